@@ -1,0 +1,21 @@
+"""The sizes past which input is refused."""
+
+from engine.errors import InputError
+
+CLASSES = 32
+ROWS = 2_000_000
+COLUMNS = 1_024
+CELLS = 50_000_000
+FILE_BYTES = 1_000_000_000
+MAGNITUDE = 1e100  # products of two such numbers, summed over every row, stay finite
+
+
+def refuse_past(limit: int, count: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{count:,} {what} is past the limit of {limit:,}")
+
+
+def check_table_size(rows: int, columns: int) -> None:
+    refuse_past(ROWS, rows, "rows")
+    refuse_past(COLUMNS, columns, "columns")
+    refuse_past(CELLS, rows * columns, "cells")
