@@ -1,0 +1,55 @@
+"""Gathering a column from its cells, a block of rows at a time."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Floats, Integers
+from engine.tables.cells import MISSING, parse_number, tidy
+from engine.tables.table import NO_WORD, Column
+
+
+class ColumnBuilder(dict[str, int]):
+    """Maps each spelling of a cell to an index, so that a repeated cell is understood once."""
+
+    def __init__(self, decimal_mark: str) -> None:
+        self.has_gaps = False
+        self.words: dict[str, int] = {}
+        self._decimal_mark = decimal_mark
+        self._numbers: list[float] = []  # by spelling
+        self._codes: list[int] = []
+        self._blocks: list[Floats | Integers] = []
+
+    def __missing__(self, spelling: str) -> int:
+        cell = tidy(spelling)
+        number = parse_number(cell, self._decimal_mark)
+        self.has_gaps |= cell in MISSING
+        code = self.words.setdefault(cell, len(self.words)) if number is None else NO_WORD
+        self._numbers.append(math.nan if number is None else number)
+        self._codes.append(code)
+        index = self[spelling] = len(self)
+        return index
+
+    def add_cells(self, cells: Sequence[str]) -> None:
+        self.add_spellings(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
+
+    def add_spellings(self, indices: Integers) -> None:
+        self._blocks.append(indices)
+
+    def add_numbers(self, numbers: Floats) -> None:
+        self._blocks.append(numbers)
+
+    def build(self, name: str) -> Column:
+        number_of, code_of = np.array(self._numbers), np.array(self._codes, np.int32)
+        numbers = np.empty(sum(map(len, self._blocks)))
+        codes = np.full(len(numbers), NO_WORD, np.int32)
+        start = 0
+        for block in self._blocks:
+            rows = slice(start, start := start + len(block))
+            if block.dtype.kind == "f":
+                numbers[rows] = block
+            else:
+                spellings = np.asarray(block, np.intp)
+                numbers[rows], codes[rows] = number_of[spellings], code_of[spellings]
+        return Column(name, numbers, codes, tuple(self.words))

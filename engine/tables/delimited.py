@@ -1,0 +1,67 @@
+"""The reader of delimited text."""
+
+from pathlib import Path
+
+import numpy as np
+
+from engine import limits
+from engine.arrays import Integers
+from engine.errors import InputError
+from engine.tables.builder import ColumnBuilder
+from engine.tables.layout import Layout, find_layout
+from engine.tables.plain_blocks import add_plain_block
+from engine.tables.records import split_records
+from engine.tables.table import Table, unique_names
+from engine.tables.text import read_lines
+
+FIRST_BLOCK_LINES = 100
+BLOCK_CELLS = 16_000
+
+
+def read_delimited(path: str | Path) -> Table:
+    """Read a text table. Errors give the line and the cause, but not the file's name."""
+    lines = read_lines(path)
+    layout = find_layout(lines)
+    width = len(layout.header)
+    _check_size(lines, layout)
+    builders = [ColumnBuilder(layout.decimal_mark) for _ in range(width)]
+
+    # The first block is read cell by cell, which shows the columns that hold words or gaps.
+    row_lines, start = _add_block(lines, layout.start, FIRST_BLOCK_LINES, layout, builders)
+    blocks = [row_lines]
+    size = max(BLOCK_CELLS // width, FIRST_BLOCK_LINES)
+    while block := lines[start : start + size]:
+        if add_plain_block(block, layout, builders):
+            row_lines, start = np.arange(len(block)) + start + 1, start + len(block)
+        else:
+            row_lines, start = _add_block(lines, start, size, layout, builders)
+        blocks.append(row_lines)
+
+    columns = tuple(map(ColumnBuilder.build, builders, unique_names(layout.header)))
+    return Table(columns, np.concatenate(blocks), any(layout.header), layout.notes)
+
+
+def _check_size(lines: list[str], layout: Layout) -> None:
+    rows, width = len(lines) - layout.start, len(layout.header)
+    if rows > min(limits.ROWS, limits.CELLS // width):  # only then are empty lines worth counting
+        rows -= lines[layout.start :].count("")
+    limits.check_table_size(rows, width)
+
+
+def _add_block(
+    lines: list[str], start: int, size: int, layout: Layout, builders: list[ColumnBuilder]
+) -> tuple[Integers, int]:
+    """Add about `size` lines of any kind. Gives the rows' line numbers and where to go on."""
+    width = len(builders)
+    rows, row_lines, stop = [], [], len(lines)
+    for line, last_line, cells in split_records(lines, start, layout.delimiter):
+        if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
+            raise InputError(f"line {line}: expected {width} cells, found {len(cells)}")
+        rows.append(cells)
+        row_lines.append(line)
+        if last_line >= start + size:
+            stop = last_line
+            break
+    for builder, column in zip(builders, zip(*rows, strict=False), strict=False):
+        builder.add_cells(column)
+    return np.array(row_lines, int), stop

@@ -1,0 +1,153 @@
+"""Telling a text table's titles, header and rows apart."""
+
+import re
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
+from engine.tables.delimiter import find_delimiter, usual_rows
+from engine.tables.records import WHITESPACE, Record, split_records
+from engine.tables.roles import LABEL_NAMES, ROW_NAMES
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    decimal_mark: str
+    header: list[str]  # a cell for each column, all empty if the file has no header
+    start: int  # the number of lines above the first row
+    notes: tuple[str, ...]
+
+
+def find_layout(lines: list[str]) -> Layout:
+    delimiter, sample = find_delimiter(lines)
+    rows = usual_rows(sample)
+    shape = _Shape(rows)
+    first_row = next((record for record in sample if shape.is_row(record.cells)), sample[-1])
+    above = [record for record in sample if record.line < first_row.line]
+    notes = []
+
+    headers = [record for record in above if shape.names_in(record.cells)]
+    if not headers and _is_header_of_numbers(first_row.cells, rows[1:]):
+        headers = [first_row]
+        notes.append(f"line {first_row.line} is taken as the names of the columns")
+    if headers:
+        # Group names above the header and units below it repeat, or leave cells empty.
+        header = max(headers, key=lambda record: len(set(record.cells) - {""}))
+        names, start = shape.names_in(header.cells) or header.cells, header.last_line
+        below = [record for record in above if record.line > header.line]
+        if below and shape.has_words(below[0].cells) and not _holds_numbers(below):
+            start = below[-1].last_line
+            notes.append(f"{_span(below)} left out: text between the header and the numbers")
+    else:
+        titles = _titles(above, shape)
+        start = titles[-1].last_line if titles else 0
+        names = _header_in_other_form(lines[: first_row.line - 1], delimiter, shape)
+        if titles and not names:
+            _refuse_misfit(titles[-1], first_row, delimiter)
+            notes.append(f"{_span(titles)} left out: neither a row nor a name for each column")
+
+    width = max(shape.width, _filled_length(names))
+    decimal_mark = find_decimal_mark((cell for row in rows for cell in row), delimiter)
+    return Layout(delimiter, decimal_mark, (names + [""] * width)[:width], start, tuple(notes))
+
+
+class _Shape:
+    """What the usual rows look like, to judge the lines at the top of the file by."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows
+        self.width = max(map(_filled_length, rows))  # a last separator adds no column
+        self.numeric = [
+            index
+            for index, cells in enumerate(zip(*rows, strict=True))
+            if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
+        ]
+
+    def _in_numeric_columns(self, cells: list[str]) -> list[str]:
+        return [cells[index] for index in self.numeric if index < len(cells)]
+
+    def has_words(self, cells: list[str]) -> bool:
+        return any(map(is_word, self._in_numeric_columns(cells)))
+
+    def is_row(self, cells: list[str]) -> bool:
+        if not self.width <= len(cells) or _filled_length(cells) > len(self.rows[0]):
+            return False
+        numeric = self._in_numeric_columns(cells)
+        if self.has_words(cells) and not cells[self.width - 1]:
+            return False  # "Rows,150," is a title that a spreadsheet padded
+        return sum(map(is_number, numeric)) >= max(1, sum(map(is_word, numeric)))
+
+    def names_in(self, cells: list[str]) -> list[str]:
+        """The cells as a name for each column; empty if they cannot be that."""
+        if len(cells) == self.width - 1 > 1 and self._starts_with_row_names():
+            cells = [ROW_NAMES, *cells]  # R writes no name above its row names
+        fits = len(cells) >= self.width and _filled_length(cells) <= len(self.rows[0])
+        numeric = self._in_numeric_columns(cells)
+        mostly_words = sum(map(is_word, numeric)) > sum(map(is_number, numeric))
+        return cells if fits and mostly_words and 2 * sum(map(bool, cells)) >= self.width else []
+
+    def _starts_with_row_names(self) -> bool:
+        names = {row[0] for row in self.rows if row[0].isdecimal() or is_word(row[0])}
+        return len(names) == len(self.rows)
+
+
+def _is_header_of_numbers(cells: list[str], rows: list[list[str]]) -> bool:
+    """Numbers as names: `2019,2020,species`, or the `0,1,2` that pandas writes."""
+    words = {cell for cell in cells if is_word(cell)}
+    if not rows or any(words.intersection(row) for row in rows):
+        return False
+    if any(word.casefold() in LABEL_NAMES for word in words):
+        return True
+    numbered = [index for index, cell in enumerate(cells[: len(rows[0])]) if is_number(cell)]
+    names = [cells[index] for index in numbered]
+    if len(names) < 2 or len(rows) < 4:
+        return False
+    counts_up = names == [str(count) for count in range(len(names))]
+    years = all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
+    unlike_rows = not any(row[numbered[0]].isdecimal() for row in rows)
+    return (counts_up or years) and (unlike_rows or not cells[0])
+
+
+def _titles(above: list[Record], shape: _Shape) -> list[Record]:
+    """The records above the first row of numbers, up to any row whose numbers are all missing."""
+    for count, record in enumerate(above):
+        gaps = len(record.cells) == len(shape.rows[0]) and not shape.has_words(record.cells)
+        if gaps and record.cells[shape.width - 1]:
+            return above[:count]
+    return above
+
+
+def _header_in_other_form(top: list[str], delimiter: str, shape: _Shape) -> list[str]:
+    """A header in a comment, as NumPy writes it, or lined up with spaces in its names."""
+    line = next((line for line in reversed(top) if line.strip()), "").lstrip("#% ")
+    forms = [record.cells for record in split_records([line], 0, delimiter, strict=False)]
+    if delimiter in (WHITESPACE, "\t"):
+        forms += [re.split(r"\s{2,}|\t", line.strip()), line.replace(",", " ").split()]
+    headers = (shape.names_in(list(map(tidy, cells))) for cells in forms)
+    return next(filter(None, headers), [])
+
+
+def _refuse_misfit(title: Record, first_row: Record, delimiter: str) -> None:
+    """A broken header or first row must not pass for a title."""
+    cells = [cell for cell in title.cells if cell]
+    like_header = delimiter != WHITESPACE and title.last_line + 1 == first_row.line
+    like_row = all(map(is_number, cells[:2]))
+    if len(cells) > 1 and (like_header or like_row) and len(title.cells) != len(first_row.cells):
+        raise InputError(
+            f"line {title.line} has {len(title.cells)} cells, "
+            f"but line {first_row.line} has {len(first_row.cells)}"
+        )
+
+
+def _holds_numbers(records: list[Record]) -> bool:
+    return any(is_number(cell) for record in records for cell in record.cells)
+
+
+def _filled_length(cells: list[str]) -> int:
+    return max((count for count, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _span(records: list[Record]) -> str:
+    first, last = records[0].line, records[-1].last_line
+    return f"line {first}" if first == last else f"lines {first}-{last}"

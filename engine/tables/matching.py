@@ -1,0 +1,114 @@
+"""Reading a second table in the terms of a first, to serve as its test set."""
+
+import re
+
+import numpy as np
+
+from engine.arrays import Integers
+from engine.errors import InputError
+from engine.tables.cells import parse_number, quoted, tidy, write_number
+from engine.tables.dataset import Dataset, gather_rows
+from engine.tables.labels import ONLY_CLASS, find_classes, renumber
+from engine.tables.roles import could_number_rows, counts_rows, feature_columns, guess_label
+from engine.tables.table import Column, Table
+
+
+def match_columns(
+    table: Table,
+    features: tuple[str, ...],
+    axes: tuple[int, int],
+    classes: tuple[str, ...],
+    label_name: str | None = None,
+) -> Dataset:
+    """The table's rows with the given features and classes, in the given order."""
+    has_label = label_name is not None or classes != (ONLY_CLASS,)
+    notes = list(table.notes)
+    if table.has_header and not all(re.fullmatch(r"column \d+", name) for name in features):
+        columns = _by_name(table, features, axes)
+        label = table.named(label_name) if label_name else None
+        if has_label and not label:
+            label = _find_label(table, classes, [c for c in table.columns if c not in columns])
+    else:
+        label = _label_by_position(table, features, classes, label_name) if has_label else None
+        columns = _by_position(table, features, axes, label)
+    if absent := [name for name, column in zip(features, columns, strict=True) if not column]:
+        more = f" and {len(absent) - 1} more" if absent[1:] else ""
+        notes.append(f"no column for {quoted(absent[0])}{more}")
+
+    labels = _match_labels(table, label, classes) if label else np.zeros(len(table.lines), int)
+    values, labels, row_notes = gather_rows(table, columns, axes, labels)
+    name = label.name if label else None
+    return Dataset(features, values, classes, labels, axes, name, (*notes, *row_notes))
+
+
+def _by_name(table: Table, features: tuple[str, ...], axes: tuple[int, int]) -> list[Column | None]:
+    columns = [table.named(name) for name in features]
+    for index, column in enumerate(columns):
+        if column and column.name != features[index] and column.name in features:
+            columns[index] = None  # "x" must not stand in for "X" when both are features
+    for index in axes:
+        if not columns[index]:
+            raise InputError(f"no column {quoted(features[index])}, which is on an axis")
+    return columns
+
+
+def _by_position(
+    table: Table, features: tuple[str, ...], axes: tuple[int, int], label: Column | None
+) -> list[Column | None]:
+    numeric = feature_columns(table, label)
+    if len(numeric) < len(features):  # a column of gaps keeps its place
+        numeric = [column for column in table.columns if column in numeric or column.is_empty]
+    if len(numeric) == len(features) + 1 and _numbers_rows(table, numeric[0], features):
+        numeric = numeric[1:]
+    if not max(axes) < len(numeric) <= len(features):
+        raise InputError(
+            f"cannot match {len(numeric)} numeric columns to {len(features)} features by position; "
+            "give both files a header"
+        )
+    return [*numeric, *[None] * (len(features) - len(numeric))]
+
+
+def _numbers_rows(table: Table, column: Column, features: tuple[str, ...]) -> bool:
+    """A test set may carry on the row numbers that were left out of the first file."""
+    carries_on = features[0] == "column 2" and could_number_rows(column)
+    return carries_on or counts_rows(table, column)
+
+
+def _label_by_position(
+    table: Table, features: tuple[str, ...], classes: tuple[str, ...], label_name: str | None
+) -> Column:
+    if label_name and (label := table.named(label_name)):
+        return label
+    filled = [column for column in table.columns if not column.is_empty]
+    if len(feature_columns(table, None)) <= len(features):  # no numeric column is to spare
+        filled = [column for column in filled if column.is_text]
+    return _find_label(table, classes, filled)
+
+
+def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> Column:
+    """The classes help, since a test set may be too small or too uniform for the usual guess."""
+    named = (column for column in spare if set(column.words) & set(classes))
+    guess = guess_label(table, taken=[column for column in table.columns if column not in spare])
+    last = table.columns[-1] if table.columns[-1] in spare else None
+    if label := next(named, None) or guess or last:
+        return label
+    raise InputError("no label column was found, and test points need their classes")
+
+
+def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Integers:
+    known = {_plainly(name): index for index, name in enumerate(classes)}
+    known |= {name: index for index, name in enumerate(classes)}
+    names, labels = find_classes(label)
+    for index, name in enumerate(names):
+        if name not in known:
+            line = table.lines[np.argmax(labels == index)]
+            raise InputError(
+                f"line {line}: unknown class {quoted(name)} in column {quoted(label.name)}; "
+                f"the classes are {', '.join(quoted(tidy(name)) for name in classes)}"
+            )
+    return renumber(labels, [known[name] for name in names])
+
+
+def _plainly(name: str) -> str:
+    number = parse_number(tidy(name))
+    return tidy(name) if number is None else write_number(number)

@@ -1,0 +1,71 @@
+"""The fast path: NumPy parses a block of lines if nothing in it is unusual."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.tables.builder import ColumnBuilder
+from engine.tables.cells import MISSING
+from engine.tables.layout import Layout
+from engine.tables.records import COMMENT_SIGNS, WHITESPACE
+
+_SWAP_MARKS = bytes.maketrans(b",.", b".,")
+_GAPS = dict.fromkeys(MISSING, "nan")
+
+
+def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuilder]) -> bool:
+    """Add a row for every line and give True, or add none."""
+    text = "\n".join(block)
+    if any(sign in text for sign in COMMENT_SIGNS) or not text.strip() or block[-1].count('"') % 2:
+        return False
+    swapped = layout.decimal_mark == ","  # NumPy knows only the decimal point
+    delimiter = _swap_marks(layout.delimiter) if swapped else layout.delimiter
+    converters: dict[int | str, Callable[[str], float]] = {
+        index: _Spellings(builder, swapped).__getitem__ if builder.words else _number_or_gap
+        for index, builder in enumerate(builders)
+        if builder.words or builder.has_gaps
+    }
+    if len(converters) == len(builders) and not all(
+        line.strip(f'{layout.delimiter}" \t') for line in block
+    ):
+        return False  # no column would object to an empty row
+    fields = [("", np.int32 if builder.words else float) for builder in builders]
+    try:
+        rows = np.loadtxt(
+            _swap_marks(text).split("\n") if swapped else block,
+            dtype=fields,
+            delimiter=None if delimiter == WHITESPACE else delimiter,
+            converters=converters,
+            comments=None,
+            quotechar='"',
+            ndmin=1,
+        )
+    except ValueError:
+        return False
+    if len(rows) != len(block):  # empty lines or quoted line breaks would shift the line numbers
+        return False
+    for index, (builder, (_, kind)) in enumerate(zip(builders, fields, strict=True)):
+        add = builder.add_numbers if kind is float else builder.add_spellings
+        add(rows[f"f{index}"])
+    return True
+
+
+class _Spellings(dict[str, int]):
+    """A builder's indices for cells as NumPy hands them over."""
+
+    def __init__(self, builder: ColumnBuilder, swapped: bool) -> None:
+        self._builder, self._swapped = builder, swapped
+
+    def __missing__(self, cell: str) -> int:
+        if '"' in cell:
+            raise ValueError("NumPy keeps quotes that follow a space")
+        index = self[cell] = self._builder[_swap_marks(cell) if self._swapped else cell]
+        return index
+
+
+def _number_or_gap(cell: str) -> float:
+    return float(_GAPS.get(cell, cell))
+
+
+def _swap_marks(text: str) -> str:
+    return text.encode().translate(_SWAP_MARKS).decode()
