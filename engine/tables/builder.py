@@ -1,13 +1,18 @@
 """Gathering a column from its cells, a block of rows at a time."""
 
 import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.tables.cells import MISSING, parse_number, tidy
 from engine.tables.table import NO_WORD, Column
+
+_NOT_PLAIN = re.compile("[_nN]")  # float() would take "1_2" and "Nan" for numbers
 
 
 class ColumnBuilder(dict[str, int]):
@@ -32,6 +37,10 @@ class ColumnBuilder(dict[str, int]):
         return index
 
     def add_cells(self, cells: Sequence[str]) -> None:
+        if not self.words and self._decimal_mark == "." and not _NOT_PLAIN.search("".join(cells)):
+            with suppress(ValueError):  # far quicker, where every cell is a plain number
+                self.add_numbers(np.array(cells, float))
+                return
         self.add_spellings(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
 
     def add_spellings(self, indices: Integers) -> None:
@@ -52,4 +61,10 @@ class ColumnBuilder(dict[str, int]):
             else:
                 spellings = np.asarray(block, np.intp)
                 numbers[rows], codes[rows] = number_of[spellings], code_of[spellings]
-        return Column(name, numbers, codes, tuple(self.words))
+        if not self.words:
+            return Column(name, numbers, codes, ())
+        # A block that NumPy gave up on may have left words that no cell holds.
+        used = np.bincount(codes + 1, minlength=len(self.words) + 1)[1:] > 0
+        if not used.all():
+            codes = np.append(used.cumsum() - 1, NO_WORD)[codes]
+        return Column(name, numbers, codes, tuple(compress(self.words, used)))

@@ -17,7 +17,7 @@ _DECORATED = re.compile(
     rf"[(<>~'-]?[$€£¥]? ?{_AMOUNT}( ?[%)$€£¥°*-]| [^\W\d]{{1,3}}|( {_AMOUNT})+)?"
     r"|[+-]?\d+[.,]\d+[^\W\d]{1,3}"
 )
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\u200b\ufeff]")
 
 
 def tidy(cell: str) -> str:

@@ -1,5 +1,6 @@
 """The reader of delimited text."""
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,11 @@ from engine import limits
 from engine.arrays import Integers
 from engine.errors import InputError
 from engine.tables.builder import ColumnBuilder
+from engine.tables.cells import is_number, tidy
+from engine.tables.delimiter import SAMPLE_ROWS
 from engine.tables.layout import Layout, find_layout
 from engine.tables.plain_blocks import add_plain_block
-from engine.tables.records import split_records
+from engine.tables.records import WHITESPACE, is_comment, split_records
 from engine.tables.table import Table, unique_names
 from engine.tables.text import read_lines
 
@@ -31,14 +34,32 @@ def read_delimited(path: str | Path) -> Table:
     blocks = [row_lines]
     size = max(BLOCK_CELLS // width, FIRST_BLOCK_LINES)
     while block := lines[start : start + size]:
-        if add_plain_block(block, layout, builders):
-            row_lines, start = np.arange(len(block)) + start + 1, start + len(block)
+        if add_plain_block(filled := list(filter(None, block)), layout, builders):
+            offsets = np.arange(len(block))
+            if len(filled) < len(block):
+                offsets = offsets[list(map(bool, block))]
+            row_lines, start = start + 1 + offsets, start + len(block)
         else:
             row_lines, start = _add_block(lines, start, size, layout, builders)
         blocks.append(row_lines)
 
     columns = tuple(map(ColumnBuilder.build, builders, unique_names(layout.header)))
-    return Table(columns, np.concatenate(blocks), any(layout.header), layout.notes)
+    row_lines = np.concatenate(blocks)
+    notes = (*layout.notes, *_commented_row_notes(lines, row_lines, layout))
+    return Table(columns, row_lines, any(layout.header), notes)
+
+
+def _commented_row_notes(lines: list[str], row_lines: Integers, layout: Layout) -> list[str]:
+    """A comment in the shape of a row may be a row that starts with `#`."""
+    skipped = np.ones(len(lines), bool)
+    skipped[: layout.start] = skipped[row_lines - 1] = False
+    comments = (index for index in np.flatnonzero(skipped).tolist() if lines[index])
+    for index in islice(comments, SAMPLE_ROWS):
+        cells = lines[index].lstrip("#%/ ").split(layout.delimiter.strip(WHITESPACE) or None)
+        like_row = len(cells) == len(layout.header) and any(map(is_number, map(tidy, cells)))
+        if like_row and is_comment(lines[index]):
+            return [f"rows marked as comments are left out, the first on line {index + 1}"]
+    return []
 
 
 def _check_size(lines: list[str], layout: Layout) -> None:

@@ -9,6 +9,8 @@ from engine.tables.delimiter import find_delimiter, usual_rows
 from engine.tables.records import WHITESPACE, Record, split_records
 from engine.tables.roles import LABEL_NAMES, ROW_NAMES
 
+_UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -32,9 +34,10 @@ def find_layout(lines: list[str]) -> Layout:
         headers = [first_row]
         notes.append(f"line {first_row.line} is taken as the names of the columns")
     if headers:
-        # Group names above the header and units below it repeat, or leave cells empty.
-        header = max(headers, key=lambda record: len(set(record.cells) - {""}))
+        header = max(headers, key=_header_merit)
         names, start = shape.names_in(header.cells) or header.cells, header.last_line
+        if len(names) > len(header.cells) and [row[0] for row in rows[:2]] != ["1", "2"]:
+            notes.append("the header is one name short, so the first column is taken as row names")
         below = [record for record in above if record.line > header.line]
         if below and shape.has_words(below[0].cells) and not _holds_numbers(below):
             start = below[-1].last_line
@@ -90,6 +93,13 @@ class _Shape:
     def _starts_with_row_names(self) -> bool:
         names = {row[0] for row in self.rows if row[0].isdecimal() or is_word(row[0])}
         return len(names) == len(self.rows)
+
+
+def _header_merit(record: Record) -> tuple[int, int]:
+    """Titles and group names come earlier than the header, and units later; both often repeat."""
+    names = set(record.cells) - {""}
+    units = sum(bool(_UNIT.fullmatch(name)) for name in names)
+    return len(names) - (units if 2 * units > len(names) else 0), record.line
 
 
 def _is_header_of_numbers(cells: list[str], rows: list[list[str]]) -> bool:

@@ -15,8 +15,15 @@ _GAPS = dict.fromkeys(MISSING, "nan")
 
 def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuilder]) -> bool:
     """Add a row for every line and give True, or add none."""
+    if block and block[0].split(layout.delimiter)[len(builders) :] == [""]:
+        block = [line.removesuffix(layout.delimiter) for line in block]
     text = "\n".join(block)
-    if any(sign in text for sign in COMMENT_SIGNS) or not text.strip() or block[-1].count('"') % 2:
+    # A search for one character is far quicker than for two.
+    if (
+        any(sign[0] in text and sign in text for sign in COMMENT_SIGNS)
+        or not text.strip()
+        or block[-1].count('"') % 2
+    ):
         return False
     swapped = layout.decimal_mark == ","  # NumPy knows only the decimal point
     delimiter = _swap_marks(layout.delimiter) if swapped else layout.delimiter

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.errors import InputError
 
 WHITESPACE = " "
-COMMENT_SIGNS = "#%/`@"  # no comment lacks one, which allows a quick test of many lines
+COMMENT_SIGNS = ("#", "%", "//", "`", "@")  # for a quick test of many lines at once
 
 _COMMENT_LINE = re.compile(
     r"\s*(#(?!N/A|NAME\?|[A-Z/0]+!|##+[,;\t])|%|//|```"  # a spreadsheet's error is a cell

@@ -59,8 +59,9 @@ def _label_candidates(columns: list[Column]) -> Iterator[Column]:
     """From the likeliest down."""
     yield from (column for column in columns if column.name.casefold() in LABEL_NAMES)
     yield from (c for c in columns if _mentions_label(c.name) and c.is_whole and _has_few_values(c))
-    yield from (column for column in columns[-1:] if column.is_text)
+    yield from (column for column in columns[-1:] if column.is_text and column.value_count > 1)
     yield from (column for column in columns if column.is_text and _has_few_values(column))
+    yield from (column for column in columns[-1:] if column.is_text)  # one word throughout
     yield from filter(_has_repeating_whole_numbers, columns[-1:] + columns[:1])
 
 

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from engine.errors import InputError
+from engine.tables import choose_columns, match_columns, read_table
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "features", "counts"),
+    [
+        ("synth.tr", "yc", 2, [125, 125]),
+        ("synth.te", "yc", 2, [500, 500]),
+        ("synth.tr.csv", "yc", 2, [125, 125]),
+        ("iris.data", "column 5", 4, [50, 50, 50]),
+        ("iris.arff", "column 5", 4, [50, 50, 50]),
+        ("iris.tab", "iris", 4, [50, 50, 50]),
+        ("iris_R_rownames.csv", "Species", 4, [50, 50, 50]),
+        ("penguins.csv", "species", 5, [151, 123, 68]),
+        ("faithful.csv", None, 2, [272]),
+        ("prml_classification.txt", "column 3", 2, [103, 97]),
+        ("banana.dat", "column 3", 2, [2924, 2376]),
+        ("pima-indians-diabetes.csv", "column 9", 8, [500, 268]),
+        ("winequality-red.csv", "quality", 11, [10, 53, 681, 638, 199, 18]),
+        ("ex2data1.txt", "column 3", 2, [40, 60]),
+        ("optdigits.tes", "column 65", 64, [178, 182, 177, 183, 181, 182, 181, 179, 174, 180]),
+        ("esl_mixture_train.csv", "y", 2, [100, 100]),
+        ("esl_mixture_means.csv", "y", 2, [10, 10]),
+    ],
+)
+def test_a_public_table_opens_without_choices(corpus, name, label, features, counts):
+    data = choose_columns(read_table(corpus / name))
+    drawn = ~np.isnan(data.values[:, data.axes]).any(axis=1)
+    assert (data.label_name, len(data.features)) == (label, features)
+    assert np.bincount(data.labels[drawn]).tolist() == counts
+
+
+def test_vowels_that_differ_by_case_stay_apart(corpus):
+    data = choose_columns(read_table(corpus / "pb52.csv"), "f1", "f2", "vowel")
+    assert np.bincount(data.labels).tolist() == [152] * 10
+    assert data.values[0, data.axes].tolist() == [240, 2280]
+
+
+def test_a_test_set_matches_its_training_set(corpus):
+    first = choose_columns(read_table(corpus / "synth.tr.csv"))
+    table = read_table(corpus / "synth.te")
+    test = match_columns(table, first.features, first.axes, first.classes, first.label_name)
+    rows = np.column_stack([test.values, test.labels])
+    assert np.array_equal(rows, np.loadtxt(corpus / "synth.te", skiprows=1))
+
+
+@pytest.mark.parametrize("name", ["datasets.xlsx", "ex6data2.mat"])
+def test_binary_files_are_refused(corpus, name):
+    with pytest.raises(InputError, match="not a text file"):
+        read_table(corpus / name)
