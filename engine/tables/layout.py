@@ -34,12 +34,16 @@ def find_layout(lines: list[str]) -> Layout:
         headers = [first_row]
         notes.append(f"line {first_row.line} is taken as the names of the columns")
     if headers:
+        # A later line that shares a label with the rows is one of them, however spoilt.
+        headers[1:] = [record for record in headers[1:] if not shape.shares_word(record.cells)]
         header = max(headers, key=_header_merit)
+        if header is not headers[0]:
+            notes.append(f"line {header.line} is taken as the header, not line {headers[0].line}")
         names, start = shape.names_in(header.cells) or header.cells, header.last_line
         if len(names) > len(header.cells) and [row[0] for row in rows[:2]] != ["1", "2"]:
             notes.append("the header is one name short, so the first column is taken as row names")
         below = [record for record in above if record.line > header.line]
-        if below and shape.has_words(below[0].cells) and not _holds_numbers(below):
+        if below and shape.has_words(below[0].cells) and not _holds_data(below, shape):
             start = below[-1].last_line
             notes.append(f"{_span(below)} left out: text between the header and the numbers")
     else:
@@ -72,6 +76,10 @@ class _Shape:
 
     def has_words(self, cells: list[str]) -> bool:
         return any(map(is_word, self._in_numeric_columns(cells)))
+
+    def shares_word(self, cells: list[str]) -> bool:
+        pairs = (pair for row in self.rows for pair in zip(cells, row, strict=False))
+        return any(cell == other and is_word(cell) for cell, other in pairs)
 
     def is_row(self, cells: list[str]) -> bool:
         if not self.width <= len(cells) or _filled_length(cells) > len(self.rows[0]):
@@ -150,8 +158,8 @@ def _refuse_misfit(title: Record, first_row: Record, delimiter: str) -> None:
         )
 
 
-def _holds_numbers(records: list[Record]) -> bool:
-    return any(is_number(cell) for record in records for cell in record.cells)
+def _holds_data(records: list[Record], shape: _Shape) -> bool:
+    return any(shape.shares_word(cells) or any(map(is_number, cells)) for *_, cells in records)
 
 
 def _filled_length(cells: list[str]) -> int:

@@ -115,6 +115,7 @@ def test_a_row_that_may_not_be_a_comment_is_remarked(load):
         ("1,2\n" + ROWS, "line 1 has 2 cells, but line 2 has 3"),
         ("x,y,k\n1,5,2,25,a\n3,5,4,5,b\n", "line 1 has 3 cells, but line 2 has 5"),
         (CLEAN + '1,2,"a\n3,4,b\n', "line 5: a quote"),
+        ("x,y,k\nsix,two,a\n" + ROWS, "line 2: 'six' in column 'x'"),
         (CLEAN + CLEAN, "line 5: 'x' in column 'x' is not a number"),
         (CLEAN + "inf,1,a\n", "line 5: inf in column 'x'"),
         (CLEAN + "1,-1e101,a\n", "line 5: -1e\\+101 in column 'y'"),
