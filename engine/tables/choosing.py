@@ -39,6 +39,8 @@ def choose_columns(
             if label is None and (stray := describe_stray(table, label_column)):
                 raise InputError(f"{stray}; if it is a class, choose this column as the label")
         classes, labels = find_classes(label_column)
+        if label is None and len(classes) == 1:
+            notes.append(f"{quoted(label_column.name)} is taken as the label, but has one value")
     values, labels, row_notes = gather_rows(table, features, axes, labels)
     return Dataset(
         features=tuple(column.name for column in features),

@@ -26,6 +26,10 @@ def test_the_label_is_guessed(load, text, label):
     assert load(text).label_name == label
 
 
+def test_a_guessed_label_with_one_value_is_remarked(load):
+    assert "'seen' is taken as the label" in load("x,y,k,seen\n1,2,0,yes\n3,4,1,yes").notes[0]
+
+
 def test_without_a_label_there_is_one_class(load):
     data = load("1.5,2\n3.5,4")
     assert (data.classes, data.labels.tolist()) == (("points",), [0, 0])
