@@ -1,5 +1,8 @@
 """The sizes past which input is refused."""
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from engine.errors import InputError
 
 CLASSES = 32
@@ -19,3 +22,10 @@ def check_table_size(rows: int, columns: int) -> None:
     refuse_past(ROWS, rows, "rows")
     refuse_past(COLUMNS, columns, "columns")
     refuse_past(CELLS, rows * columns, "cells")
+
+
+def check_magnitude(numbers: ArrayLike, what: str, *, gaps: bool = False) -> None:
+    """Refuse numbers that are too large to compute with, and NaN unless it may mark a gap."""
+    sizes = np.abs(np.asarray(numbers, dtype=float))
+    if (sizes > MAGNITUDE).any() or (not gaps and np.isnan(sizes).any()):
+        raise InputError(f"{what} must lie between -{MAGNITUDE:g} and {MAGNITUDE:g}")

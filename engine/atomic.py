@@ -1,0 +1,25 @@
+"""Replacing a file so that it is never half written."""
+
+import errno
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whatever fails, the old file stays whole. Its permissions, and any link to it, are kept."""
+    path = path.resolve()
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only, or not a file")
+    temporary = path.with_name(f".{secrets.token_hex(6)}.saving")
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,0 +1,101 @@
+"""Bayes' rule, conditional risk and the minimum-risk action.
+
+Log-likelihoods are (classes, n) throughout; risks are (actions, n).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Integers, Mask, log, log_sum_exp
+
+TIE = 1e-9  # regrets within this fraction of each other count as equal
+
+
+class Decisions(NamedTuple):
+    actions: Integers
+    tied: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    priors: Floats  # (classes,), summing to 1
+    loss: Floats  # loss[action][true class]
+    options: Integers  # the actions that may be taken, in the order in which they win ties
+
+    def log_joint(self, log_likelihoods: Floats) -> Floats:
+        """ln p(x | class) P(class). Where no class could have made x, the prior decides."""
+        log_priors = log(self.priors)[:, None]
+        log_joint = log_likelihoods + log_priors
+        impossible = np.isneginf(log_joint.max(axis=0))
+        if impossible.any():
+            log_joint[:, impossible] = log_priors
+        return log_joint
+
+    def log_posterior(self, log_likelihoods: Floats) -> Floats:
+        log_joint = self.log_joint(log_likelihoods)
+        log_joint -= log_joint.max(axis=0)
+        return log_joint - log_sum_exp(log_joint)
+
+    def posterior(self, log_likelihoods: Floats) -> Floats:
+        """P(class | x) = p(x | class) P(class) / p(x)."""
+        log_joint = self.log_joint(log_likelihoods)
+        joint = np.exp(log_joint - log_joint.max(axis=0))
+        return joint / joint.sum(axis=0)
+
+    def risks(self, log_likelihoods: Floats) -> Floats:
+        """R(action | x) = sum over classes of loss[action][class] P(class | x)."""
+        return self.loss @ self.posterior(log_likelihoods)
+
+    @cached_property
+    def regret(self) -> Floats:
+        """The options' losses above the best for each true class, scaled to at most 1.
+
+        It orders the actions as the loss does, and its sums have no terms that cancel.
+        """
+        regret = self.loss[self.options] - self.loss[self.options].min(axis=0)
+        return regret / (regret.max() or 1)
+
+    def decide(self, log_likelihoods: Floats) -> Decisions:
+        """The action of least risk."""
+        first, tied = first_least(self.regret @ self.posterior(log_likelihoods), TIE, 1e-290)
+        if tied.any():  # perhaps only because the posteriors that would tell have underflowed
+            log_posterior = self.log_posterior(log_likelihoods[:, tied])
+            logs = np.array([log_sum_exp(log_posterior + log(row)[:, None]) for row in self.regret])
+            first[tied], tied[tied.copy()] = first_least(logs, 0, TIE)
+        return Decisions(self.options[first], tied)
+
+    def advantage(self, log_likelihoods: Floats, first: Integers, second: Integers) -> Floats:
+        """For each point, a measure that is positive where action `first` beats `second`.
+
+        It is ln(what first saves) - ln(what it costs): as smooth as the log-likelihoods, also
+        where posteriors saturate, so that a boundary can be found by interpolation.
+        """
+        log_joint, saving = (
+            self.log_joint(log_likelihoods),
+            (self.loss[second] - self.loss[first]).T,
+        )
+        gain, cost = (log_sum_exp(log_joint + log(np.maximum(s, 0))) for s in (saving, -saving))
+        with np.errstate(invalid="ignore"):
+            return gain - cost
+
+
+def first_least(values: Floats, relative: float, absolute: float) -> tuple[NDArray[np.uint8], Mask]:
+    """Along the first axis: the first value within a margin of the least, and whether others are.
+
+    Whole-row passes are many times quicker than `argmin` along so short an axis.
+    """
+    margin = values.min(axis=0)
+    margin *= 1 + relative
+    margin += absolute
+    close = values <= margin
+    first, found = np.zeros(margin.shape, np.uint8), close[0].copy()
+    tied = np.zeros_like(found)
+    for row in close[1:]:
+        first += (~found).view(np.uint8)
+        tied |= found & row
+        found |= row
+    return first, tied

@@ -1,0 +1,110 @@
+"""The multivariate normal density."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine import limits
+from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector
+from engine.densities.density import Density, Outline
+from engine.errors import InputError
+from engine.grid import Bands, product
+
+RADIUS_95 = 2.447746830680816  # sqrt(-2 ln 0.05); the ellipse of radius 1 holds only 39%
+
+_ANGLES = np.linspace(0, 2 * np.pi, 97)
+UNIT_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+
+
+class Gaussian(Density, frozen=True, tag="gaussian"):
+    mean: Vector
+    covariance: Matrix
+
+    def __post_init__(self) -> None:
+        size = len(self.mean)
+        if not size or {size} != {len(self.covariance), *map(len, self.covariance)}:
+            raise InputError(f"the covariance must be {size} x {size}, to match the mean")
+        limits.check_magnitude(self.mean, "the mean")
+        _ = self.root
+
+    @classmethod
+    def of(cls, mean: Floats, covariance: Floats) -> Self:
+        return cls(as_vector(mean), as_matrix((covariance + covariance.T) / 2))
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.mean)
+
+    @cached_property
+    def root(self) -> Floats:
+        """The lower triangle L with L L' = covariance."""
+        covariance = np.array(self.covariance)
+        if not np.isfinite(covariance).all() or (covariance != covariance.T).any():
+            raise InputError("the covariance must be finite and symmetric")
+        try:
+            return np.linalg.cholesky(covariance)
+        except np.linalg.LinAlgError:
+            raise InputError(
+                "the covariance must be positive definite: "
+                "variances above 0, and correlations between -1 and 1"
+            ) from None
+
+    @cached_property
+    def whitening(self) -> Floats:
+        """The map z = W (x - mean) under which the density is a standard normal."""
+        return np.linalg.inv(self.root)
+
+    @cached_property
+    def log_peak(self) -> float:
+        """ln p(mean) = -(d/2) ln 2 pi - (1/2) ln det covariance."""
+        return -self.dimensions / 2 * np.log(2 * np.pi) - np.log(self.root.diagonal()).sum()
+
+    def squared_distance(self, points: Floats) -> Floats:
+        """The squared Mahalanobis distance of points (n, d) from the mean."""
+        z = self.whitening @ (points.T - np.array(self.mean)[:, None])
+        return np.einsum("dn,dn->n", z, z)
+
+    def log_density(self, points: Floats) -> Floats:
+        return self.log_peak - self.squared_distance(points) / 2
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        # Along a row z = start + u slope, where u runs from -1 to 1 across the view. So ln p is a
+        # quadratic in u, and the whole grid is a product of rank 3.
+        middle, half = (xs[0] + xs[-1]) / 2, (xs[-1] - xs[0]) / 2
+        u = (xs - middle) / half
+        across, up = self.whitening.T
+        with np.errstate(over="ignore", invalid="ignore"):
+            slope = half * across
+            start = (middle - self.mean[0]) * across + (ys - self.mean[1])[:, None] * up
+            by_row = np.empty((len(ys), 3))
+            by_row[:, 0] = self.log_peak - np.einsum("nd,nd->n", start, start) / 2
+            by_row[:, 1] = -start @ slope
+            by_row[:, 2] = -slope @ slope / 2
+        if not np.abs(by_row).max() < 1e9:  # the expanded square would cancel away its digits
+            return super().on_grid(xs, ys)
+        return product(by_row, np.stack([np.ones_like(u), u, u * u]))
+
+    def sample(self, random: np.random.Generator, count: int) -> Floats:
+        return self.mean + random.standard_normal((count, self.dimensions)) @ self.root.T
+
+    def marginal(self, keep: tuple[int, ...]) -> "Gaussian":
+        return Gaussian.of(np.take(self.mean, keep), np.array(self.covariance)[np.ix_(keep, keep)])
+
+    def parameters(self) -> dict[str, ArrayLike]:
+        return {"mean": self.mean, "covariance": self.covariance}
+
+    def quadric(self) -> Floats:
+        """The matrix Q with ln p(x) = h'Qh, where h = (x, 1)."""
+        to_z = np.column_stack([self.whitening, -self.whitening @ self.mean])
+        quadric = -to_z.T @ to_z / 2
+        quadric[-1, -1] += self.log_peak
+        return quadric
+
+    def ellipse(self, radius: float) -> Floats:
+        """The curve at a Mahalanobis distance from the mean."""
+        return self.mean + radius * UNIT_CIRCLE @ self.root.T
+
+    def outlines(self) -> list[Outline]:
+        return [Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)]

@@ -1,0 +1,37 @@
+"""Evaluating a function at every node of a 2-D grid, a band of rows at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.arrays import Floats
+
+# Gives the values (..., rows, len(xs)) on a slice of a grid's rows. Bands keep the work in the
+# processor's cache. A float64 band is exact. A float32 band is within about 0.001 of exact: good
+# enough for colour, and the plane settles close decisions again in float64.
+Bands = Callable[[slice], Floats]
+
+FLOAT32_REACH = 8000  # sums of terms this large still keep an error below 0.001
+
+
+def nodes(xs: Floats, ys: Floats) -> Floats:
+    """Every (x, y), row by row, as (len(ys) * len(xs), 2)."""
+    return np.stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
+
+
+def pointwise(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Bands:
+    """The plain path, for a function from points (n, 2) to values (..., n)."""
+
+    def band(rows: slice) -> Floats:
+        values = function(nodes(xs, ys[rows]))
+        return values.reshape(*values.shape[:-1], -1, len(xs))
+
+    return band
+
+
+def product(by_row: Floats, by_column: Floats) -> Bands:
+    """The field (..., len(ys), r) @ (r, len(xs)), in float32 where that is accurate enough."""
+    reach = np.abs(by_row) @ np.abs(by_column).max(axis=1)
+    if reach.max() < FLOAT32_REACH and np.abs(by_column).max() < 1e30 > np.abs(by_row).max():
+        by_row, by_column = by_row.astype(np.float32), by_column.astype(np.float32)
+    return lambda rows: by_row[..., rows, :] @ by_column

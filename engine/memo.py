@@ -1,0 +1,38 @@
+"""Caching of pipeline stages on their inputs."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, TypeVarTuple
+
+import numpy as np
+
+Result = TypeVar("Result")
+Inputs = TypeVarTuple("Inputs")
+
+
+class Memo:
+    """Remembers the last call of each stage, for one thread."""
+
+    def __init__(self) -> None:
+        self._last: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
+
+    def __call__(
+        self, key: Hashable, stage: Callable[[*Inputs], Result], *inputs: *Inputs
+    ) -> Result:
+        """`stage(*inputs)`, unless the last call under this key had the same inputs."""
+        last = self._last.get(key)
+        result = last[1] if last and same(last[0], inputs) else stage(*inputs)
+        self._last[key] = inputs, result
+        return result
+
+
+def same(first: Any, second: Any) -> bool:
+    """Equality that looks inside tuples and arrays. Identity settles nearly every case at once."""
+    if first is second:
+        return True
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, tuple):
+        return len(first) == len(second) and all(map(same, first, second))
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, second)
+    return bool(first == second)

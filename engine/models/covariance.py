@@ -1,0 +1,83 @@
+"""Estimating a covariance, and keeping it invertible when the points cannot."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from engine.arrays import Floats
+
+Shape = Literal["spherical", "diagonal", "full"]
+ShapeSetting = Annotated[
+    Shape,
+    Meta(
+        title="Covariance",
+        description="Round: one variance. Axes: one for each feature. Full: correlation too.",
+        extra={"labels": {"spherical": "Round", "diagonal": "Axes", "full": "Full"}},
+    ),
+]
+
+FLOOR = 0.05**2  # a floored direction gets 5% of the whole sample's spread: thin, but visible
+SINGULAR = 1e-10  # a correlation matrix with a smaller eigenvalue than this is flat
+
+
+def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
+    """The mean of points (n, d), and the sum of (x - mean)(x - mean)'."""
+    offsets = points.T - points[0][:, None]  # so that a constant feature has exactly no scatter
+    shift = offsets.mean(axis=1)
+    offsets -= shift[:, None]
+    return points[0] + shift, offsets @ offsets.T
+
+
+def feature_variances(points: Floats) -> Floats:
+    """The variance of each feature of points (n, d); exactly 0 for a constant one."""
+    return (points.T - points[0][:, None]).var(axis=1)
+
+
+def reference_variances(variances: Floats) -> Floats:
+    """A positive scale for each feature: its own variance, or for a constant one the others'."""
+    varying = variances > 0
+    return np.where(varying, variances, variances[varying].mean() if varying.any() else 1.0)
+
+
+def shaped(covariance: Floats, shape: Shape) -> Floats:
+    """The likeliest covariance of a shape, given the likeliest full one."""
+    if shape == "diagonal":
+        return np.diag(covariance.diagonal())
+    if shape == "spherical":
+        return np.eye(len(covariance)) * covariance.diagonal().mean()
+    return covariance
+
+
+def free_parameters(shape: Shape, dimensions: int) -> int:
+    full = dimensions * (dimensions + 1) // 2
+    return {"spherical": 1, "diagonal": dimensions, "full": full}[shape]
+
+
+def floored(covariance: Floats, shape: Shape, variances: Floats) -> Floats:
+    """The covariance itself if it is invertible, else one whose flat directions are widened.
+
+    `variances` are the whole sample's. Measuring the floor by them keeps the result independent
+    of each feature's unit, and gives a constant feature the same variance in every class.
+    """
+    if not is_singular(covariance):
+        return covariance
+    reference = reference_variances(variances)
+    result = shaped(np.diag(FLOOR * reference), shape)
+    varying = np.ix_(variances > 0, variances > 0)
+    if shape != "spherical" and variances.any():
+        block = covariance[varying]
+        if is_singular(block):
+            spread = np.sqrt(reference)
+            scale = np.outer(spread, spread)[varying]
+            lengths, axes = np.linalg.eigh(block / scale)
+            block = shaped((axes * np.maximum(lengths, FLOOR)) @ axes.T * scale, shape)
+        result[varying] = block
+    return result
+
+
+def is_singular(covariance: Floats) -> bool:
+    spread = np.sqrt(covariance.diagonal())
+    if spread.min() < 1e-150:
+        return True
+    return np.linalg.eigvalsh(covariance / np.outer(spread, spread))[0] < SINGULAR

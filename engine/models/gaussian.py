@@ -1,0 +1,137 @@
+"""One Gaussian for each class."""
+
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from engine.arrays import Floats, Integers
+from engine.densities import Gaussian
+from engine.models.covariance import (
+    ShapeSetting,
+    floored,
+    free_parameters,
+    mean_and_scatter,
+    shaped,
+)
+from engine.models.model import DensityFit, Model, Training
+from engine.record import Coordinate
+from engine.wording import counted
+
+
+class GaussianModel(Model, frozen=True, tag="gaussian"):
+    title: ClassVar[str] = "Gaussian"
+
+    covariance: ShapeSetting = "full"
+    shared: Annotated[
+        bool,
+        Meta(
+            title="Same for all classes",
+            description="Pool one covariance over the classes. Boundaries are then straight.",
+        ),
+    ] = False
+    estimate: Annotated[
+        Literal["ml", "unbiased"],
+        Meta(
+            title="Divide by",
+            description="N gives the maximum-likelihood covariance, N − 1 the unbiased one.",
+            extra={"labels": {"ml": "N", "unbiased": "N − 1"}, "rare": True},
+        ),
+    ] = "ml"
+    shrinkage: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1,
+            title="Shrinkage",
+            description="How far to pull each covariance toward a round one of the same size.",
+            extra={"rare": True},
+        ),
+    ] = 0.0
+    prior_strength: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1e12,
+            title="Mean prior",
+            description="The precision (1 / variance) of a round Gaussian prior on each mean. "
+            "Above 0, the means are MAP estimates.",
+            extra={"rare": True},
+        ),
+    ] = 0.0
+    prior_mean: Annotated[
+        tuple[Coordinate, Coordinate],
+        Meta(title="Centred on", description="The prior's own mean.", extra={"rare": True}),
+    ] = (0.0, 0.0)
+
+    @property
+    def formula(self) -> str:
+        if self.shared:
+            return (
+                r"g_i(x) = \mu_i^\top \Sigma^{-1} x - \tfrac{1}{2} \mu_i^\top \Sigma^{-1} \mu_i"
+                r" + \ln P(\omega_i)"
+            )
+        return (
+            r"g_i(x) = -\tfrac{1}{2} (x - \mu_i)^\top \Sigma_i^{-1} (x - \mu_i)"
+            r" - \tfrac{1}{2} \ln |\Sigma_i| + \ln P(\omega_i)"
+        )
+
+    def uses(self, setting: str) -> bool:
+        if setting == "shrinkage":
+            return self.covariance != "spherical"
+        return setting != "prior_mean" or self.prior_strength > 0
+
+    def fit(self, training: Training) -> DensityFit:
+        sample = training.sample
+        densities: list[Gaussian | None] = [None] * sample.classes
+        labels = np.flatnonzero(sample.counts)
+        if not len(labels):
+            return DensityFit(densities=tuple(densities), parameter_count=0)
+        counts = sample.counts[labels]
+        moments = [
+            training.memo(("moments", k), mean_and_scatter, sample.of_class(int(k))) for k in labels
+        ]
+        means, scatters = map(np.array, zip(*moments, strict=True))
+        variances = _total_variances(counts, means, scatters)
+
+        freedom = counts - (self.estimate == "unbiased")
+        groups = [np.arange(len(labels))] if self.shared else list(np.arange(len(labels))[:, None])
+        notes = []
+        for group in groups:
+            estimate = self._constrained(scatters[group].sum(axis=0) / max(freedom[group].sum(), 1))
+            covariance = floored(estimate, self.covariance, variances)
+            if covariance is not estimate:
+                names = " and ".join(training.names[k] for k in labels[group])
+                notes.append(
+                    f"{names}: {counted(counts[group].sum(), 'point')}, covariance floored"
+                )
+            for k in group:
+                mean = self._map_mean(means[k], covariance, counts[k])
+                densities[labels[k]] = Gaussian.of(mean, covariance)
+
+        spreads = len(groups) * free_parameters(self.covariance, len(variances))
+        return DensityFit(
+            densities=tuple(densities), parameter_count=means.size + spreads, notes=tuple(notes)
+        )
+
+    def _constrained(self, covariance: Floats) -> Floats:
+        round_one = shaped(covariance, "spherical")
+        return (1 - self.shrinkage) * shaped(
+            covariance, self.covariance
+        ) + self.shrinkage * round_one
+
+    def _map_mean(self, mean: Floats, covariance: Floats, count: int) -> Floats:
+        """m0 + inv(I + s S/n)(mean - m0), for a prior N(m0, I/s) and a known covariance S."""
+        if not self.prior_strength:
+            return mean
+        centre = np.zeros_like(mean)  # features past the plane's two have a prior mean of 0
+        centre[:2] = self.prior_mean[: len(mean)]
+        pull = np.eye(len(mean)) + self.prior_strength * covariance / count
+        return centre + np.linalg.solve(pull, mean - centre)
+
+
+def _total_variances(counts: Integers, means: Floats, scatters: Floats) -> Floats:
+    """Each feature's variance over all classes: the scatter within them plus that between."""
+    offsets = means - means[0]
+    between = counts @ (offsets - counts @ offsets / counts.sum()) ** 2
+    return (scatters.sum(axis=0).diagonal() + between) / counts.sum()

@@ -1,0 +1,167 @@
+"""The one interface behind which every model stands."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, ClassVar
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Mask, Matrix
+from engine.densities import Density, Gaussian
+from engine.grid import Bands, pointwise
+from engine.memo import Memo
+from engine.points import Sample
+from engine.record import Record
+
+# Told the fraction of a long job that is done. It may raise `Cancelled` to stop the job.
+Progress = Callable[[float], None]
+
+
+def unwatched(fraction: float) -> None:
+    """The `Progress` of a job that nobody follows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """All that a fit may depend on. Priors and losses are absent, so they never refit anything."""
+
+    sample: Sample  # complete rows; any class, or all of them, may be empty
+    names: tuple[str, ...]
+    truths: tuple[Density | None, ...] = ()  # given only to a model that `reads_truth`
+    seed: int = 0
+    start: Matrix | None = None  # an earlier `Fit.start`; ignored if its shape no longer suits
+    pause_at: int | None = None  # the step at which an iterative fit is being watched
+    memo: Memo = field(default_factory=Memo)
+    progress: Progress = unwatched
+
+    def steps(self, most: int) -> Iterator[int]:
+        """The steps that an iterative fit may take. Each is a chance to cancel it."""
+        for step in range(most if self.pause_at is None else min(most, self.pause_at)):
+            self.progress(step / most)
+            yield step
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit:
+    """A fitted model. Its one duty is `log_likelihoods`; all else is derived from those."""
+
+    present: Mask  # (classes,): False for a class that is left out
+    parameter_count: int | None = None  # None for a model that keeps its points instead
+    notes: tuple[str, ...] = ()
+    objective: tuple[float, ...] = ()  # of an iterative fit: at its start and after each step
+    start: Matrix | None = None  # of an iterative fit: the parameters from which it can go on
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        """ln p(x | class) for points (n, d), as (classes, n), and -inf for an absent class.
+
+        A model of the posterior gives it up to a term that is common to the classes.
+        """
+        raise NotImplementedError
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        """`log_likelihoods` on an evenly spaced 2-D grid, as (classes, rows, len(xs))."""
+        return pointwise(self.log_likelihoods, xs, ys)
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        """What was learnt about a class that is present, by name, in the data's own units."""
+        return {}
+
+    def quadrics(self) -> Floats | None:
+        """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
+        return None
+
+    def leave_one_out(self) -> Floats | None:
+        """Each training point's log-likelihoods without itself, where that needs no refitting."""
+        return None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DensityFit(Fit):
+    """A fit that has a density for each class that is present."""
+
+    densities: tuple[Density | None, ...]
+    present: Mask = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "present", np.array([d is not None for d in self.densities]))
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        result = np.full((len(self.densities), len(points)), -np.inf)
+        for label, density in self._listed:
+            result[label] = density.log_density(points)
+        return result
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        bands = {label: density.on_grid(xs, ys) for label, density in self._listed}
+
+        def band(rows: slice) -> Floats:
+            absent = np.broadcast_to(np.float32(-np.inf), (len(ys[rows]), len(xs)))
+            fields = [bands[k](rows) if k in bands else absent for k in range(len(self.densities))]
+            return np.stack(fields)
+
+        return band
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        return dict(self._listed)[label].parameters()
+
+    def quadrics(self) -> Floats | None:
+        result = np.zeros((len(self.densities), 3, 3))
+        for label, density in self._listed:
+            if not isinstance(density, Gaussian) or density.dimensions != 2:
+                return None
+            result[label] = density.quadric()
+        return result
+
+    def marginal(self, keep: tuple[int, ...]) -> "DensityFit":
+        return DensityFit(densities=tuple(d and d.marginal(keep) for d in self.densities))
+
+    @cached_property
+    def _listed(self) -> list[tuple[int, Density]]:
+        return [(label, density) for label, density in enumerate(self.densities) if density]
+
+
+class Model(Record, frozen=True, tag_field="kind"):
+    """A model's settings. The panel, the scene file and `--model` all follow from the fields.
+
+    Annotate each with `Meta(title=, description=)`, which become its label and its tooltip. In
+    `extra`, "labels" maps a choice to its caption, and "rare" folds the setting away.
+    """
+
+    title: ClassVar[str]
+    reads_truth: ClassVar[bool] = False
+    draft_step: ClassVar[int] = 4  # pixels between the plane's samples during a drag
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def formula(self) -> str:
+        """The discriminant g_i(x), in LaTeX."""
+        return r"g_i(x) = \ln p(x \mid \omega_i) + \ln P(\omega_i)"
+
+    def fit(self, training: Training) -> Fit:
+        raise NotImplementedError
+
+    def uses(self, setting: str) -> bool:
+        """Whether a setting has any effect, given the others."""
+        return True
+
+
+class PosteriorModel(Model, frozen=True, kw_only=True):
+    """A model that learns the posterior q under the training proportions t, and has no density.
+
+    Its fit gives ln(q / t) as the log-likelihood, so that other priors p yield q p / t.
+    """
+
+    corrected: Annotated[
+        bool,
+        Meta(
+            title="Correct for the priors",
+            description="Off: decide as if classes were as common as in the training points.",
+            extra={"rare": True},
+        ),
+    ] = True

@@ -1,0 +1,173 @@
+"""Sampling a model over a viewport: the hot path of every frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Integers, Mask, log
+from engine.decision import first_least
+from engine.grid import Bands
+from engine.models import Fit
+from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
+from engine.plane.shading import Band, Paper, Pixels, Scale, shading
+from engine.plane.viewport import Viewport
+
+BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
+LOWEST_EXPONENT = -60.0  # exp is slow where it underflows, and so are products of its results
+CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fraction of each other
+HATCH_PIXELS = 16
+CONTOUR_LEVELS = (0.75, 0.9, 0.99)
+DEFAULT_PAPER = Paper()
+
+# Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Until then each
+# temporary array is mapped afresh, and the page faults double the time of a frame.
+np.empty(30 << 20, np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Curves are in the viewport's pixels. The image overhangs it by one sample on each side."""
+
+    viewport: Viewport
+    step: int  # pixels between samples
+    image: Pixels  # (rows, columns)
+    scale: Scale | None
+    boundary: Floats
+    rejected: Floats  # strokes across the region where no class is named
+    tied: Floats  # strokes across any area in which actions tie
+    contours: Floats
+
+
+def draw_plane(
+    analysis: Analysis, viewport: Viewport, step: int = 1, paper: Paper = DEFAULT_PAPER
+) -> Picture | None:
+    """The plane with a sample every `step` pixels; None while the model has no class."""
+    if not analysis.fit.present.any():
+        return None
+    sampler, shade = Sampler(analysis, viewport, step), shading(analysis, paper)
+    image = np.empty(sampler.actions.shape, np.int32)
+    for nodes, band in sampler.bands():
+        image.ravel()[nodes] = shade.pixels(band)
+
+    spacing = max(1, HATCH_PIXELS // step)
+    rejected = hatching(sampler.actions >= len(analysis.scene.classes), spacing, rising=True)
+    tied = hatching(_solid(sampler.tied), spacing, rising=False)
+    contours = _contours(analysis, viewport) if analysis.scene.view.contours else NO_CURVES
+    rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
+    return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
+
+
+class Sampler:
+    """Finds the action at each node of a viewport's grid, as `bands` is run through."""
+
+    def __init__(self, analysis: Analysis, viewport: Viewport, step: int) -> None:
+        self.analysis, self.rule, self.step = analysis, analysis.rule, step
+        self.xs, self.ys = viewport.grid(step)
+        self.actions = np.empty((len(self.ys), len(self.xs)), np.uint8)
+        self.tied = np.zeros(self.actions.shape, bool)
+        self._log_priors = log(self.rule.priors)[:, None]
+        self._skips_actions = len(self.rule.options) < len(self.rule.loss)
+        self._kept: Floats | None = None
+        if step > 1:  # small enough to keep, so that a prior or a loss samples no model
+            self._kept = analysis.memo("field", _whole_field, analysis.fit, self.xs, self.ys)
+
+    def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
+        """Flat node numbers with their samples. Close calls come a second time, made exactly."""
+        classes, width = len(self.rule.priors), len(self.xs)
+        field, height = self._field(), max(4, BAND_VALUES // (width * classes))
+        regret = self.rule.regret.astype(np.float32)
+        doubts: list[Integers] = []
+        exact: list[Floats] = []
+        for top in range(0, len(self.ys), height):
+            self.analysis.progress(top / len(self.ys))
+            nodes = slice(top * width, (top + height) * width)
+            log_likelihoods = field(slice(top, top + height)).reshape(classes, -1)
+            band = self._band(log_likelihoods, self.actions.ravel()[nodes])
+            first, close = first_least(regret @ band.joint, CLOSE, 1e-22)
+            band.actions[:] = self.rule.options[first] if self._skips_actions else first
+            yield nodes, band
+
+            doubtful = np.flatnonzero(close)
+            doubts.append(nodes.start + doubtful)
+            if log_likelihoods.dtype == np.float64:
+                exact.append(log_likelihoods[:, doubtful])
+            if top + height >= len(self.ys) or sum(map(len, doubts)) * classes > BAND_VALUES:
+                yield from self._settle(np.concatenate(doubts), exact)
+                doubts, exact = [], []
+
+    def _field(self) -> Bands:
+        kept = self._kept
+        if kept is None:
+            return self.analysis.fit.on_grid(self.xs, self.ys)
+        return lambda rows: kept[:, rows]
+
+    def _settle(self, nodes: Integers, known: list[Floats]) -> Iterator[tuple[Integers, Band]]:
+        if len(nodes):
+            log_likelihoods = np.concatenate(known, axis=1) if known else self._exact(nodes)
+            actions, tied = self.rule.decide(log_likelihoods)
+            self.actions.ravel()[nodes], self.tied.ravel()[nodes] = actions, tied
+            yield nodes, self._band(log_likelihoods, actions)
+
+    def _band(self, log_likelihoods: Floats, actions: Integers) -> Band:
+        log_joint: Floats = log_likelihoods + self._log_priors.astype(log_likelihoods.dtype)
+        evidence = largest = log_joint.max(axis=0)
+        if largest.min() == -np.inf:
+            log_joint = self.rule.log_joint(log_likelihoods)
+            largest = log_joint.max(axis=0)
+        log_joint -= largest
+        joint = log_joint.clip(LOWEST_EXPONENT, 0, out=log_joint).astype(np.float32, copy=False)
+        np.exp(joint, out=joint)
+        return Band(joint, evidence, joint.sum(axis=0), actions)
+
+    def _exact(self, nodes: Integers) -> Floats:
+        rows, columns = np.divmod(nodes, len(self.xs))
+        return self.analysis.fit.log_likelihoods(np.stack([self.xs[columns], self.ys[rows]]).T)
+
+    def boundary(self) -> Floats:
+        return thinned(_in_pixels(trace_boundaries(self.actions, self._crossing), self.step), 0.15)
+
+    def _crossing(self, first: Integers, second: Integers) -> Floats:
+        nodes, kept = np.concatenate([first, second]), self._kept
+        field = self._exact(nodes) if kept is None else kept.reshape(len(kept), -1)[:, nodes]
+        rivals = (np.tile(self.actions.ravel()[ends], 2) for ends in (first, second))
+        here, there = self.rule.advantage(field, *rivals).reshape(2, -1)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            along = here / (here - there)
+        return np.where(np.isfinite(along) & np.isfinite(there), along, 0.5).clip(0, 1)
+
+
+def _whole_field(fit: Fit, xs: Floats, ys: Floats) -> Floats:
+    return fit.on_grid(xs, ys)(slice(None))
+
+
+def _in_pixels(curves: Floats, step: int) -> Floats:
+    return (curves - 0.5) * step
+
+
+def _solid(region: Mask) -> Mask:
+    """Without its thinnest parts: a boundary that runs through some nodes is no area of ties."""
+    if region.any():
+        region[1:, 1:] &= region[:-1, 1:] & region[1:, :-1]
+        region[0] = region[:, 0] = False
+    return region
+
+
+def _contours(analysis: Analysis, viewport: Viewport, step: int = 4) -> Floats:
+    """Where the largest posterior passes each level, found on its log-odds."""
+    from contourpy import LineType, contour_generator
+
+    field = analysis.memo("contour field", _whole_field, analysis.fit, *viewport.grid(step))
+    log_joint = analysis.rule.log_joint(field.reshape(len(field), -1))
+    odds_against = (
+        np.exp((log_joint - log_joint.max(axis=0)).clip(-60, 0)).sum(axis=0, dtype=float) - 1
+    )
+    log_odds = -np.log(odds_against.clip(1e-12)).reshape(field.shape[1:])
+    generator = contour_generator(z=log_odds, line_type=LineType.ChunkCombinedNan)
+    parts = [NO_CURVES]
+    for level in CONTOUR_LEVELS:
+        lines = generator.lines(np.log(level / (1 - level)))[0][0]
+        if lines is not None:
+            parts += [np.asarray(lines), np.full((1, 2), np.nan)]
+    return thinned(_in_pixels(np.concatenate(parts), step), 0.15)

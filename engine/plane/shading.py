@@ -1,0 +1,157 @@
+"""The ways of colouring the plane. Each turns one band of samples into pixels."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Integers, log_sum_exp
+from engine.models import DensityFit
+from engine.wording import exponential, number
+
+Pixels = NDArray[np.int32]  # 0xffRRGGBB
+
+TINT = 0.36  # how much of a class's colour its region takes; its points then stand out on it
+DENSITY_BOOST = 1.6  # the density colouring is this much stronger at its peak
+DECADES = 4  # the density colouring fades out this many powers of ten below its peak
+
+
+class Paper(NamedTuple):
+    """The theme's part in the picture, as #rrggbb."""
+
+    blank: str = "#f7f7f5"
+    neutral: str = "#6b7280"  # tints the region of an action that names no class
+    ramp: tuple[str, ...] = ("#f7f7f5", "#f3dfa8", "#e9a27c", "#c0688f", "#7d5aa6")
+
+
+class Band(NamedTuple):
+    """Some samples of the plane, in float32, as (classes, n) or (n,)."""
+
+    joint: Floats  # p(x | class) P(class), divided by the largest
+    log_largest: Floats
+    total: Floats  # of `joint`, so that the posterior is joint / total
+    actions: Integers
+
+
+class Scale(NamedTuple):
+    """What a legend says of a colouring: the colours, from one caption to the other."""
+
+    title: str
+    low: str
+    high: str
+    colours: tuple[str, ...]
+
+
+class Shading(NamedTuple):
+    pixels: Callable[[Band], Pixels]
+    scale: Scale | None = None
+
+
+def shading(analysis: Analysis, paper: Paper) -> Shading:
+    colouring = analysis.scene.view.colouring
+    if colouring == "density" and not isinstance(analysis.fit, DensityFit):
+        colouring = "posterior"
+    by = {"posterior": _posterior, "regions": _regions, "risk": _risk, "density": _density}
+    return by[colouring](analysis, paper)
+
+
+def _posterior(analysis: Analysis, paper: Paper) -> Shading:
+    tints, classes = _tints(analysis, paper), int(analysis.fit.present.sum())
+    pale = analysis.scene.view.pale_doubt and classes > 1
+
+    def pixels(band: Band) -> Pixels:
+        top = 1 / band.total  # the largest posterior
+        # The strength runs from 0, where all classes are equally likely, to 1 where one is sure.
+        return _mixed(
+            tints, band, top * (top - 1 / classes) / (1 - 1 / classes) if pale else top, paper
+        )
+
+    if not pale:
+        return Shading(pixels)
+    return Shading(pixels, Scale("Top posterior", f"1/{classes}", "1", _fade(paper)))
+
+
+def _regions(analysis: Analysis, paper: Paper) -> Shading:
+    colours = packed(_tints(analysis, paper) + _rgb(paper.blank)[:, None])
+    return Shading(lambda band: colours.take(band.actions))
+
+
+def _risk(analysis: Analysis, paper: Paper) -> Shading:
+    rule = analysis.rule
+    loss = rule.loss[np.ix_(rule.options, analysis.fit.present)]
+    low, high = float(loss.min()), analysis.memo("highest risk", _highest_risk, loss)
+    scaled = ((rule.loss - low) * (255 / (high - low or 1))).clip(-1e30, 1e30).astype(np.float32)
+    stops = np.array([_rgb(colour) for colour in paper.ramp]).T
+    positions = np.linspace(0, len(paper.ramp) - 1, 256)
+    ramp = packed(np.array([np.interp(positions, range(len(paper.ramp)), c) for c in stops]))
+
+    def pixels(band: Band) -> Pixels:
+        risks = (scaled @ band.joint).ravel()
+        taken = risks.take(
+            band.actions.astype(np.intp) * len(band.total) + np.arange(len(band.total))
+        )
+        return ramp.take((taken / band.total + 0.5).clip(0, 255).astype(np.uint8))
+
+    return Shading(pixels, Scale("Risk of the action", number(low), number(high), paper.ramp))
+
+
+def _highest_risk(loss: Floats) -> float:
+    """The most that the best action can risk: maximise r over posteriors p with loss @ p >= r."""
+    from scipy.optimize import linprog
+
+    (actions, classes), low, span = loss.shape, loss.min(), np.ptp(loss) or 1
+    only_r = np.append(np.zeros(classes), 1)
+    shortfalls = np.column_stack([(low - loss) / span, np.ones(actions)])
+    solution = linprog(-only_r, shortfalls, np.zeros(actions), [1 - only_r], [1])
+    return float(low - span * (solution.fun or 0))
+
+
+def _density(analysis: Analysis, paper: Paper) -> Shading:
+    assert isinstance(analysis.fit, DensityFit)
+    random, tints = np.random.default_rng(0), _tints(analysis, paper)
+    typical = np.concatenate([each.sample(random, 200) for each in analysis.fit.densities if each])
+    peak = float(log_sum_exp(analysis.rule.log_joint(analysis.log_likelihoods(typical))).max())
+    depth = DECADES * math.log(10)
+
+    def pixels(band: Band) -> Pixels:
+        strength = (1 + (band.log_largest + np.log(band.total) - peak) / depth).clip(0, 1)
+        return _mixed(tints, band, DENSITY_BOOST * strength**2 / band.total, paper)
+
+    return Shading(
+        pixels, Scale("p(x)", exponential(peak - depth), exponential(peak), _fade(paper))
+    )
+
+
+def _tints(analysis: Analysis, paper: Paper) -> Floats:
+    """(3, actions): the step from blank paper to each action's colour."""
+    colours = [each.colour for each in analysis.scene.classes]
+    colours += [paper.neutral] * (len(analysis.scene.actions) - len(colours))
+    return TINT * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
+
+
+def _mixed(tints: Floats, band: Band, weight: Floats, paper: Paper) -> Pixels:
+    channels = tints[:, : len(band.joint)] @ band.joint
+    channels *= weight
+    channels += _rgb(paper.blank)[:, None]
+    return packed(channels)
+
+
+def packed(channels: Floats) -> Pixels:
+    """Red, green and blue (3, n) as pixels. A float32 holds their 24 bits exactly."""
+    value = np.array([65536, 256, 1], channels.dtype) @ np.rint(channels, out=channels)
+    value -= 1 << 24  # in two's complement this sets the top byte, which makes it opaque
+    return value.astype(np.int32)
+
+
+def _fade(paper: Paper) -> tuple[str, ...]:
+    grey = _rgb(paper.blank) + TINT * (_rgb(paper.neutral) - _rgb(paper.blank))
+    return paper.blank, "#" + grey.round().astype(np.uint8).tobytes().hex()
+
+
+@cache
+def _rgb(colour: str) -> Floats:
+    return np.array(list(bytes.fromhex(colour[1:])), np.float32)

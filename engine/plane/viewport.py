@@ -1,0 +1,93 @@
+"""The map between a part of the plane and the pixels that show it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.limits import MAGNITUDE
+from engine.scene import Bounds, Scene
+
+EMPTY_BOUNDS = ((0.0, 10.0), (0.0, 10.0))
+NARROWEST = 1e-12  # of the distance from the origin; any less and pixels would share coordinates
+
+
+class Viewport(NamedTuple):
+    """Pixel (0, 0) is the top left corner."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    width: int
+    height: int
+
+    @classmethod
+    def showing(cls, bounds: Bounds, width: int, height: int, equal_axes: bool) -> "Viewport":
+        """The least viewport that holds the bounds."""
+        size = np.maximum([width, height], 1)
+        centre, span = np.mean(bounds, axis=1), np.ptp(bounds, axis=1)
+        span = np.maximum(span, NARROWEST * np.abs(centre) + 1e-140)
+        if equal_axes:
+            span = (span / size).max() * size
+        return cls(*np.ravel([centre - span / 2, centre + span / 2], "F").tolist(), *size.tolist())
+
+    @property
+    def bounds(self) -> Bounds:
+        return _bounds(np.array([self.left, self.bottom]), np.array([self.right, self.top]))
+
+    @property
+    def pixel(self) -> Floats:
+        """The step in the plane of one pixel to the right, and one down."""
+        return np.array(
+            [(self.right - self.left) / self.width, (self.bottom - self.top) / self.height]
+        )
+
+    def to_pixels(self, points: ArrayLike) -> Floats:
+        return (np.asarray(points) - (self.left, self.top)) / self.pixel
+
+    def to_plane(self, pixels: ArrayLike) -> Floats:
+        return np.asarray(pixels) * self.pixel + (self.left, self.top)
+
+    def panned(self, pixels: ArrayLike) -> Bounds:
+        """The bounds after the picture is dragged so far."""
+        corners = np.array([[0, self.height], [self.width, 0]]) - np.asarray(pixels)
+        return _bounds(*self.to_plane(corners))
+
+    def zoomed(self, factor: float, about: ArrayLike) -> Bounds:
+        """The bounds after magnifying about a pixel, which stays where it is."""
+        corners = np.array([[0, self.height], [self.width, 0]]) - np.asarray(about)
+        return _bounds(*self.to_plane(corners / factor + np.asarray(about)))
+
+    def grid(self, step: int) -> tuple[Floats, Floats]:
+        """The xs and ys of samples at the centres of step x step blocks, from the top left.
+
+        One more lies beyond each edge, so that curves run right out of the picture.
+        """
+        columns, rows = (
+            (np.arange(-1, -(-size // step) + 1) + 0.5) * step for size in (self.width, self.height)
+        )
+        return self.left + columns * self.pixel[0], self.top + rows * self.pixel[1]
+
+
+def fitted_bounds(scene: Scene) -> Bounds:
+    """Bounds that hold every point and true distribution, with a margin."""
+    outlines = [line for each in scene.classes if each.truth for line in each.truth.outlines()]
+    parts = [scene.points.columns(scene.axes), *(line.vertices for line in outlines)]
+    xs, ys = np.concatenate([part.T for part in parts], axis=1)
+    drawn = ~(np.isnan(xs) | np.isnan(ys))
+    if not drawn.any():
+        return EMPTY_BOUNDS
+    low = np.array([xs[drawn].min(), ys[drawn].min()])
+    high = np.array([xs[drawn].max(), ys[drawn].max()])
+    span = high - low
+    margin = np.where(span > 0, 0.08 * span, span.max() / 2 or np.abs(high).max() or 1)
+    return _bounds(low - margin, high + margin)
+
+
+def _bounds(low: Floats, high: Floats) -> Bounds:
+    """Within the range that a scene can hold."""
+    low = low.clip(-MAGNITUDE, MAGNITUDE * (1 - NARROWEST))
+    high = high.clip(low + NARROWEST * np.abs(low) + 1e-140, None).clip(None, MAGNITUDE)
+    return (float(low[0]), float(high[0])), (float(low[1]), float(high[1]))

@@ -1,0 +1,46 @@
+"""Bayes' rule worked at one point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, log, log_sum_exp
+from engine.decision import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Each array has an entry for each class, but `risks`, which has one for each action."""
+
+    log_likelihoods: Floats
+    priors: Floats
+    posterior: Floats
+    risks: Floats
+    action: int
+    tied: bool
+
+    @property
+    def log_joint(self) -> Floats:
+        return self.log_likelihoods + log(self.priors)
+
+    @property
+    def log_evidence(self) -> float:
+        """ln p(x). It is -inf where no class could have made x; the posterior is then the prior."""
+        return float(log_sum_exp(self.log_joint))
+
+    @property
+    def likeliest(self) -> int:
+        return int(np.argmax(self.posterior))
+
+
+def work_through(rule: Rule, log_likelihoods: Floats) -> Probe:
+    """`log_likelihoods` are (classes, 1)."""
+    actions, tied = rule.decide(log_likelihoods)
+    return Probe(
+        log_likelihoods[:, 0],
+        rule.priors,
+        rule.posterior(log_likelihoods)[:, 0],
+        rule.risks(log_likelihoods)[:, 0],
+        int(actions[0]),
+        bool(tied[0]),
+    )

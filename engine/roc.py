@@ -1,0 +1,65 @@
+"""The receiver operating characteristic of one class against the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, Mask, log, log_sum_exp
+from engine.decision import TIE
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    """The curve's vertices, from (0, 0) to (1, 1)."""
+
+    false_alarms: Floats
+    hits: Floats
+    thresholds: Floats  # each vertex says "positive" from this log-likelihood ratio up
+
+    @property
+    def auc(self) -> float:
+        return float(np.trapezoid(self.hits, self.false_alarms))
+
+
+def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats) -> Roc:
+    """Lower the threshold through the scores. Tied scores make one diagonal segment."""
+    order = np.argsort(scores)[::-1]
+    falling = scores[order].clip(-1e300, 1e300)
+    drops = falling[:-1] - falling[1:] > TIE
+    last_of_each = np.flatnonzero(np.append(drops, True))
+    false_alarms, hits = (
+        np.append(0, weights[order].cumsum()[last_of_each])
+        for weights in (negative_weights, positive_weights)
+    )
+    thresholds = np.append(np.inf, falling[last_of_each])
+    return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
+
+
+def rest_weights(priors: Floats, present: Mask, positive: int) -> Floats:
+    """The share of each class in "the rest": by their priors, or equal if those are all 0."""
+    others = present & (np.arange(len(priors)) != positive)
+    weights = priors * others if priors[others].any() else others.astype(float)
+    return weights / (weights.sum() or 1)
+
+
+def log_likelihood_ratio(log_likelihoods: Floats, positive: int, rest: Floats) -> Floats:
+    """ln p(x | positive) - ln p(x | the rest). Unlike a posterior, it never rounds to a tie."""
+    others = np.flatnonzero(rest)
+    log_rest = log_sum_exp(log_likelihoods[others] + log(rest[others])[:, None])
+    with np.errstate(invalid="ignore"):
+        ratio = log_likelihoods[positive] - log_rest
+    return np.where(np.isnan(ratio), 0, ratio)  # 0/0: x tells nothing
+
+
+def one_against_rest(
+    log_likelihoods: Floats, labels: Integers, masses: Floats, positive: int, rest: Floats
+) -> Roc | None:
+    """The curve of labelled points, whose masses sum to 1 within each class.
+
+    None where a class that takes part has no points.
+    """
+    counts = np.bincount(labels, minlength=len(rest))
+    if not rest.any() or not counts[positive] or not counts[rest > 0].all():
+        return None
+    scores = log_likelihood_ratio(log_likelihoods, positive, rest)
+    return roc_curve(scores, masses * (labels == positive), masses * rest[labels])

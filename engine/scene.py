@@ -1,0 +1,166 @@
+"""The scene: one frozen value that holds everything a plane shows."""
+
+import math
+from collections import Counter
+from itertools import chain, count
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, field
+from msgspec.structs import force_setattr, replace
+
+from engine import limits
+from engine.arrays import Floats, Matrix, Vector, as_matrix
+from engine.densities import Truth
+from engine.errors import InputError
+from engine.models import AnyModel
+from engine.models.gaussian import GaussianModel
+from engine.palette import COLOURS, MARKERS, Marker
+from engine.points import Points
+from engine.record import Coordinate, Record
+
+Colouring = Literal["posterior", "regions", "risk", "density"]
+Interval = tuple[Coordinate, Coordinate]
+Bounds = tuple[Interval, Interval]
+Index = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class SceneClass(Record, frozen=True):
+    name: str
+    colour: Annotated[str, Meta(pattern=r"^(#[0-9a-fA-F]{6})?\Z")] = ""  # "": the next free one
+    marker: Marker | None = None
+    truth: Truth | None = None
+
+
+class View(Record, frozen=True):
+    """How the scene is looked at. None of it changes a score, or is a step of undo."""
+
+    bounds: Bounds | None = None  # the least part of the plane to show; None fits the data
+    equal_axes: bool = True
+    probe: tuple[Coordinate, Coordinate] | None = None
+    colouring: Colouring = "posterior"
+    pale_doubt: bool = True  # pale the posterior colours where no class is sure
+    ellipses: bool = True
+    mistakes: bool = True
+    contours: bool = False
+    legend: bool = True
+
+    def __post_init__(self) -> None:
+        if self.bounds and not all(low < high for low, high in self.bounds):
+            raise InputError("each of the view's bounds must run from low to high")
+
+
+class Scene(Record, frozen=True):
+    classes: tuple[SceneClass, ...]
+    points: Points = field(default_factory=Points)
+    axes: tuple[Index, Index] = (0, 1)  # the two features on the plane
+    model: AnyModel = field(default_factory=GaussianModel)
+    priors: Literal["counted", "equal"] | Vector = "counted"
+    loss: Matrix = ()  # loss[action][true class]; () stands for the 0-1 loss
+    reject: float | Vector | None = None  # the cost of declining, or one for each true class
+    positive: Index | None = None  # the class that the ROC detects; None takes the second
+    seed: Index = 0
+    start: Matrix | None = None  # where an iterative fit begins, if not from the seed
+    pause_at: Index | None = None  # the step at which an iterative fit is held
+    view: View = field(default_factory=View)
+
+    def __post_init__(self) -> None:
+        self._check_classes()
+        if not all(each.colour and each.marker for each in self.classes):
+            force_setattr(self, "classes", _dressed(self.classes))
+        if not self.loss:
+            force_setattr(self, "loss", as_matrix(1 - np.eye(len(self.classes))))
+        if self.axes[0] == self.axes[1] or max(self.axes) >= len(self.points.features):
+            raise InputError("the axes must be two different features")
+        if self.start and not all(map(math.isfinite, chain(*self.start))):
+            raise InputError("start must hold finite numbers")
+        self._check_priors()
+        self._check_loss()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.classes)
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return tuple(self.points.features[axis] for axis in self.axes)
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """The classes, then reject under a name that no class has."""
+        if self.reject is None:
+            return self.names
+        return (*self.names, unused_name("reject", self.names))
+
+    @property
+    def loss_rows(self) -> Matrix:
+        """The loss of every action, reject included."""
+        if self.reject is None:
+            return self.loss
+        costs = self.reject
+        return (*self.loss, costs if isinstance(costs, tuple) else (costs,) * len(self.classes))
+
+    def rows_at(self, places: Floats) -> Floats:
+        """Table rows for places (n, 2) on the plane. Their other features are missing."""
+        rows = np.full((len(places), len(self.points.features)), np.nan)
+        rows[:, list(self.axes)] = places
+        return rows
+
+    def _check_classes(self) -> None:
+        size = len(self.classes)
+        if not size:
+            raise InputError("a scene needs at least one class")
+        limits.refuse_past(limits.CLASSES, size, "classes")
+        name, uses = Counter(self.names).most_common(1)[0]
+        if uses > 1:
+            raise InputError(f"two classes are named “{name}”")
+        if not all(map(str.strip, self.names)):
+            raise InputError("each class needs a name")
+        if self.points.labels.max(initial=0) >= size:
+            raise InputError(f"the points' labels must lie between 0 and {size - 1}")
+        if self.positive is not None and self.positive >= size:
+            raise InputError(f"positive must lie between 0 and {size - 1}")
+        for each in self.classes:
+            if each.truth and each.truth.dimensions != 2:
+                raise InputError(f"the truth of “{each.name}” must have 2 dimensions")
+
+    def _check_priors(self) -> None:
+        if isinstance(self.priors, str):
+            if self.priors not in ("counted", "equal"):
+                raise InputError("priors must be “counted”, “equal” or a weight for each class")
+            return
+        if len(self.priors) != len(self.classes):
+            raise InputError(
+                f"{len(self.classes)} classes need as many priors, not {len(self.priors)}"
+            )
+        limits.check_magnitude(self.priors, "priors")
+        if min(self.priors) < 0:
+            raise InputError("priors cannot be negative")
+        if max(self.priors) == 0:
+            raise InputError("priors cannot all be 0")
+
+    def _check_loss(self) -> None:
+        size = len(self.classes)
+        if {size} != {len(self.loss), *map(len, self.loss)}:
+            raise InputError(f"loss must be {size} x {size}: a row for each action")
+        if len(self.loss_rows[-1]) != size:
+            raise InputError(f"reject must be one cost, or {size}: one for each true class")
+        limits.check_magnitude(self.loss_rows, "losses")
+
+
+def unused_name(wanted: str, taken: tuple[str, ...]) -> str:
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _dressed(classes: tuple[SceneClass, ...]) -> tuple[SceneClass, ...]:
+    """Give each class that lacks them the first free colour and the least used marker."""
+    result = list(classes)
+    for index, each in enumerate(classes):
+        colours, markers = [c.colour for c in result], [c.marker for c in result]
+        result[index] = replace(
+            each,
+            colour=each.colour or min(COLOURS, key=colours.count),
+            marker=each.marker or min(MARKERS, key=markers.count),
+        )
+    return tuple(result)
