@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
+from engine.densities.lattice import Nodes
 from engine.grid import Bands, pointwise
 from engine.record import Record
+
+ENTROPY_NODES = 20_000
 
 
 class Outline(NamedTuple):
@@ -40,9 +43,31 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         """The density of some features, with the others integrated out."""
         raise NotImplementedError
 
+    def nodes(self, count: int) -> Nodes:
+        """About `count` nodes to integrate on. Lacking better, the same random draws each time."""
+        points = self.sample(np.random.default_rng(0), count)
+        return Nodes(points, np.full(count, 1 / count), monte_carlo=True)
+
+    def entropy(self) -> float:
+        """The mean of -ln p(x), in nats."""
+        points, masses, _ = self.nodes(ENTROPY_NODES)
+        log_density = self.log_density(points)
+        inside = np.isfinite(log_density)  # rounding can put a node just past a sharp edge
+        return float(-masses[inside] @ log_density[inside])
+
     def parameters(self) -> dict[str, ArrayLike]:
         """The numbers that define it, by name, for a person to read."""
         return {}
 
     def outlines(self) -> list[Outline]:
         return []
+
+
+def principal_axes(root: Floats) -> Floats:
+    """Perpendicular columns A with A A' = root root', by the least turn of the 2 x 2 root's own."""
+    scaled = root / np.abs(root).max()
+    (first, shared), (_, second) = scaled.T @ scaled
+    if abs(shared) <= 1e-12 * np.sqrt(first * second):
+        return root
+    angle = np.arctan2(2 * shared * np.copysign(1, first - second), abs(first - second)) / 2
+    return root @ np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])

@@ -1,14 +1,15 @@
 """The multivariate normal density."""
 
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector
-from engine.densities.density import Density, Outline
+from engine.densities.density import Density, Outline, principal_axes
+from engine.densities.lattice import Nodes, sunflower
 from engine.errors import InputError
 from engine.grid import Bands, product
 
@@ -19,6 +20,8 @@ UNIT_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
 
 class Gaussian(Density, frozen=True, tag="gaussian"):
+    title: ClassVar[str] = "Gaussian"
+
     mean: Vector
     covariance: Matrix
 
@@ -32,6 +35,10 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
     @classmethod
     def of(cls, mean: Floats, covariance: Floats) -> Self:
         return cls(as_vector(mean), as_matrix((covariance + covariance.T) / 2))
+
+    @classmethod
+    def framed(cls, origin: Floats, axes: Floats) -> Self:
+        return cls.of(origin, axes @ axes.T)
 
     @property
     def dimensions(self) -> int:
@@ -91,6 +98,24 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
 
     def marginal(self, keep: tuple[int, ...]) -> "Gaussian":
         return Gaussian.of(np.take(self.mean, keep), np.array(self.covariance)[np.ix_(keep, keep)])
+
+    def nodes(self, count: int) -> Nodes:
+        if self.dimensions != 2:
+            return super().nodes(count)
+        z, masses, _ = sunflower(count)
+        return Nodes((self.root @ z.T + np.array(self.mean)[:, None]).T, masses)
+
+    def entropy(self) -> float:
+        """(1/2) ln det(2 pi e covariance)."""
+        return float(self.dimensions / 2 - self.log_peak)
+
+    def frame(self) -> tuple[Floats, Floats]:
+        """The mean, and as columns one standard deviation along each principal axis."""
+        return np.array(self.mean), principal_axes(self.root)
+
+    def transformed(self, matrix: Floats, shift: Floats) -> Self:
+        """The density of matrix x + shift."""
+        return self.of(matrix @ self.mean + shift, matrix @ self.covariance @ matrix.T)
 
     def parameters(self) -> dict[str, ArrayLike]:
         return {"mean": self.mean, "covariance": self.covariance}

@@ -1,0 +1,120 @@
+"""A weighted sum of Gaussians."""
+
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine import limits
+from engine.arrays import Floats, Vector, log_sum_exp
+from engine.densities.density import Density, Outline, principal_axes
+from engine.densities.gaussian import Gaussian
+from engine.densities.lattice import Nodes
+from engine.errors import InputError
+from engine.grid import Bands
+
+MOST_COMPONENTS = 256
+
+
+class Mixture(Density, frozen=True, tag="mixture"):
+    title: ClassVar[str] = "Mixture of Gaussians"
+
+    weights: Vector  # in proportion; they need not sum to 1
+    components: tuple[Gaussian, ...]
+
+    def __post_init__(self) -> None:
+        if not self.components or len(self.weights) != len(self.components):
+            raise InputError("a mixture needs at least one component, and a weight for each")
+        limits.refuse_past(MOST_COMPONENTS, len(self.components), "components")
+        if len({each.dimensions for each in self.components}) > 1:
+            raise InputError("a mixture's components must all have the same dimensions")
+        limits.check_magnitude(self.weights, "a mixture's weights")
+        if min(self.weights) < 0 or max(self.weights) == 0:
+            raise InputError("a mixture's weights cannot be negative, or all 0")
+
+    @classmethod
+    def framed(cls, origin: Floats, axes: Floats) -> Self:
+        """Two lumps along the first axis. Its variance is 0.8² between them + 0.6² within."""
+        lumps = (Gaussian.framed(origin + at * axes[:, 0], axes * [0.6, 1]) for at in (-0.8, 0.8))
+        return cls((0.5, 0.5), tuple(lumps))
+
+    @property
+    def dimensions(self) -> int:
+        return self.components[0].dimensions
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The weights, summing to 1."""
+        return np.array(self.weights) / sum(self.weights)
+
+    @cached_property
+    def _parts(self) -> list[tuple[float, Gaussian]]:
+        parts = zip(self.shares.tolist(), self.components, strict=True)
+        return [(share, each) for share, each in parts if share]
+
+    def log_density(self, points: Floats) -> Floats:
+        terms = [np.log(share) + each.log_density(points) for share, each in self._parts]
+        return log_sum_exp(np.array(terms))
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        parts = [(float(np.log(share)), each.on_grid(xs, ys)) for share, each in self._parts]
+
+        def band(rows: slice) -> Floats:
+            terms = [part(rows) + log_share for log_share, part in parts]
+            if all(term.dtype == np.float64 for term in terms):
+                return log_sum_exp(np.array(terms))
+            # A float32 term is of modest size, so the sum is too, and terms that overflow are nil.
+            with np.errstate(over="ignore"):
+                stack = np.array(terms, np.float32)
+            top = stack.max(axis=0)
+            stack -= top
+            np.maximum(stack, -30, out=stack)  # exp is slow where it underflows
+            return top + np.log(np.exp(stack, out=stack).sum(axis=0))
+
+        return band
+
+    def sample(self, random: np.random.Generator, count: int) -> Floats:
+        choosing, placing = random.spawn(2)  # apart, so that a larger count extends the same draws
+        chosen = choosing.choice(len(self.components), count, p=self.shares)
+        points = placing.standard_normal((count, self.dimensions))
+        for index, each in enumerate(self.components):
+            points[chosen == index] = each.mean + points[chosen == index] @ each.root.T
+        return points
+
+    def marginal(self, keep: tuple[int, ...]) -> "Mixture":
+        return Mixture(self.weights, tuple(each.marginal(keep) for each in self.components))
+
+    def nodes(self, count: int) -> Nodes:
+        if self.dimensions != 2:
+            return super().nodes(count)
+        # Halfway between equal and proportional counts: a light component may lie on its own.
+        even = 1 / len(self._parts)
+        parts = [(s, each.nodes(int(count * (s + even) / 2))) for s, each in self._parts]
+        return Nodes(
+            np.concatenate([nodes.points.T for _, nodes in parts], axis=1).T,
+            np.concatenate([share * nodes.masses for share, nodes in parts]),
+        )
+
+    def frame(self) -> tuple[Floats, Floats]:
+        """The frame of the Gaussian with the same mean and covariance."""
+        means = np.array([each.mean for each in self.components])
+        mean = self.shares @ means
+        roots = [np.sqrt(s) * np.vstack([c.root.T, c.mean - mean]) for s, c in self._parts]
+        root = np.linalg.qr(np.vstack(roots), mode="r").T  # of the spread within plus that between
+        return mean, principal_axes(root * np.copysign(1, root.diagonal()))
+
+    def transformed(self, matrix: Floats, shift: Floats) -> Self:
+        moved = tuple(each.transformed(matrix, shift) for each in self.components)
+        return type(self)(self.weights, moved)
+
+    def parameters(self) -> dict[str, ArrayLike]:
+        named: dict[str, ArrayLike] = {"weights": self.shares}
+        for number, each in enumerate(self.components, 1):
+            named |= {f"{name} {number}": value for name, value in each.parameters().items()}
+        return named
+
+    def outlines(self) -> list[Outline]:
+        """One ellipse for each component, bolder for a heavier one."""
+        heaviest = float(self.shares.max())
+        return [Outline(each.ellipse(1), 0.4 + 0.6 * s / heaviest) for s, each in self._parts]
