@@ -1,0 +1,106 @@
+"""The class whose mean is nearest."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.grid import FLOAT32_REACH, Bands, pointwise
+from engine.models.covariance import feature_variances, floored, free_parameters, mean_and_scatter
+from engine.models.metrics import Metric, MetricSetting, metric_for
+from engine.models.model import PosteriorModel, Training
+from engine.models.scoring import ScoringFit, within_reach
+from engine.models.smooth_grid import interpolated
+
+
+class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
+    title: ClassVar[str] = "Nearest mean"
+
+    metric: MetricSetting = "euclidean"
+
+    @property
+    def formula(self) -> str:
+        return r"g_i(x) = -\frac{d(x, \mu_i)^2}{2 s^2} + \ln P(\omega_i)"
+
+    def fit(self, training: Training) -> "NearestMeanFit":
+        sample, metric = training.sample, metric_for(self.metric, training.sample)
+        present, dimensions = sample.counts > 0, sample.values.shape[1]
+        means = np.zeros((sample.classes, dimensions))
+        for label in np.flatnonzero(present).tolist():
+            means[label] = mean_and_scatter(sample.of_class(label))[0]
+
+        variance, notes = 1.0, metric.notes  # whitening has already made the variance 1
+        if metric.whitening is None and present.any():
+            distances = metric.length(sample.values.T - means.T.take(sample.labels, axis=1))
+            variance = float(distances @ distances) / sample.values.size
+            if variance < 1e-300:
+                flat = np.zeros((dimensions, dimensions))
+                variance = floored(flat, "spherical", feature_variances(sample.values))[0, 0]
+                notes = ("every point lies on its class's mean: spread floored",)
+        spreads = free_parameters("spherical" if metric.whitening is None else "full", dimensions)
+        return NearestMeanFit(
+            present=present,
+            parameter_count=means[present].size + spreads if present.any() else 0,
+            notes=notes,
+            means=means[present],
+            metric=metric,
+            spread=float(np.sqrt(variance)),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NearestMeanFit(ScoringFit):
+    means: Floats  # (present classes, d)
+    metric: Metric
+    spread: float  # s: the root mean square distance of points from their own mean, per feature
+
+    def distances(self, points: Floats) -> Floats:
+        """From points (n, d) to each mean, as (classes, n); inf for an absent class."""
+        return self.for_every_class(self.spread * self._spreads_away(points), np.inf)
+
+    def unit_ball(self) -> Floats:
+        """Times a distance and plus a mean, it is the curve at that distance from the mean."""
+        return self.metric.unit_ball()
+
+    def scores(self, points: Floats) -> Floats:
+        return -(self._spreads_away(points) ** 2) / 2
+
+    def _spreads_away(self, points: Floats) -> Floats:
+        result = np.empty((len(self.means), len(points)))
+        for row, mean in zip(result, self.means, strict=True):
+            offsets = self.metric.whitened(points.T - mean[:, None]) / self.spread
+            row[:] = self.metric.norm(list(within_reach(offsets)))
+        return result
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        if self.metric.power == 2:
+            return interpolated(self.scores, xs, ys, (2, 2))
+        unit = self.spread * np.sqrt(2)
+        across = (xs - self.means[:, 0, None, None]) / unit
+        up = (ys[:, None] - self.means[:, 1, None, None]) / unit
+        if np.abs(across).max(initial=0) + np.abs(up).max(initial=0) > np.sqrt(FLOAT32_REACH / 2):
+            return pointwise(self.scores, xs, ys)
+        across, up = across.astype(np.float32), up.astype(np.float32)
+
+        def band(rows: slice) -> Floats:
+            distances = self.metric.norm([across, up[:, rows]])
+            return np.negative(np.square(distances, out=distances), out=distances)
+
+        return band
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        mean, whitening = self.means[self.place_of(label)], self.metric.whitening
+        if whitening is None:
+            return {"mean": mean, "spread": self.spread}
+        root = np.linalg.inv(whitening)
+        return {"mean": mean, "covariance": root @ root.T}
+
+    def quadrics(self) -> Floats | None:
+        if self.metric.power != 2 or self.means.shape[1] != 2:
+            return None
+        whitening = self.metric.whitened(np.eye(2)) / self.spread
+        to_z = np.empty((len(self.means), 2, 3))
+        to_z[:, :, :2], to_z[:, :, 2] = whitening, -self.means @ whitening.T
+        return self.for_every_class(-to_z.mT @ to_z / 2, 0)

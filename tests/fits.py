@@ -1,0 +1,72 @@
+"""Fitting a model, and checks that the tests of several models share."""
+
+import numpy as np
+from msgspec.structs import replace
+from scenes import drawn
+
+from engine import Analysis
+from engine.grid import nodes
+from engine.models.model import Training
+from engine.points import make_sample
+
+PROBES = np.random.default_rng(7).normal(0, 2, (200, 2))
+
+
+def analysed(model, *clouds, **fields):
+    return Analysis(replace(drawn(*clouds, **fields), model=model))
+
+
+def fitted(model, values, labels, **fields):
+    """The fit to points (n, d) in any number of dimensions."""
+    sample = make_sample(np.array(values, float), np.array(labels), max(labels) + 1)
+    return model.fit(Training(sample, tuple(map(str, range(sample.classes))), **fields))
+
+
+def counted_posterior(fit, labels, points):
+    """As (n, classes), with priors counted from the training labels."""
+    scores = fit.log_likelihoods(np.array(points, float))
+    joint = np.exp(scores - scores.max(axis=0)).T * np.bincount(labels)
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
+def blobs(seed, dimensions, classes=3, count=150):
+    """Overlapping classes of unequal size, on features of unlike units."""
+    random = np.random.default_rng(seed)
+    labels = random.choice(classes, count, p=random.dirichlet(np.full(classes, 20)))
+    centres = random.normal(0, 1.5 / np.sqrt(dimensions), (classes, dimensions))
+    values = centres[labels] + random.standard_normal((count, dimensions))
+    return values * random.uniform(0.5, 3, dimensions) + 4, labels
+
+
+def ripley(corpus, model):
+    """Ripley's synthetic data, with its test points."""
+    tables = [np.loadtxt(corpus / name, skiprows=1) for name in ("synth.tr", "synth.te")]
+    training, test = ([table[table[:, 2] == k, :2] for k in (0, 1)] for table in tables)
+    return analysed(model, *training, test=test)
+
+
+def assert_grid_is_plain(fit, half_width=5.0, centre=0.0, shape=(90, 70), tolerance=1e-3):
+    """The fast path, asked for in bands, gives what `log_likelihoods` gives."""
+    xs = centre + half_width * np.linspace(-1, 1, shape[0])
+    ys = centre + half_width * np.linspace(0.9, -0.7, shape[1])
+    band = fit.on_grid(xs, ys)
+    field = np.concatenate([band(slice(top, top + 37)) for top in range(0, len(ys), 37)], axis=1)
+    plain = fit.log_likelihoods(nodes(xs, ys)).reshape(field.shape)
+    np.testing.assert_allclose(field, plain, rtol=1e-9, atol=tolerance)
+
+
+def assert_quadrics_are_plain(fit):
+    h = np.column_stack([PROBES, np.ones(len(PROBES))])
+    forms = fit.quadrics()
+    np.testing.assert_allclose(forms, forms.mT, atol=1e-12)
+    values = np.einsum("ni,cij,nj->cn", h, forms, h)
+    np.testing.assert_allclose(
+        values[fit.present], fit.log_likelihoods(PROBES)[fit.present], atol=1e-9
+    )
+
+
+def assert_units_do_not_matter(model, clouds):
+    expected = analysed(model, *clouds).posterior(PROBES)
+    for scale, shift in (1e-8, 0), (1e8, 0), (1, 1e9):
+        moved = analysed(model, *(cloud * scale + shift for cloud in clouds))
+        np.testing.assert_allclose(moved.posterior(PROBES * scale + shift), expected, atol=1e-4)
