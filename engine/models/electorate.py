@@ -1,0 +1,96 @@
+"""The training points as voters, and the vote of those nearest to a point."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, Mask
+from engine.models.metrics import Metric
+from engine.points import Sample
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
+
+TIE = 1e-10  # distances within this fraction of each other count as equal
+BATCH = 100_000  # distances worked on at once
+
+
+class Poll(NamedTuple):
+    votes: Floats  # (classes, ...): the summed weights, up to a factor at each point
+    reach: Floats  # (...): the k-th neighbour is no farther than this
+
+
+class Electorate:
+    """Points that share a place are merged, so that a heap of duplicates costs no more than k.
+
+    A place keeps up to k + 1 seats, so the k-th seat is as far off as the k-th point, also with
+    one point left out. Its first seat casts the votes of all its points.
+    """
+
+    def __init__(self, sample: Sample, metric: Metric, k: int, by_distance: bool) -> None:
+        self.metric, self.k, self.by_distance = metric, k, by_distance
+        self.sample = sample
+        order = np.lexsort(sample.values.T)
+        values = sample.values.T.take(order, axis=1)
+        is_first = np.append(True, (values[:, 1:] != values[:, :-1]).any(axis=0))
+        first = np.flatnonzero(is_first)[is_first.cumsum() - 1]
+        seated = np.arange(len(order)) - first <= k
+        seats = int(seated.sum())
+        ballots = sample.labels[order].astype(int) * seats + (seated.cumsum() - 1)[first]
+        tallies = np.bincount(ballots, minlength=sample.classes * seats)
+        self.tallies: Floats = tallies.reshape(-1, seats).astype(float)  # (classes, seats)
+        self.places: Floats = values.compress(seated, axis=1)  # (d, seats)
+
+    def whitened(self, points: Floats) -> Floats:
+        """Points (n, d) as (d, n), where the metric is a plain p-norm."""
+        if self.metric.whitening is None:
+            return points.T
+        return self.metric.whitened(points.T - self.sample.values[0, :, None])
+
+    def weights(self, distances: Floats, ordered: Floats, skip: int = 0) -> Floats:
+        """The weight of a vote from each of some distances (..., m), which `ordered` has sorted.
+
+        With `skip` = 1 the nearest point is not one of the k, and its vote has weight 1.
+        """
+        votes: Mask = distances <= ordered[..., self.k + skip - 1, None] * (1 + TIE)
+        if not self.by_distance:
+            return votes.astype(float)
+        # 1 / d as a fraction of the nearest's. So if that is an exact match, no other counts.
+        nearest = ordered[..., skip, None]
+        weights = np.divide(nearest, distances, out=np.ones(votes.shape), where=distances > 0)
+        return weights * votes
+
+    def poll(self, points: Floats, skip: int = 0) -> Poll:
+        """The vote at points (n, d)."""
+        queries, seats = self.whitened(points).T, self.places.shape[1]
+        votes, reach = np.empty((len(self.tallies), len(points))), np.full(len(points), np.inf)
+        # From far enough away all points tie, which needs no search.
+        low, high = self._tree.mins, self._tree.maxes
+        remote = TIE * np.abs(queries - low).max(axis=1) > 2 * (high - low).sum()
+        votes[:, remote] = self.tallies.sum(axis=1, keepdims=True)
+        waiting, width = np.flatnonzero(~remote), self.k + skip + 1
+        while len(waiting):  # ask for more neighbours wherever the last one still votes
+            width, unsure = min(width, seats), []
+            size = BATCH // width + 1
+            for begin in range(0, len(waiting), size):
+                batch = waiting[begin : begin + size]
+                distances, voters = self._nearest(queries[batch], width)
+                weights = self.weights(distances, distances, skip)
+                votes[:, batch] = np.einsum(
+                    "cnm,nm->cn", self.tallies.take(voters, axis=1), weights
+                )
+                reach[batch] = distances[:, self.k + skip - 1]
+                unsure.append(batch[(weights[:, -1] > 0) & (width < seats)])
+            waiting, width = np.concatenate(unsure), 2 * width
+        return Poll(votes, reach)
+
+    def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
+        distances, seats = self._tree.query(queries, count, p=self.metric.power)
+        return np.reshape(distances, (-1, count)), np.reshape(seats, (-1, count))
+
+    @cached_property
+    def _tree(self) -> "cKDTree":
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.whitened(self.places.T).T)

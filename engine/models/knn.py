@@ -1,0 +1,142 @@
+"""The vote of the k nearest training points."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+
+from engine.arrays import Floats, Integers, log
+from engine.grid import Bands
+from engine.models.electorate import Electorate
+from engine.models.knn_grid import SIDES, Recount, poll_grid
+from engine.models.metrics import MetricSetting, metric_for
+from engine.models.model import Fit, PosteriorModel, Training
+from engine.points import Sample
+from engine.wording import counted
+
+
+class KnnModel(PosteriorModel, frozen=True, tag="knn"):
+    title: ClassVar[str] = "Nearest neighbours"
+    draft_step: ClassVar[int] = 8
+
+    k: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=1000,
+            title="Neighbours",
+            description="How many of the nearest points vote. All that tie with the last vote too.",
+        ),
+    ] = 5
+    weights: Annotated[
+        Literal["uniform", "distance"],
+        Meta(
+            title="Votes",
+            description="One for each neighbour, or more for the nearer ones.",
+            extra={"labels": {"uniform": "Equal", "distance": "1 / distance"}},
+        ),
+    ] = "uniform"
+    metric: MetricSetting = "euclidean"
+
+    @property
+    def formula(self) -> str:
+        votes = "k_i" if self.weights == "uniform" else r"\sum_{n \in \omega_i} 1 / d(x, x_n)"
+        return rf"g_i(x) = \ln \frac{{{votes}}}{{N_i}} + \ln P(\omega_i)"
+
+    def uses(self, setting: str) -> bool:
+        return setting != "weights" or self.k > 1
+
+    def fit(self, training: Training) -> "KnnFit":
+        sample, metric = training.sample, metric_for(self.metric, training.sample)
+        k, notes = min(self.k, len(sample.labels)), list(metric.notes)
+        if 0 < k < self.k:
+            notes.append(f"only {counted(k, 'training point')}, so k = {k}")
+        if k == 1 and len(sample.labels) > 1:
+            notes.append(
+                "one neighbour gives a posterior of 0 or 1, so no prior or loss moves the boundary"
+            )
+        return KnnFit(
+            present=sample.counts > 0,
+            notes=tuple(notes),
+            sample=sample,
+            electorate=Electorate(sample, metric, k, self.weights == "distance") if k else None,
+            recount=training.memo("recount", Recount),
+        )
+
+
+class Neighbours(NamedTuple):
+    """The training points that vote at one point, the nearest first."""
+
+    indices: Integers  # into the training sample
+    places: Floats  # (m, d)
+    labels: Integers
+    distances: Floats
+    weights: Floats  # 1 each; or 1 / distance, unless there are exact matches, which get 1 each
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KnnFit(Fit):
+    sample: Sample
+    electorate: Electorate | None  # None without points
+    recount: Recount
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        if not self.electorate:
+            return np.full((self.sample.classes, len(points)), -np.inf)
+        return self._from_votes(self.electorate.poll(points).votes)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        if not (electorate := self.electorate):
+            return super().on_grid(xs, ys)
+        height = SIDES[0]
+        if len(ys) <= height:  # a draft, which the next frame will ask for again
+            field = self._from_votes(self.recount(electorate, xs, ys).votes)
+            return lambda rows: field[:, rows]
+
+        @lru_cache(maxsize=1)
+        def strip(number: int) -> Floats:
+            return poll_grid(electorate, xs, ys[number * height :][:height]).votes
+
+        def band(rows: slice) -> Floats:
+            numbers, within = np.divmod(np.arange(len(ys))[rows], height)
+            parts = [strip(n)[:, within[numbers == n]] for n in dict.fromkeys(numbers.tolist())]
+            return self._from_votes(np.concatenate(parts, axis=1))
+
+        return band
+
+    def leave_one_out(self) -> Floats | None:
+        """The class sizes stay whole: shrinking a point's own would win it every tied vote."""
+        values, labels, _ = self.sample
+        if not self.electorate or len(labels) < 2:
+            return None
+        electorate = self.electorate
+        if electorate.k == len(labels):
+            metric, by_distance = electorate.metric, electorate.by_distance
+            electorate = Electorate(self.sample, metric, len(labels) - 1, by_distance)
+        votes = electorate.poll(values, skip=1).votes
+        votes[labels, np.arange(len(labels))] -= 1
+        return self._from_votes(votes)
+
+    def neighbours(self, point: Floats) -> Neighbours:
+        """Those of one point (d,)."""
+        values, labels, _ = self.sample
+        distances: Floats = np.empty(0)
+        weights = distances
+        if electorate := self.electorate:
+            offsets = electorate.whitened(values) - electorate.whitened(np.reshape(point, (1, -1)))
+            distances = electorate.metric.norm(list(offsets))
+            weights = electorate.weights(distances, np.sort(distances))
+            if electorate.by_distance:
+                weights /= distances.min() or 1
+        voters = np.flatnonzero(weights)
+        voters = voters[np.argsort(distances[voters], kind="stable")]
+        return Neighbours(
+            voters, values[voters], labels[voters], distances[voters], weights[voters]
+        )
+
+    def _from_votes(self, votes: Floats) -> Floats:
+        """ln(q / t), where q is a class's share of the votes and t its share of the points."""
+        shares = np.maximum(self.sample.counts, 1) / len(self.sample.labels)
+        return log(votes / votes.sum(axis=0) / shares.reshape(-1, *[1] * (votes.ndim - 1)))
