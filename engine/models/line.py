@@ -1,0 +1,89 @@
+"""A two-class logistic model whose weights are set by hand."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.grid import Bands
+from engine.models.model import PosteriorModel, Training
+from engine.models.scoring import ScoringFit
+from engine.models.smooth_grid import interpolated
+from engine.models.softmax import log_proportions
+from engine.record import Coordinate
+
+
+class LineModel(PosteriorModel, frozen=True, tag="line"):
+    title: ClassVar[str] = "Your own line"
+
+    weights: Annotated[
+        tuple[Coordinate, Coordinate, Coordinate],
+        Meta(
+            title="Weights",
+            description="w₀ + w₁x₁ + w₂x₂ is the log-odds of the second class against the first.",
+        ),
+    ] = (0.0, 1.0, -1.0)
+
+    @property
+    def formula(self) -> str:
+        return r"\ln \frac{P(\omega_2 \mid x)}{P(\omega_1 \mid x)} = w_0 + w_1 x_1 + w_2 x_2"
+
+    def fit(self, training: Training) -> "LineFit":
+        sample = training.sample.where(training.sample.labels < 2)
+        present = np.arange(sample.classes) < 2
+        classes, dimensions = int(present.sum()), sample.values.shape[1]
+        # Without points of both classes, the line counts as drawn for equal proportions.
+        proportions = np.full(classes, -np.log(classes))
+        if sample.counts[present].all():
+            proportions = log_proportions(sample)
+
+        biases, slopes, notes = np.zeros(classes), np.zeros((classes, dimensions)), []
+        if classes < 2:
+            notes.append("the line needs a second class")
+        elif dimensions < 2:
+            biases = proportions
+            notes.append("the line needs both features, so the priors decide")
+        else:
+            biases[1], slopes[1, :2] = self.weights[0], self.weights[1:]
+        if further := training.names[2:]:
+            notes.append(f"{', '.join(further)}: left out, since a line parts only two classes")
+
+        log_odds = biases[-1] - biases[0] + sample.values @ slopes[-1]
+        signs = 2 * sample.labels - 1
+        loss = np.logaddexp(0, -signs * log_odds).sum() if classes == 2 else 0
+        return LineFit(
+            present=present,
+            parameter_count=len(self.weights),
+            notes=tuple(notes),
+            objective=(float(loss),),
+            biases=biases,
+            slopes=slopes,
+            log_proportions=proportions,
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LineFit(ScoringFit):
+    biases: Floats  # (present classes,)
+    slopes: Floats  # (present classes, d)
+    log_proportions: Floats
+
+    def scores(self, points: Floats) -> Floats:
+        return self.slopes @ points.T + (self.biases - self.log_proportions)[:, None]
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return interpolated(self.scores, xs, ys, (1, 1))
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        return {"weights": self.slopes[label], "bias": self.biases[label]}
+
+    def quadrics(self) -> Floats | None:
+        if self.slopes.shape[1] != 2:
+            return None
+        forms = np.zeros((len(self.biases), 3, 3))
+        forms[:, 2, :2] = forms[:, :2, 2] = self.slopes / 2
+        forms[:, 2, 2] = self.biases - self.log_proportions
+        return self.for_every_class(forms, 0)

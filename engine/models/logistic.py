@@ -1,0 +1,196 @@
+"""Logistic and softmax regression, on the features and their products."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations, combinations_with_replacement
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import ArrayLike
+
+from engine import limits
+from engine.arrays import Floats, Integers
+from engine.grid import Bands
+from engine.models.descent import Descent, Spot, descend
+from engine.models.model import PosteriorModel, Training
+from engine.models.scoring import ScoringFit
+from engine.models.smooth_grid import interpolated
+from engine.models.softmax import (
+    PenaltySetting,
+    Standardiser,
+    cross_entropy,
+    log_proportions,
+    one_hot,
+)
+
+MOST_WEIGHTS = 2_500  # Newton's method solves this many equations at each step
+MOST_STEPS = {"newton": 200, "gradient": 500}
+LEAST_GAIN = 1e-9  # in the summed loss
+RIDGE = 1e-11  # of the Hessian's diagonal: keeps it invertible where weights are redundant
+
+
+class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
+    title: ClassVar[str] = "Logistic regression"
+    objective_name: ClassVar[str] = "Penalised loss"
+
+    degree: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=10,
+            title="Degree",
+            description="1 gives straight boundaries, 2 conics, and more any polynomial curve.",
+        ),
+    ] = 1
+    penalty: PenaltySetting = 0.01
+    method: Annotated[
+        Literal["newton", "gradient"],
+        Meta(
+            title="Fit by",
+            description="Newton's method needs a few steps. Gradient descent is slow enough to "
+            "watch, and may stop short of the optimum.",
+            extra={"labels": {"newton": "Newton", "gradient": "Gradient descent"}, "rare": True},
+        ),
+    ] = "newton"
+
+    @property
+    def formula(self) -> str:
+        terms = "x" if self.degree == 1 else r"\phi(x)"
+        return rf"g_i(x) = w_i^\top {terms} + b_i + \ln \frac{{P(\omega_i)}}{{N_i / N}}"
+
+    def fit(self, training: Training) -> "LogisticFit":
+        sample, present = training.sample, training.sample.counts > 0
+        classes = int(present.sum())
+        terms = math.comb(sample.values.shape[1] + self.degree, self.degree)
+        with_degree = f"with degree {self.degree}"
+        limits.refuse_past(MOST_WEIGHTS, max(classes, 1) * terms, f"weights {with_degree}")
+        limits.refuse_past(limits.CELLS, len(sample.labels) * (terms - 1), f"cells {with_degree}")
+
+        standardiser = Standardiser.of(sample.values)
+        descent = Descent(*np.zeros((2, classes, terms)))
+        notes: tuple[str, ...] = ()
+        if classes > 1:
+            inputs = monomials(standardiser(sample.values), self.degree)
+            loss = _Loss(inputs, one_hot(sample), self.penalty, self.method == "newton")
+            descent = descend(
+                loss.at, descent.weights, training, MOST_STEPS[self.method], lambda _: LEAST_GAIN
+            )
+            if not self.penalty and loss.is_unbounded(descent):
+                notes = ("separable classes: with no penalty the weights grow for ever; stopped",)
+        return LogisticFit(
+            present=present,
+            parameter_count=max(classes - 1, 0) * terms,
+            notes=notes or descent.notes,
+            objective=descent.objective,
+            standardiser=standardiser,
+            degree=self.degree,
+            weights=descent.weights,
+            log_proportions=log_proportions(sample),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogisticFit(ScoringFit):
+    standardiser: Standardiser
+    degree: int
+    weights: Floats  # (present classes, terms), on `monomials`; the bias is the last
+    log_proportions: Floats
+
+    def scores(self, points: Floats) -> Floats:
+        inputs = monomials(self.standardiser(points), self.degree)
+        return self.weights @ inputs - self.log_proportions[:, None]
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return interpolated(self.scores, xs, ys, (self.degree, self.degree))
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        if self.degree > 2:  # in the data's units, high powers would cancel each other's digits
+            weights = self.weights[self.place_of(label)]
+            return {"standardised weights": weights[:-1], "bias": weights[-1]}
+        form = self._forms[self.place_of(label)]
+        linear = {"weights": 2 * form[-1, :-1], "bias": form[-1, -1]}
+        return linear if self.degree == 1 else {"quadratic weights": form[:-1, :-1], **linear}
+
+    def quadrics(self) -> Floats | None:
+        if self.degree > 2 or len(self.standardiser.gain) != 2:
+            return None
+        forms = self._forms.copy()
+        forms[:, -1, -1] -= self.log_proportions
+        return self.for_every_class(forms, 0)
+
+    @cached_property
+    def _forms(self) -> Floats:
+        """Up to degree 2: for each class the symmetric Q with w'phi = h'Qh, where h = (x, 1)."""
+        to_z = self.standardiser.matrix
+        factors = _factors(len(to_z), self.degree)
+        forms = np.zeros((len(self.weights), *to_z.shape))
+        forms[:, factors[0], factors[1] if self.degree == 2 else -1] = self.weights
+        return to_z.T @ (forms + forms.mT) @ to_z / 2
+
+
+def monomials(inputs: Floats, degree: int) -> Floats:
+    """Every product of `degree` rows of (z, 1): all terms up to that degree, the constant last."""
+    first, *others = _factors(len(inputs), degree)
+    terms = inputs[first]
+    for rows in others:
+        terms *= inputs[rows]
+    return terms
+
+
+@cache
+def _factors(rows: int, degree: int) -> Integers:
+    return np.array(list(combinations_with_replacement(range(rows), degree))).T
+
+
+class _Loss:
+    """The summed cross-entropy, plus half the penalty times the squared weights."""
+
+    def __init__(self, inputs: Floats, targets: Floats, penalty: float, newton: bool) -> None:
+        self.inputs, self.targets, self.newton = inputs, targets, newton
+        self.penalties = np.full((len(targets), len(inputs)), float(penalty))
+        self.penalties[:, -1] = 0
+        # Two classes need one sigmoid, so the first keeps a score of 0.
+        self.free = slice(1 if len(targets) == 2 else 0, None)
+
+    def at(self, weights: Floats) -> Spot:
+        loss, posterior = cross_entropy(weights @ self.inputs, self.targets)
+        pull = self.penalties * weights
+
+        def gradient_and_step() -> tuple[Floats, Floats]:
+            gradient = (posterior - self.targets) @ self.inputs.T + pull
+            step, slope = np.zeros_like(weights), gradient[self.free]
+            if self.newton:
+                solved = np.linalg.solve(self._hessian(posterior), slope.ravel())
+                step[self.free] = -solved.reshape(slope.shape)
+            else:
+                step[self.free] = -self._rate * slope
+            return gradient, step
+
+        return Spot(loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
+
+    def _hessian(self, posterior: Floats) -> Floats:
+        """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""
+        blocks = np.zeros(self.penalties.shape * 2)
+        for i, j in combinations(range(len(posterior)), 2):
+            block = (self.inputs * (posterior[i] * posterior[j])) @ self.inputs.T
+            blocks[i, :, j] = blocks[j, :, i] = -block
+            blocks[i, :, i] += block
+            blocks[j, :, j] += block
+        penalties = self.penalties[self.free].ravel()
+        hessian = blocks[self.free, :, self.free].reshape(len(penalties), -1)
+        hessian.flat[:: len(hessian) + 1] += RIDGE * hessian.diagonal() + penalties + 1e-30
+        return hessian
+
+    @cached_property
+    def _rate(self) -> float:
+        """One over the most curvature that the loss can have, so that no step overshoots."""
+        return 1 / (np.linalg.eigvalsh(self.inputs @ self.inputs.T)[-1] / 2 + self.penalties.max())
+
+    def is_unbounded(self, descent: Descent) -> bool:
+        """Whether some class is separable, so that larger weights would always do better."""
+        if descent.objective[-1] < math.log(2):  # then every point is on its own side
+            return True
+        # At a true optimum Newton's last step vanishes. Here it still moves the log-odds.
+        return np.ptp((descent.weights - descent.resume) @ self.inputs, axis=0).max() > 0.5
