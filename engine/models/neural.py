@@ -1,0 +1,204 @@
+"""A neural network: one layer of tanh units under a softmax."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import ArrayLike
+
+from engine import limits
+from engine.arrays import Floats, Mask, Matrix, as_matrix
+from engine.grid import Bands
+from engine.models.descent import Descent, Spot, conjugate_gradients, descend
+from engine.models.model import PosteriorModel, Training
+from engine.models.scoring import ScoringFit
+from engine.models.smooth_grid import interpolated
+from engine.models.softmax import (
+    PenaltySetting,
+    Standardiser,
+    cross_entropy,
+    log_proportions,
+    one_hot,
+)
+
+MOST_STEPS = 500
+INNER_STEPS = 15  # of conjugate gradients, for each step
+DAMPING = 0.25  # times the gradient's length, so that no step is longer than 1 / DAMPING
+STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
+LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
+GRID_ERROR = 5e-4  # in the log-likelihoods
+
+
+class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
+    title: ClassVar[str] = "Neural network"
+    objective_name: ClassVar[str] = "Penalised loss"
+
+    hidden: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=128,
+            title="Hidden units",
+            description="Each tanh unit is one soft line. More of them bend the boundary more.",
+        ),
+    ] = 16
+    penalty: PenaltySetting = 0.01
+
+    @property
+    def formula(self) -> str:
+        return r"g_i(x) = v_i^\top \tanh(W x + a) + b_i + \ln \frac{P(\omega_i)}{N_i / N}"
+
+    def fit(self, training: Training) -> "NeuralFit":
+        sample, present = training.sample, training.sample.counts > 0
+        limits.refuse_past(limits.CELLS, len(sample.labels) * self.hidden, "points × hidden units")
+        standardiser = Standardiser.of(sample.values)
+        loss = _Loss(standardiser(sample.values), one_hot(sample), self.hidden, self.penalty)
+        seeded, learns = loss.seeded(training.seed), present.sum() > 1
+        descent = Descent(seeded, seeded)
+        if learns:
+            starts = [seeded]
+            if layers := _recalled(training.start, self.hidden, standardiser, present):
+                starts.append(_flat(*layers))
+            weights = min(starts, key=lambda start: loss.at(start).loss)
+            descent = descend(loss.at, weights, training, MOST_STEPS, _negligible)
+        first, second = loss.layers(descent.weights)
+        return NeuralFit(
+            present=present,
+            parameter_count=len(descent.weights) if present.any() else 0,
+            notes=descent.notes,
+            objective=descent.objective,
+            start=_stored(*loss.layers(descent.resume), standardiser, present) if learns else None,
+            standardiser=standardiser,
+            first=first,
+            second=second,
+            log_proportions=log_proportions(sample),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NeuralFit(ScoringFit):
+    standardiser: Standardiser
+    first: Floats  # (hidden, d + 1), on standardised features; each layer's biases come last
+    second: Floats  # (present classes, hidden + 1)
+    log_proportions: Floats
+
+    def scores(self, points: Floats) -> Floats:
+        result = np.empty((len(self.second), len(points)))
+        size = 50_000 // len(self.first)  # the units' outputs then stay in the processor's cache
+        for begin in range(0, len(points), size):
+            part = slice(begin, begin + size)
+            result[:, part] = self.second @ _units(self.first, self.standardiser(points[part]))
+        return result - self.log_proportions[:, None]
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return interpolated(self.scores, xs, ys, (self._degree(0, xs), self._degree(1, ys)))
+
+    def _degree(self, feature: int, axis: Floats) -> int:
+        """The degree of polynomial that follows the scores along an axis to within GRID_ERROR.
+
+        For u in [-1, 1], tanh(s u + a) has its poles pi / 2s off the real line. So each further
+        degree divides the error by exp(asinh(pi / 2s)).
+        """
+        half = abs(axis[-1] - axis[0]) / 2 * self.standardiser.gain[feature]
+        rates = np.arcsinh(np.pi / 2 / (np.abs(self.first[:, feature]) * half).clip(1e-9, 1e9))
+        errors = np.abs(self.second[:, :-1]) @ np.exp(-np.outer(rates, range(len(axis))))
+        return int(np.count_nonzero(4 * errors.max(axis=0, initial=0) > GRID_ERROR))
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        weights = self.second[self.place_of(label)]
+        return {"output weights": weights[:-1], "bias": weights[-1]}
+
+
+def _units(first: Floats, inputs: Floats) -> Floats:
+    """(tanh(W z + a), 1), as (hidden + 1, n)."""
+    units = np.ones((len(first) + 1, inputs.shape[1]))
+    np.tanh(first @ inputs, out=units[:-1])
+    return units
+
+
+def _flat(first: Floats, second: Floats) -> Floats:
+    return np.concatenate([first.ravel(), second.ravel()])
+
+
+class _Loss:
+    """The summed cross-entropy plus the penalty, as a function of both layers' weights in a row."""
+
+    def __init__(self, inputs: Floats, targets: Floats, hidden: int, penalty: float) -> None:
+        self.inputs, self.targets, self.hidden = inputs, targets, hidden
+        self.penalties = np.full(hidden * len(inputs) + len(targets) * (hidden + 1), float(penalty))
+        for layer in self.layers(self.penalties):
+            layer[:, -1] = 0
+
+    def layers(self, weights: Floats) -> tuple[Floats, Floats]:
+        cut = self.hidden * len(self.inputs)
+        return weights[:cut].reshape(self.hidden, -1), weights[cut:].reshape(-1, self.hidden + 1)
+
+    def seeded(self, seed: int) -> Floats:
+        """Soft lines in random directions, spread over the data, on which no class yet depends."""
+        random, dimensions = np.random.default_rng(seed), len(self.inputs) - 1
+        slopes = random.standard_normal((self.hidden, dimensions))
+        slopes /= np.linalg.norm(slopes, axis=1, keepdims=True)
+        first = max(1, STEEPNESS * self.hidden**0.5) * np.column_stack(
+            [slopes, random.uniform(-1.5, 1.5, self.hidden)]
+        )
+        return _flat(first, np.zeros((len(self.targets), self.hidden + 1)))
+
+    def at(self, weights: Floats) -> Spot:
+        first, second = self.layers(weights)
+        units = _units(first, self.inputs)
+        loss, posterior = cross_entropy(second @ units, self.targets)
+        pull = self.penalties * weights
+
+        def gradient_and_step() -> tuple[Floats, Floats]:
+            """Backpropagation, then a damped Gauss-Newton step."""
+            slopes, outgoing = 1 - units[:-1] ** 2, second[:, :-1].copy()
+
+            def backward(errors: Floats) -> Floats:
+                return _flat((outgoing.T @ errors * slopes) @ self.inputs.T, errors @ units.T)
+
+            def curvature_times(change: Floats) -> Floats:
+                in_first, in_second = self.layers(change)
+                in_scores = in_second @ units + outgoing @ (in_first @ self.inputs * slopes)
+                in_scores *= posterior
+                in_posterior = in_scores - posterior * in_scores.sum(axis=0)
+                return backward(in_posterior) + stiffness * change
+
+            gradient = backward(posterior - self.targets) + pull
+            stiffness = self.penalties + DAMPING * np.linalg.norm(gradient)
+            return gradient, conjugate_gradients(curvature_times, -gradient, INNER_STEPS)
+
+        return Spot(loss + float(pull @ weights) / 2, gradient_and_step)
+
+
+def _negligible(loss: float) -> float:
+    """Noise alone offers gains that grow as the root of the loss. Taking them only overfits."""
+    return min(0.2 * loss**0.5, 0.04 * loss) + 0.01
+
+
+def _stored(first: Floats, second: Floats, standardiser: Standardiser, present: Mask) -> Matrix:
+    """A row for each unit: its weights in the data's own units, its bias, its weight in each class.
+
+    The last row holds the classes' biases. So a start outlasts a change in the standardisation,
+    and in which classes have points.
+    """
+    rows = np.zeros((len(first) + 1, first.shape[1] + len(present)))
+    rows[:-1, : first.shape[1]] = first @ standardiser.matrix
+    rows[:, first.shape[1] + np.flatnonzero(present)] = second.T
+    return as_matrix(rows)
+
+
+def _recalled(
+    start: Matrix | None, hidden: int, standardiser: Standardiser, present: Mask
+) -> tuple[Floats, Floats] | None:
+    """The layers of a stored start, if it suits."""
+    centre, gain = standardiser
+    width = len(centre) + 1 + len(present)
+    if not start or len(start) != hidden + 1 or any(len(row) != width for row in start):
+        return None
+    rows = np.array(start, float)
+    slopes, biases = rows[:-1, : len(centre)], rows[:-1, len(centre)]
+    with np.errstate(all="ignore"):
+        first = np.column_stack([np.where(gain > 0, slopes / gain, 0), biases + slopes @ centre])
+    second = rows[:, -len(present) :].T[present]
+    return (first, second) if np.abs(_flat(first, second)).max() < LARGEST_START else None
