@@ -27,6 +27,11 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
     def dimensions(self) -> int:
         raise NotImplementedError
 
+    @property
+    def has_sharp_edges(self) -> bool:
+        """Whether it jumps, so that integrals need more nodes."""
+        return False
+
     def log_density(self, points: Floats) -> Floats:
         """ln p(x) for points (n, d), as (n,)."""
         raise NotImplementedError
@@ -43,17 +48,18 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         """The density of some features, with the others integrated out."""
         raise NotImplementedError
 
-    def nodes(self, count: int) -> Nodes:
-        """About `count` nodes to integrate on. Lacking better, the same random draws each time."""
-        points = self.sample(np.random.default_rng(0), count)
-        return Nodes(points, np.full(count, 1 / count), monte_carlo=True)
+    def nodes(self, count: int) -> list[Nodes]:
+        """About `count` nodes, whose masses sum to 1. Lacking better: fixed random draws."""
+        return [Nodes(self.sample(np.random.default_rng(0), count), np.full(count, 1 / count))]
 
     def entropy(self) -> float:
         """The mean of -ln p(x), in nats."""
-        points, masses, _ = self.nodes(ENTROPY_NODES)
-        log_density = self.log_density(points)
-        inside = np.isfinite(log_density)  # rounding can put a node just past a sharp edge
-        return float(-masses[inside] @ log_density[inside])
+        entropy = 0.0
+        for points, masses, _ in self.nodes(ENTROPY_NODES):
+            log_density = self.log_density(points)
+            inside = np.isfinite(log_density)  # rounding can put a node just past a sharp edge
+            entropy -= float(masses[inside] @ log_density[inside])
+        return entropy
 
     def parameters(self) -> dict[str, ArrayLike]:
         """The numbers that define it, by name, for a person to read."""
@@ -61,6 +67,12 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
 
     def outlines(self) -> list[Outline]:
         return []
+
+
+def inverse(root: Floats) -> Floats:
+    """Of a matrix with a row for each feature. Unlike units would mislead the choice of pivots."""
+    units = np.abs(root).max(axis=1)
+    return np.linalg.inv(root / units[:, None]) / units
 
 
 def principal_axes(root: Floats) -> Floats:

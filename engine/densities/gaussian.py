@@ -1,15 +1,15 @@
 """The multivariate normal density."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector
-from engine.densities.density import Density, Outline, principal_axes
-from engine.densities.lattice import Nodes, sunflower
+from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector, read_only
+from engine.densities.density import Density, Outline, inverse, principal_axes
+from engine.densities.lattice import Chart, Lattice, Nodes, fibonacci_lattice, polar
 from engine.errors import InputError
 from engine.grid import Bands, product
 
@@ -61,7 +61,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
     @cached_property
     def whitening(self) -> Floats:
         """The map z = W (x - mean) under which the density is a standard normal."""
-        return np.linalg.inv(self.root)
+        return inverse(self.root)
 
     @cached_property
     def log_peak(self) -> float:
@@ -93,17 +93,27 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
             return super().on_grid(xs, ys)
         return product(by_row, np.stack([np.ones_like(u), u, u * u]))
 
+    def place(self, z: Floats) -> Floats:
+        """x = mean + L z, which turns standard normal points (n, d) into points of this density."""
+        return (self.root @ z.T + np.array(self.mean)[:, None]).T
+
     def sample(self, random: np.random.Generator, count: int) -> Floats:
-        return self.mean + random.standard_normal((count, self.dimensions)) @ self.root.T
+        return self.place(random.standard_normal((count, self.dimensions)))
 
     def marginal(self, keep: tuple[int, ...]) -> "Gaussian":
         return Gaussian.of(np.take(self.mean, keep), np.array(self.covariance)[np.ix_(keep, keep)])
 
-    def nodes(self, count: int) -> Nodes:
+    def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
             return super().nodes(count)
-        z, masses, _ = sunflower(count)
-        return Nodes((self.root @ z.T + np.array(self.mean)[:, None]).T, masses)
+
+        def place(square: Floats) -> tuple[Floats, Floats]:
+            z, weights = _wound(square)
+            return self.place(z), weights
+
+        lattice = fibonacci_lattice(count, aspect=4)  # about circumference / radius
+        z, masses = _standard_nodes(lattice)
+        return [Nodes(self.place(z), masses, Chart(lattice, place))]
 
     def entropy(self) -> float:
         """(1/2) ln det(2 pi e covariance)."""
@@ -122,14 +132,31 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
 
     def quadric(self) -> Floats:
         """The matrix Q with ln p(x) = h'Qh, where h = (x, 1)."""
-        to_z = np.column_stack([self.whitening, -self.whitening @ self.mean])
-        quadric = -to_z.T @ to_z / 2
+        to_z = np.empty((self.dimensions, self.dimensions + 1))
+        to_z[:, :-1], to_z[:, -1] = self.whitening, -self.whitening @ self.mean
+        quadric = to_z.T @ to_z / -2
         quadric[-1, -1] += self.log_peak
         return quadric
 
     def ellipse(self, radius: float) -> Floats:
         """The curve at a Mahalanobis distance from the mean."""
-        return self.mean + radius * UNIT_CIRCLE @ self.root.T
+        return self.place(radius * UNIT_CIRCLE)
 
     def outlines(self) -> list[Outline]:
         return [Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)]
+
+
+def _wound(square: Floats) -> tuple[Floats, Floats]:
+    """The unit square (v, turns), wound round the standard normal: points, and their weights.
+
+    The mass beyond radius r is exp(-r²/2). Setting that to v² rather than v, and weighting by v,
+    puts more nodes in the tails, where boundaries tend to lie.
+    """
+    v, turns = square.T
+    return polar(np.sqrt(-4 * np.log(v.clip(1e-17))), turns), v
+
+
+@lru_cache(maxsize=32)
+def _standard_nodes(lattice: Lattice) -> tuple[Floats, Floats]:
+    z, weights = _wound(lattice.points)
+    return read_only(z, float), read_only(weights / weights.sum(), float)

@@ -1,45 +1,96 @@
 """Evenly spread points, on which a sum stands for an integral."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, read_only
+from engine.arrays import Floats, Integers, Mask, read_only
 
 
-class Nodes(NamedTuple):
-    """Weighted points that stand for a density: the mean of f is masses @ f(points)."""
+@dataclass(frozen=True)
+class Lattice:
+    """Points (i, i stride) / size on the unit square, wrapped round, for Fibonacci numbers.
 
-    points: Floats  # (n, d)
-    masses: Floats  # (n,), summing to 1
-    monte_carlo: bool = False  # drawn at random, so a digit or two less accurate
+    No two share a row or a column. Each is the middle of a cell, and the cells tile the square.
+    """
+
+    stride: int
+    size: int
+    aspect: int  # cells are this many times wider than high, to be square once on the plane
+
+    @cached_property
+    def points(self) -> Floats:
+        index = np.arange(self.size)
+        return read_only(
+            (np.stack([index, index * self.stride % self.size]).T + 0.5) / self.size, float
+        )
+
+    @cached_property
+    def steps(self) -> tuple[int, int]:
+        """How far apart in index two neighbours are, along each side of a cell."""
+        short, long = 1, 2
+        while (short + long) ** 2 <= self.size * self.aspect:
+            short, long = long, short + long
+        return short, long
+
+    @cached_property
+    def _has_next(self) -> list[Mask]:
+        """For each step, the points whose neighbour is not round an edge of the square."""
+        jumps = (np.roll(self.points, -step, axis=0) - self.points for step in self.steps)
+        return [np.abs(jump).max(axis=1) < 0.5 for jump in jumps]
+
+    def cell_means(self, values: Floats) -> Floats:
+        """From values (..., size) at the middles, their means over the cells: f + f''/24."""
+        means = values.copy()
+        for step, has_next in zip(self.steps, self._has_next, strict=True):
+            flow = (np.roll(values, -step, axis=-1) - values) * (has_next / 24)
+            means += flow - np.roll(flow, step, axis=-1)
+        return means
+
+    def borders(self, labels: Integers) -> Integers:
+        """The points whose label differs from that of any of their eight neighbours."""
+        short, long = self.steps
+        on_border = np.zeros(self.size, bool)
+        for step in short, long, long - short, long + short:
+            differs = labels[step:] != labels[:-step]
+            on_border[step:] |= differs
+            on_border[:-step] |= differs
+        return np.flatnonzero(on_border)
+
+    def within(self, cells: Integers, inner: "Lattice") -> Floats:
+        """A copy of the inner lattice in each of these cells, as (len(cells) * inner.size, 2)."""
+        sides = (self.points[list(self.steps)] - self.points[0] + 0.5) % 1 - 0.5
+        places = self.points[cells, None] + (inner.points - 0.5) @ sides
+        return (1 - np.abs(1 - np.abs(places))).reshape(-1, 2)  # folded back in at the edges
 
 
-def fibonacci_lattice(count: int) -> Floats:
-    """About `count` points (n, 2) in the unit square. No two share a row or a column."""
+_lattice = lru_cache(maxsize=32)(Lattice)
+
+
+def fibonacci_lattice(count: int, aspect: int = 1) -> Lattice:
+    """The lattice with about `count` points, and at least 13."""
     stride, size = 8, 13
     while size + stride / 2 < count:
         stride, size = size, size + stride
-    return _lattice(stride, size)
+    return _lattice(stride, size, aspect)
 
 
-@lru_cache(maxsize=8)
-def _lattice(stride: int, size: int) -> Floats:
-    index = np.arange(size)
-    return read_only((np.stack([index, index * stride % size]).T + 0.5) / size, float)
+class Chart(NamedTuple):
+    """How a lattice was laid over a density."""
+
+    lattice: Lattice
+    place: Callable[[Floats], tuple[Floats, Floats]]  # unit square -> points, relative weights
 
 
-@lru_cache(maxsize=16)
-def sunflower(count: int) -> Nodes:
-    """Nodes of the 2-D standard normal: the lattice, wound into a spiral.
+class Nodes(NamedTuple):
+    """Weighted points that stand for a density, or part of one: the mean of f is masses @ f."""
 
-    The mass beyond radius r is exp(-r²/2). Setting that to v² rather than v, and weighting by v,
-    puts more nodes in the tails, where boundaries tend to lie.
-    """
-    v, turns = fibonacci_lattice(count).T
-    points = polar(np.sqrt(-4 * np.log(v)), turns)
-    return Nodes(read_only(points, float), read_only(v / v.sum(), float))
+    points: Floats  # (n, d)
+    masses: Floats  # (n,)
+    chart: Chart | None = None  # None for points that were drawn at random
 
 
 def polar(radii: Floats, turns: Floats) -> Floats:

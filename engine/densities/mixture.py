@@ -79,29 +79,31 @@ class Mixture(Density, frozen=True, tag="mixture"):
         chosen = choosing.choice(len(self.components), count, p=self.shares)
         points = placing.standard_normal((count, self.dimensions))
         for index, each in enumerate(self.components):
-            points[chosen == index] = each.mean + points[chosen == index] @ each.root.T
+            points[chosen == index] = each.place(points[chosen == index])
         return points
 
     def marginal(self, keep: tuple[int, ...]) -> "Mixture":
         return Mixture(self.weights, tuple(each.marginal(keep) for each in self.components))
 
-    def nodes(self, count: int) -> Nodes:
+    def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
             return super().nodes(count)
         # Halfway between equal and proportional counts: a light component may lie on its own.
+        # Several small lattices are less accurate than one large one, so they get more in all.
         even = 1 / len(self._parts)
-        parts = [(s, each.nodes(int(count * (s + even) / 2))) for s, each in self._parts]
-        return Nodes(
-            np.concatenate([nodes.points.T for _, nodes in parts], axis=1).T,
-            np.concatenate([share * nodes.masses for share, nodes in parts]),
-        )
+        count = int(count * len(self._parts) ** (1 / 3))
+        return [
+            nodes._replace(masses=share * nodes.masses)
+            for share, each in self._parts
+            for nodes in each.nodes(int(count * (share + even) / 2))
+        ]
 
     def frame(self) -> tuple[Floats, Floats]:
         """The frame of the Gaussian with the same mean and covariance."""
         means = np.array([each.mean for each in self.components])
         mean = self.shares @ means
         roots = [np.sqrt(s) * np.vstack([c.root.T, c.mean - mean]) for s, c in self._parts]
-        root = np.linalg.qr(np.vstack(roots), mode="r").T  # of the spread within plus that between
+        root = np.linalg.qr(np.vstack(roots)).R.T  # of the spread within plus that between
         return mean, principal_axes(root * np.copysign(1, root.diagonal()))
 
     def transformed(self, matrix: Floats, shift: Floats) -> Self:

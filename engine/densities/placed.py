@@ -4,13 +4,13 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, force_setattr, replace
 from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector, log, log_sum_exp
-from engine.densities.density import Density, Outline, principal_axes
-from engine.densities.lattice import Nodes, fibonacci_lattice
+from engine.densities.density import Density, Outline, inverse, principal_axes
+from engine.densities.lattice import Chart, Nodes, fibonacci_lattice
 from engine.errors import InputError
 
 
@@ -65,8 +65,8 @@ class Placed(Density, frozen=True):
         return np.array(self.axes, dtype=float)
 
     @cached_property
-    def inverse(self) -> Floats:
-        return np.linalg.inv(self.matrix)
+    def to_standard(self) -> Floats:
+        return inverse(self.matrix)
 
     @cached_property
     def log_volume(self) -> float:
@@ -77,17 +77,37 @@ class Placed(Density, frozen=True):
         return (self.matrix @ z.T + np.array(self.centre)[:, None]).T
 
     def log_density(self, points: Floats) -> Floats:
-        z = self.inverse @ (points.T - np.array(self.centre)[:, None])
+        z = self.to_standard @ (points.T - np.array(self.centre)[:, None])
         return self.standard_log_density(z) - self.log_volume
 
     def sample(self, random: np.random.Generator, count: int) -> Floats:
         return self.place(self.from_uniform(random.random((count, self.dimensions))))
 
-    def nodes(self, count: int) -> Nodes:
+    def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
             return super().nodes(count)
-        z = self.from_uniform(fibonacci_lattice(count))
-        return Nodes(self.place(z), np.full(len(z), 1 / len(z)))
+        lattice = fibonacci_lattice(count, self._aspect)
+        points, weights = self._place_square(lattice.points)
+        return [Nodes(points, weights / weights.sum(), Chart(lattice, self._place_square))]
+
+    @property
+    def _aspect(self) -> int:
+        """How much further `from_uniform` stretches the square's second side than its first."""
+        return 1
+
+    @property
+    def _tails(self) -> tuple[int, ...]:
+        """The coordinates of the unit square along which the density tails off."""
+        return () if self.has_sharp_edges else (0, 1)
+
+    def _place_square(self, square: Floats) -> tuple[Floats, Floats]:
+        """The map 3u² - 2u³, weighted by its slope, puts more nodes in the tails."""
+        fractions, weights = square.copy(order="F"), np.ones(len(square))
+        for axis in self._tails:
+            u = square[:, axis]
+            fractions[:, axis] = u * u * (3 - 2 * u)
+            weights *= u * (1 - u)
+        return self.place(self.from_uniform(fractions)), weights
 
     def marginal(self, keep: tuple[int, ...]) -> Density:
         if len(keep) == self.dimensions:
@@ -101,7 +121,7 @@ class Placed(Density, frozen=True):
 
     def transformed(self, matrix: Floats, shift: Floats) -> Self:
         centre, axes = as_vector(matrix @ self.centre + shift), as_matrix(matrix @ self.matrix)
-        return type(self)(**asdict(self) | {"centre": centre, "axes": axes})
+        return replace(self, centre=centre, axes=axes)
 
     def parameters(self) -> dict[str, ArrayLike]:
         return asdict(self)

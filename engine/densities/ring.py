@@ -27,6 +27,14 @@ class Ring(Placed, frozen=True, tag="ring"):
         if not 0.001 <= self.width <= 10:
             raise InputError("a ring's width, relative to its radius, must be from 0.001 to 10")
 
+    @property
+    def _aspect(self) -> int:
+        return min(round(2 + 1.5 / self.width), 64)
+
+    @property
+    def _tails(self) -> tuple[int, ...]:
+        return (0,)  # the radius, but not the angle
+
     def _log_profile(self, radii: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return -(((radii - 1) / self.width) ** 2) / 2

@@ -43,6 +43,10 @@ class UniformSum(Placed, frozen=True, tag="uniform-sum"):
             raise InputError(f"a sum of uniforms needs from 1 to {MOST_TERMS} terms")
 
     @property
+    def has_sharp_edges(self) -> bool:
+        return self.terms == 1
+
+    @property
     def _reach(self) -> float:
         return (3 * self.terms) ** 0.5
 
@@ -62,7 +66,7 @@ class UniformSum(Placed, frozen=True, tag="uniform-sum"):
 
     def standard_outlines(self) -> list[Outline]:
         """The square's edge, or two contours, at the heights of a Gaussian's two ellipses."""
-        if self.terms == 1:
+        if self.has_sharp_edges:
             return [Outline(self._reach * SQUARE, 1)]
         radii = np.linspace(0, 3, 61)
         fall = -self.standard_log_density(UNIT_CIRCLE.T[:, :, None] * radii)

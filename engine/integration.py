@@ -1,0 +1,196 @@
+"""Scores that are integrals over distributions, where those of `Analysis` count points.
+
+Each is None where it cannot be known. With `precise` off they are quick enough for a drag.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Integers, as_vector
+from engine.decision import Rule
+from engine.densities import Density
+from engine.memo import Memo
+from engine.models import DensityFit, Fit
+from engine.models.truth import TruthModel
+from engine.points import Points
+from engine.quadrature import Quadrature, in_batches
+from engine.roc import Roc, log_likelihood_ratio, roc_curve
+from engine.scores import Scores
+
+COARSE_NODES = 3_200
+PRECISE_NODES = 150_000
+ROC_STEP = 0.002  # the distance between the vertices that a true ROC keeps
+
+Densities = tuple[Density | None, ...]
+
+
+class BayesFloor(NamedTuple):
+    error: float  # the least of any rule that always names a class
+    risk: float  # the least under the scene's loss and reject
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IntegratedScores(Scores):
+    """No rule beats the floor, so neither may the noise in the integral of one that reaches it."""
+
+    floor: BayesFloor  # of the densities that were integrated over
+    monte_carlo: bool  # from random draws, and so good to about 0.001 only
+
+    @property
+    def risk(self) -> float:
+        return max(super().risk, self.floor.risk)
+
+    @property
+    def error(self) -> float:
+        can_decline = len(self.loss) > len(self.priors)
+        return max(super().error, 0 if can_decline else self.floor.error)
+
+
+def true_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | None:
+    """How this rule does on the true distributions."""
+    truths = known_truths(analysis)
+    if not truths or not _decides_on_plane(analysis):
+        return None
+    return integrated_scores(analysis, truths, "truth", precise)
+
+
+def model_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | None:
+    """How this rule would do if its own densities were true. That can be below the Bayes floor."""
+    if not isinstance(analysis.fit, DensityFit) or not _decides_on_plane(analysis):
+        return None
+    return integrated_scores(analysis, analysis.fit.densities, "model", precise)
+
+
+def bayes_floor(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
+    """The best that any rule can do on the true distributions."""
+    truths = known_truths(analysis)
+    return _floor(analysis, truths, "truth", precise) if truths else None
+
+
+def true_roc(analysis: Analysis, precise: bool = True) -> Roc | None:
+    """The ROC of this model's likelihood ratio on the true distributions."""
+
+    def curve(nodes: Quadrature, log_likelihoods: Floats, positive: int, rest: Floats) -> Roc:
+        scores = log_likelihood_ratio(log_likelihoods, positive, rest)
+        return _thinned(roc_curve(scores, nodes.masses[positive], rest @ nodes.masses))
+
+    truths = known_truths(analysis)
+    if not truths or not _decides_on_plane(analysis):
+        return None
+    positive, rest = analysis.positive, analysis.rest
+    if not rest.any() or not all(truths[k] for k in (positive, *np.flatnonzero(rest))):
+        return None
+    inputs = _evaluated(analysis, truths, "truth", precise)
+    return analysis.memo(("true roc", precise), curve, *inputs, positive, rest)
+
+
+def truth_analysis(analysis: Analysis) -> Analysis | None:
+    """The Bayes rule: the same priors and loss, under the true distributions.
+
+    It has no points, so that editing them leaves its fit and its rule the same objects.
+    """
+    if not known_truths(analysis):
+        return None
+    scene = replace(
+        analysis.scene,
+        model=TruthModel(),
+        points=analysis.memo("no points", _no_points, analysis.scene.points.features),
+        priors=as_vector(analysis.priors),
+        seed=0,
+        start=None,
+        pause_at=None,
+    )
+    return Analysis(scene, memo=analysis.memo("truth memo", Memo), progress=analysis.progress)
+
+
+def known_truths(analysis: Analysis) -> Densities | None:
+    """The classes' true distributions, if every class that can occur has one."""
+    truths = analysis.scene.truths
+    is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.priors))
+    return truths if is_known else None
+
+
+def integrated_scores(
+    analysis: Analysis, densities: Densities, name: Hashable, precise: bool
+) -> IntegratedScores:
+    """The analysis's rule, tried on any class densities. Its stages are remembered under `name`.
+
+    P(action | class) is the integral of p(x | class) over the region where the action is taken.
+    """
+
+    def rates(nodes: Quadrature, fit: Fit, rule: Rule) -> Floats:
+        def best(log_likelihoods: Floats) -> Integers:
+            return rule.decide(log_likelihoods).actions
+
+        size, progress = len(rule.loss), analysis.progress
+        actions = in_batches(lambda batch: best(batch.T), log_likelihoods.T, progress)
+        if not precise:
+            return nodes.in_regions(actions, size)
+        return nodes.in_traced_regions(
+            actions, size, lambda points: best(fit.log_likelihoods(points)), progress
+        )
+
+    nodes, log_likelihoods = _evaluated(analysis, densities, name, precise)
+    return IntegratedScores(
+        analysis.memo(("rates", name, precise), rates, nodes, analysis.fit, analysis.rule),
+        analysis.priors,
+        analysis.rule.loss,
+        floor=_floor(analysis, densities, name, precise),
+        monte_carlo=nodes.monte_carlo,
+    )
+
+
+def _floor(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> BayesFloor:
+    """The integral of the least conditional risk. It has no jumps, so it needs no tracing."""
+
+    def least_risks(nodes: Quadrature, priors: Floats, loss: Floats) -> BayesFloor:
+        losses = 1 - np.eye(len(priors)), loss
+        return BayesFloor(
+            *(float((each * priors @ nodes.masses).min(axis=0).sum()) for each in losses)
+        )
+
+    inputs = _nodes(analysis, densities, name, precise), analysis.priors, analysis.rule.loss
+    return analysis.memo(("floor", name, precise), least_risks, *inputs)
+
+
+def _decides_on_plane(analysis: Analysis) -> bool:
+    return len(analysis.columns) == 2 and bool(analysis.fit.present.any())
+
+
+def _nodes(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> Quadrature:
+    def lay(densities: Densities) -> Quadrature:
+        count = PRECISE_NODES if precise else COARSE_NODES
+        return Quadrature(densities, count, analysis.progress)
+
+    return analysis.memo(("nodes", name, precise), lay, densities)
+
+
+def _evaluated(
+    analysis: Analysis, densities: Densities, name: Hashable, precise: bool
+) -> tuple[Quadrature, Floats]:
+    """The densities' nodes, and the model's log-likelihoods at them."""
+
+    def evaluate(nodes: Quadrature, fit: Fit) -> Floats:
+        return in_batches(fit.log_likelihoods, nodes.points, analysis.progress)
+
+    nodes = _nodes(analysis, densities, name, precise)
+    return nodes, analysis.memo(("at nodes", name, precise), evaluate, nodes, analysis.fit)
+
+
+def _thinned(roc: Roc) -> Roc:
+    """Keep a vertex every short way along, and both ends of any longer segment."""
+    travelled = roc.false_alarms + roc.hits
+    after = np.searchsorted(travelled, np.arange(ROC_STEP, 2 - ROC_STEP / 2, ROC_STEP))
+    keep = np.zeros(len(travelled), bool)
+    keep[[0, -1]] = keep[after] = True
+    keep[after - 1] |= travelled[after] - travelled[after - 1] > ROC_STEP
+    return Roc(roc.false_alarms[keep], roc.hits[keep], roc.thresholds[keep])
+
+
+def _no_points(features: tuple[str, ...]) -> Points:
+    return Points(features, np.empty((0, len(features))))
