@@ -1,0 +1,99 @@
+"""The boundary of two classes in closed form, where their log-likelihoods are quadratic."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.conic import Conic, ConicName
+from engine.decision import TIE, Rule
+from engine.densities import Gaussian
+from engine.models import DensityFit, Fit
+from engine.points import Role
+
+
+def boundary_name(analysis: Analysis) -> ConicName | None:
+    """None unless the model has two classes, and a linear or quadratic discriminant."""
+    conics = _boundaries(analysis)
+    if conics is None:
+        return None
+    return next((name for conic in conics if (name := conic.name) != "none"), "none")
+
+
+def boundary_equation(analysis: Analysis) -> str | None:
+    """A reject band has two edges, and so two equations. None where there is no curve."""
+    names = analysis.scene.axis_names
+    curves = (conic for conic in _boundaries(analysis) or () if conic.name != "none")
+    return " or ".join(conic.equation(names) for conic in curves) or None
+
+
+def _boundaries(analysis: Analysis) -> list[Conic] | None:
+    """The curves on which the log-likelihood ratio is at one of the rule's thresholds."""
+    labels = analysis.fit.present.nonzero()[0].tolist()
+    if len(labels) != 2:
+        return None
+
+    def ratio(fit: Fit) -> Conic | None:
+        quadrics = fit.quadrics()
+        return (
+            None
+            if quadrics is None
+            else _log_ratio(fit, quadrics, labels, _within_data(analysis, labels[0]))
+        )
+
+    if not (conic := analysis.memo("log-ratio conic", ratio, analysis.fit)):
+        return None
+    return [conic._replace(f=conic.f - level) for level in _thresholds(analysis.rule, labels)]
+
+
+def _within_data(analysis: Analysis, label: int) -> Floats:
+    fit = analysis.fit
+    if isinstance(fit, DensityFit) and isinstance(density := fit.densities[label], Gaussian):
+        return np.array(density.mean)
+    points = analysis.sample(Role.TRAINING).values
+    return points[0] if len(points) else np.zeros(2)
+
+
+def _log_ratio(fit: Fit, quadrics: Floats, labels: list[int], origin: Floats) -> Conic:
+    """ln p(x | first) - ln p(x | second), expanded about a point."""
+    x, y = origin.tolist()
+
+    def expansion(label: int) -> tuple[float, ...]:
+        (a, b, d), (_, c, e), (_, _, f) = quadrics[label].tolist()
+        slope_x, slope_y = a * x + b * y + d, b * x + c * y + e
+        if abs(f) < 1e4:
+            value = (slope_x + d) * x + (slope_y + e) * y + f
+        else:  # far from 0 that sum would lose its digits
+            value = float(fit.log_likelihoods(origin[None])[label, 0])
+        return a, b, c, slope_x, slope_y, value
+
+    pairs = list(zip(*map(expansion, labels), strict=True))
+    a, b, c, d, e, f = (first - second for first, second in pairs)
+    size_a, _, size_c, size_d, size_e, _ = (abs(first) + abs(second) for first, second in pairs)
+    # A unit is the distance over which the log-likelihoods change by about 1.
+    across, up = 1 / (size_a**0.5 or size_d or 1), 1 / (size_c**0.5 or size_e or 1)
+    scaled = a * across * across, b * across * up, c * up * up, d * across, e * up
+    return Conic(*scaled, f, (x, y), (across, up))
+
+
+def _thresholds(rule: Rule, labels: list[int]) -> list[float]:
+    """The log-likelihood ratios at which the best action changes.
+
+    In the ratio r an action's risk is proportional to the line r loss1 P1 + loss2 P2. The best
+    action changes where two lines cross with none below them.
+    """
+    (first, second), priors = labels, rule.priors.tolist()
+    lines = {
+        (row[first] * priors[first], row[second] * priors[second]) for row in rule.regret.tolist()
+    }
+    crossings = set()
+    for pair in combinations(sorted(lines), 2):
+        (gentle, high), (steep, low) = pair
+        run, rise = steep - gentle, high - low  # they cross at r = rise / run
+        if run > 0 and rise > 0:
+            risk = (gentle * rise + high * run) * (1 - TIE)
+            if all(slope * rise + start * run >= risk for slope, start in lines):
+                crossings.add(round(math.log(rise) - math.log(run), 12))
+    return sorted(crossings, reverse=True)

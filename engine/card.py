@@ -1,0 +1,99 @@
+"""The model card: what was fitted, as plain data for a panel or a report."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.boundary import boundary_equation, boundary_name
+from engine.bounds import ErrorBounds, error_bounds
+from engine.conic import ConicName
+from engine.decision import Rule
+from engine.densities import Density, Gaussian
+from engine.models import DensityFit
+from engine.points import Role
+
+__all__ = ["Card", "ClassCard", "EigenAxes", "boundary_name", "model_card"]
+
+
+class EigenAxes(NamedTuple):
+    """Of a Gaussian's covariance, longest first."""
+
+    deviations: Floats  # (d,): the square roots of the eigenvalues
+    directions: Floats  # (d, d): a unit vector in each row
+
+
+class ClassCard(NamedTuple):
+    label: int
+    name: str
+    parameters: dict[str, ArrayLike]
+    entropy: float | None  # in nats; only a density has one
+    eigen_axes: EigenAxes | None
+
+
+class Card(NamedTuple):
+    formula: str  # the discriminant, in LaTeX
+    classes: tuple[ClassCard, ...]  # those that the model has
+    parameter_count: int | None  # None for a model that keeps its points instead
+    log_likelihood: float | None  # summed over the training points; None if there are none
+    likelihood_of: str  # "points" for a model of densities, else "labels"
+    boundary: ConicName | None
+    equation: str | None
+    bounds: ErrorBounds | None  # on the Bayes error, were the model's two Gaussians true
+
+
+def model_card(analysis: Analysis) -> Card:
+    fit = analysis.fit
+    labels = np.flatnonzero(fit.present).tolist()
+    densities = fit.densities if isinstance(fit, DensityFit) else (None,) * len(fit.present)
+    gaussians = [each for each in densities if isinstance(each, Gaussian)]
+    bounds = None
+    if len(labels) == len(gaussians) == 2:
+        bounds = error_bounds(gaussians[0], gaussians[1], analysis.priors[labels])
+    return Card(
+        formula=analysis.scene.model.formula,
+        classes=tuple(_class_card(analysis, label, densities[label]) for label in labels),
+        parameter_count=fit.parameter_count,
+        log_likelihood=training_log_likelihood(analysis),
+        likelihood_of="points" if isinstance(fit, DensityFit) else "labels",
+        boundary=boundary_name(analysis),
+        equation=boundary_equation(analysis),
+        bounds=bounds,
+    )
+
+
+def _class_card(analysis: Analysis, label: int, density: Density | None) -> ClassCard:
+    def entropy(density: Density) -> float:
+        analysis.progress(label / len(analysis.priors))
+        return density.entropy()
+
+    return ClassCard(
+        label,
+        analysis.scene.names[label],
+        analysis.fit.parameters(label),
+        analysis.memo(("entropy", label), entropy, density) if density else None,
+        eigen_axes(density) if isinstance(density, Gaussian) else None,
+    )
+
+
+def eigen_axes(gaussian: Gaussian) -> EigenAxes:
+    columns, deviations, _ = np.linalg.svd(gaussian.root)
+    return EigenAxes(deviations, (columns * np.where(columns[0] < 0, -1, 1)).T)
+
+
+def training_log_likelihood(analysis: Analysis) -> float | None:
+    """The sum of ln p(x | its class), or for a model with no densities of ln P(its class | x).
+
+    That posterior is the one that was fitted: under the training proportions, not the priors.
+    """
+    sample, fit = analysis.sample(Role.TRAINING), analysis.fit
+    rows = np.flatnonzero(fit.present[sample.labels])
+    if not len(rows):
+        return None
+    logs = analysis.evaluation(Role.TRAINING).log_likelihoods
+    if not isinstance(fit, DensityFit):
+        proportions = sample.counts / sample.counts.sum()
+        logs = Rule(proportions, analysis.rule.loss, analysis.rule.options).log_posterior(logs)
+    return float(logs[sample.labels[rows], rows].sum())
