@@ -3,11 +3,27 @@
 from typing import get_args
 
 from engine.models.gaussian import GaussianModel
+from engine.models.knn import KnnModel
+from engine.models.line import LineModel
+from engine.models.logistic import LogisticModel
+from engine.models.mixture import MixtureModel
 from engine.models.model import DensityFit, Fit, Model, Training
+from engine.models.naive_bayes import NaiveBayesModel
+from engine.models.nearest_mean import NearestMeanModel
+from engine.models.neural import NeuralModel
+from engine.models.parzen import ParzenModel
 from engine.models.truth import TruthModel
 
 AnyModel = (  # in the order of the menu
     GaussianModel
+    | NaiveBayesModel
+    | MixtureModel
+    | ParzenModel
+    | KnnModel
+    | NearestMeanModel
+    | LogisticModel
+    | NeuralModel
+    | LineModel
     | TruthModel
 )  # fmt: skip
 

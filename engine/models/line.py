@@ -18,6 +18,7 @@ from engine.record import Coordinate
 
 class LineModel(PosteriorModel, frozen=True, tag="line"):
     title: ClassVar[str] = "Your own line"
+    plane_only: ClassVar[bool] = True
 
     weights: Annotated[
         tuple[Coordinate, Coordinate, Coordinate],

@@ -132,6 +132,8 @@ class Model(Record, frozen=True, tag_field="kind"):
 
     title: ClassVar[str]
     reads_truth: ClassVar[bool] = False
+    objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
+    plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
     draft_step: ClassVar[int] = 4  # pixels between the plane's samples during a drag
 
     @property

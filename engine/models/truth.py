@@ -8,6 +8,7 @@ from engine.models.model import DensityFit, Model, Training
 class TruthModel(Model, frozen=True, tag="truth"):
     title: ClassVar[str] = "True distributions"
     reads_truth: ClassVar[bool] = True
+    plane_only: ClassVar[bool] = True
 
     def fit(self, training: Training) -> DensityFit:
         return DensityFit(densities=training.truths, parameter_count=0)

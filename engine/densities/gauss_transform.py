@@ -1,0 +1,205 @@
+"""ln sum_i exp(-|q - x_i|² / 2) at many places q: to about 1e-9, however far from the points x_i.
+
+The plane is cut into tiles. Each keeps only the points that can matter in it, and is measured from
+the nearest of them, so that nothing underflows.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.grid import nodes
+
+CHUNK = 40_000  # values in a temporary array that stays in the processor's cache
+NEGLIGIBLE = -40.0  # ln of a term's share; two million such terms add 1e-11
+LOWEST = -350.0  # a product of two such exponentials is still a normal float, and so is quick
+LATTICE_STEP, LATTICE_MARGIN = 0.45, 3.3  # each leaves a relative error below 1e-10
+LATTICE_COST = 400  # a point's passage through a lattice takes as long as this many pairs
+
+
+def log_sums(points: Floats, places: Floats) -> Floats:
+    """For points (n, d) and places (m, d), as (m,). On a line or a plane, time grows as n + m."""
+    if points.shape[1] > 2 or len(points) * len(places) <= 8 * CHUNK:
+        return pair_by_pair(points, places)
+    if points.shape[1] == 1:
+        points, places = (np.pad(each, ((0, 0), (0, 1))) for each in (points, places))
+    result = np.empty(len(places))
+    waiting = [(points, np.arange(len(places)))]
+    while waiting:
+        points, rows = waiting.pop()
+        here = places.T.take(rows, axis=1)
+        low = here.min(axis=1)
+        tile = Tile.over(points, low, here.max(axis=1))
+        n, m = len(tile.points), len(rows)
+        if n * m > LATTICE_COST * (n + m) and tile.suits_lattice():
+            result[rows] = Lattice.of(tile).at(here.T)
+        elif n * m <= 8 * CHUNK or m <= 32 or tile.half.max() < 2:  # nothing to gain by cutting
+            result[rows] = pair_by_pair(tile.points, here.T)
+        else:
+            axis = tile.half.argmax()
+            upper = here[axis] - low[axis] > tile.half[axis]
+            waiting += [(tile.points, rows[upper]), (tile.points, rows[~upper])]
+    return result
+
+
+def log_sums_on_grid(points: Floats, xs: Floats, ys: Floats) -> Floats:
+    """For points (n, 2) and every node of a grid, as (len(ys), len(xs))."""
+    result = np.empty((len(ys), len(xs)))
+
+    def fill(field: Floats, points: Floats, xs: Floats, ys: Floats) -> None:
+        tile = Tile.over(points, np.array([xs[0], ys[0]]), np.array([xs[-1], ys[-1]]))
+        n = len(tile.points)
+        if n > LATTICE_COST and len(xs) + len(ys) > LATTICE_COST and tile.suits_lattice():
+            field[:] = Lattice.of(tile).on_grid(xs, ys)
+        elif tile.factor_peaks().sum() < 2 * (NEGLIGIBLE - LOWEST):
+            field[:] = tile.as_product(xs, ys)
+        elif n * field.size <= CHUNK or field.size == 1:
+            field[:] = pair_by_pair(tile.points, nodes(xs, ys)).reshape(field.shape)
+        elif len(ys) == 1 or (len(xs) > 1 and tile.half[0] > tile.half[1]):
+            for part in _halves(len(xs)):
+                fill(field[:, part], tile.points, xs[part], ys)
+        else:
+            for part in _halves(len(ys)):
+                fill(field[part], tile.points, xs, ys[part])
+
+    fill(result, points, xs, ys)
+    return result
+
+
+def pair_by_pair(points: Floats, places: Floats) -> Floats:
+    """The sum as it is written, with each place's largest term taken out."""
+    from scipy.spatial.distance import cdist
+
+    result, points = np.empty(len(places)), np.ascontiguousarray(points)
+    for part in _chunks(len(places), len(points)):
+        terms = cdist(places[part], points, "sqeuclidean")
+        terms *= -0.5
+        largest = terms.max(axis=1)
+        terms -= largest[:, None]
+        result[part] = largest + np.log(_exp(terms).sum(axis=1))
+    return result
+
+
+class Tile(NamedTuple):
+    """A box of places, with its points.
+
+    With the point nearest the centre as the origin, a place is q = c + u, and each term is that
+    point's own, exp(-|q|²/2), times exp(s_i + u'x_i), where s_i = c'x_i - |x_i|²/2 is at most 0.
+    """
+
+    points: Floats  # (n, 2), as given
+    origin: Floats
+    centre: Floats  # c
+    half: Floats  # the largest u along each axis
+    offsets: Floats  # the x_i, (2, n)
+    shares: Floats  # the s_i
+
+    @classmethod
+    def over(cls, points: Floats, corner: Floats, opposite: Floats) -> Self:
+        middle, half = (corner + opposite) / 2, np.abs(opposite - corner) / 2
+
+        def seen_from(origin: Floats) -> tuple[Floats, Floats]:
+            offsets = points.T - origin[:, None]
+            return offsets, (middle - origin) @ offsets - (offsets * offsets).sum(axis=0) / 2
+
+        origin = points[seen_from(points[0])[1].argmax()]
+        offsets, shares = seen_from(origin)
+        matters = shares + half @ np.abs(offsets) > NEGLIGIBLE
+        kept, offsets = points.T.compress(matters, axis=1).T, offsets.compress(matters, axis=1)
+        return cls(kept, origin, middle - origin, half, offsets, shares[matters])
+
+    def factor_peaks(self) -> Floats:
+        """The largest exponent of `as_product` along each axis."""
+        return (self.shares / 2 + self.half[:, None] * np.abs(self.offsets)).max(axis=1)
+
+    def as_product(self, xs: Floats, ys: Floats) -> Floats:
+        """Each term is a factor in x times one in y, so that their sum is a matrix product."""
+        xs, ys = xs - self.origin[0], ys - self.origin[1]
+        lowest = NEGLIGIBLE - self.factor_peaks()[::-1]  # whatever the other factor may be
+
+        def factors(axis: int, qs: Floats, part: slice) -> Floats:
+            by_place = np.stack([qs - self.centre[axis], np.full_like(qs, 0.5)], axis=1)
+            by_point = np.stack([self.offsets[axis, part], self.shares[part]])
+            return _exp(by_place @ by_point, lowest[axis])
+
+        parts = _chunks(len(self.points), (len(xs) + len(ys)) // 8)
+        field = factors(1, ys, parts[0]) @ factors(0, xs, parts[0]).T
+        for part in parts[1:]:
+            field += factors(1, ys, part) @ factors(0, xs, part).T
+        np.log(field, out=field)
+        field -= xs * xs / 2
+        field -= (ys * ys / 2)[:, None]
+        return field
+
+    def suits_lattice(self) -> bool:
+        """Whether the nearest point's term stays far above all that `Lattice` rounds up."""
+        return (self.centre @ self.offsets).max() + self.half @ self.half / 2 < NEGLIGIBLE - LOWEST
+
+
+class Lattice(NamedTuple):
+    """A tile's points, spread on a lattice from which any number of places can be served.
+
+    A Gaussian is the convolution of two narrower ones. Along each axis,
+    exp(-(u - x)²/2) = sqrt(2/pi) times the integral over g of exp(-(u - g)²) exp(-(g - x)²),
+    and the trapezoid rule gives that integral almost exactly. The tile's terms are
+    exp(|u|²/2 - |q|²/2) exp(c'x_i) exp(-|u - x_i|²/2).
+    """
+
+    tile: Tile
+    lines: list[Floats]  # the g along each axis
+    masses: Floats  # (len(lines[1]), len(lines[0]))
+    log_scale: float
+
+    @classmethod
+    def of(cls, tile: Tile) -> Self:
+        # Each integrand is a narrow bump halfway between u and x.
+        lows = (tile.offsets.min(axis=1) - tile.half) / 2 - LATTICE_MARGIN
+        highs = (tile.offsets.max(axis=1) + tile.half) / 2 + LATTICE_MARGIN + LATTICE_STEP
+        lines = [np.arange(*ends, LATTICE_STEP) for ends in zip(lows, highs, strict=True)]
+        tilts = tile.centre @ tile.offsets
+        top = tilts.max()
+        masses = np.zeros((len(lines[1]), len(lines[0])))
+        for part in _chunks(len(tilts), max(masses.shape)):
+            xs, ys = tile.offsets[:, part]
+            masses += _bumps(ys, lines[1], tilts[part] - top).T @ _bumps(xs, lines[0])
+        log_scale = top + np.log(2 / np.pi * LATTICE_STEP**2)
+        return cls(tile, lines, masses.clip(np.exp(LOWEST)), log_scale)
+
+    def at(self, places: Floats) -> Floats:
+        result = np.empty(len(places))
+        for part in _chunks(len(places), max(self.masses.shape)):
+            (across, log_x), (up, log_y) = (self._along(k, places[part, k]) for k in (0, 1))
+            result[part] = np.log(np.einsum("ng,ng->n", up @ self.masses, across)) + log_x + log_y
+        return result + self.log_scale
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        (across, log_x), (up, log_y) = self._along(0, xs), self._along(1, ys)
+        sums = (up @ self.masses).clip(np.exp(LOWEST)) @ across.T
+        return np.log(sums) + log_x + (log_y + self.log_scale)[:, None]
+
+    def _along(self, axis: int, places: Floats) -> tuple[Floats, Floats]:
+        """Each place's bumps, and u²/2 - q²/2."""
+        centre = self.tile.centre[axis]
+        u = (places - self.tile.origin[axis] - centre).clip(*self.tile.half[axis] * np.r_[-1, 1])
+        return _bumps(u, self.lines[axis]), -centre * (u + centre / 2)
+
+
+def _bumps(values: Floats, line: Floats, log_weights: Floats | float = 0) -> Floats:
+    """weight x exp(-(value - g)²) for each g on a line, with the square expanded into a product."""
+    by_value = np.stack([log_weights - values * values, 2 * values, np.ones_like(values)], axis=1)
+    return _exp(by_value @ np.stack([np.ones_like(line), line, -line * line]))
+
+
+def _exp(exponents: Floats, lowest: float = LOWEST) -> Floats:
+    """In place, and rounded up where it would come near underflow, which is slow."""
+    return np.exp(exponents.clip(lowest, np.inf, out=exponents), out=exponents)
+
+
+def _chunks(count: int, values_each: int) -> list[slice]:
+    size = CHUNK // max(values_each, 1) + 1
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _halves(count: int) -> tuple[slice, slice]:
+    return slice(count // 2), slice(count // 2, None)

@@ -1,0 +1,66 @@
+"""A Gaussian kernel on each of a set of points."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.densities.density import Density
+from engine.densities.gauss_transform import log_sums, log_sums_on_grid
+from engine.grid import Bands
+
+BLOCK_ROWS = 256  # the rows of a block share the kernels along x, which are the dearer part
+FARTHEST = 1e150  # in bandwidths; squares of more would overflow
+
+
+class KernelSum(Density, frozen=True, eq=False):
+    """p(x) = (1/n) sum over the points of N(x; point, diag(bandwidths²))."""
+
+    points: Floats  # (n, d)
+    bandwidths: Floats  # (d,): the kernel's standard deviation along each feature
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.bandwidths)
+
+    @cached_property
+    def _log_height(self) -> float:
+        """What one kernel adds at its own centre."""
+        return -np.log(len(self.points)) - np.log(np.sqrt(2 * np.pi) * self.bandwidths).sum()
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return self._in_bandwidths(self.points)
+
+    def _in_bandwidths(self, values: Floats, feature: int | slice = slice(None)) -> Floats:
+        scaled = (values - self.points[0, feature]) / self.bandwidths[feature]
+        return scaled.clip(-FARTHEST, FARTHEST)
+
+    def log_density(self, points: Floats) -> Floats:
+        return self._log_height + log_sums(self._centres, self._in_bandwidths(points))
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        xs, ys = self._in_bandwidths(xs, 0), self._in_bandwidths(ys, 1)
+        first, block = 0, np.empty((0, len(xs)))
+
+        def band(rows: slice) -> Floats:
+            nonlocal first, block
+            start, stop, _ = rows.indices(len(ys))
+            if start < first or stop > first + len(block):
+                first, end = start, max(stop, start + BLOCK_ROWS)
+                block = log_sums_on_grid(self._centres, xs, ys[first:end])
+                block += self._log_height
+            return block[start - first : stop - first]
+
+        return band
+
+    def sample(self, random: np.random.Generator, count: int) -> Floats:
+        chosen = self.points[random.integers(len(self.points), size=count)]
+        return chosen + self.bandwidths * random.standard_normal(chosen.shape)
+
+    def marginal(self, keep: tuple[int, ...]) -> "KernelSum":
+        return KernelSum(self.points[:, list(keep)], self.bandwidths[list(keep)])
+
+    def parameters(self) -> dict[str, ArrayLike]:
+        return {"bandwidth": self.bandwidths, "kernels": len(self.points)}

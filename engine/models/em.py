@@ -1,0 +1,158 @@
+"""Expectation-maximisation of one Gaussian mixture, on points of about unit spread."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.models.covariance import Shape
+
+THINNEST = 0.01**2  # the least variance of a component in any direction
+TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point
+CHUNK = 100_000  # values in a temporary array
+TRIALS, TRIAL_STEPS, TRIAL_POINTS = 4, 10, 2000
+IDLE = 0.01  # a component that is responsible for less than this many points has lost them
+STRANGER = -5  # a log-likelihood per feature; one round Gaussian reaches -1.4
+
+
+class Components(NamedTuple):
+    """Each covariance is held as its eigenvectors and eigenvalues, on which the floor acts."""
+
+    weights: Floats  # (m,)
+    means: Floats  # (m, d)
+    variances: Floats  # (m, d): along each axis
+    axes: Floats  # (m, d, d): one in each column
+
+    @classmethod
+    def of(cls, weights: Floats, means: Floats, covariances: Floats, shape: Shape) -> Self:
+        """With the likeliest covariances that have the shape and are not too thin."""
+        if shape == "full":
+            variances, axes = np.linalg.eigh(covariances)
+        else:
+            variances = covariances.diagonal(axis1=1, axis2=2)
+            axes = np.zeros_like(covariances) + np.eye(means.shape[1])
+        if shape == "spherical":
+            variances = np.zeros_like(means) + variances.mean(axis=1, keepdims=True)
+        return cls(weights / weights.sum(), means, np.maximum(variances, THINNEST), axes)
+
+    @property
+    def covariances(self) -> Floats:
+        return (self.axes * self.variances[:, None]) @ self.axes.mT
+
+    @property
+    def floored(self) -> int:
+        return int(np.count_nonzero(self.variances.min(axis=1) < 1.001 * THINNEST))
+
+
+class Expectation(NamedTuple):
+    log_likelihoods: Floats  # (n,)
+    moments: Floats  # (m, d + 1, d + 1): the sum of responsibility x hh', where h = (x, 1)
+
+
+class Run(NamedTuple):
+    first: Components
+    last: Components
+    objective: list[float]  # the log-likelihood per point, at first and after each step
+
+
+class Em:
+    def __init__(self, points: Floats, shape: Shape) -> None:
+        self.points, self.shape = points, shape
+        self._lifted = np.ones((points.shape[1] + 1, len(points)))  # h = (x, 1) in each column
+        self._lifted[:-1] = points.T
+
+    def run(self, first: Components, steps: Iterable[int]) -> Run:
+        """A step that gains too little is not taken, so that a run from its result stays put."""
+        last, expected = first, self.expect(first)
+        objective = [float(expected.log_likelihoods.mean())]
+        for _ in steps:
+            proposal = self.maximise(expected.moments)
+            expected = self.expect(proposal)
+            reached = float(expected.log_likelihoods.sum()) / len(self.points)
+            if reached < objective[-1] + TOLERANCE:
+                break
+            last = proposal
+            objective.append(reached)
+        return Run(first, last, objective)
+
+    def expect(self, components: Components) -> Expectation:
+        """The E step: responsibility = w_k N(x; mean_k, covariance_k) / p(x)."""
+        weights, means, variances, axes = components
+        count, dimensions = means.shape
+        log_peaks = np.log(weights) - np.log(2 * np.pi * variances).sum(axis=1) / 2
+        whitening = axes.mT / np.sqrt(2 * variances)[..., None]  # so that ln N = ln peak - |z|²
+        to_z = np.concatenate([whitening, whitening @ -means[..., None]], axis=2)
+        log_likelihoods = np.empty(len(self.points))
+        moments = np.zeros((count, dimensions + 1, dimensions + 1))
+        size = max(256, CHUNK // means.size)
+        for start in range(0, len(self.points), size):
+            lifted = self._lifted[:, start : start + size]
+            z = to_z @ lifted
+            log_joint = log_peaks[:, None] - np.einsum("mdn,mdn->mn", z, z)
+            largest = log_joint.max(axis=0)
+            joint = np.exp(np.maximum(log_joint - largest, -200))  # no weight ever reaches 0
+            total = joint.sum(axis=0)
+            log_likelihoods[start : start + size] = largest + np.log(total)
+            moments += ((joint / total)[:, None] * lifted) @ lifted.T
+        return Expectation(log_likelihoods, moments)
+
+    def maximise(self, moments: Floats) -> Components:
+        """The M step: each component's share, mean and covariance of the points it answers for."""
+        masses = moments[:, -1, -1]
+        averages = moments / masses[:, None, None]
+        means = averages[:, -1, :-1]
+        covariances = averages[:, :-1, :-1] - means[:, :, None] * means[:, None]
+        return Components.of(masses, means, covariances, self.shape)
+
+    def seeded(self, count: int, units: Floats, random: np.random.Generator) -> Components:
+        """The most promising of a few starts. `units` are the features' lengths in the data."""
+        points = self.points
+        if len(points) > TRIAL_POINTS:
+            points = points[random.choice(len(points), TRIAL_POINTS, replace=False)]
+        trial = Em(points, self.shape)
+        # Clusters may stand out in the data's own units, or only once each feature has unit spread.
+        rulers = units / units.max(), np.ones_like(units)
+        runs = [
+            trial.run(trial._scattered(count, rulers[k % 2], random), range(TRIAL_STEPS))
+            for k in range(TRIALS if count > 1 else 1)
+        ]
+        return max(runs, key=lambda run: round(run.objective[-1], 3)).first
+
+    def _scattered(self, count: int, ruler: Floats, random: np.random.Generator) -> Components:
+        """Equal components on points that lie well apart, by greedy k-means++."""
+        measured = self.points.T * ruler[:, None]
+
+        def squared_distances(rows: list[int]) -> Floats:
+            return np.array([((measured - measured[:, [row]]) ** 2).sum(axis=0) for row in rows])
+
+        chosen = [int(random.integers(len(self.points)))]
+        nearest = squared_distances(chosen)[0]
+        while len(chosen) < count:
+            odds = nearest.cumsum()
+            candidates = odds.searchsorted(random.random(4) * odds[-1]).tolist()
+            outcomes = np.minimum(nearest, squared_distances(candidates))
+            costs = outcomes.sum(axis=1)
+            best = int(np.argmax(costs <= costs.min() * 1.0001))  # rounding must not break a tie
+            chosen.append(candidates[best])
+            nearest = outcomes[best]
+        means = self.points[chosen]
+        misses = self.points - means[squared_distances(chosen).argmin(axis=0)]
+        covariances = np.tile(np.diag((misses**2).mean(axis=0)), (count, 1, 1))
+        return Components.of(np.ones(count), means, covariances, self.shape)
+
+    def resumed(self, components: Components) -> Components | None:
+        """An earlier fit as a start, or None if most of the points are strangers to it.
+
+        A component whose points have gone moves to a point that the others explain badly.
+        """
+        log_likelihoods, moments = self.expect(components)
+        if 2 * (log_likelihoods < STRANGER * self.points.shape[1]).sum() > len(self.points):
+            return None
+        idle = moments[:, -1, -1] < IDLE
+        if not idle.any():
+            return components
+        means = components.means.copy()
+        means[idle] = self.points[np.argsort(log_likelihoods)[: idle.sum()]]
+        weights = np.maximum(components.weights, 1 / len(self.points))
+        return components._replace(weights=weights / weights.sum(), means=means)

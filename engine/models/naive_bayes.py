@@ -1,0 +1,157 @@
+"""Naive Bayes: within a class, the features are taken to be independent."""
+
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from engine.arrays import Floats
+from engine.densities.histogram import Binary, Bins, Histogram
+from engine.densities.laplace import Laplace
+from engine.models.covariance import reference_variances
+from engine.models.gaussian import GaussianModel
+from engine.models.model import DensityFit, Model, Training
+from engine.models.spread import floored_spreads
+from engine.record import Coordinate
+from engine.wording import counted, percent
+
+SLACK = 1e-6  # a value within this fraction of a bin from a computed cut counts as on it
+
+FACTORS = {
+    "gaussian": r"\ln \mathcal{N}(x_j; \mu_{ij}, \sigma_{ij}^2)",
+    "laplace": r"\left( -\frac{|x_j - m_{ij}|}{b_{ij}} - \ln 2 b_{ij} \right)",
+    "histogram": r"\ln \frac{n_{ij}(x_j) + a}{N_i + a B}",
+    "binary": r"\left( x_j \ln p_{ij} + (1 - x_j) \ln (1 - p_{ij}) \right)",
+}
+
+
+class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
+    """Histogram and binary marginals cut each feature at the same places for every class.
+
+    Outside the training range, a value counts as in the nearest bin, or on its own side of the
+    threshold. A value on a cut lies in the upper bin of a histogram, but is not above a threshold.
+    """
+
+    title: ClassVar[str] = "Naive Bayes"
+
+    marginal: Annotated[
+        Literal["gaussian", "laplace", "histogram", "binary"],
+        Meta(
+            title="Each feature",
+            description="The distribution that is fitted to each feature on its own.",
+            extra={
+                "labels": {
+                    "gaussian": "Gaussian",
+                    "laplace": "Laplace (independent axes)",
+                    "histogram": "Histogram",
+                    "binary": "Binary",
+                }
+            },
+        ),
+    ] = "gaussian"
+    bins: Annotated[
+        int,
+        Meta(
+            ge=2,
+            le=256,
+            title="Bins",
+            description="How many equal bins divide each feature's training range.",
+        ),
+    ] = 10
+    smoothing: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1e6,
+            title="Smoothing",
+            description="Added to every count. At 0, one empty cell vetoes a class.",
+        ),
+    ] = 1.0
+    threshold: Annotated[
+        Coordinate | None,
+        Meta(
+            title="Threshold",
+            description="A feature above this value counts as 1. "
+            "Automatic: the middle of each feature's training range.",
+            extra={"rare": True},
+        ),
+    ] = None
+
+    @property
+    def formula(self) -> str:
+        return rf"g_i(x) = \sum_j {FACTORS[self.marginal]} + \ln P(\omega_i)"
+
+    def uses(self, setting: str) -> bool:
+        users = {
+            "bins": ["histogram"],
+            "smoothing": ["histogram", "binary"],
+            "threshold": ["binary"],
+        }
+        return setting not in users or self.marginal in users[setting]
+
+    def fit(self, training: Training) -> DensityFit:
+        if self.marginal == "gaussian" or not training.sample.counts.any():
+            return GaussianModel(covariance="diagonal").fit(training)
+        return _fit_laplace(training) if self.marginal == "laplace" else self._fit_counts(training)
+
+    def _fit_counts(self, training: Training) -> DensityFit:
+        """P(bin | class) = (count + a) / (N + a bins), for each feature."""
+        sample = training.sample
+        kind, size = (Binary, 2) if self.marginal == "binary" else (Histogram, self.bins)
+        lows, highs = sample.values.min(axis=0), sample.values.max(axis=0)
+        squared_spans = (highs - lows) ** 2
+        spans, constant = np.sqrt(reference_variances(squared_spans)), squared_spans == 0
+        bins = tuple(map(self._bins, (lows + highs) / 2, spans))
+
+        first_cells = sample.labels.astype(int) * size
+        tallies = [
+            np.bincount(first_cells + each.index(values), minlength=sample.classes * size)
+            for each, values in zip(bins, sample.values.T, strict=True)
+        ]
+        counts = np.reshape(tallies, (len(bins), sample.classes, size))
+        # Smoothing alone would let a feature that tells nothing favour the larger classes.
+        counts[constant] = counts[constant].sum(axis=1, keepdims=True)
+
+        densities: list[Histogram | None] = [None] * sample.classes
+        notes = []
+        if constant.any():
+            notes.append(f"{counted(constant.sum(), 'constant feature')}: the same in every class")
+        for label in np.flatnonzero(sample.counts):
+            smoothed = counts[:, label] + self.smoothing
+            densities[label] = kind(bins, smoothed / smoothed.sum(axis=1, keepdims=True))
+            if empty := np.mean(counts[:, label] == 0):
+                effect = "smoothed" if self.smoothing else "each vetoing the class"
+                notes.append(f"{training.names[label]}: {percent(empty)} of cells empty, {effect}")
+        free = int(np.count_nonzero(sample.counts)) * len(bins) * (size - 1)
+        return DensityFit(densities=tuple(densities), parameter_count=free, notes=tuple(notes))
+
+    def _bins(self, middle: float, span: float) -> Bins:
+        if self.marginal == "histogram":
+            width = span / self.bins
+            return Bins(
+                middle + width * (np.arange(1, self.bins) - self.bins / 2), width, -SLACK * width
+            )
+        if self.threshold is None:
+            return Bins(np.array([middle]), span / 2, SLACK * span / 2)
+        return Bins(np.array([self.threshold]), span / 2 + abs(self.threshold - middle))
+
+
+def _fit_laplace(training: Training) -> DensityFit:
+    sample = training.sample
+    locations, estimates = {}, {}
+    for k in np.flatnonzero(sample.counts).tolist():
+        locations[k], estimates[k] = training.memo(
+            ("median", k), median_and_deviation, sample.of_class(k)
+        )
+    scales, notes = floored_spreads(estimates, training, "scale")
+    densities = tuple(
+        Laplace.of(locations[k], scales[k]) if k in scales else None for k in range(sample.classes)
+    )
+    free = 2 * len(scales) * sample.values.shape[1]
+    return DensityFit(densities=densities, parameter_count=free, notes=notes)
+
+
+def median_and_deviation(points: Floats) -> tuple[Floats, Floats]:
+    """The likeliest Laplace location and scale of each feature of points (n, d)."""
+    median = np.median(points, axis=0)
+    return median, np.abs(points - median).mean(axis=0)

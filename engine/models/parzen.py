@@ -1,0 +1,59 @@
+"""Parzen windows: a Gaussian kernel on every training point."""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+from msgspec import Meta
+
+from engine.arrays import Floats
+from engine.densities.kernel_sum import KernelSum
+from engine.limits import MAGNITUDE
+from engine.models.class_fields import FieldKeepingFit
+from engine.models.covariance import feature_variances
+from engine.models.model import DensityFit, Model, Training
+from engine.models.spread import floored_spreads
+
+Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
+
+
+class ParzenModel(Model, frozen=True, tag="parzen"):
+    title: ClassVar[str] = "Parzen windows"
+
+    bandwidth: Annotated[
+        Bandwidth | None,
+        Meta(
+            title="Bandwidth",
+            description="The kernel's standard deviation, in the data's units. "
+            "Automatic: Scott's rule, for each class and feature.",
+        ),
+    ] = None
+
+    @property
+    def formula(self) -> str:
+        return (
+            r"g_i(x) = \ln \frac{1}{N_i} \sum_{x_n \in \omega_i} \mathcal{N}(x; x_n, h^2)"
+            r" + \ln P(\omega_i)"
+        )
+
+    def fit(self, training: Training) -> DensityFit:
+        sample = training.sample
+        points = {k: sample.of_class(k) for k in range(sample.classes) if sample.counts[k]}
+        if self.bandwidth is None:
+            chosen = {k: scotts_rule(each) for k, each in points.items()}
+            bandwidths, notes = floored_spreads(chosen, training, "bandwidth")
+        else:
+            bandwidths = dict.fromkeys(points, np.full(sample.values.shape[1], self.bandwidth))
+            notes = ()
+        densities = tuple(
+            training.memo(("kernels", k), KernelSum, points[k], bandwidths[k])
+            if k in points
+            else None
+            for k in range(sample.classes)
+        )
+        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo)
+
+
+def scotts_rule(points: Floats) -> Floats:
+    """Each feature's standard deviation, times n^(-1/(d + 4))."""
+    count, dimensions = points.shape
+    return np.sqrt(feature_variances(points)) * count ** (-1 / (dimensions + 4))

@@ -1,0 +1,177 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scenes import clouds, drawn
+from sklearn.mixture import GaussianMixture
+
+from engine.analysis import Analysis
+from engine.memo import Memo
+from engine.models import Training
+from engine.models.em import Em
+from engine.models.mixture import MixtureModel
+from engine.points import make_sample
+
+SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
+
+
+def analysed(*points, components=3, covariance="full", memo=None, **fields):
+    model = MixtureModel(components, covariance)
+    return Analysis(replace(drawn(*points), model=model, **fields), memo=memo)
+
+
+def fitted(points, model, **fields):
+    return model.fit(Training(make_sample(points, np.zeros(len(points), int), 1), ("A",), **fields))
+
+
+def lumps(seed, count=3, each=100, dimensions=2):
+    random = np.random.default_rng(seed)
+    shapes = np.eye(dimensions) + random.normal(size=(count, dimensions, dimensions)) / 4
+    centres = 4 * random.normal(size=(count, 1, dimensions))
+    points = centres + random.normal(size=(count, each, dimensions)) @ shapes
+    return random.permutation(np.concatenate(points))
+
+
+def means(fit, label=0):
+    return np.array([each.mean for each in fit.densities[label].components])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("dimensions", [1, 2, 6])
+def test_likelihood_is_as_high_as_scikit_learns(shape, dimensions):
+    gains = []
+    for seed in range(6):
+        points = lumps(seed, dimensions=dimensions)
+        fit = fitted(points, MixtureModel(3, shape))
+        peer = GaussianMixture(3, covariance_type=SHAPES[shape], random_state=0).fit(points)
+        assert fit.objective[-1] == pytest.approx(fit.log_likelihoods(points).mean())
+        assert fit.parameter_count == peer._n_parameters()
+        gains.append(fit.objective[-1] - peer.score(points))
+    assert np.mean(gains) > -0.005
+
+
+def test_test_error_is_as_low_as_scikit_learns():
+    classes = np.array([lumps(seed, each=1000) for seed in range(3)])
+    training, test = classes[:, :200], np.concatenate(classes[:, 200:])
+    labels = np.repeat(range(3), 2800)
+    peer = [GaussianMixture(3, random_state=0).fit(each).score_samples(test) for each in training]
+    error = np.mean(analysed(*training).decide(test) != labels)
+    assert error < np.mean(np.argmax(peer, axis=0) != labels) + 0.01
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_step_is_scikit_learns_step(shape):
+    points, model = lumps(1), MixtureModel(3, shape)
+    first, second = (fitted(points, model, pause_at=step) for step in (0, 1))
+    precisions = np.linalg.inv([each.covariance for each in first.densities[0].components])
+    forms = {"full": precisions, "diagonal": precisions.diagonal(0, 1, 2)}
+    peer = GaussianMixture(
+        3,
+        covariance_type=SHAPES[shape],
+        weights_init=first.densities[0].weights,
+        means_init=means(first),
+        precisions_init=forms.get(shape, precisions[:, 0, 0]),
+        reg_covar=0,
+        tol=np.inf,
+        max_iter=1,
+    )
+    with pytest.warns(match="converge"):
+        peer.fit(points)
+    assert second.log_likelihoods(points)[0] == pytest.approx(peer.score_samples(points))
+
+
+@pytest.mark.parametrize("components", [3, None])
+def test_pausing_shows_each_step_of_a_rising_likelihood(components):
+    points = lumps(1), lumps(2, each=40)
+    whole = analysed(*points, components=components).fit
+    assert (np.diff(whole.objective) > 0).all()
+    for step in 0, 1, 2:
+        fit = analysed(*points, components=components, pause_at=step).fit
+        own = np.concatenate([fit.log_likelihoods(each)[k] for k, each in enumerate(points)])
+        assert fit.objective == whole.objective[: step + 1]
+        assert own.mean() == pytest.approx(whole.objective[step])
+
+
+def test_the_seed_alone_decides_where_components_begin():
+    first, again, other = (analysed(lumps(1), seed=s, pause_at=0).fit.start for s in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("components", [3, None])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_converged_start_stays_put(components, shape):
+    settings = {"components": components, "covariance": shape}
+    cold = analysed(*clouds(1), **settings).fit
+    warm = analysed(*clouds(1), **settings, start=cold.start, seed=9).fit
+    assert warm.objective == pytest.approx(cold.objective[-1:])
+    assert np.array(warm.start) == pytest.approx(np.array(cold.start))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda rows: rows[:2],
+        lambda rows: ((), (0.0,), *(row[:-1] for row in rows)),
+        lambda rows: tuple((*row[:2], -1.0, *row[3:]) for row in rows),
+        lambda rows: tuple((*row[:3], 1e308, *row[4:]) for row in rows),
+        lambda rows: tuple((*row[:3], 500.0, *row[4:]) for row in rows),
+        lambda rows: tuple((*row[:5], -1.0, 0.0, 0.0, -1.0) for row in rows),
+    ],
+    ids=["short", "ragged", "negative weight", "huge", "elsewhere", "negative variance"],
+)
+def test_a_start_that_does_not_suit_is_ignored(spoil):
+    cold = analysed(lumps(1)).fit
+    assert analysed(lumps(1), start=spoil(cold.start)).fit.start == cold.start
+
+
+def test_a_component_follows_the_lone_point_that_it_holds():
+    blob = clouds(1)[0]
+    start = analysed([*blob, (30, 0)], components=2).fit.start
+    fit = analysed([*blob, (0, 30)], components=2, start=start, pause_at=0).fit
+    assert sorted(means(fit), key=np.linalg.norm) == [
+        pytest.approx(blob.mean(axis=0)),
+        pytest.approx([0, 30]),
+    ]
+
+
+def test_an_edit_refits_only_its_own_class(monkeypatch):
+    memo, (first, *others) = Memo(), clouds(1)
+    start = analysed(first, *others).fit.start
+    _ = analysed(first, *others, start=start, memo=memo).fit
+    sizes, run = [], Em.run
+    monkeypatch.setattr(Em, "run", lambda em, *a: sizes.append(len(em.points)) or run(em, *a))
+    _ = analysed(first[1:], *others, start=start, memo=memo).fit
+    assert sizes == [199]
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_bic_finds_how_many_lumps_lie_in_a_row(count):
+    points = np.random.default_rng(0).normal(size=(400, 2))
+    points[:, 0] += 8 * (np.arange(400) % count)
+    analysis = analysed(points, components=None)
+    assert len(means(analysis.fit)) == count
+    assert "chosen by BIC" in analysis.notes[0]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_there_are_never_more_components_than_distinct_points(shape):
+    analysis = analysed([(0, 0)] * 5 + [(1, 1), (9, 9)], components=5, covariance=shape)
+    assert sorted(analysis.fit.densities[0].weights) == pytest.approx([1 / 7, 1 / 7, 5 / 7])
+    assert analysis.notes == (
+        "A: 3 distinct points, so 3 components",
+        "A: covariance floored in 3 components",
+    )
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_first_two_clicks_meet_halfway(shape):
+    analysis = analysed([(0, 0)], [(2, 0)], [], covariance=shape)
+    assert analysis.posterior([(1, 5)])[0] == pytest.approx([0.5, 0.5, 0])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("scale", "shift"), [(1e-8, 0), (1e8, 0), (1, 1e9)])
+def test_units_and_origin_change_no_posterior(shape, scale, shift):
+    points = np.array(clouds(8))
+    found = analysed(*points * scale + shift, covariance=shape).posterior(points[0] * scale + shift)
+    expected = analysed(*points, covariance=shape).posterior(points[0])
+    assert found == pytest.approx(expected, abs=1e-4)
