@@ -41,7 +41,7 @@ class Analysis:
         self.progress = progress
         others = (k for k in range(len(scene.points.features)) if k not in scene.axes)
         self.columns = (*scene.axes, *others) if all_features else scene.axes
-        if scene.model.reads_truth:  # a truth knows only the plane
+        if scene.model.plane_only:
             self.columns = scene.axes
 
     def rows(self, role: Role) -> Integers:
@@ -58,8 +58,8 @@ class Analysis:
     @cached_property
     def fit(self) -> Fit:
         scene = self.scene
-        truths = tuple(each.truth for each in scene.classes) if scene.model.reads_truth else ()
-        inputs = self.sample(Role.TRAINING), scene.names, truths, scene.seed, scene.start
+        truths = scene.truths if scene.model.reads_truth else ()
+        inputs = self.sample(Role.TRAINING), scene.names, truths, scene.fit_seed, scene.start
 
         def fit(model: Model, *_: object) -> Fit:
             return model.fit(Training(*inputs, scene.pause_at, self.memo, self.progress))
@@ -75,7 +75,7 @@ class Analysis:
             sample = self.sample(Role.TRAINING)
             sample = sample._replace(values=sample.values[:, list(keep)])
             training = Training(
-                sample, self.scene.names, seed=self.scene.seed, progress=self.progress
+                sample, self.scene.names, seed=self.scene.fit_seed, progress=self.progress
             )
             return self.scene.model.fit(training)
 
@@ -96,7 +96,7 @@ class Analysis:
         loss = np.array(self.scene.loss_rows, dtype=float)
         believed = self.priors
         if isinstance(model := self.scene.model, PosteriorModel) and not model.corrected:
-            counts = self.sample(Role.TRAINING).counts
+            counts = self.sample(Role.TRAINING).counts * self.fit.present
             believed = counts / counts.sum() if counts.any() else believed
         return self.memo("rule", minimum_risk_rule, believed, loss, self.fit.present)
 
@@ -173,17 +173,17 @@ class Analysis:
         """Remarks on what was left out or mended."""
         scene, present = self.scene, self.fit.present
         lacking = "true distribution" if scene.model.reads_truth else "training points"
-        notes = [
-            f"{name}: no {lacking}, left out"
-            for name, is_present in zip(scene.names, present, strict=True)
-            if not is_present
-        ]
+        counts = self.sample(Role.TRAINING).counts
+        left_out = np.flatnonzero(~present & (scene.model.reads_truth | (counts == 0)))
+        notes = [f"{scene.names[label]}: no {lacking}, left out" for label in left_out]
         gaps = np.count_nonzero(scene.points.roles == Role.TRAINING.value)
         gaps -= len(self.rows(Role.TRAINING))
         if gaps:
             notes.append(f"{counted(int(gaps), 'training row')} with a missing value left out")
         if present.any() and not isinstance(scene.priors, str) and not present @ scene.priors:
             notes.append("every class in the model has prior 0, so they count as equal")
+        if scene.pause_at is not None and scene.model.objective_name:
+            notes.append(f"the fit is held at step {scene.pause_at}")
         return (*notes, *self.fit.notes)
 
 

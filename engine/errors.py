@@ -13,6 +13,21 @@ class Cancelled(Exception):
     """Raised by a progress callback to abandon the job that called it."""
 
 
+def plain(error: Exception) -> str:
+    """A message of msgspec's in plainer words, with the key that is at fault first."""
+    cause, _, place = str(error).partition(" - at `$")
+    cause = cause.replace("Object contains unknown field", "unknown key")
+    cause = cause.replace("Object missing required field", "missing key")
+    for term, word in {
+        "float": "a number",
+        "int": "a whole number",
+        "enum value": "choice",
+    }.items():
+        cause = cause.replace(f"`{term}`" if " " not in term else term, word)
+    cause = cause[:1].lower() + cause[1:]
+    return f"{place.strip('.`')}: {cause}" if place.strip(".`") else cause
+
+
 @contextmanager
 def about_file(path: str | Path) -> Iterator[None]:
     """Put the file's name before the cause of any input or system error."""

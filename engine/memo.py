@@ -24,6 +24,14 @@ class Memo:
         self._last[key] = inputs, result
         return result
 
+    def refined(
+        self, key: Hashable, fine: bool, stage: Callable[[bool], Result], *inputs: object
+    ) -> Result:
+        """A stage that can be run roughly or finely. A fine result serves a rough request too."""
+        last = self._last.get((key, True))
+        fine = fine or bool(last and same(last[0], inputs))
+        return self((key, fine), lambda *_: stage(fine), *inputs)
+
 
 def same(first: Any, second: Any) -> bool:
     """Equality that looks inside tuples and arrays. Identity settles nearly every case at once."""

@@ -8,11 +8,21 @@ from engine import limits
 Marker = Literal["circle", "triangle", "square", "diamond", "wedge", "star", "cross"]
 MARKERS: tuple[Marker, ...] = get_args(Marker)
 
-# Okabe and Ito's colours, then some of Paul Tol's: both sets are safe for colour-blind viewers.
-_SAFE = (
-    *("#0072b2", "#d55e00", "#009e73", "#b8579b", "#c99700", "#3aa0d8"),
-    *("#332288", "#882255", "#7a7a1f", "#117733", "#cc6677", "#5c5c5c"),
-)
+# After Okabe and Ito's and Paul Tol's sets for colour-blind viewers, darkened to show on white.
+SAFE_COLOURS = {
+    "Blue": "#0072b2",
+    "Vermilion": "#d55e00",
+    "Green": "#009e73",
+    "Purple": "#b8579b",
+    "Gold": "#c99700",
+    "Indigo": "#332288",
+    "Sky": "#3aa0d8",
+    "Wine": "#882255",
+    "Olive": "#7a7a1f",
+    "Grey": "#5c5c5c",
+    "Rose": "#cc6677",
+    "Forest": "#117733",
+}
 
 
 def _spread(index: int) -> str:
@@ -21,4 +31,4 @@ def _spread(index: int) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in rgb)
 
 
-COLOURS = _SAFE + tuple(map(_spread, range(limits.CLASSES - len(_SAFE))))
+COLOURS = (*SAFE_COLOURS.values(), *map(_spread, range(limits.CLASSES - len(SAFE_COLOURS))))

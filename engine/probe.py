@@ -7,6 +7,8 @@ import numpy as np
 from engine.arrays import Floats, log, log_sum_exp
 from engine.decision import Rule
 
+NO_EVIDENCE = "no class could have made this point, so its posterior is the prior"
+
 
 @dataclass(frozen=True, eq=False)
 class Probe:

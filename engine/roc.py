@@ -1,11 +1,15 @@
 """The receiver operating characteristic of one class against the rest."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Integers, Mask, log, log_sum_exp
 from engine.decision import TIE
+from engine.plane.curves import thinned
+
+DRAWN_CELLS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +20,17 @@ class Roc:
     hits: Floats
     thresholds: Floats  # each vertex says "positive" from this log-likelihood ratio up
 
-    @property
+    @cached_property
     def auc(self) -> float:
         return float(np.trapezoid(self.hits, self.false_alarms))
+
+    @cached_property
+    def outline(self) -> Floats:
+        """(n, 2) vertices to draw: the corners, and of a long curve only as many as show."""
+        cell = np.floor((self.false_alarms + self.hits) * DRAWN_CELLS)
+        crosses = np.append(np.diff(cell) > 0, True)
+        keep = crosses | np.roll(crosses, 1)
+        return thinned(np.stack([self.false_alarms[keep], self.hits[keep]], axis=1), 1e-4)
 
 
 def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats) -> Roc:
@@ -33,6 +45,16 @@ def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats
     )
     thresholds = np.append(np.inf, falling[last_of_each])
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
+
+
+def operating_points(rates: Floats, positive: int, rest: Floats) -> tuple[tuple[float, float], ...]:
+    """(false alarms, hits) of a rule, from its P(action | class).
+
+    Reject makes a band with two edges. The second point counts rejected cases as positive.
+    """
+    named, declined = rates[positive], rates[len(rest) :].sum(axis=0)
+    edges = (named, named + declined) if declined.any() else (named,)
+    return tuple((float(edge @ rest), float(edge[positive])) for edge in edges)
 
 
 def rest_weights(priors: Floats, present: Mask, positive: int) -> Floats:

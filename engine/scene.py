@@ -43,7 +43,10 @@ class View(Record, frozen=True):
     ellipses: bool = True
     mistakes: bool = True
     contours: bool = False
+    test_points: bool = True  # and validation points
+    bayes_boundary: bool = True
     legend: bool = True
+    roc: Literal["training", "validation", "test", "true"] = "test"  # training, if there is none
 
     def __post_init__(self) -> None:
         if self.bounds and not all(low < high for low, high in self.bounds):
@@ -59,8 +62,9 @@ class Scene(Record, frozen=True):
     loss: Matrix = ()  # loss[action][true class]; () stands for the 0-1 loss
     reject: float | Vector | None = None  # the cost of declining, or one for each true class
     positive: Index | None = None  # the class that the ROC detects; None takes the second
-    seed: Index = 0
-    start: Matrix | None = None  # where an iterative fit begins, if not from the seed
+    seed: Index = 0  # of samples, splits and folds
+    fit_seed: Index = 0  # of an iterative fit's first guess
+    start: Matrix | None = None  # where an iterative fit begins, if not from that guess
     pause_at: Index | None = None  # the step at which an iterative fit is held
     view: View = field(default_factory=View)
 
@@ -82,6 +86,10 @@ class Scene(Record, frozen=True):
         return tuple(each.name for each in self.classes)
 
     @property
+    def truths(self) -> tuple[Truth | None, ...]:
+        return tuple(each.truth for each in self.classes)
+
+    @property
     def axis_names(self) -> tuple[str, ...]:
         return tuple(self.points.features[axis] for axis in self.axes)
 
@@ -99,6 +107,9 @@ class Scene(Record, frozen=True):
             return self.loss
         costs = self.reject
         return (*self.loss, costs if isinstance(costs, tuple) else (costs,) * len(self.classes))
+
+    def viewed(self, **settings: object) -> "Scene":
+        return replace(self, view=replace(self.view, **settings))
 
     def rows_at(self, places: Floats) -> Floats:
         """Table rows for places (n, 2) on the plane. Their other features are missing."""

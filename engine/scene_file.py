@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine import limits
 from engine.atomic import write_atomically
-from engine.errors import InputError, about_file
+from engine.errors import InputError, about_file, plain
 from engine.points import Points, Role
 from engine.record import Record
 from engine.scene import Index, Scene
@@ -51,6 +51,10 @@ class _Rows(msgspec.Struct):
     axes: tuple[Index, Index] = (0, 1)
 
 
+def is_scene_file(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in (SUFFIX, ".json")
+
+
 def load_scene(path: str | Path) -> Scene:
     with about_file(path):
         limits.refuse_past(limits.FILE_BYTES, Path(path).stat().st_size, "bytes")
@@ -78,7 +82,7 @@ def decode_scene(data: bytes) -> Scene:
     except (UnicodeDecodeError, RecursionError):
         raise InputError("this is not a scene file: it must be JSON text in UTF-8") from None
     except (ValueError, OverflowError) as error:
-        raise InputError(str(error).replace("`$.", "`")) from None
+        raise InputError(plain(error)) from None
 
 
 def _scene(fields: Any) -> Scene:

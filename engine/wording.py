@@ -24,6 +24,13 @@ def parse_number(text: str) -> float:
     return value
 
 
+def parse_whole(text: str) -> int:
+    value = parse_number(text)
+    if not value.is_integer() or value < 0:
+        raise InputError(f"“{text.strip()}” is not a whole number from 0 up")
+    return int(value)
+
+
 def number(value: float, digits: int = 3) -> str:
     """So many significant digits, with no trailing zeros."""
     text = (

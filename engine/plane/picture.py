@@ -1,5 +1,6 @@
 """Sampling a model over a viewport: the hot path of every frame."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from engine.plane.viewport import Viewport
 BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
 LOWEST_EXPONENT = -60.0  # exp is slow where it underflows, and so are products of its results
 CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fraction of each other
+GENTLE_BEND = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
 HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
 DEFAULT_PAPER = Paper()
@@ -39,6 +41,11 @@ class Picture:
     tied: Floats  # strokes across any area in which actions tie
     contours: Floats
 
+    @property
+    def corners(self) -> Floats:
+        """The image's top left and bottom right, in the viewport's pixels."""
+        return (np.array([(0, 0), self.image.shape[::-1]]) - 1.0) * self.step
+
 
 def draw_plane(
     analysis: Analysis, viewport: Viewport, step: int = 1, paper: Paper = DEFAULT_PAPER
@@ -59,6 +66,37 @@ def draw_plane(
     return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
 
 
+def draw_settled(analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER) -> Picture | None:
+    """The picture at rest: within 3/255 of the exact colours, and a pixel of the exact boundary.
+
+    Every second pixel is enough if nothing can hide between samples, which is known only of
+    quadratic log-likelihoods, and if the colours then prove to change gently.
+    """
+    quadrics = analysis.fit.quadrics() if analysis.fit.present.any() else None
+    if quadrics is not None and analysis.scene.view.colouring != "regions":
+        bend = np.abs(quadrics[:, :2, :2] * np.outer(viewport.pixel, viewport.pixel)).max()
+        picture = draw_plane(analysis, viewport, 2, paper) if bend < GENTLE_BEND else None
+        if picture and _is_gentle(picture.image):
+            return picture
+    return draw_plane(analysis, viewport, 1, paper)
+
+
+def _is_gentle(image: Pixels) -> bool:
+    """Linear interpolation errs by at most half of a second difference."""
+    lines = (np.ascontiguousarray(each) for each in (image[:, ::4], image[::4].T))
+    for channels in (each.view(np.uint8).astype(np.int16) for each in lines):
+        if np.mean(np.abs(np.diff(channels, 2, axis=0)) > 4) > 5e-5:
+            return False
+    return True
+
+
+def draw_boundary(analysis: Analysis, viewport: Viewport, step: int) -> Floats:
+    """The boundary alone, in the viewport's pixels."""
+    sampler = Sampler(analysis, viewport, step)
+    deque(sampler.bands(), maxlen=0)
+    return sampler.boundary()
+
+
 class Sampler:
     """Finds the action at each node of a viewport's grid, as `bands` is run through."""
 
@@ -70,7 +108,7 @@ class Sampler:
         self._log_priors = log(self.rule.priors)[:, None]
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
-        if step > 1:  # small enough to keep, so that a prior or a loss samples no model
+        if step > 2:  # small enough to keep, so that a prior or a loss samples no model
             self._kept = analysis.memo("field", _whole_field, analysis.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:

@@ -15,7 +15,7 @@ from engine.wording import exponential, number
 
 Pixels = NDArray[np.int32]  # 0xffRRGGBB
 
-TINT = 0.36  # how much of a class's colour its region takes; its points then stand out on it
+TINT = 0.33  # how much of a class's colour its region takes; its points then stand out on it
 DENSITY_BOOST = 1.6  # the density colouring is this much stronger at its peak
 DECADES = 4  # the density colouring fades out this many powers of ten below its peak
 

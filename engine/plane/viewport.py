@@ -73,7 +73,7 @@ class Viewport(NamedTuple):
 
 def fitted_bounds(scene: Scene) -> Bounds:
     """Bounds that hold every point and true distribution, with a margin."""
-    outlines = [line for each in scene.classes if each.truth for line in each.truth.outlines()]
+    outlines = [line for truth in scene.truths if truth for line in truth.outlines()]
     parts = [scene.points.columns(scene.axes), *(line.vertices for line in outlines)]
     xs, ys = np.concatenate([part.T for part in parts], axis=1)
     drawn = ~(np.isnan(xs) | np.isnan(ys))

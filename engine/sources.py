@@ -1,0 +1,52 @@
+"""The things that a rule can be scored on, under one set of names."""
+
+from typing import Literal
+
+from engine.analysis import Analysis
+from engine.integration import BayesFloor, bayes_floor, model_scores, true_roc, true_scores
+from engine.points import Role
+from engine.roc import Roc
+from engine.scores import Scores
+from engine.splitting import cross_validate
+
+Source = Literal["training", "validation", "test", "cross_validated", "true", "if_model_right"]
+
+TITLES: dict[Source, str] = {
+    "training": "Training",
+    "validation": "Validation",
+    "test": "Test",
+    "cross_validated": "Cross-validated",
+    "true": "True",
+    "if_model_right": "If the model were right",
+}
+SLOW: tuple[Source, ...] = ("cross_validated", "if_model_right")
+
+
+def scores_on(analysis: Analysis, source: Source, precise: bool = True) -> Scores | None:
+    """None where unknown. Integrals are rough unless `precise`, or already known precisely."""
+    if source == "cross_validated":
+        held_out = cross_validate(analysis)
+        return held_out.evaluation.scores if held_out else None
+    if source in ("true", "if_model_right"):
+        integrate = true_scores if source == "true" else model_scores
+        inputs = analysis.fit, analysis.rule, analysis.priors, analysis.scene.truths
+        return analysis.memo.refined(
+            source, precise, lambda fine: integrate(analysis, fine), *inputs
+        )
+    return analysis.scores(Role[source.upper()])
+
+
+def roc_on(analysis: Analysis, source: Source, precise: bool = True) -> Roc | None:
+    if source == "true":
+        inputs = analysis.fit, analysis.positive, analysis.rest, analysis.scene.truths
+        return analysis.memo.refined(
+            "true curve", precise, lambda fine: true_roc(analysis, fine), *inputs
+        )
+    return analysis.roc(Role[source.upper()]) if source.upper() in Role.__members__ else None
+
+
+def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
+    inputs = analysis.priors, analysis.rule.loss, analysis.scene.truths
+    return analysis.memo.refined(
+        "floor", precise, lambda fine: bayes_floor(analysis, fine), *inputs
+    )
