@@ -1,0 +1,63 @@
+"""Painting NumPy arrays of pixel coordinates, in one call to Qt each."""
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph import arrayToQPath
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap
+
+from bayes_gui.theme import colour
+from engine.arrays import Floats
+
+FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
+
+
+def pen(name: str, width: float, opacity: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    result = QPen(colour(name, opacity), width, c=Qt.PenCapStyle.FlatCap)
+    if dashes:
+        result.setDashPattern(list(dashes))
+    return result
+
+
+def path_of(curves: Floats) -> QPainterPath:
+    """A row of NaN lifts the pen."""
+    return arrayToQPath(*curves.clip(-FAR, FAR).T, connect="finite")
+
+
+def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
+    """Draw curves (n, 2). Qt draws loose segments several times faster than a path."""
+    if len(curves) < 2:
+        return
+    if line.style() != Qt.PenStyle.SolidLine:
+        painter.strokePath(path_of(curves), line)
+        return
+    ends = np.hstack([curves[:-1], curves[1:]])
+    ends = ends[(np.abs(ends) < FAR).all(axis=1)]
+    if len(ends):
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(ends))
+        lines.ndarray()[:] = ends
+        painter.setPen(line)
+        painter.drawLines(*lines.drawargs())
+
+
+def stamp(painter: QPainter, places: Floats, pixmap: QPixmap, ratio: float) -> None:
+    """Centre a pixmap on each place (n, 2), on whole device pixels so that it stays sharp."""
+    places = places[(np.abs(places) < FAR).all(axis=1)]
+    if len(places):
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(places))
+        fields = fragments.ndarray()
+        fields[:, :2] = np.rint(places * ratio) / ratio
+        fields[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
+        pointer, count = fragments.drawargs()
+        painter.drawPixmapFragments(pointer, count, pixmap)
+
+
+def blit(painter: QPainter, pixels: NDArray[np.int32], corners: Floats, *, opaque: bool) -> None:
+    """Stretch an array of 0xAARRGGBB from a top left to a bottom right corner."""
+    if np.abs(corners).max() < FAR:
+        layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
+        painter.drawImage(QRectF(*corners[0], *(corners[1] - corners[0])), image)

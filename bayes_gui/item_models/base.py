@@ -1,0 +1,79 @@
+"""What the document's tables share."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from bayes_gui.document import Document
+from engine.scene import Scene
+
+Index = QModelIndex | QPersistentModelIndex
+Roles = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+class SceneTable(QAbstractTableModel):
+    """A table that shows part of the scene. It reads a snapshot, which it announces as it moves."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.scene = document.scene
+        self._shape = self.shape(self.scene)
+        self._last: tuple[int, int, dict[int, Any]] | None = None
+        document.watch(self.part, lambda _: self.refresh())
+
+    def part(self, scene: Scene) -> object:
+        """Whatever the table depends on."""
+        raise NotImplementedError
+
+    def shape(self, scene: Scene) -> tuple[int, int]:
+        raise NotImplementedError
+
+    def cell(self, row: int, column: int) -> dict[int, Any]:
+        """Its data by role. A cell with an edit role can be edited."""
+        raise NotImplementedError
+
+    def entered(self, row: int, column: int, value: Any) -> bool:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        shape = self.shape(self.document.scene)
+        is_reshaped = shape != self._shape
+        if is_reshaped:
+            self.beginResetModel()
+        self.scene, self._shape, self._last = self.document.scene, shape, None
+        if is_reshaped:
+            self.endResetModel()
+        elif all(shape):
+            self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._shape[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._shape[1]
+
+    def data(self, index: Index, role: int = Roles.DisplayRole) -> Any:
+        return self._cell_at(index).get(role)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        return EDITABLE if Roles.EditRole in self._cell_at(index) else READ_ONLY
+
+    def setData(self, index: Index, value: Any, role: int = Roles.EditRole) -> bool:
+        """An editor that was left as it opened changes nothing, so no rounding is written back."""
+        is_new = role == Roles.EditRole and value != self.data(index, role)
+        return is_new and self.entered(index.row(), index.column(), value)
+
+    def _cell_at(self, index: Index) -> dict[int, Any]:
+        """A view asks for a cell's roles one by one."""
+        row, column = index.row(), index.column()
+        if not self._last or self._last[:2] != (row, column):
+            self._last = row, column, self.cell(row, column) if index.isValid() else {}
+        return self._last[2]

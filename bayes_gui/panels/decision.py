@@ -1,0 +1,104 @@
+"""The third card: priors, the loss of each action, and whether to allow rejecting."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QModelIndex, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from bayes_gui.document import Document
+from bayes_gui.drawing import pen
+from bayes_gui.item_models.base import Index, Roles
+from bayes_gui.item_models.loss import LossTable
+from bayes_gui.panels.priors import PriorsPanel
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import Card, check_box
+from bayes_gui.widgets.number_field import Scrub
+from bayes_gui.widgets.readout import BareTable
+
+FIRST_REJECT_COST = 0.2
+
+
+class DecisionPanel(Card):
+    def __init__(self, document: Document) -> None:
+        super().__init__("3  Decision")
+        self.document = document
+        self.priors, self.loss = PriorsPanel(document), LossView(document)
+        tip = "Add the action of declining to answer, at a cost of its own."
+        self.reject = check_box("Allow “reject”", tip, self.allow_reject)
+        self.add(self.priors, self.loss, self.reject, None)
+        document.watch(lambda scene: scene.reject is not None, self.reject.setChecked)
+
+    def allow_reject(self, allowed: bool) -> None:
+        self.document.edit("Change reject", replace, reject=FIRST_REJECT_COST if allowed else None)
+
+
+class LossView(BareTable):
+    """Click a cell to type, or drag it sideways to scrub."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("Loss", 2.1, 34)
+        self.document = document
+        self.setModel(model := LossTable(document))
+        model.setParent(self)
+        model.modelReset.connect(self._share_width)
+        self.setItemDelegate(BoxDelegate(self))
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabKeyNavigation(False)
+        self._pressed = QModelIndex()
+        self._scrub: Scrub | None = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        classes, room = self.model().columnCount() - 1, self.viewport().width()
+        width = min(em(5.4), max(em(2.3), (room - em(6.6)) // classes))
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self.setColumnWidth(0, max(em(5), room - width * classes))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        cost = index.data(Roles.UserRole)
+        if cost is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.setCurrentIndex(index)
+            is_reject = index.row() > len(self.document.scene.loss)
+            self._pressed, self._scrub = (
+                index,
+                Scrub(cost, event.position().x(), 0.01 if is_reject else 0.1),
+            )
+            self.document.begin("Change loss")
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._scrub and (cost := self._scrub.value_at(event.position().x())) is not None:
+            self.model().setData(
+                self._pressed, repr(cost if self._scrub.value < 0 else max(cost, 0))
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        scrub, self._scrub = self._scrub, None
+        if scrub:
+            self.document.end()
+            if not scrub.is_active:
+                self.edit(self._pressed)
+
+
+class BoxDelegate(QStyledItemDelegate):
+    """Draws an editable cell as a field."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        has_focus = option.state & QStyle.StateFlag.State_HasFocus
+        if index.row() and index.column():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen("accent" if has_focus else "line", 1))
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(1.5, 1.5, -0.5, -0.5), 5, 5)
+        option.state &= ~QStyle.StateFlag.State_HasFocus
+        super().paint(painter, option, index)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return QLineEdit(parent, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,1 @@
+"""The plane: its view, its painting and its tools."""

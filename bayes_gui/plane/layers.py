@@ -1,0 +1,115 @@
+"""What the worker prepares for the plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, Integers, Mask
+from engine.densities import Outline
+from engine.integration import truth_analysis
+from engine.models import DensityFit
+from engine.plane.crowd import dots
+from engine.plane.curves import NO_CURVES
+from engine.plane.picture import Picture, draw_boundary, draw_plane, draw_settled
+from engine.plane.viewport import Viewport
+from engine.points import Points, Role
+from engine.scene import Scene
+
+MOST_MARKERS = 4000  # with more points in view, each is a dot
+MOST_RINGS = 1500  # more would hide the points
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    scene: Scene
+    viewport: Viewport  # in device pixels, as are the picture and the crowd
+    picture: Picture | None
+    bayes_boundary: Floats  # in the plane's own coordinates, like the outlines
+    outlines: list[tuple[int, Outline]]
+    mistaken: Integers | None  # rows to ring; None if there are too many
+    marked: Integers  # rows in view, unless they make a crowd
+    crowd: NDArray[np.int32] | None
+    notes: tuple[str, ...]
+
+
+def prepare_layers(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Layers:
+    scene, view, memo = analysis.scene, analysis.scene.view, analysis.memo
+    colours = tuple(each.colour for each in scene.classes)
+    draft = round(scene.model.draft_step * ratio)
+
+    def picture(fine: bool) -> Picture | None:
+        return draw_settled(analysis, viewport) if fine else draw_plane(analysis, viewport, draft)
+
+    style = view.colouring, view.pale_doubt, view.contours, colours
+    marks = scene.points, scene.axes, view.test_points, viewport, colours
+    marked, crowd = memo("marks", _marks, *marks)
+    if len(analysis.columns) > 2:  # such a model has no regions on the plane
+        note = f"the model uses all {len(analysis.columns)} features, so it has no regions here"
+        rings = _mistaken(analysis, marked)
+        return Layers(scene, viewport, None, NO_CURVES, [], rings, marked, crowd, (note,))
+    return Layers(
+        scene,
+        viewport,
+        memo.refined("picture", settled, picture, analysis.fit, analysis.rule, viewport, style),
+        _bayes_boundary(analysis, viewport, ratio, settled),
+        _outlines(analysis),
+        _mistaken(analysis, marked) if crowd is None else None,
+        marked,
+        crowd,
+        analysis.notes,
+    )
+
+
+def is_shown(points: Points, test_points: bool) -> Mask:
+    return test_points | (points.roles == Role.TRAINING.value)
+
+
+def _marks(
+    points: Points,
+    axes: tuple[int, int],
+    test_points: bool,
+    viewport: Viewport,
+    colours: tuple[str, ...],
+) -> tuple[Integers, NDArray[np.int32] | None]:
+    pixels = viewport.to_pixels(points.columns(axes))
+    xs, ys = pixels.T
+    inside = (xs >= 0) & (xs < viewport.width) & (ys >= 0) & (ys < viewport.height)
+    rows = np.flatnonzero(inside & is_shown(points, test_points))
+    if len(rows) <= MOST_MARKERS or min(viewport.width, viewport.height) < 2:
+        return rows[:MOST_MARKERS], None
+    size = viewport.width, viewport.height
+    return rows[:0], dots(pixels.T.take(rows, axis=1).T, points.labels[rows], colours, size)
+
+
+def _mistaken(analysis: Analysis, marked: Integers) -> Integers | None:
+    if not analysis.scene.view.mistakes or not analysis.fit.present.any():
+        return marked[:0]
+    is_mistaken = np.zeros(len(analysis.scene.points), bool)
+    is_mistaken[analysis.rows(Role.TRAINING)] = analysis.evaluation(Role.TRAINING).mistaken
+    for role in (Role.VALIDATION, Role.TEST) if analysis.scene.view.test_points else ():
+        if len(rows := analysis.rows(role)):
+            is_mistaken[rows] = analysis.evaluation(role).mistaken
+    rows = marked[is_mistaken[marked]]
+    return rows if len(rows) <= MOST_RINGS else None
+
+
+def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
+    fit = analysis.fit
+    densities = (
+        fit.densities if analysis.scene.view.ellipses and isinstance(fit, DensityFit) else ()
+    )
+    return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
+
+
+def _bayes_boundary(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Floats:
+    scene = analysis.scene
+    wanted = scene.view.bayes_boundary and not scene.model.reads_truth
+    if not wanted or not (bayes := truth_analysis(analysis)):
+        return NO_CURVES
+
+    def trace(fine: bool) -> Floats:
+        return viewport.to_plane(draw_boundary(bayes, viewport, 2 if fine else round(8 * ratio)))
+
+    return bayes.memo.refined("boundary", settled, trace, bayes.fit, bayes.rule, viewport)

@@ -1,0 +1,156 @@
+"""The words on the plane: its legend, its remarks, and the prompt while it is empty."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QLinearGradient, QPainter, QPixmap
+
+from bayes_gui.drawing import pen, stamp
+from bayes_gui.markers import class_sprite
+from bayes_gui.plane.layers import Layers
+from bayes_gui.plane.painting import (
+    bayes_pen,
+    boundary_pen,
+    contour_pen,
+    hatch_pen,
+    marker_radius,
+    ring,
+)
+from bayes_gui.theme import colour, em, font
+from engine.plane.picture import CONTOUR_LEVELS
+from engine.plane.shading import Scale
+from engine.points import Role
+from engine.scene import SceneClass
+
+MOST_REMARKS = 4
+
+
+class Entry(NamedTuple):
+    sample: str | SceneClass | Scale  # what to draw before the text
+    text: str
+
+
+def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
+    """One for each thing that is on the plane."""
+    scene, picture = layers.scene, layers.picture
+    entries = [Entry(each, each.name) for each in scene.classes if with_classes]
+    is_held_out = scene.points.roles != Role.TRAINING.value
+    if picture:
+        levels = ", ".join(map(str, CONTOUR_LEVELS))
+        rings = "Misclassified" if layers.mistaken is not None else "Misclassified: zoom in to see"
+        entries += [
+            Entry(sample, text)
+            for sample, text, is_there in (
+                ("rule", "This rule", len(picture.boundary)),
+                ("bayes", "Bayes rule (true distributions)", len(layers.bayes_boundary)),
+                ("rejected", "Reject", scene.reject is not None),
+                ("tied", "Tie: the first listed wins", len(picture.tied)),
+                ("contour", f"Top posterior {levels}", scene.view.contours),
+                ("ring", rings, scene.view.mistakes and len(scene.points)),
+                ("hollow", "Held out from training", scene.view.test_points and is_held_out.any()),
+            )
+            if is_there
+        ]
+        if scale := picture.scale:
+            entries.append(Entry(scale, f"{scale.title}, {scale.low} to {scale.high}"))
+    return tuple(entries)
+
+
+def paint_legend(
+    painter: QPainter, frame: QRectF, entries: tuple[Entry, ...], ratio: float
+) -> None:
+    if entries:
+        box = _legend(entries, ratio)
+        size = box.deviceIndependentSize().toSize()
+        corner = frame.bottomRight().toPoint() - QPoint(
+            size.width() + em(0.4), size.height() + em(0.4)
+        )
+        painter.drawPixmap(corner, box)
+
+
+@lru_cache(4)
+def _legend(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
+    metrics, line, indent = QFontMetrics(font(0.95)), em(1.45), em(3.4)
+    texts = [metrics.elidedText(e.text, Qt.TextElideMode.ElideRight, em(22)) for e in entries]
+    size = QSize(
+        indent + max(map(metrics.horizontalAdvance, texts)) + em(0.7), line * len(entries) + em(0.6)
+    )
+    box = QPixmap(size * ratio)
+    box.setDevicePixelRatio(ratio)
+    box.fill(Qt.GlobalColor.transparent)
+    with QPainter(box) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _plate(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card", "line")
+        painter.setFont(font(0.95))
+        for index, (entry, text) in enumerate(zip(entries, texts, strict=True)):
+            top = em(0.3) + index * line
+            _sample(
+                painter, entry.sample, QRectF(em(0.6), top + line / 5, em(2.2), 0.6 * line), ratio
+            )
+            painter.setPen(colour("ink"))
+            painter.drawText(
+                QRectF(indent, top, size.width(), line), Qt.AlignmentFlag.AlignVCenter, text
+            )
+    return box
+
+
+def _sample(painter: QPainter, sample: str | SceneClass | Scale, box: QRectF, ratio: float) -> None:
+    middle = np.array([box.center().toTuple()])
+    lines = {"rule": boundary_pen(), "bayes": bayes_pen(), "contour": contour_pen()}
+    if isinstance(sample, Scale):
+        gradient = QLinearGradient(box.topLeft(), box.topRight())
+        for index, shade in enumerate(sample.colours):
+            gradient.setColorAt(index / (len(sample.colours) - 1), colour(shade))
+        painter.setBrush(gradient)
+        painter.setPen(pen("line", 1))
+        painter.drawRect(box)
+    elif isinstance(sample, SceneClass) or sample == "hollow":
+        each = sample if isinstance(sample, SceneClass) else SceneClass("", "muted")
+        stamp(
+            painter,
+            middle,
+            class_sprite(each, marker_radius(), ratio, hollow=each is not sample),
+            ratio,
+        )
+    elif sample == "ring":
+        stamp(painter, middle, ring(ratio), ratio)
+    elif sample in lines:
+        painter.setPen(lines[sample])
+        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+    else:
+        painter.setPen(hatch_pen())
+        ys = (box.bottom(), box.top()) if sample == "rejected" else (box.top(), box.bottom())
+        for x in np.linspace(box.left(), box.right() - box.height(), 3):
+            painter.drawLine(QLineF(x, ys[0], x + box.height(), ys[1]))
+
+
+def paint_remarks(painter: QPainter, frame: QRectF, notes: tuple[str, ...]) -> None:
+    if len(notes) > MOST_REMARKS:
+        notes = (*notes[: MOST_REMARKS - 1], f"and {len(notes) - MOST_REMARKS + 1} more remarks")
+    if notes:
+        room = frame.adjusted(em(1), em(0.7), -em(1), 0)
+        _notice(painter, room, "\n".join(notes), Qt.AlignmentFlag.AlignTop, "warning")
+
+
+def paint_prompt(painter: QPainter, frame: QRectF, text: str, scale: float = 1.25) -> None:
+    painter.setFont(font(scale))
+    painter.setPen(colour("muted"))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.drawText(frame.adjusted(em(2), 0, -em(2), 0), flags, text)
+
+
+def _notice(painter: QPainter, room: QRectF, text: str, side: Qt.AlignmentFlag, ink: str) -> None:
+    painter.setFont(font(0.95))
+    flags = side | Qt.TextFlag.TextWordWrap
+    box = painter.boundingRect(room, flags, text)
+    _plate(painter, box.adjusted(-em(0.6), -em(0.3), em(0.6), em(0.3)), f"{ink}_paper", "line")
+    painter.setPen(colour(ink))
+    painter.drawText(room, flags, text)
+
+
+def _plate(painter: QPainter, box: QRectF, paper: str, edge: str) -> None:
+    painter.setPen(pen(edge, 1))
+    painter.setBrush(colour(paper, 0.93))
+    painter.drawRoundedRect(box, 4, 4)

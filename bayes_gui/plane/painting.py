@@ -1,0 +1,144 @@
+"""Painting the plane.
+
+The layers come from the worker and may be a moment old, so they are stretched to the present
+view. Points and the probe come from the present scene, so they follow the mouse with any model.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter, QPen, QPixmap
+
+from bayes_gui.drawing import FAR, blit, pen, stamp, stroke
+from bayes_gui.markers import class_sprite, sprite
+from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
+from bayes_gui.theme import colour, em
+from engine.arrays import Floats, Integers
+from engine.plane.handles import Handle
+from engine.plane.shading import Paper
+from engine.plane.viewport import Viewport
+from engine.points import Role
+from engine.scene import Scene
+
+DASHES = (3.0, 2.0)
+
+
+def boundary_pen() -> QPen:
+    return pen("ink", em(2) / 10)
+
+
+def bayes_pen() -> QPen:
+    return pen("bayes", em(1.4) / 10, dashes=DASHES)
+
+
+def contour_pen() -> QPen:
+    return pen("ink", 1, 0.45)
+
+
+def hatch_pen() -> QPen:
+    return pen("ink", 1, 0.55)
+
+
+def marker_radius() -> float:
+    return em(3.3) / 10
+
+
+def ring(ratio: float) -> QPixmap:
+    return sprite("circle", "", "ink", 1.85 * marker_radius(), ratio, 1.2)
+
+
+class PlanePainter:
+    def __init__(self, painter: QPainter, viewport: Viewport, ratio: float) -> None:
+        self.painter, self.viewport, self.ratio = painter, viewport, ratio
+        self.frame = QRectF(0, 0, viewport.width, viewport.height)
+
+    def background(self, layers: Layers | None) -> None:
+        picture = layers.picture if layers else None
+        if not picture or picture.viewport[:4] != self.viewport[:4]:
+            self.painter.fillRect(self.frame, colour(Paper().blank))
+        if picture:
+            self.painter.save()
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.step > 1)
+            blit(
+                self.painter,
+                picture.image,
+                self._from(picture.viewport, picture.corners),
+                opaque=True,
+            )
+            self.painter.restore()
+            for strokes in picture.rejected, picture.tied:
+                stroke(self.painter, self._from(picture.viewport, strokes), hatch_pen())
+            stroke(self.painter, self._from(picture.viewport, picture.contours), contour_pen())
+
+    def curves(self, layers: Layers, ghosts: Iterable[Floats]) -> None:
+        for label, (vertices, strength) in layers.outlines:
+            line = pen(layers.scene.classes[label].colour, em(1.15) / 10, strength)
+            stroke(self.painter, self.viewport.to_pixels(vertices), line)
+        for ghost in ghosts:
+            stroke(self.painter, self.viewport.to_pixels(ghost), pen("ink", 1, 0.35))
+        if layers.crowd is not None:
+            corners = self._from(layers.viewport, np.array([(0, 0), layers.crowd.shape[::-1]]))
+            blit(self.painter, layers.crowd, corners, opaque=False)
+        stroke(self.painter, self.viewport.to_pixels(layers.bayes_boundary), bayes_pen())
+        if layers.picture:
+            boundary = self._from(layers.viewport, layers.picture.boundary)
+            stroke(self.painter, boundary, boundary_pen())
+
+    def points(self, scene: Scene, layers: Layers | None, selection: Integers) -> None:
+        selection = selection[:: len(selection) // MOST_MARKERS + 1]
+        halo = sprite("circle", "card", "accent", 2.1 * marker_radius(), self.ratio, 2)
+        stamp(self.painter, self._places(scene, selection), halo, self.ratio)
+        if len(scene.points) <= MOST_MARKERS:
+            self._markers(scene, np.flatnonzero(is_shown(scene.points, scene.view.test_points)))
+        elif layers:
+            self._markers(layers.scene, layers.marked)
+            added = np.arange(len(layers.scene.points), len(scene.points))[:MOST_MARKERS]
+            self._markers(scene, np.concatenate([added, selection]))
+        if layers and layers.mistaken is not None:
+            has_same_rows = scene.points.labels is layers.scene.points.labels
+            places = self._places(scene if has_same_rows else layers.scene, layers.mistaken)
+            stamp(self.painter, places, ring(self.ratio), self.ratio)
+
+    def probe(self, place: tuple[float, float]) -> None:
+        x, y = self.viewport.to_pixels(place).clip(-FAR, FAR)
+        for ink, width, arm in ("card", em(0.42), em(0.7)), ("ink", em(0.24), em(0.6)):
+            self.painter.setPen(pen(ink, width))
+            self.painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
+
+    def truths(self, scene: Scene) -> None:
+        for each in scene.classes:
+            for vertices, strength in each.truth.outlines() if each.truth else ():
+                line = pen(each.colour, em(1.4) / 10, strength, DASHES)
+                stroke(self.painter, self.viewport.to_pixels(vertices), line)
+
+    def handles(self, handles: list[Handle]) -> None:
+        for handle in handles:
+            stalk = self.viewport.to_pixels([handle.anchor, handle.place])
+            stroke(self.painter, stalk, pen("ink", 1.5))
+        for handle in handles:
+            shape = "square" if handle.anchor is handle.place else "circle"
+            knob = sprite(shape, "card", "ink", em(0.5), self.ratio, 2.5)
+            stamp(self.painter, self.viewport.to_pixels([handle.place]), knob, self.ratio)
+
+    def _markers(self, scene: Scene, rows: Integers) -> None:
+        places, labels = self._places(scene, rows), scene.points.labels[rows]
+        is_held_out = scene.points.roles[rows] != Role.TRAINING.value
+        for hollow in (True, False) if is_held_out.any() else (False,):
+            for label, each in enumerate(scene.classes):
+                marker = class_sprite(each, marker_radius(), self.ratio, hollow=hollow)
+                stamp(
+                    self.painter,
+                    places[(labels == label) & (is_held_out == hollow)],
+                    marker,
+                    self.ratio,
+                )
+
+    def _places(self, scene: Scene, rows: Integers) -> Floats:
+        return self.viewport.to_pixels(scene.points.values[rows[:, None], scene.axes])
+
+    def _from(self, source: Viewport, pixels: Floats) -> Floats:
+        """Another viewport's pixels in this one's."""
+        origin = self.viewport.to_pixels((source.left, source.top))
+        return origin + pixels * (source.pixel / self.viewport.pixel)

@@ -1,0 +1,60 @@
+"""What can be done to the selected points, floating on the plane while there are any."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from bayes_gui.document import Document
+from bayes_gui.markers import marker_icon
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import button, label, menu_button, menu_text, row
+from engine import edits
+from engine.points import Role
+from engine.wording import counted
+
+
+class SelectionBar(QFrame):
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("floating")
+        self.hide()
+        self.document = document
+        self.count = label(muted=True)
+        self.class_menu, self.role_menu = (
+            QMenu("Relabel selection", self),
+            QMenu("Use selection for", self),
+        )
+        self.class_menu.aboutToShow.connect(self._offer_classes)
+        for role in Role:
+            self.role_menu.addAction(str(role).capitalize(), partial(self._set_role, role))
+        relabel = menu_button("Relabel", "Give the selected points another class.", self.class_menu)
+        use = menu_button(
+            "Use for", "Train, validate or test on the selected points.", self.role_menu
+        )
+        self.delete_button = button("Delete", "Remove the selected points.", self.delete)
+        layout = row(self.count, relabel, use, self.delete_button)
+        layout.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
+        self.setLayout(layout)
+
+    def show_at(self, left: int, bottom: int) -> None:
+        """Only if points are selected."""
+        self.count.setText(counted(len(self.document.selection), "point"))
+        self.adjustSize()
+        self.move(left, bottom - self.height())
+        self.setVisible(bool(len(self.document.selection)))
+
+    def delete(self) -> None:
+        self.document.edit("Delete points", edits.remove_points, self.document.selection)
+
+    def relabel(self, label: int) -> None:
+        self.document.edit("Relabel points", edits.relabel, self.document.selection, label)
+
+    def _set_role(self, role: Role) -> None:
+        self.document.edit("Change role", edits.set_role, self.document.selection, role)
+
+    def _offer_classes(self) -> None:
+        self.class_menu.clear()
+        for index, each in enumerate(self.document.scene.classes):
+            self.class_menu.addAction(
+                marker_icon(each), menu_text(each.name), partial(self.relabel, index)
+            )

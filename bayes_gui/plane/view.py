@@ -1,0 +1,225 @@
+"""The plane as a widget: it asks for layers, paints them, and hands the mouse to the tools."""
+
+from collections import deque
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QWheelEvent,
+)
+
+from bayes_gui.document import Document
+from bayes_gui.drawing import pen
+from bayes_gui.plane.layers import Layers, prepare_layers
+from bayes_gui.plane.legend import legend_entries, paint_legend, paint_prompt, paint_remarks
+from bayes_gui.plane.painting import PlanePainter
+from bayes_gui.plane.tools import TOOLS, Drag, Pan
+from bayes_gui.widgets.plot import Plot
+from bayes_gui.worker import Job, Stage
+from engine.arrays import Floats
+from engine.plane.handles import Handle, line_handles, truth_handles
+from engine.plane.viewport import EMPTY_BOUNDS, Viewport
+
+LATE_AFTER_MS = 30  # an edit waits this long for its frame, then is painted on the old layers
+MOST_GHOSTS = 30
+ZOOM_PER_NOTCH = 1.2
+
+
+class PlaneView(Plot):
+    moved_on = Signal()  # a drag began or ended, or the area changed size
+
+    def __init__(self, document: Document, *, is_figure: bool = False) -> None:
+        super().__init__("The plane")
+        self.document, self._is_figure = document, is_figure
+        self.tool, self.brush_radius = TOOLS["Move"], 36
+        self.edits_truth = False
+        self.layers: Layers | None = None
+        self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
+        self._drag: Drag | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._pointer: Floats | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.viewport().setMouseTracking(True)
+        self._late = QTimer(self, singleShot=True, interval=LATE_AFTER_MS)
+        self._late.timeout.connect(self.redraw)
+        document.changed.connect(self._expect_frame)
+        document.picked.connect(self.redraw)
+
+    @property
+    def plane(self) -> Viewport:
+        view, size = self.document.scene.view, self.area.size()
+        return Viewport.showing(
+            view.bounds or EMPTY_BOUNDS, size.width(), size.height(), view.equal_axes
+        )
+
+    @property
+    def device_plane(self) -> Viewport:
+        plane, ratio = self.plane, self.devicePixelRatioF()
+        return plane._replace(width=round(plane.width * ratio), height=round(plane.height * ratio))
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    def use_tool(self, name: str) -> None:
+        self.tool = TOOLS[name]
+        self.viewport().setCursor(self.tool.cursor)
+        self.redraw()
+
+    def handles(self) -> list[Handle]:
+        scene = self.document.scene
+        of_truth = truth_handles(scene, self.document.current_class) if self.edits_truth else []
+        return of_truth + line_handles(scene, self.plane)
+
+    def leave_ghost(self) -> None:
+        """Keep the boundary that is on screen, faintly."""
+        if self.layers and self.layers.picture:
+            self.ghosts.append(self.layers.viewport.to_plane(self.layers.picture.boundary))
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        if not self._drag:
+            middle = np.array(self.area.size().toTuple()) / 2
+            self.document.look(bounds=self.plane.zoomed(factor, middle if about is None else about))
+
+    def abandon_drag(self) -> bool:
+        if not self._drag:
+            return False
+        self.document.cancel()
+        self._finish_drag()
+        return True
+
+    # Frames
+
+    def job(self, stage: Stage) -> Job | None:
+        if stage is Stage.EXTRA:
+            return None
+        viewport, ratio = self.device_plane, self.devicePixelRatioF()
+        return partial(
+            prepare_layers, viewport=viewport, ratio=ratio, settled=stage is Stage.SETTLED
+        )
+
+    def show_result(self, layers: Layers | None) -> None:
+        self.layers = layers
+        self._late.stop()
+        self.redraw()
+
+    def redraw(self) -> None:
+        plane, names = self.plane, self.document.scene.axis_names
+        self.x_axis.show_range(plane.left, plane.right, names[0])
+        self.y_axis.show_range(plane.bottom, plane.top, names[1])
+        self.viewport().update(self.area)
+
+    def _expect_frame(self) -> None:
+        if not self._late.isActive():
+            self._late.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.moved_on.emit()
+        self.redraw()
+
+    def paint_area(self, painter: QPainter) -> None:
+        scene, layers, ratio = self.document.scene, self.layers, self.devicePixelRatioF()
+        paint = PlanePainter(painter, self.plane, ratio)
+        painter.setClipRect(paint.frame.toRect())
+        paint.background(layers)
+        if layers:
+            paint.curves(layers, self.ghosts)
+        paint.points(scene, layers, self.document.selection)
+        if layers and (layers.picture or len(scene.points)):
+            paint_remarks(painter, paint.frame, layers.notes)
+        elif layers:
+            paint_prompt(painter, paint.frame, _prompt(layers))
+        if layers and scene.view.legend:
+            entries = legend_entries(layers, with_classes=self._is_figure)
+            paint_legend(painter, paint.frame, entries, ratio)
+        if not self._is_figure:
+            self._paint_controls(paint)
+
+    def _paint_controls(self, paint: PlanePainter) -> None:
+        painter, document = paint.painter, self.document
+        if self.layers and self.layers.picture and document.scene.view.probe:
+            paint.probe(document.scene.view.probe)
+        if self.edits_truth:
+            paint.truths(document.scene)
+        paint.handles(self.handles())
+        if self._drag:
+            self._drag.paint(painter)
+        if self.tool.has_brush and self._pointer is not None:
+            painter.setPen(pen("ink", 1, 0.7))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(*self._pointer), self.brush_radius, self.brush_radius)
+
+    # The mouse and the trackpad
+
+    def _position(self, event: QMouseEvent | QWheelEvent | QNativeGestureEvent) -> Floats:
+        return np.array((event.position() - QPointF(self.area.topLeft())).toTuple())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._drag or not self.area.contains(event.position().toPoint()):
+            return
+        at, self._button = self._position(event), event.button()
+        if self._button == Qt.MouseButton.LeftButton:
+            self._drag = self.tool.press(
+                self, at, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            )
+        else:
+            self._drag = Pan(self, at)
+        self.document.begin(self._drag.name)
+        self._drag.move(at)
+        self.moved_on.emit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer, scene = self._position(event), self.document.scene
+        if self._drag and not event.buttons() & self._button:  # the release went to another window
+            self._finish_drag()
+        if self._drag:
+            self._drag.move(self._pointer)
+        if scene is self.document.scene and (self._drag or self.tool.has_brush):
+            self.viewport().update(self.area)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._finish_drag()
+
+    def _finish_drag(self) -> None:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.finish()
+            self.document.end()
+            self.moved_on.emit()
+            self.redraw()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers on a trackpad pan, or with Ctrl zoom."""
+        is_trackpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
+        if not is_trackpad or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), self._position(event))
+        elif not self._drag:
+            shift = event.angleDelta() / 3 if event.pixelDelta().isNull() else event.pixelDelta()
+            self.document.look(bounds=self.plane.panned((shift.x(), shift.y())))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.zoom(max(0.5, 1 + event.value()), self._position(event))
+            return True
+        if event.type() == QEvent.Type.Leave and self.tool.has_brush:
+            self._pointer = None
+            self.redraw()
+        return super().viewportEvent(event)
+
+
+def _prompt(layers: Layers) -> str:
+    if layers.scene.model.reads_truth:
+        return "No class has a true distribution yet. Give it one under Truth, below."
+    return "No points yet. Choose Point or Spray and draw here, or drop a table on the window."

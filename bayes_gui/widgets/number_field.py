@@ -1,0 +1,94 @@
+"""The one number field of the app. Qt's spin box misreads a comma or a point by locale."""
+
+import math
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import described
+from engine.wording import number
+
+
+class Scrub:
+    """Turns a sideways drag into round numbers."""
+
+    def __init__(self, value: float, x: float, step: float) -> None:
+        self.value, self._x = value, x
+        self._step = max(step, 10 ** math.floor(math.log10(abs(value) or step) - 1))
+        self.is_active = False
+
+    def value_at(self, x: float) -> float | None:
+        """None until the mouse has moved too far for a click."""
+        self.is_active |= abs(x - self._x) >= QApplication.startDragDistance() / 2
+        steps = round(self.value / self._step + (x - self._x) / 4)
+        return float(f"{steps * self._step:.12g}") if self.is_active else None
+
+
+class NumberField(QLineEdit):
+    """Typed, or scrubbed by dragging. It hands on text, so a rounded display is never read back."""
+
+    entered = Signal(str)
+    scrub_began = Signal()
+    scrub_ended = Signal()
+
+    def __init__(
+        self,
+        name: str,
+        tip: str = "",
+        *,
+        step: float = 0.1,
+        low: float = -math.inf,
+        high: float = math.inf,
+    ) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        described(self, name, f"{tip or name} Type a number, or drag sideways.")
+        self.setFixedWidth(em(4.4))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.step, self._low, self._high = step, low, high
+        self._value, self._text = 0.0, ""
+        self._scrub: Scrub | None = None
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: float | None, text: str | None = None) -> None:
+        self._value = value or 0.0
+        self._text = text if text is not None else "" if value is None else number(value, 4)
+        if not self.isModified() and self._text != self.text():
+            self.setText(self._text)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            typed = self.text()
+            self.setText(self._text)  # stays if the entry is refused
+            self.entered.emit(typed)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._text)
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()  # so that the digits pick a class again
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+        else:
+            self._scrub = Scrub(self._value, event.position().x(), self.step)
+            self.scrub_began.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._scrub:
+            super().mouseMoveEvent(event)
+        elif (value := self._scrub.value_at(event.position().x())) is not None:
+            self.entered.emit(repr(min(max(value, self._low), self._high)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        scrub, self._scrub = self._scrub, None
+        if not scrub:
+            super().mouseReleaseEvent(event)
+            return
+        self.scrub_ended.emit()
+        if not scrub.is_active:
+            self.setFocus()
+            self.selectAll()

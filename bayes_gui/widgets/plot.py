@@ -1,0 +1,106 @@
+"""A plot: pyqtgraph's axes around an area that a subclass paints in pixels.
+
+Painting in pixels keeps data of any size or offset away from Qt's transforms.
+"""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
+
+from bayes_gui.theme import COLOURS, colour, em, font
+from engine.wording import number
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        super().__init__(side, pen=colour("faint"), textPen=colour("muted"), maxTickLength=4)
+        self.setStyle(tickFont=font(0.92), maxTickLevel=0, autoExpandTextSpace=False, tickAlpha=255)
+        self.setStyle(hideOverlappingLabels=False)
+        self.enableAutoSIPrefix(False)
+        self.label.setFont(font())
+        self.label.document().setDocumentMargin(em(0.45))
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._title, self._shown = "", (0.0, 0.0)
+
+    def show_range(self, low: float, high: float, title: str) -> None:
+        """Where ticks would share many digits, those move into the title."""
+        unit = 10 ** math.ceil(math.log10(high - low) + 1)
+        offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
+        title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
+        if title != self._title:
+            self._title = title
+            self.setLabel(html.escape(title), color=COLOURS["ink"])
+        if (low - offset, high - offset) != self._shown:
+            self._shown = low - offset, high - offset
+            self.setRange(*self._shown)
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least = (high - low) / max(2.5, size / em(6 if self.orientation == "left" else 8))
+        unit = 10 ** math.floor(math.log10(least or 1))
+        return [(next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least), 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [number(round(value / spacing) * spacing, 6) for value in values]
+
+
+class Plot(QGraphicsView):
+    def __init__(self, name: str, *, left: float = 4.4, square: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setScene(QGraphicsScene(self))
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setInteractive(False)
+        self.setAcceptDrops(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Otherwise each repaint would also fill the card and the window underneath.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self.scene().addItem(self.x_axis)
+        self.scene().addItem(self.y_axis)
+        self._left, self._square = em(left), square
+        self.area = QRect(0, 0, 1, 1)
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(16), em(10))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(10), em(8))
+
+    def paint_area(self, painter: QPainter) -> None:
+        """The origin is the area's top left corner."""
+        raise NotImplementedError
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.setSceneRect(QRectF(self.rect()))
+        left, top, below = self._left, em(0.6), em(3.2)
+        width, height = max(1, self.width() - left - em(0.8)), max(1, self.height() - top - below)
+        if self._square:
+            fitting = min(width, round(1.5 * height)), min(width, height)
+            left += max(0, width - fitting[0] - em(1)) // 2
+            top += (height - fitting[1]) // 2
+            width, height = fitting
+        self.area = QRect(left, top, width, height)
+        self.y_axis.setWidth(self._left)
+        self.x_axis.setHeight(below)
+        self.y_axis.setGeometry(QRectF(left - self._left, top, self._left, height))
+        self.x_axis.setGeometry(QRectF(left, top + height, width, below))
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, colour("card"))
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.save()
+        try:
+            painter.translate(self.area.topLeft())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_area(painter)
+        finally:
+            painter.restore()

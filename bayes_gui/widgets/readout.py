@@ -1,0 +1,111 @@
+"""A table of live numbers. Its cells are plain text, and only changed ones are touched."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QAbstractItemModel, QSize, Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
+
+from bayes_gui.markers import marker_icon
+from bayes_gui.theme import colour, em, font
+from bayes_gui.widgets.controls import tooltip
+from engine.scene import SceneClass
+
+
+class Cell(NamedTuple):
+    text: str
+    ink: str = "ink"
+    scale: float = 1.0
+    bold: bool = False
+    tip: str = ""
+    marker: SceneClass | None = None
+    left: bool = False
+
+
+def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
+    return Cell(text, "muted", 0.92, tip=tip, left=left)
+
+
+def class_cell(each: SceneClass) -> Cell:
+    return Cell(each.name, tip=each.name, marker=each, left=True)
+
+
+class BareTable(QTableView):
+    """A table without grid or headers, as tall as its rows up to a limit."""
+
+    def __init__(self, name: str, row_height: float, most_rows: int) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self._most_rows = most_rows
+        for header in self.horizontalHeader(), self.verticalHeader():
+            header.hide()
+            header.setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(em(row_height))
+        self.setIconSize(QSize(em(1.1), em(1.1)))
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
+
+    def setModel(self, model: QAbstractItemModel | None) -> None:
+        super().setModel(model)
+        for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved) if model else ():
+            signal.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        rows, bar = min(self.model().rowCount(), self._most_rows), self.horizontalScrollBar()
+        height = rows * self.verticalHeader().defaultSectionSize()
+        return QSize(em(10), height + (bar.sizeHint().height() if bar.maximum() else 0))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(5), self.verticalHeader().defaultSectionSize())
+
+
+class Readout(BareTable):
+    """`widths` are the columns', in ems; the last serves any further ones, and 0 stretches."""
+
+    def __init__(
+        self, name: str, widths: Sequence[float], *, row_height: float = 1.7, most_rows: int = 99
+    ) -> None:
+        super().__init__(name, row_height, most_rows)
+        self._widths = widths
+        self._items = QStandardItemModel(self)
+        self.cells: list[list[Cell]] = []
+        self.setModel(self._items)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_cells(self, cells: list[list[Cell]]) -> None:
+        """Every row has as many cells."""
+        shown, self.cells = self.cells, cells
+        if list(map(len, shown)) != list(map(len, cells)):
+            shown = []
+            self._reshape(len(cells), len(cells[0]) if cells else 0)
+        for r, row in enumerate(cells):
+            for c, cell in enumerate(row):
+                if not shown or cell[1:] != shown[r][c][1:]:
+                    self._items.setItem(r, c, _item(cell))
+                elif cell.text != shown[r][c].text:
+                    self._items.item(r, c).setText(cell.text)
+
+    def _reshape(self, rows: int, columns: int) -> None:
+        self._items.setRowCount(rows)
+        self._items.setColumnCount(columns)
+        for index in range(columns):
+            width = self._widths[min(index, len(self._widths) - 1)]
+            mode = QHeaderView.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
+            self.horizontalHeader().setSectionResizeMode(index, mode)
+            self.setColumnWidth(index, em(width))
+
+
+def _item(cell: Cell) -> QStandardItem:
+    item = QStandardItem(cell.text)
+    item.setForeground(colour(cell.ink))
+    item.setFont(font(cell.scale, bold=cell.bold))
+    item.setToolTip(tooltip(cell.tip))
+    side = Qt.AlignmentFlag.AlignLeft if cell.left else Qt.AlignmentFlag.AlignRight
+    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    if cell.marker:
+        item.setIcon(marker_icon(cell.marker))
+    return item

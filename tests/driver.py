@@ -1,0 +1,103 @@
+"""Works the real window as a user does: events enter at the window and Qt routes them."""
+
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window):
+        self.window, self.document, self.space = window, window.document, window.workspace
+        self.plane = self.space.plane.viewport()
+        window.show()
+        window.activateWindow()
+        assert QTest.qWaitForWindowExposed(window)
+        self.settle()
+
+    @property
+    def scene(self):
+        return self.document.scene
+
+    def until(self, condition, seconds=60):
+        deadline, heartbeat = time.monotonic() + seconds, QTimer(interval=20)
+        heartbeat.start()
+        QApplication.processEvents()
+        while not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def settle(self):
+        self.until(lambda: self.space.pipeline.is_settled)
+
+    def close(self):
+        self.space.pipeline.stop()
+        self.window.hide()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def pixel(self, place):
+        """Where a place on the plane is, within `self.plane`."""
+        view = self.space.plane
+        return view.area.topLeft() + QPoint(
+            *view.plane.to_pixels(place).round().astype(int).tolist()
+        )
+
+    def press(self, widget, at, button=LEFT, keys=NO_KEYS):
+        QTest.mousePress(self.window.windowHandle(), button, keys, widget.mapTo(self.window, at))
+
+    def move(self, widget, to):
+        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, to))
+
+    def release(self, widget, at, button=LEFT, keys=NO_KEYS):
+        QTest.mouseRelease(self.window.windowHandle(), button, keys, widget.mapTo(self.window, at))
+
+    def drag(self, widget, *path, button=LEFT, keys=NO_KEYS):
+        self.press(widget, path[0], button, keys)
+        for point in path[1:]:
+            self.move(widget, point)
+        self.release(widget, path[-1], button, keys)
+
+    def click(self, widget, at=None, **how):
+        QApplication.processEvents()  # so that it has its place in the layout
+        assert widget.isVisible()
+        self.drag(widget, widget.rect().center() if at is None else at, **how)
+
+    def trace(self, *places, **how):
+        """Drag through places on the plane."""
+        self.drag(self.plane, *map(self.pixel, places), **how)
+
+    def keys(self, shortcut):
+        QTest.keySequence(self.window.windowHandle(), shortcut)
+
+    def type(self, text):
+        """Replace the text of the field that has the focus, and press Enter."""
+        field = QApplication.focusWidget()
+        field.selectAll()
+        if text.isascii():
+            QTest.keyClicks(field, text)
+        else:
+            field.insert(text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        QApplication.processEvents()
+
+    def enter(self, field, text):
+        self.click(field)
+        self.type(text)
+
+    def choose(self, choice, caption):
+        """Pick from a drop-down list."""
+        self.click(choice)
+        view = choice.view()
+        index = view.model().index(choice.findText(caption), 0)
+        assert index.isValid()
+        view.setCurrentIndex(index)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+
+    def open_drawer(self, title):
+        self.click(self.space.drawer.tabs[title])
+        self.settle()
