@@ -66,7 +66,9 @@ def draw_plane(
     return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
 
 
-def draw_settled(analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER) -> Picture | None:
+def draw_settled(
+    analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER
+) -> Picture | None:
     """The picture at rest: within 3/255 of the exact colours, and a pixel of the exact boundary.
 
     Every second pixel is enough if nothing can hide between samples, which is known only of

@@ -41,7 +41,7 @@ def test_gaussian_agrees_with_scikit_learn(table):
     values, labels, places = table
     peer = GaussianNB(var_smoothing=0).fit(values, labels)
     expected = peer.predict_joint_log_proba(places) - np.log(peer.class_prior_)
-    assert fitted(values, labels).log_likelihoods(places).T == pytest.approx(expected)
+    assert pytest.approx(expected) == fitted(values, labels).log_likelihoods(places).T
 
 
 def test_laplace_agrees_with_scipy(table):
