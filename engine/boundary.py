@@ -45,7 +45,8 @@ def _boundaries(analysis: Analysis) -> list[Conic] | None:
 
     if not (conic := analysis.memo("log-ratio conic", ratio, analysis.fit)):
         return None
-    return [conic._replace(f=conic.f - level) for level in _thresholds(analysis.rule, labels)]
+    levels = _thresholds(analysis.rule.deciding, labels)
+    return [conic._replace(f=conic.f - level) for level in levels]
 
 
 def _within_data(analysis: Analysis, label: int) -> Floats:
@@ -81,13 +82,13 @@ def _log_ratio(fit: Fit, quadrics: Floats, labels: list[int], origin: Floats) ->
 def _thresholds(rule: Rule, labels: list[int]) -> list[float]:
     """The log-likelihood ratios at which the best action changes.
 
-    In the ratio r an action's risk is proportional to the line r loss1 P1 + loss2 P2. The best
+    In the posterior odds r an action's risk is proportional to the line r loss1 + loss2. The best
     action changes where two lines cross with none below them.
     """
-    (first, second), priors = labels, rule.priors.tolist()
-    lines = {
-        (row[first] * priors[first], row[second] * priors[second]) for row in rule.regret.tolist()
-    }
+    first, second = rule.log_priors[labels].tolist()
+    if not math.isfinite(log_odds := first - second):
+        return []
+    lines = set(map(tuple, rule.regret[:, labels].tolist()))
     crossings = set()
     for pair in combinations(sorted(lines), 2):
         (gentle, high), (steep, low) = pair
@@ -95,5 +96,5 @@ def _thresholds(rule: Rule, labels: list[int]) -> list[float]:
         if run > 0 and rise > 0:
             risk = (gentle * rise + high * run) * (1 - TIE)
             if all(slope * rise + start * run >= risk for slope, start in lines):
-                crossings.add(round(math.log(rise) - math.log(run), 12))
+                crossings.add(round(math.log(rise) - math.log(run) - log_odds, 12))
     return sorted(crossings, reverse=True)

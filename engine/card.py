@@ -31,6 +31,7 @@ class ClassCard(NamedTuple):
     parameters: dict[str, ArrayLike]
     entropy: float | None  # in nats; only a density has one
     eigen_axes: EigenAxes | None
+    monte_carlo: bool  # the entropy is from random draws, and so good to about 0.03 only
 
 
 class Card(NamedTuple):
@@ -45,7 +46,7 @@ class Card(NamedTuple):
 
 
 def model_card(analysis: Analysis) -> Card:
-    fit = analysis.fit
+    fit = analysis.learnt
     labels = np.flatnonzero(fit.present).tolist()
     densities = fit.densities if isinstance(fit, DensityFit) else (None,) * len(fit.present)
     gaussians = [each for each in densities if isinstance(each, Gaussian)]
@@ -65,16 +66,19 @@ def model_card(analysis: Analysis) -> Card:
 
 
 def _class_card(analysis: Analysis, label: int, density: Density | None) -> ClassCard:
-    def entropy(density: Density) -> float:
+    def entropy(density: Density | None) -> tuple[float | None, bool]:
         analysis.progress(label / len(analysis.priors))
-        return density.entropy()
+        exact = density.exact_entropy() if density else None
+        return (density.entropy(), True) if density and exact is None else (exact, False)
 
+    nats, monte_carlo = analysis.memo(("entropy", label), entropy, density)
     return ClassCard(
         label,
         analysis.scene.names[label],
-        analysis.fit.parameters(label),
-        analysis.memo(("entropy", label), entropy, density) if density else None,
+        analysis.learnt.parameters(label),
+        nats,
         eigen_axes(density) if isinstance(density, Gaussian) else None,
+        monte_carlo,
     )
 
 
@@ -88,11 +92,14 @@ def training_log_likelihood(analysis: Analysis) -> float | None:
 
     That posterior is the one that was fitted: under the training proportions, not the priors.
     """
-    sample, fit = analysis.sample(Role.TRAINING), analysis.fit
+    sample, fit = analysis.sample(Role.TRAINING), analysis.learnt
     rows = np.flatnonzero(fit.present[sample.labels])
     if not len(rows):
         return None
-    logs = analysis.evaluation(Role.TRAINING).log_likelihoods
+    if fit is analysis.fit:
+        logs = analysis.log_likelihoods_of(Role.TRAINING)
+    else:
+        logs = fit.log_likelihoods(sample.values[:, : 1 if analysis.is_one_dimensional else None])
     if not isinstance(fit, DensityFit):
         proportions = sample.counts / sample.counts.sum()
         logs = Rule(proportions, analysis.rule.loss, analysis.rule.options).log_posterior(logs)

@@ -1,14 +1,15 @@
 """Evaluating a function at every node of a 2-D grid, a band of rows at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from engine.arrays import Floats
 
 # Gives the values (..., rows, len(xs)) on a slice of a grid's rows. Bands keep the work in the
-# processor's cache. A float64 band is exact. A float32 band is within about 0.001 of exact: good
-# enough for colour, and the plane settles close decisions again in float64.
+# processor's cache. A float64 band is exact. A float32 band is within about 0.001 of exact, or
+# its own rounding if that is more: good enough for colour, and the plane settles close decisions
+# again in float64.
 Bands = Callable[[slice], Floats]
 
 FLOAT32_REACH = 8000  # sums of terms this large still keep an error below 0.001
@@ -27,6 +28,14 @@ def pointwise(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> B
         return values.reshape(*values.shape[:-1], -1, len(xs))
 
     return band
+
+
+def stacked(fields: Sequence[Floats]) -> Floats:
+    """Fields of one shape as one array, which is float64 only if all of them are exact."""
+    if all(field.dtype == np.float64 for field in fields):
+        return np.stack(fields)
+    with np.errstate(over="ignore"):  # beside a float32 field, such a value counts for nothing
+        return np.stack(fields, dtype=np.float32)
 
 
 def product(by_row: Floats, by_column: Floats) -> Bands:

@@ -11,6 +11,7 @@ from engine.grid import Bands, pointwise
 from engine.record import Record
 
 ENTROPY_NODES = 20_000
+ENTROPY_DRAWS = 4_000
 
 
 class Outline(NamedTuple):
@@ -53,9 +54,18 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         return [Nodes(self.sample(np.random.default_rng(0), count), np.full(count, 1 / count))]
 
     def entropy(self) -> float:
-        """The mean of -ln p(x), in nats."""
+        """The mean of -ln p(x), in nats. Lacking `exact_entropy`, it is good to about 0.03."""
+        exact = self.exact_entropy()
+        return self._surprise(self.nodes(ENTROPY_DRAWS)) if exact is None else exact
+
+    def exact_entropy(self) -> float | None:
+        """By a formula or by quadrature; None where it would take random draws."""
+        laid = self.nodes(ENTROPY_NODES)
+        return self._surprise(laid) if all(nodes.chart for nodes in laid) else None
+
+    def _surprise(self, laid: list[Nodes]) -> float:
         entropy = 0.0
-        for points, masses, _ in self.nodes(ENTROPY_NODES):
+        for points, masses, _ in laid:
             log_density = self.log_density(points)
             inside = np.isfinite(log_density)  # rounding can put a node just past a sharp edge
             entropy -= float(masses[inside] @ log_density[inside])

@@ -115,7 +115,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         z, masses = _standard_nodes(lattice)
         return [Nodes(self.place(z), masses, Chart(lattice, place))]
 
-    def entropy(self) -> float:
+    def exact_entropy(self) -> float:
         """(1/2) ln det(2 pi e covariance)."""
         return float(self.dimensions / 2 - self.log_peak)
 

@@ -33,8 +33,17 @@ class Bins:
         """ln (P(bin) / width), where an end bin shares its probability with its tail."""
         log_heights = log(probabilities) - np.log(self.width)
         log_heights[[0, -1]] -= np.log(1 + TAIL)
-        beyond = np.abs(values - values.clip(self.edges[0], self.edges[-1]))
-        return log_heights[self.index(values)] - beyond / (TAIL * self.width)
+        return log_heights[self.index(values)] - self.fading(values)
+
+    def fading(self, values: Floats) -> Floats:
+        """How far the log-density has fallen, past the ends."""
+        return np.abs(values - values.clip(self.edges[0], self.edges[-1])) / (TAIL * self.width)
+
+    def entropy(self, probabilities: Floats) -> float:
+        """That of the bin, plus that within it. An end bin's is more, for its tail."""
+        used = probabilities[probabilities > 0]
+        of_tail = np.log(1 + TAIL) + TAIL / (1 + TAIL)
+        return np.log(self.width) - used @ np.log(used) + probabilities[[0, -1]].sum() * of_tail
 
     def sample(self, probabilities: Floats, random: np.random.Generator, count: int) -> Floats:
         index = random.choice(len(probabilities), count, p=probabilities)
@@ -71,8 +80,8 @@ class Histogram(Density, frozen=True, eq=False):
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         across, up = self._log_factor(0, xs), self._log_factor(1, ys)
-        terms = np.concatenate([across, up])
-        if np.abs(terms[np.isfinite(terms)]).max(initial=0) < FLOAT32_REACH / 2:
+        # By the bins alone, so that every class chooses alike, whichever of its cells are empty.
+        if self.bins[0].fading(xs).max() + self.bins[1].fading(ys).max() < FLOAT32_REACH / 2:
             across, up = across.astype(np.float32), up.astype(np.float32)
         return lambda rows: up[rows, None] + across
 
@@ -83,6 +92,9 @@ class Histogram(Density, frozen=True, eq=False):
     def marginal(self, keep: tuple[int, ...]) -> "Histogram":
         bins = tuple(self.bins[feature] for feature in keep)
         return replace(self, bins=bins, probabilities=self.probabilities[list(keep)])
+
+    def exact_entropy(self) -> float:
+        return float(sum(map(Bins.entropy, self.bins, self.probabilities)))
 
     def parameters(self) -> dict[str, ArrayLike]:
         edges = np.array([bins.edges for bins in self.bins])

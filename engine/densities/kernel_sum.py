@@ -12,6 +12,7 @@ from engine.grid import Bands
 
 BLOCK_ROWS = 256  # the rows of a block share the kernels along x, which are the dearer part
 FARTHEST = 1e150  # in bandwidths; squares of more would overflow
+STEP, MARGIN, MOST_NODES = 0.4, 6, 100_000  # of the entropy's grid, in bandwidths
 
 
 class KernelSum(Density, frozen=True, eq=False):
@@ -61,6 +62,18 @@ class KernelSum(Density, frozen=True, eq=False):
 
     def marginal(self, keep: tuple[int, ...]) -> "KernelSum":
         return KernelSum(self.points[:, list(keep)], self.bandwidths[list(keep)])
+
+    def exact_entropy(self) -> float | None:
+        """On a line or a plane, by the trapezoid rule, unless the kernels are too narrow."""
+        lows, highs = self._centres.min(axis=0) - MARGIN, self._centres.max(axis=0) + MARGIN
+        if self.dimensions > 2 or np.prod((highs - lows) / STEP) > MOST_NODES:
+            return None
+        axes = [np.arange(low, high, STEP) for low, high in zip(lows, highs, strict=True)]
+        if self.dimensions == 2:
+            logs = log_sums_on_grid(self._centres, *axes)
+        else:
+            logs = log_sums(self._centres, axes[0][:, None])
+        return -float(np.average(logs, weights=np.exp(logs.clip(-200))) + self._log_height)
 
     def parameters(self) -> dict[str, ArrayLike]:
         return {"bandwidth": self.bandwidths, "kernels": len(self.points)}

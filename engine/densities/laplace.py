@@ -53,7 +53,7 @@ class Laplace(Placed, frozen=True, tag="laplace"):
     def breaks(self, start: Floats, direction: Floats) -> Floats:
         return crossings(start, direction, np.array([-30, -12, -4, 0, 4, 12, 30]))
 
-    def entropy(self) -> float:
+    def exact_entropy(self) -> float:
         """1 + ln 2b for each axis."""
         return float(self.dimensions * (1 + np.log(2)) + self.log_volume)
 

@@ -12,7 +12,7 @@ from engine.densities.density import Density, Outline, principal_axes
 from engine.densities.gaussian import Gaussian
 from engine.densities.lattice import Nodes
 from engine.errors import InputError
-from engine.grid import Bands
+from engine.grid import Bands, stacked
 
 MOST_COMPONENTS = 256
 
@@ -61,12 +61,9 @@ class Mixture(Density, frozen=True, tag="mixture"):
         parts = [(float(np.log(share)), each.on_grid(xs, ys)) for share, each in self._parts]
 
         def band(rows: slice) -> Floats:
-            terms = [part(rows) + log_share for log_share, part in parts]
-            if all(term.dtype == np.float64 for term in terms):
-                return log_sum_exp(np.array(terms))
-            # A float32 term is of modest size, so the sum is too, and terms that overflow are nil.
-            with np.errstate(over="ignore"):
-                stack = np.array(terms, np.float32)
+            stack = stacked([part(rows) + log_share for log_share, part in parts])
+            if stack.dtype == np.float64:
+                return log_sum_exp(stack)
             top = stack.max(axis=0)
             stack -= top
             np.maximum(stack, -30, out=stack)  # exp is slow where it underflows

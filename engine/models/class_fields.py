@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.densities import Density
 from engine.grid import Bands
@@ -19,17 +17,12 @@ class FieldKeepingFit(DensityFit):
 
     memo: Memo
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+    def _class_on_grid(self, label: int, density: Density, xs: Floats, ys: Floats) -> Bands:
         if len(xs) * len(ys) * len(self.densities) > MOST_KEPT:
-            return super().on_grid(xs, ys)
-        fields = [
-            self.memo(("class field", label), _field, density, xs, ys)
-            for label, density in enumerate(self.densities)
-        ]
-        return lambda rows: np.stack([field[rows] for field in fields])
+            return density.on_grid(xs, ys)
+        field = self.memo(("class field", label), _field, density, xs, ys)
+        return lambda rows: field[rows]
 
 
-def _field(density: Density | None, xs: Floats, ys: Floats) -> Floats:
-    if density is None:
-        return np.broadcast_to(np.float32(-np.inf), (len(ys), len(xs)))
+def _field(density: Density, xs: Floats, ys: Floats) -> Floats:
     return density.on_grid(xs, ys)(slice(None))

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from msgspec import Meta
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Floats, Mask, Matrix
 from engine.densities import Density, Gaussian
-from engine.grid import Bands, pointwise
+from engine.grid import Bands, pointwise, stacked
 from engine.memo import Memo
 from engine.points import Sample
 from engine.record import Record
@@ -77,6 +77,14 @@ class Fit:
         """Each training point's log-likelihoods without itself, where that needs no refitting."""
         return None
 
+    def for_every_class(self, values: NDArray[Any], absent: float) -> Floats:
+        """Values (present classes, ...) with a filler in the place of each other class."""
+        if self.present.all():
+            return values
+        result = np.full((len(self.present), *values.shape[1:]), absent, values.dtype)
+        result[self.present] = values
+        return result
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DensityFit(Fit):
@@ -95,14 +103,13 @@ class DensityFit(Fit):
         return result
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        bands = {label: density.on_grid(xs, ys) for label, density in self._listed}
+        if not self._listed:
+            return super().on_grid(xs, ys)
+        bands = [self._class_on_grid(label, density, xs, ys) for label, density in self._listed]
+        return lambda rows: self.for_every_class(stacked([band(rows) for band in bands]), -np.inf)
 
-        def band(rows: slice) -> Floats:
-            absent = np.broadcast_to(np.float32(-np.inf), (len(ys[rows]), len(xs)))
-            fields = [bands[k](rows) if k in bands else absent for k in range(len(self.densities))]
-            return np.stack(fields)
-
-        return band
+    def _class_on_grid(self, label: int, density: Density, xs: Floats, ys: Floats) -> Bands:
+        return density.on_grid(xs, ys)
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         return dict(self._listed)[label].parameters()

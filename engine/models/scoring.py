@@ -1,10 +1,8 @@
 """The fit of a model that gives each class a finite score."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats
 from engine.grid import Bands
@@ -30,14 +28,6 @@ class ScoringFit(Fit):
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         band = self.scores_on_grid(xs, ys)
         return lambda rows: self.for_every_class(band(rows), -np.inf)
-
-    def for_every_class(self, values: NDArray[Any], absent: float) -> Floats:
-        """Values (present classes, ...) with a filler in the place of each other class."""
-        if self.present.all():
-            return values
-        result = np.full((len(self.present), *values.shape[1:]), absent, values.dtype)
-        result[self.present] = values
-        return result
 
     def place_of(self, label: int) -> int:
         """A class's place among those that are present."""

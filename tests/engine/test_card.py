@@ -125,7 +125,7 @@ def test_a_model_of_the_posterior_reports_the_likelihood_of_its_labels():
             return special.log_expit(np.outer([-1, 1], points[:, 0])) - np.log([[0.75], [0.25]])
 
     analysis = Analysis(drawn([[-1, 0], [0, 0], [2, 0]], [[3, 0]], priors=[1, 9]))
-    analysis.fit = Logistic(present=np.ones(2, bool))
+    analysis.learnt = Logistic(present=np.ones(2, bool))
     result = model_card(analysis)
     assert result.log_likelihood == approx(special.log_expit([1, 0, -2, 3]).sum())
     assert (result.likelihood_of, result.classes[0].entropy) == ("labels", None)

@@ -50,7 +50,7 @@ def lumps(means, variance=1):
 def under(fit, scene):
     """The analysis of a scene, with a given fit in place of its model's."""
     analysis = Analysis(scene)
-    analysis.fit = fit
+    analysis.learnt = fit
     return analysis
 
 

@@ -71,7 +71,7 @@ def test_a_step_is_scikit_learns_step(shape):
         means_init=means(first),
         precisions_init=forms.get(shape, precisions[:, 0, 0]),
         reg_covar=0,
-        tol=np.inf,
+        tol=0,
         max_iter=1,
     )
     with pytest.warns(match="converge"):
@@ -92,7 +92,7 @@ def test_pausing_shows_each_step_of_a_rising_likelihood(components):
 
 
 def test_the_seed_alone_decides_where_components_begin():
-    first, again, other = (analysed(lumps(1), seed=s, pause_at=0).fit.start for s in (1, 1, 2))
+    first, again, other = (analysed(lumps(1), fit_seed=s, pause_at=0).fit.start for s in (1, 1, 2))
     assert first == again != other
 
 
@@ -101,7 +101,7 @@ def test_the_seed_alone_decides_where_components_begin():
 def test_a_converged_start_stays_put(components, shape):
     settings = {"components": components, "covariance": shape}
     cold = analysed(*clouds(1), **settings).fit
-    warm = analysed(*clouds(1), **settings, start=cold.start, seed=9).fit
+    warm = analysed(*clouds(1), **settings, start=cold.start, fit_seed=9).fit
     assert warm.objective == pytest.approx(cold.objective[-1:])
     assert np.array(warm.start) == pytest.approx(np.array(cold.start))
 
