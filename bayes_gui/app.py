@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from bayes_gui.theme import apply_theme
 from bayes_gui.window import MainWindow
-from engine.ready_scenes import READY
 
 FIRST_SIZE = QSize(1760, 1000)
 
@@ -27,7 +26,7 @@ def application() -> QApplication:
 def run(file: str | None) -> int:
     sys.setswitchinterval(0.001)  # so that a busy worker never keeps the window waiting for long
     app = application()
-    window = MainWindow(READY["Fish"]())
+    window = MainWindow()
     room = app.primaryScreen().availableSize()
     window.resize(room.boundedTo(FIRST_SIZE))
     if window.size() == FIRST_SIZE:
@@ -38,5 +37,5 @@ def run(file: str | None) -> int:
         QTimer.singleShot(0, window, lambda: window.files.open(Path(file)))
     gc.freeze()  # later collections then skip all that the imports made
     status = app.exec()
-    window.workspace.pipeline.stop()
+    window.stop()
     return status

@@ -26,6 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a class may have any name
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments[:1] == ["query"]:
+        options = _query_parser().parse_args(arguments[1:])
+        from bayes_gui.network.query import query
+
+        return query(options)
     if arguments and arguments[0] in COMMANDS:
         options = _command_parser(arguments[0]).parse_intermixed_args(_joined(arguments[1:]))
         from bayes_gui import commands
@@ -34,11 +39,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     parser = Parser(
         prog="bayes-explorer",
-        usage="%(prog)s [FILE]\n       %(prog)s {report,render} FILE [options]",
+        usage="%(prog)s [FILE]\n       %(prog)s {report,render,query} FILE [options]",
         description="Explore Bayesian classification and decision theory.",
-        epilog="`report` prints a file's numbers and `render` draws its figure. Each has a --help.",
+        epilog="`report` prints a file's numbers and `render` draws its figure; `query` prints a "
+        "network's beliefs. Each has a --help.",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a .bayes scene or a table")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a scene, a table or a network")
     file = parser.parse_args(arguments).file
     from bayes_gui.app import run
 
@@ -64,10 +70,20 @@ def _command_parser(command: str) -> Parser:
         add("-o", "--output", required=True, metavar="OUT", help="a .png file")
     for option, role in ("--x", "horizontal axis"), ("--y", "vertical axis"), ("--label", "class"):
         add(option, metavar="COLUMN", help=f"the {role}: a name, or a number from 1")
+    add("--sheet", metavar="NAME", help="of a workbook: a name, or a number from 1")
     add("--all-features", action="store_true", help="fit every feature, not only the two axes")
     add("--test", metavar="FILE", help="a table of test points")
     add("--model", metavar="KIND[,SETTING=VALUE]...", help="such as gaussian,shared=true")
     add("--priors", metavar="P,...", help="counted, equal, or a weight for each class")
+    return parser
+
+
+def _query_parser() -> Parser:
+    parser = Parser(prog="bayes-explorer query", description="Print every node's belief.")
+    add = parser.add_argument
+    add("network", metavar="NETWORK", help="a .bayes, BIF or XMLBIF file")
+    add("--given", action="append", default=[], metavar="NODE=STATE", help="an observation")
+    add("--json", action="store_true", help="print one JSON object")
     return parser
 
 

@@ -12,9 +12,13 @@ from engine.analysis import Analysis
 from engine.atomic import write_atomically
 from engine.edits import set_model
 from engine.errors import InputError, about_file
+from engine.networks.files import is_network_file, read_network
 from engine.opening import Opened, open_file, parse_model, parse_priors, with_test_file
 from engine.report import as_text
 from engine.report import report as numbers_of
+from engine.saved import Saved
+from engine.scene import Scene
+from engine.scene_file import is_scene_file, load
 from engine.wording import parse_number
 
 BAD_INPUT = 2
@@ -46,11 +50,18 @@ def render(options: Namespace) -> int:
         with about_file(options.output):
             if Path(options.output).suffix.lower() != ".png":
                 raise InputError("the figure's name must end in .png")
-        scene = _open(options.file, options).scene
+        scene = _open_any(options.file, options)
         from bayes_gui.figure import draw_figure
 
         with about_file(options.file):
-            figure = draw_figure(scene, all_features=options.all_features)
+            figure = draw_figure(
+                scene,
+                **(
+                    {"all_features": True}
+                    if options.all_features and isinstance(scene, Scene)
+                    else {}
+                ),
+            )
         with about_file(options.output):
             write_atomically(Path(options.output), figure)
     except InputError as error:
@@ -61,6 +72,14 @@ def render(options: Namespace) -> int:
 def complain(error: InputError) -> int:
     print(" ".join(str(error).splitlines()), file=sys.stderr)
     return BAD_INPUT
+
+
+def _open_any(file: str, options: Namespace) -> Saved:
+    if is_network_file(file):
+        return read_network(file)
+    if is_scene_file(file) and not isinstance(saved := load(file), Scene):
+        return saved
+    return _open(file, options).scene
 
 
 def _open(file: str, options: Namespace) -> Opened:

@@ -1,30 +1,19 @@
-"""The plane as a picture file, drawn with no display."""
+"""A scene's main view as a picture file, drawn with no display."""
 
 import os
 
-from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtCore import QBuffer
 
 from bayes_gui.app import application
-from bayes_gui.document import Document
-from bayes_gui.plane.layers import prepare_layers
-from bayes_gui.plane.view import PlaneView
-from engine.analysis import Analysis
-from engine.scene import Scene
+from bayes_gui.workspace import workspace_type
+from engine.saved import Saved
 
-SIZE = QSize(800, 600)
-RATIO = 2  # pixels to each of those units
+RATIO = 2  # pixels to each unit of the window
 
 
-def draw_figure(scene: Scene, *, all_features: bool = False) -> bytes:
-    """A PNG. A model of more features than the plane has is drawn without regions."""
+def draw_figure(scene: Saved, **options: bool) -> bytes:
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": str(RATIO)}
     application()
-    document = Document(scene)
-    view = PlaneView(document, is_figure=True)
-    view.resize(SIZE)
-    view.show()
-    analysis = Analysis(document.scene, all_features=all_features)
-    view.show_result(prepare_layers(analysis, view.device_plane, view.devicePixelRatioF(), True))
     file = QBuffer()
-    view.grab().save(file, "PNG")
+    workspace_type(scene.kind).figure_of(scene, **options).grab().save(file, "PNG")
     return bytes(file.data().data())

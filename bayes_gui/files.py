@@ -1,29 +1,28 @@
 """New, Open and Save. Unsaved work is never dropped without asking."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bayes_gui.document import Document
 from engine.errors import InputError
-from engine.opening import Opened, open_file, with_test_file
-from engine.scene import Scene, SceneClass
-from engine.scene_file import SUFFIX, is_scene_file, save_scene
-from engine.wording import counted
+from engine.networks.files import is_network_file, read_network
+from engine.saved import Saved
+from engine.scene_file import SUFFIX, is_scene_file, load, save_scene
+
+if TYPE_CHECKING:
+    from bayes_gui.window import MainWindow
 
 MOST_RECENT = 10
-OPEN_FILTER = "All files (*);;Scenes (*.bayes);;Tables (*.csv *.tsv *.txt *.dat *.data)"
+OPEN_FILTER = "All files (*);;Scenes and lessons (*.bayes);;Networks (*.bif *.gz *.xml *.xmlbif)"
 Button = QMessageBox.StandardButton
 
 
-class Files(QObject):
-    remarked = Signal(str)
-
-    def __init__(self, document: Document, window: QWidget) -> None:
-        super().__init__(window)
-        self.document, self._window = document, window
-        self._label_name: str | None = None
+class Files:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
 
     @property
     def recent(self) -> list[str]:
@@ -31,104 +30,109 @@ class Files(QObject):
         return [path for path in paths if isinstance(path, str)] if isinstance(paths, list) else []
 
     def new(self) -> None:
-        if self.may_drop_work():
-            self.document.reset(Scene((SceneClass("class 1"), SceneClass("class 2"))))
-            self._label_name = None
+        self.take(self._window.workspace.blank_scene())
 
     def choose_and_open(self) -> None:
-        if path := self._choose("Open a scene or a table"):
-            self.open(Path(path))
+        if path := self.choose("Open a scene, a table or a network"):
+            self.open(path)
 
     def open(self, path: Path) -> None:
         """The file is read first, so that a bad one leaves the open scene as it is."""
-        try:
-            opened = open_file(path)
-            saved_before = self.document.is_modified
-            if not self.may_drop_work():
-                return
-            if saved_before and self.document.path == path.resolve():
-                opened = open_file(path)  # it may just have been saved over
-        except InputError as error:
-            self.document.refused.emit(str(error))
+        if not is_scene_file(path) and not is_network_file(path):
+            self._window.plane.tables.open(path)
             return
-        self.document.reset(
-            opened.scene, path.resolve() if is_scene_file(path) else None, path.name
-        )
-        self._label_name = opened.label_name
-        self._remember(path)
-        if not is_scene_file(path):
-            self.remarked.emit(_reading(opened))
+        try:
+            scene = load(path) if is_scene_file(path) else read_network(path)
+        except InputError as error:
+            self.complain(error)
+            return
+        self.take(scene, path)
 
-    def choose_test_points(self) -> None:
-        if path := self._choose("Open a table of test points"):
-            self.load_test_points(Path(path))
+    def take(self, scene: Saved, source: Path | None = None) -> bool:
+        """Put a scene in its workspace, unless the user would rather keep what is there."""
+        document = self._window.bring(scene.kind).document
+        path = source.resolve() if source and is_scene_file(source) else None
+        was_modified = document.is_modified
+        if not self.may_drop(document):
+            return False
+        if not (was_modified and not document.is_modified and path and path == document.path):
+            document.reset(
+                scene, path, source.name if source else "Untitled"
+            )  # else just saved there
+        if source:
+            self._remember(source)
+        return True
 
-    def load_test_points(self, path: Path) -> None:
-        notes: list[str] = []
+    def save(self, document: Document[Any] | None = None) -> bool:
+        document = document or self._window.document
+        return self.save_to(document.path, document) if document.path else self.save_as(document)
 
-        def load(scene: Scene) -> Scene:
-            opened = with_test_file(scene, path, self._label_name)
-            notes.extend(opened.notes)
-            return opened.scene
+    def save_as(self, document: Document[Any] | None = None) -> bool:
+        document = document or self._window.document
+        path = self.choose_target("Save as", {SUFFIX: "Bayes Explorer"}, document.path)
+        return path is not None and self.save_to(path, document)
 
-        if self.document.edit("Load test points", load) and notes:
-            self.remarked.emit("\n".join(notes))
-
-    def save(self) -> bool:
-        return self.save_to(self.document.path) if self.document.path else self.save_as()
-
-    def save_as(self) -> bool:
-        suggestion = (
-            self.document.path or self._folder() / f"{Path(self.document.title).stem}{SUFFIX}"
-        )
-        dialog = QFileDialog(self._window, "Save the scene", str(suggestion), f"Scenes (*{SUFFIX})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        if path and not is_scene_file(path):  # "week 1.5", or the table that the points came from
-            path = path.with_name(path.name + SUFFIX)
-            if (
-                path.exists()
-                and self._ask(f"Replace “{path.name}”?", Button.Yes | Button.No) != Button.Yes
-            ):
-                return False
-        return path is not None and self.save_to(path)
-
-    def save_to(self, path: Path) -> bool:
+    def save_to(self, path: Path, document: Document[Any] | None = None) -> bool:
+        document = document or self._window.document
         self._finish_typing()
         try:
-            save_scene(self.document.scene, path)
+            save_scene(document.scene, path)
         except InputError as error:
-            self.document.refused.emit(f"Not saved. {error}")
+            self.complain(f"Not saved. {error}")
             return False
-        self.document.mark_saved(path.resolve())
+        document.mark_saved(path.resolve())
         self._remember(path)
         return True
 
-    def may_drop_work(self) -> bool:
+    def may_drop(self, document: Document[Any]) -> bool:
         self._finish_typing()
-        if not self.document.is_modified:
+        if not document.is_modified:
             return True
-        question = f"Save the changes to “{self.document.title}”?"
-        answer = self._ask(question, Button.Save | Button.Discard | Button.Cancel)
-        return self.save() if answer == Button.Save else answer == Button.Discard
+        question = f"Save the changes to the {document.scene.kind} “{document.title}”?"
+        answer = self.ask(question, Button.Save | Button.Discard | Button.Cancel)
+        return self.save(document) if answer == Button.Save else answer == Button.Discard
+
+    def choose(self, title: str) -> Path | None:
+        """Ask for a file to read."""
+        name = QFileDialog.getOpenFileName(self._window, title, str(self._folder()), OPEN_FILTER)[0]
+        return Path(name) if name else None
+
+    def choose_target(
+        self, title: str, formats: dict[str, str], suggestion: Path | None = None
+    ) -> Path | None:
+        """Ask for a file to write. `formats` maps suffixes to their names; the answer has one."""
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+        suggestion = suggestion or self._folder() / Path(self._window.document.title).stem
+        name, chosen = QFileDialog.getSaveFileName(
+            self._window, title, str(suggestion), ";;".join(filters)
+        )
+        if not name or Path(name).suffix.lower() in formats:
+            return Path(name) if name else None
+        path = Path(name + filters.get(chosen, next(iter(formats))))  # also "week 1.5", "iris.csv"
+        if (
+            path.exists()
+            and self.ask(f"Replace “{path.name}”?", Button.Yes | Button.No) != Button.Yes
+        ):
+            return None
+        return path
+
+    def complain(self, error: InputError | str) -> None:
+        """In the workspace that is in front."""
+        self._window.workspace.notice.say_error(str(error))
+
+    def ask(self, question: str, buttons: Button) -> int:
+        box = QMessageBox(
+            QMessageBox.Icon.Question, "Bayes Explorer", question, buttons, self._window
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
 
     def _finish_typing(self) -> None:
         """A field hands in its text as it loses the focus."""
         if field := self._window.focusWidget():
             field.clearFocus()
-
-    def _ask(self, question: str, buttons: Button) -> int:
-        box = QMessageBox(
-            QMessageBox.Icon.Question, "Bayes Explorer", question, buttons, self._window
-        )
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.deleteLater()
-        return box.exec()
-
-    def _choose(self, title: str) -> str:
-        return QFileDialog.getOpenFileName(self._window, title, str(self._folder()), OPEN_FILTER)[0]
 
     def _folder(self) -> Path:
         return Path(self.recent[0]).parent if self.recent else Path.home()
@@ -136,11 +140,3 @@ class Files(QObject):
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([str(path.resolve()), *self.recent])
         QSettings().setValue("recent", list(paths)[:MOST_RECENT])
-
-
-def _reading(opened: Opened) -> str:
-    """How a table was understood."""
-    x, y = opened.scene.axis_names
-    classes = f"classes from “{opened.label_name}”" if opened.label_name else "no class column"
-    summary = f"{counted(len(opened.scene.points), 'row')}: “{y}” against “{x}”, with {classes}."
-    return "\n".join([summary, *opened.notes])

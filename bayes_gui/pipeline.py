@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from bayes_gui.document import Document
-from bayes_gui.worker import Frame, Job, Request, Stage, Worker
+from bayes_gui.worker import Analyse, Frame, Job, Request, Stage, Worker
 from engine.errors import InputError
 
 SETTLE_AFTER_MS = 120
@@ -33,13 +33,13 @@ class Pipeline(QObject):
     progressed = Signal(float)
     _arrived = Signal(object)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document[Any], analyse: Analyse) -> None:
         super().__init__()
         self.document = document
         self.is_settled = False
         self._views: list[LiveView] = []
         self._latest: Request | None = None
-        self._worker = Worker(self._arrived.emit, self.progressed.emit)
+        self._worker = Worker(analyse, self._arrived.emit, self.progressed.emit)
         self._arrived.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self._soon = self._timer(0, self.refresh)
         self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
@@ -64,6 +64,8 @@ class Pipeline(QObject):
 
     def stop(self) -> None:
         self._views.clear()
+        for timer in self._soon, self._settling:
+            timer.stop()
         self._worker.stop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
-from engine.analysis import Analysis
 from engine.errors import Cancelled
 from engine.memo import Memo
-from engine.scene import Scene
+from engine.models.model import Progress
+from engine.saved import Saved
 
 PATIENCE = 0.25  # seconds; a live frame that has run longer gives way, and shows its progress
 
-Job = Callable[[Analysis], Any]
+# Turns a scene into its analysis, having done whatever the window will read from it.
+Analyse = Callable[[Any, Memo, Progress], Any]
+Job = Callable[[Any], Any]  # from that analysis to what one view shows
 
 
 class Stage(IntEnum):
@@ -28,7 +30,7 @@ class Stage(IntEnum):
 class Request:
     """Carries all that its jobs need, so the worker never reads a widget."""
 
-    scene: Scene
+    scene: Saved
     stage: Stage
     jobs: dict[Any, Job]
 
@@ -36,7 +38,7 @@ class Request:
 @dataclass(eq=False)
 class Frame:
     request: Request
-    analysis: Analysis
+    analysis: Any = None
     results: dict[Any, Any] = field(default_factory=dict)
     error: Exception | None = None
 
@@ -45,8 +47,9 @@ class Worker:
     """`deliver` and `report_progress` are called on the worker's thread."""
 
     def __init__(
-        self, deliver: Callable[[Frame], None], report_progress: Callable[[float], None]
+        self, analyse: Analyse, deliver: Callable[[Frame], None], report_progress: Progress
     ) -> None:
+        self._analyse = analyse
         self._deliver, self._report_progress = deliver, report_progress
         self._memo = Memo()
         self._waiting: Request | None = None
@@ -86,24 +89,21 @@ class Worker:
             nonlocal report_at
             now, waiting = time.monotonic(), self._waiting
             # Giving way to a pan or a probe would only start the same fit again.
-            is_outdated = waiting and (not yield_at or not _same_fit(waiting.scene, request.scene))
+            is_outdated = waiting and (
+                not yield_at or waiting.scene.fit_inputs != request.scene.fit_inputs
+            )
             if self._stopping or (is_outdated and now > yield_at):
                 raise Cancelled
             if now > report_at:
                 report_at = now + 0.05
                 self._report_progress(fraction)
 
-        frame = Frame(request, Analysis(request.scene, memo=self._memo, progress=progress))
+        frame = Frame(request)
         try:
-            _ = frame.analysis.fit  # so that the window can read it without computing it
+            frame.analysis = self._analyse(request.scene, self._memo, progress)
             frame.results = {view: job(frame.analysis) for view, job in request.jobs.items()}
         except Cancelled:
             raise
         except Exception as error:  # raised again on the GUI thread; this one must live on
             frame.error = error
         return frame
-
-
-def _same_fit(*scenes: Scene) -> bool:
-    first, second = ((s.points, s.axes, s.model, s.fit_seed, s.start, s.pause_at) for s in scenes)
-    return first == second

@@ -7,17 +7,21 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Integers, Mask
+from engine.criteria import MinimumRisk
 from engine.decision import Rule
+from engine.densities import Density, Gaussian
 from engine.errors import InputError
 from engine.evaluation import Evaluation
 from engine.memo import Memo
-from engine.models import DensityFit, Fit, Model, Training
+from engine.missing import Features, FilledFit, PartialFit, narrowed, restricted
+from engine.models import DensityFit, Fit, Training
 from engine.models.model import PosteriorModel, Progress, unwatched
 from engine.points import Points, Role, Sample
 from engine.probe import Probe, work_through
 from engine.roc import Roc, one_against_rest, rest_weights
 from engine.scene import Scene
 from engine.scores import Scores
+from engine.thresholds import Cut, chosen_cut
 from engine.wording import counted
 
 
@@ -33,16 +37,21 @@ class Analysis:
         scene: Scene,
         *,
         all_features: bool = False,
+        fill_in: bool = False,
         memo: Memo | None = None,
         progress: Progress = unwatched,
     ) -> None:
         self.scene = scene
         self.memo = memo or Memo()
         self.progress = progress
-        others = (k for k in range(len(scene.points.features)) if k not in scene.axes)
-        self.columns = (*scene.axes, *others) if all_features else scene.axes
-        if scene.model.plane_only:
-            self.columns = scene.axes
+        self.columns: Features = scene.axes
+        if all_features and not scene.model.plane_only and scene.layout != "line":
+            first = scene.axes if scene.layout == "features" else ()
+            self.columns = (*first, *(k for k in range(scene.measured) if k not in first))
+        is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
+        hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
+        self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
+        self._fills_in = fill_in
 
     def rows(self, role: Role) -> Integers:
         """The table's row number for each point of `sample(role)`."""
@@ -56,34 +65,99 @@ class Analysis:
         return self.memo(("sample", role), Points.select, points, role, self.columns, classes)
 
     @cached_property
-    def fit(self) -> Fit:
+    def training(self) -> Training:
         scene = self.scene
         truths = scene.truths if scene.model.reads_truth else ()
-        inputs = self.sample(Role.TRAINING), scene.names, truths, scene.fit_seed, scene.start
+        recipe = truths, scene.fit_seed, scene.start, scene.pause_at
+        return Training(self.sample(Role.TRAINING), scene.names, *recipe, self.memo, self.progress)
 
-        def fit(model: Model, *_: object) -> Fit:
-            return model.fit(Training(*inputs, scene.pause_at, self.memo, self.progress))
+    @cached_property
+    def learnt(self) -> Fit:
+        """The fitted model, whichever of its features are then observed."""
+        on, model = self.training, self.scene.model
+        inputs = model, on.sample, on.names, on.truths, on.seed, on.start, on.pause_at
+        return self.memo("fit", lambda *_: self._learn(on), *inputs, self.is_one_dimensional)
 
-        return self.memo("fit", fit, scene.model, inputs, scene.pause_at)
+    @cached_property
+    def fit(self) -> Fit:
+        """The model as it decides: `learnt`, blind to any feature that is not observed."""
+        if not self.is_partial:
+            return self.learnt
+        if self._fills_in:
+            return self.memo(
+                "filled fit",
+                lambda whole, fill: FilledFit(
+                    present=whole.present, whole=whole, fill=np.array(fill, float)
+                ),
+                self.learnt,
+                self.fill,
+            )
+        seen = self.fit_on(self.observed) if self.observed else None
+        return self.memo("partial fit", PartialFit.of, self.learnt, self.observed, seen)
 
-    def fit_on(self, keep: tuple[int, ...]) -> Fit:
+    @property
+    def is_partial(self) -> bool:
+        return len(self.observed) < len(self.columns)
+
+    @property
+    def is_one_dimensional(self) -> bool:
+        """Whether the model learns from the first axis alone."""
+        return self.scene.layout == "line" and not self.scene.model.plane_only
+
+    @property
+    def has_density(self) -> bool:
+        return isinstance(self.learnt, DensityFit)
+
+    @cached_property
+    def fill(self) -> tuple[float | None, ...]:
+        """The overall mean of each feature that is not observed."""
+        values = self.sample(Role.TRAINING).values
+        mean = values.sum(axis=0) / max(len(values), 1)
+        if self.scene.model.reads_truth:
+            priors = chosen_priors(self.scene, self.training.sample.counts, self.learnt.present)
+            pairs = zip(priors, self.scene.truths, strict=True)
+            mean = sum((p * _mean_of(truth) for p, truth in pairs if truth), np.zeros(2))
+        return tuple(None if k in self.observed else float(m) for k, m in enumerate(mean))
+
+    def filled_in(self) -> "Analysis | None":
+        """What putting the mean in place of each unobserved feature would say, if any is."""
+        if not self.is_partial or self.scene.layout == "line":
+            return None
+        memo, everything = self.memo("filled-in memo", Memo), self.columns != self.scene.axes
+        filled = Analysis(
+            self.scene, all_features=everything, fill_in=True, memo=memo, progress=self.progress
+        )
+        filled.learnt = self.learnt
+        return filled
+
+    def fit_on(self, keep: Features) -> Fit:
         """The model when only some features are seen: its marginal, or lacking one a new fit."""
+        if self.is_one_dimensional:
+            return self.learnt
 
         def restrict(fit: Fit) -> Fit:
-            if isinstance(fit, DensityFit):
-                return fit.marginal(keep)
-            sample = self.sample(Role.TRAINING)
-            sample = sample._replace(values=sample.values[:, list(keep)])
-            training = Training(
-                sample, self.scene.names, seed=self.scene.fit_seed, progress=self.progress
-            )
-            return self.scene.model.fit(training)
+            return restricted(fit, keep, self.scene.model, self.training)
 
-        # One feature at a time is common. Other patterns are too many to remember.
+        # Other patterns than these are too many to remember.
+        is_common = len(keep) == 1 or keep == self.observed
         return (
-            self.memo(("fit on", keep), restrict, self.fit)
-            if len(keep) == 1
-            else restrict(self.fit)
+            self.memo(("fit on", keep), restrict, self.learnt)
+            if is_common
+            else restrict(self.learnt)
+        )
+
+    def refit(self, training: Training) -> Fit:
+        """What `fit` would be, on other points."""
+        learnt, keep = self._learn(training), self.observed
+        if not self.is_partial:
+            return learnt
+        if not keep or self.is_one_dimensional:
+            return PartialFit.of(learnt, keep, learnt if keep else None)
+        return PartialFit.of(learnt, keep, restricted(learnt, keep, self.scene.model, training))
+
+    def _learn(self, training: Training) -> Fit:
+        return self.scene.model.fit(
+            narrowed(training, (0,)) if self.is_one_dimensional else training
         )
 
     @cached_property
@@ -93,6 +167,19 @@ class Analysis:
 
     @cached_property
     def rule(self) -> Rule:
+        """The rule in force: of minimum risk, unless the scene asks for a threshold."""
+        if not self.cut or self.negative is None:
+            return self.bayes_rule
+        inputs = self.bayes_rule, self.positive, self.negative, self.cut.log_ratio
+        return self.memo("threshold rule", Rule.with_threshold, *inputs)
+
+    @cached_property
+    def cut(self) -> Cut | None:
+        return chosen_cut(self)
+
+    @cached_property
+    def bayes_rule(self) -> Rule:
+        """The minimum-risk rule on this model."""
         loss = np.array(self.scene.loss_rows, dtype=float)
         believed = self.priors
         if isinstance(model := self.scene.model, PosteriorModel) and not model.corrected:
@@ -103,12 +190,15 @@ class Analysis:
     def log_likelihoods(self, points: ArrayLike) -> Floats:
         """ln p(x | class) for points (n, d), as (classes, n). NaN marks a feature as unseen."""
         points = np.asarray(points, dtype=float)
+        if self.scene.layout == "line" and points.shape[1:] == (1,):
+            points = points.repeat(2, axis=1)
         if points.ndim != 2 or points.shape[1] != len(self.columns):
             raise InputError(f"each point needs {counted(len(self.columns), 'coordinate')}")
         limits.check_magnitude(points, "coordinates", gaps=True)
         seen = ~np.isnan(points)
-        if seen.all():
+        if (seen[:, list(self.observed)] if self.is_partial else seen).all():
             return self.fit.log_likelihoods(points)
+        seen &= np.isin(range(len(self.columns)), self.observed)
         result = np.zeros((len(self.scene.classes), len(points)))  # nothing seen: no evidence
         result[~self.fit.present] = -np.inf
         patterns, pattern_of = np.unique(seen, axis=0, return_inverse=True)
@@ -130,17 +220,13 @@ class Analysis:
     def probe(self, point: ArrayLike) -> Probe:
         return work_through(self.rule, self.log_likelihoods(np.reshape(point, (1, -1))))
 
+    def log_likelihoods_of(self, role: Role) -> Floats:
+        inputs = self.fit, self.sample(role).values
+        return self.memo(("log-likelihoods", role), lambda _, at: self.log_likelihoods(at), *inputs)
+
     def evaluation(self, role: Role) -> Evaluation:
-        sample = self.sample(role)
-        log_likelihoods = self.memo(
-            ("log-likelihoods", role),
-            lambda _, at: self.log_likelihoods(at),
-            self.fit,
-            sample.values,
-        )
-        return self.memo(
-            ("evaluation", role), Evaluation, sample, log_likelihoods, self.rule, self.priors
-        )
+        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.priors
+        return self.memo(("evaluation", role), Evaluation, *inputs)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:
         """None where the role's points cannot tell: there are none, or a class has none."""
@@ -154,6 +240,12 @@ class Analysis:
         return chosen if chosen is not None and chosen in present else present[:2][-1]
 
     @cached_property
+    def negative(self) -> int | None:
+        """The other class, if the model has just two."""
+        others = set(np.flatnonzero(self.fit.present).tolist()) - {self.positive}
+        return others.pop() if len(others) == 1 else None
+
+    @cached_property
     def rest(self) -> Floats:
         """The weight of each class among the ROC's negatives."""
         return rest_weights(self.priors, self.fit.present, self.positive)
@@ -165,7 +257,7 @@ class Analysis:
             masses = (1 / sample.counts.clip(1))[sample.labels]
             return one_against_rest(log_likelihoods, sample.labels, masses, positive, rest)
 
-        inputs = self.evaluation(role).log_likelihoods, self.sample(role), self.positive, self.rest
+        inputs = self.log_likelihoods_of(role), self.sample(role), self.positive, self.rest
         return self.memo(("roc", role), curve, *inputs)
 
     @cached_property
@@ -184,7 +276,20 @@ class Analysis:
             notes.append("every class in the model has prior 0, so they count as equal")
         if scene.pause_at is not None and scene.model.objective_name:
             notes.append(f"the fit is held at step {scene.pause_at}")
-        return (*notes, *self.fit.notes)
+        if present.any() and not self.cut and not isinstance(scene.rule, MinimumRisk):
+            need = "just two classes" if self.negative is None else "points of both classes"
+            notes.append(f"the {scene.rule.title} rule needs {need}, so minimum risk decides")
+        elif self.cut and len(scene.actions) > len(scene.classes):
+            notes.append("a threshold always names a class, so the other actions are not taken")
+        if self.observed and any(scene.unobserved) and not self.has_density:
+            notes.append("this model has no density, so it is refitted on what is observed")
+        return (*notes, *self.learnt.notes)
+
+
+def _mean_of(density: Density) -> Floats:
+    if isinstance(density, Gaussian):
+        return np.array(density.mean)
+    return sum((masses @ points for points, masses, _ in density.nodes(2000)), np.zeros(2))
 
 
 def chosen_priors(scene: Scene, counts: Integers, present: Mask) -> Floats:

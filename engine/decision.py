@@ -25,10 +25,38 @@ class Rule:
     priors: Floats  # (classes,), summing to 1
     loss: Floats  # loss[action][true class]
     options: Integers  # the actions that may be taken, in the order in which they win ties
+    tilt: Floats | float = 0.0  # added to the log priors
+    stand_in: "Rule | None" = None  # decides in this rule's place; posteriors and risks stay
+
+    @property
+    def deciding(self) -> "Rule":
+        return self.stand_in or self
+
+    @cached_property
+    def log_priors(self) -> Floats:
+        return log(self.priors) + self.tilt
+
+    def under(self, priors: Floats) -> "Rule":
+        """The minimum-risk rule with other priors."""
+        return Rule(priors, self.loss, self.options)
+
+    def with_threshold(self, positive: int, negative: int, log_ratio: float) -> "Rule":
+        """Name `positive` where ln p(x | positive) / p(x | negative) > log_ratio, else `negative`.
+
+        That is the minimum-error rule under prior odds of e^-log_ratio.
+        """
+        classes, pair = np.arange(len(self.priors)), np.array(sorted((positive, negative)))
+        stand_in = Rule(
+            np.isin(classes, pair) / 2,
+            1 - np.eye(*self.loss.shape),
+            pair,
+            np.where(classes == positive, min(-log_ratio, 0), min(log_ratio, 0)),
+        )
+        return Rule(self.priors, self.loss, pair, stand_in=stand_in)
 
     def log_joint(self, log_likelihoods: Floats) -> Floats:
         """ln p(x | class) P(class). Where no class could have made x, the prior decides."""
-        log_priors = log(self.priors)[:, None]
+        log_priors = self.log_priors[:, None]
         log_joint = log_likelihoods + log_priors
         impossible = np.isneginf(log_joint.max(axis=0))
         if impossible.any():
@@ -61,6 +89,8 @@ class Rule:
 
     def decide(self, log_likelihoods: Floats) -> Decisions:
         """The action of least risk."""
+        if self.stand_in:
+            return self.stand_in.decide(log_likelihoods)
         first, tied = first_least(self.regret @ self.posterior(log_likelihoods), TIE, 1e-290)
         if tied.any():  # perhaps only because the posteriors that would tell have underflowed
             log_posterior = self.log_posterior(log_likelihoods[:, tied])
@@ -74,10 +104,8 @@ class Rule:
         It is ln(what first saves) - ln(what it costs): as smooth as the log-likelihoods, also
         where posteriors saturate, so that a boundary can be found by interpolation.
         """
-        log_joint, saving = (
-            self.log_joint(log_likelihoods),
-            (self.loss[second] - self.loss[first]).T,
-        )
+        log_joint, loss = self.deciding.log_joint(log_likelihoods), self.deciding.loss
+        saving = (loss[second] - loss[first]).T
         gain, cost = (log_sum_exp(log_joint + log(np.maximum(s, 0))) for s in (saving, -saving))
         with np.errstate(invalid="ignore"):
             return gain - cost

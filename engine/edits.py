@@ -8,12 +8,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.arrays import Floats, Integers, Vector, as_matrix, as_vector
+from engine.criteria import Threshold
 from engine.errors import InputError
+from engine.limits import MAGNITUDE
 from engine.models import AnyModel
 from engine.points import Role
 from engine.scene import Scene, SceneClass, unused_name
 
 Item = TypeVar("Item")
+
+FIRST_COST = 0.2  # of an action that names no class
 
 
 def add_points(scene: Scene, places: Floats, label: int) -> Scene:
@@ -68,12 +72,13 @@ def rename_feature(scene: Scene, feature: int, name: str) -> Scene:
 def add_class(scene: Scene) -> Scene:
     """The new class gets an average prior and reject cost, and a loss of 1 for its mistakes."""
     size = len(scene.classes)
-    loss = 1 - np.eye(size + 1)
-    loss[:size, :size] = scene.loss
+    loss = np.insert(np.array(scene.loss), size, 1, axis=0)
+    loss = np.column_stack([loss, np.ones(len(loss))])
+    loss[size, size], loss[size + 1 :, size] = 0, loss[size + 1 :, :size].mean(axis=1)
     priors, reject = scene.priors, scene.reject
     return replace(
         scene,
-        classes=(*scene.classes, SceneClass(unused_name(f"class {size + 1}", scene.names))),
+        classes=(*scene.classes, SceneClass(unused_name(f"class {size + 1}", scene.actions))),
         loss=as_matrix(loss),
         priors=(*priors, sum(priors) / size) if isinstance(priors, tuple) else priors,
         reject=(*reject, sum(reject) / size) if isinstance(reject, tuple) else reject,
@@ -101,6 +106,28 @@ def remove_class(scene: Scene, label: int) -> Scene:
 def change_class(scene: Scene, label: int, /, **fields: object) -> Scene:
     changed = replace(scene.classes[label], **fields)
     return replace(scene, classes=_with_item(scene.classes, label, changed))
+
+
+def add_action(scene: Scene) -> Scene:
+    """It starts at one cost whatever the truth."""
+    name = unused_name(f"action {len(scene.further_actions) + 1}", scene.actions)
+    loss = (*scene.loss, (FIRST_COST,) * len(scene.classes))
+    return replace(scene, further_actions=(*scene.further_actions, name), loss=loss)
+
+
+def rename_action(scene: Scene, action: int, name: str) -> Scene:
+    names = _with_item(scene.further_actions, action - len(scene.classes), name.strip())
+    return replace(scene, further_actions=names)
+
+
+def remove_action(scene: Scene, action: int) -> Scene:
+    names = _without_item(scene.further_actions, action - len(scene.classes))
+    return replace(scene, further_actions=names, loss=_without_item(scene.loss, action))
+
+
+def set_threshold(scene: Scene, log_ratio: float) -> Scene:
+    """Say "positive" above this log-likelihood ratio, whatever the priors and the loss."""
+    return replace(scene, rule=Threshold(float(np.clip(log_ratio, -MAGNITUDE, MAGNITUDE))))
 
 
 def set_model(scene: Scene, model: AnyModel) -> Scene:

@@ -12,9 +12,11 @@ from msgspec.structs import replace
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, as_vector
+from engine.criteria import MinimumRisk
 from engine.decision import Rule
 from engine.densities import Density
 from engine.memo import Memo
+from engine.missing import Features, PartialFit
 from engine.models import DensityFit, Fit
 from engine.models.truth import TruthModel
 from engine.points import Points
@@ -61,9 +63,12 @@ def true_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | 
 
 def model_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | None:
     """How this rule would do if its own densities were true. That can be below the Bayes floor."""
-    if not isinstance(analysis.fit, DensityFit) or not _decides_on_plane(analysis):
+    learnt = analysis.learnt
+    if not isinstance(learnt, DensityFit) or not _decides_on_plane(analysis):
         return None
-    return integrated_scores(analysis, analysis.fit.densities, "model", precise)
+    if analysis.is_one_dimensional:
+        return None
+    return integrated_scores(analysis, learnt.densities, "model", precise)
 
 
 def bayes_floor(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
@@ -101,6 +106,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
         model=TruthModel(),
         points=analysis.memo("no points", _no_points, analysis.scene.points.features),
         priors=as_vector(analysis.priors),
+        rule=MinimumRisk(),
         seed=0,
         start=None,
         pause_at=None,
@@ -148,18 +154,22 @@ def integrated_scores(
 def _floor(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> BayesFloor:
     """The integral of the least conditional risk. It has no jumps, so it needs no tracing."""
 
-    def least_risks(nodes: Quadrature, priors: Floats, loss: Floats) -> BayesFloor:
+    def least_risks(nodes: Quadrature, priors: Floats, loss: Floats, seen: Features) -> BayesFloor:
+        joint = priors[:, None] * nodes.masses
+        if len(seen) < 2:  # each node's mass, shared out by what can be told from the features seen
+            whole = DensityFit(densities=densities)
+            blind = PartialFit.of(whole, seen, whole.marginal(seen) if seen else None)
+            evidence = in_batches(blind.log_likelihoods, nodes.points, analysis.progress)
+            joint = joint.sum(axis=0) * analysis.bayes_rule.under(priors).posterior(evidence)
         losses = 1 - np.eye(len(priors)), loss
-        return BayesFloor(
-            *(float((each * priors @ nodes.masses).min(axis=0).sum()) for each in losses)
-        )
+        return BayesFloor(*(float((each @ joint).min(axis=0).sum()) for each in losses))
 
-    inputs = _nodes(analysis, densities, name, precise), analysis.priors, analysis.rule.loss
-    return analysis.memo(("floor", name, precise), least_risks, *inputs)
+    inputs = _nodes(analysis, densities, name, precise), analysis.priors, analysis.bayes_rule.loss
+    return analysis.memo(("floor", name, precise), least_risks, *inputs, analysis.observed)
 
 
 def _decides_on_plane(analysis: Analysis) -> bool:
-    return len(analysis.columns) == 2 and bool(analysis.fit.present.any())
+    return analysis.columns == analysis.scene.axes and bool(analysis.fit.present.any())
 
 
 def _nodes(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> Quadrature:

@@ -130,7 +130,8 @@ def _sampled(
     classes = tuple(SceneClass(name, truth=truth) for name, truth in truths.items())
     sizes = sizes or [100] * len(classes)
     test = [TEST_POINTS_PER_TRAINING_POINT * size for size in sizes]
-    return resampled(Scene(classes, Points(features), **settings), sizes, test, seed=0)
+    scene = Scene(classes, Points(features), **settings).viewed(test_points=False)
+    return resampled(scene, sizes, test, seed=0)
 
 
 def _gaussian(mean: ArrayLike, covariance: Floats | Matrix) -> Gaussian:

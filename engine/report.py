@@ -21,19 +21,24 @@ def report(
     analysis: Analysis, at: Sequence[Sequence[float]] = (), *, all_scores: bool = False
 ) -> Report:
     """`at` lists points to work Bayes' rule at; NaN marks a missing feature."""
-    scene, floor = analysis.scene, floor_of(analysis)
+    scene, floor, cut = analysis.scene, floor_of(analysis), analysis.cut
     sources = [each for each in TITLES if all_scores or each not in SLOW]
     probes = [_probe(analysis, point) for point in at]
     notes = list(analysis.notes)
     if any(analysis.probe(point).log_evidence == -math.inf for point in at):
         notes.append(NO_EVIDENCE)
     return {
-        "features": [scene.points.features[column] for column in analysis.columns],
+        "features": [
+            scene.points.features[column]
+            for column in analysis.columns
+            if column < scene.measured or scene.layout != "line"
+        ],
         "model": msgspec.to_builtins(scene.model),
         "classes": list(scene.names),
         "counts": analysis.sample(Role.TRAINING).counts.tolist(),
         "priors": analysis.priors.tolist(),
         "actions": list(scene.actions),
+        "threshold": cut and cut._asdict(),
         "at": probes,
         **{source: _scores(analysis, source) for source in sources},
         "bayes": floor and {"error": floor.error, "risk": floor.risk},

@@ -24,6 +24,14 @@ class Roc:
     def auc(self) -> float:
         return float(np.trapezoid(self.hits, self.false_alarms))
 
+    def threshold_at(self, vertex: int) -> float:
+        """One that works at a vertex: midway to the next score, so that no point ties with it."""
+        above, below = np.append(self.thresholds, -np.inf)[vertex : vertex + 2].tolist()
+        if max(above, -below) < 1e299:
+            return (above + below) / 2
+        middle = below + 1 if abs(below) < 1e299 else above - 1 if abs(above) < 1e299 else 0
+        return middle if below < middle < above else float(np.sign(above + below) * 1e100)
+
     @cached_property
     def outline(self) -> Floats:
         """(n, 2) vertices to draw: the corners, and of a long curve only as many as show."""

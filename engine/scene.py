@@ -3,23 +3,32 @@
 import math
 from collections import Counter
 from itertools import chain, count
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
+from numpy.typing import NDArray
 
 from engine import limits
 from engine.arrays import Floats, Matrix, Vector, as_matrix
+from engine.criteria import AnyCriterion, MinimumRisk
 from engine.densities import Truth
 from engine.errors import InputError
+from engine.line.settings import LineView
 from engine.models import AnyModel
 from engine.models.gaussian import GaussianModel
 from engine.palette import COLOURS, MARKERS, Marker
 from engine.points import Points
 from engine.record import Coordinate, Record
+from engine.saved import Saved
 
-Colouring = Literal["posterior", "regions", "risk", "density"]
+Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
+# What the axes are. Under "pca" and "fisher" they are the table's last two columns, which are
+# computed from the others. Under "line" the second is the table's last column, which only spreads
+# the points of a one-dimensional problem out: no model sees it.
+Layout = Literal["features", "pca", "fisher", "line"]
+RocTab = Literal["roc", "scores", "calibration", "prior"]
 Interval = tuple[Coordinate, Coordinate]
 Bounds = tuple[Interval, Interval]
 Index = Annotated[int, Meta(ge=0, le=2**53)]
@@ -45,22 +54,36 @@ class View(Record, frozen=True):
     contours: bool = False
     test_points: bool = True  # and validation points
     bayes_boundary: bool = True
+    truth_handles: bool = False
     legend: bool = True
+    line_view: bool = True
     roc: Literal["training", "validation", "test", "true"] = "test"  # training, if there is none
+    roc_tab: RocTab = "roc"
+    roc_against: Literal["rest", "all"] | Index = "rest"  # every class's curve, or one other class
+    roc_together: bool = False  # the training, test and true curves at once
+    roc_hull: bool = False
+    equal_risk_line: bool = True
+    line: LineView = field(default_factory=LineView)
 
     def __post_init__(self) -> None:
         if self.bounds and not all(low < high for low, high in self.bounds):
             raise InputError("each of the view's bounds must run from low to high")
 
 
-class Scene(Record, frozen=True):
+class Scene(Saved, frozen=True):
+    kind: ClassVar[str] = "plane"
+
     classes: tuple[SceneClass, ...]
     points: Points = field(default_factory=Points)
     axes: tuple[Index, Index] = (0, 1)  # the two features on the plane
+    layout: Layout = "features"
+    unobserved: tuple[bool, bool] = (False, False)  # of the axes: to be decided without
     model: AnyModel = field(default_factory=GaussianModel)
     priors: Literal["counted", "equal"] | Vector = "counted"
+    further_actions: tuple[str, ...] = ()  # each has a row of the loss, after the classes' own
     loss: Matrix = ()  # loss[action][true class]; () stands for the 0-1 loss
     reject: float | Vector | None = None  # the cost of declining, or one for each true class
+    rule: AnyCriterion = field(default_factory=MinimumRisk)
     positive: Index | None = None  # the class that the ROC detects; None takes the second
     seed: Index = 0  # of samples, splits and folds
     fit_seed: Index = 0  # of an iterative fit's first guess
@@ -76,6 +99,13 @@ class Scene(Record, frozen=True):
             force_setattr(self, "loss", as_matrix(1 - np.eye(len(self.classes))))
         if self.axes[0] == self.axes[1] or max(self.axes) >= len(self.points.features):
             raise InputError("the axes must be two different features")
+        width = len(self.points.features)
+        if self.layout != "features" and not self.measured <= self.axes[1] == width - 1:
+            raise InputError(
+                f"under the layout “{self.layout}” the second axis is the last feature"
+            )
+        if self.layout in ("pca", "fisher") and (self.axes[0] != width - 2 or self.measured < 2):
+            raise InputError("a projection's axes are the last two features, after its own")
         if self.start and not all(map(math.isfinite, chain(*self.start))):
             raise InputError("start must hold finite numbers")
         self._check_priors()
@@ -94,11 +124,22 @@ class Scene(Record, frozen=True):
         return tuple(self.points.features[axis] for axis in self.axes)
 
     @property
+    def measured(self) -> int:
+        """How many of the table's columns, from the first, are data and not made for the axes."""
+        return len(self.points.features) - {"features": 0, "line": 1}.get(self.layout, 2)
+
+    @property
     def actions(self) -> tuple[str, ...]:
-        """The classes, then reject under a name that no class has."""
-        if self.reject is None:
-            return self.names
-        return (*self.names, unused_name("reject", self.names))
+        """The classes, the further actions, then reject under a name that no other has."""
+        named = (*self.names, *self.further_actions)
+        return named if self.reject is None else (*named, unused_name("reject", named))
+
+    @property
+    def action_colours(self) -> tuple[str, ...]:
+        """A further action takes a colour that no class has. Reject has none."""
+        taken = [each.colour for each in self.classes]
+        free = sorted(COLOURS, key=taken.count)
+        return (*taken, *free[: len(self.further_actions)])
 
     @property
     def loss_rows(self) -> Matrix:
@@ -108,8 +149,13 @@ class Scene(Record, frozen=True):
         costs = self.reject
         return (*self.loss, costs if isinstance(costs, tuple) else (costs,) * len(self.classes))
 
-    def viewed(self, **settings: object) -> "Scene":
-        return replace(self, view=replace(self.view, **settings))
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.points.values, self.points.labels, self.points.roles
+
+    @property
+    def fit_inputs(self) -> object:
+        return self.points, self.axes, self.model, self.fit_seed, self.start, self.pause_at
 
     def rows_at(self, places: Floats) -> Floats:
         """Table rows for places (n, 2) on the plane. Their other features are missing."""
@@ -122,11 +168,13 @@ class Scene(Record, frozen=True):
         if not size:
             raise InputError("a scene needs at least one class")
         limits.refuse_past(limits.CLASSES, size, "classes")
-        name, uses = Counter(self.names).most_common(1)[0]
-        if uses > 1:
-            raise InputError(f"two classes are named “{name}”")
-        if not all(map(str.strip, self.names)):
-            raise InputError("each class needs a name")
+        limits.refuse_past(limits.CLASSES, len(self.further_actions), "further actions")
+        for names, many in (self.names, "classes"), (self.actions, "actions"):
+            name, uses = Counter(names).most_common(1)[0]
+            if uses > 1:
+                raise InputError(f"two {many} are named “{name}”")
+            if not all(map(str.strip, names)):
+                raise InputError(f"all {many} need a name")
         if self.points.labels.max(initial=0) >= size:
             raise InputError(f"the points' labels must lie between 0 and {size - 1}")
         if self.positive is not None and self.positive >= size:
@@ -152,8 +200,9 @@ class Scene(Record, frozen=True):
 
     def _check_loss(self) -> None:
         size = len(self.classes)
-        if {size} != {len(self.loss), *map(len, self.loss)}:
-            raise InputError(f"loss must be {size} x {size}: a row for each action")
+        rows = size + len(self.further_actions)
+        if len(self.loss) != rows or {size} != set(map(len, self.loss)):
+            raise InputError(f"loss must be {rows} x {size}: a row for each action")
         if len(self.loss_rows[-1]) != size:
             raise InputError(f"reject must be one cost, or {size}: one for each true class")
         limits.check_magnitude(self.loss_rows, "losses")

@@ -46,7 +46,7 @@ def roc_on(analysis: Analysis, source: Source, precise: bool = True) -> Roc | No
 
 
 def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
-    inputs = analysis.priors, analysis.rule.loss, analysis.scene.truths
+    inputs = analysis.priors, analysis.rule.loss, analysis.scene.truths, analysis.observed
     return analysis.memo.refined(
         "floor", precise, lambda fine: bayes_floor(analysis, fine), *inputs
     )

@@ -62,7 +62,7 @@ def cross_validate(analysis: Analysis) -> CrossValidation | None:
 def _unseen(analysis: Analysis) -> tuple[str, Floats]:
     if (alone := analysis.fit.leave_one_out()) is not None:
         return "leave-one-out", alone
-    scene, sample = analysis.scene, analysis.sample(Role.TRAINING)
+    scene, sample = analysis.scene, analysis.training.sample
     # A warm start has seen the held-out points, so each fold starts from the seed.
     training = Training(
         sample, scene.names, scene.truths, scene.fit_seed, progress=analysis.progress
@@ -71,6 +71,6 @@ def _unseen(analysis: Analysis) -> tuple[str, Floats]:
     result = np.empty((sample.classes, len(folds)))
     for fold in np.unique(folds):
         analysis.progress(fold / FOLDS)
-        fit = scene.model.fit(replace(training, sample=sample.where(folds != fold)))
+        fit = analysis.refit(replace(training, sample=sample.where(folds != fold)))
         result[:, folds == fold] = fit.log_likelihoods(sample.values[folds == fold])
     return f"{FOLDS}-fold", result

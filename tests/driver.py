@@ -11,12 +11,23 @@ LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 class Driver:
     def __init__(self, window):
-        self.window, self.document, self.space = window, window.document, window.workspace
-        self.plane = self.space.plane.viewport()
+        self.window = window
         window.show()
         window.activateWindow()
         assert QTest.qWaitForWindowExposed(window)
         self.settle()
+
+    @property
+    def space(self):
+        return self.window.workspace
+
+    @property
+    def document(self):
+        return self.window.document
+
+    @property
+    def plane(self):
+        return self.space.plane.viewport()
 
     @property
     def scene(self):
@@ -35,7 +46,7 @@ class Driver:
         self.until(lambda: self.space.pipeline.is_settled)
 
     def close(self):
-        self.space.pipeline.stop()
+        self.window.stop()
         self.window.hide()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,11 +1,10 @@
 """What the document's tables share."""
 
-from typing import Any
+from typing import Any, Generic
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from bayes_gui.document import Document
-from engine.scene import Scene
+from bayes_gui.document import Document, State
 
 Index = QModelIndex | QPersistentModelIndex
 Roles = Qt.ItemDataRole
@@ -15,10 +14,10 @@ READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 
 
-class SceneTable(QAbstractTableModel):
+class SceneTable(QAbstractTableModel, Generic[State]):
     """A table that shows part of the scene. It reads a snapshot, which it announces as it moves."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document[State]) -> None:
         super().__init__()
         self.document = document
         self.scene = document.scene
@@ -26,11 +25,11 @@ class SceneTable(QAbstractTableModel):
         self._last: tuple[int, int, dict[int, Any]] | None = None
         document.watch(self.part, lambda _: self.refresh())
 
-    def part(self, scene: Scene) -> object:
+    def part(self, scene: State) -> object:
         """Whatever the table depends on."""
         raise NotImplementedError
 
-    def shape(self, scene: Scene) -> tuple[int, int]:
+    def shape(self, scene: State) -> tuple[int, int]:
         raise NotImplementedError
 
     def cell(self, row: int, column: int) -> dict[int, Any]:

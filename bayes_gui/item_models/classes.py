@@ -15,7 +15,7 @@ from engine.scene import Scene
 from engine.wording import counted
 
 
-class ClassTable(SceneTable):
+class ClassTable(SceneTable[Scene]):
     def part(self, scene: Scene) -> object:
         looks = tuple((each.name, each.colour, each.marker) for each in scene.classes)
         return looks, scene.points.labels, scene.points.roles

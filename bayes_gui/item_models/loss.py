@@ -17,7 +17,7 @@ def action_phrase(scene: Scene, action: int) -> str:
     return f"say {name}" if action < len(scene.classes) else name
 
 
-class LossTable(SceneTable):
+class LossTable(SceneTable[Scene]):
     def part(self, scene: Scene) -> object:
         return scene.loss_rows, scene.actions, tuple(each.colour for each in scene.classes)
 

@@ -17,7 +17,7 @@ CLASS, ROLE, FIRST_FEATURE = range(3)
 CHOICES = Roles.UserRole  # of a cell that is edited by choosing; its edit role is then an index
 
 
-class PointTable(SceneTable):
+class PointTable(SceneTable[Scene]):
     def part(self, scene: Scene) -> object:
         return scene.points, scene.classes
 

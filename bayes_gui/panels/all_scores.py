@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
 from bayes_gui.panels.scores import BLANK, MEANINGS, UNKNOWN
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.controls import column, label, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell, Readout, heading
@@ -30,7 +30,7 @@ HEADING_TIPS = {
 class AllScoresPanel(QWidget):
     """The slow scores are greyed until they catch up."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.table = Readout("All scores", (0, 4.4, 4.6, 8, 6.4, 4.6), row_height=1.55)
         self._slow: dict[str, list[Cell]] = {}

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from bayes_gui.document import Document
+from bayes_gui.document import Document, State
 from bayes_gui.widgets.number_field import NumberField
-from engine.scene import Scene
 
 
 def bound(
-    document: Document, field: NumberField, name: str, change: Callable[[Scene, str], Scene]
+    document: Document[State], field: NumberField, name: str, change: Callable[[State, str], State]
 ) -> NumberField:
     """Each entry is an edit, and a whole scrub is one step of undo."""
     field.entered.connect(lambda text: document.edit(name, change, text))

@@ -5,12 +5,12 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu
+from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.item_models.classes import ClassTable
 from bayes_gui.markers import marker_icon
 from bayes_gui.panels.ready_menu import ReadyMenu
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em
 from bayes_gui.widgets.controls import Card, button, enable, menu_button, row
 from bayes_gui.widgets.readout import BareTable
@@ -24,7 +24,7 @@ RESAMPLE_TIP = "Draw new points from the true distributions. Hold it to watch th
 class DataPanel(Card):
     resampling = Signal()  # just before each sample after the first, while the button is held
 
-    def __init__(self, document: Document, load: Callable[[], object]) -> None:
+    def __init__(self, document: PlaneDocument, load: Callable[[], object], axes: QWidget) -> None:
         super().__init__("1  Data")
         self.document = document
         self.ready_menu = ReadyMenu(document, self)
@@ -57,6 +57,7 @@ class DataPanel(Card):
         self.add(
             self.ready,
             self.classes,
+            axes,
             row(self.add_button, load_button, self.resample_button, spacing=0.25),
         )
         document.watch(

@@ -5,11 +5,11 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.drawing import pen
 from bayes_gui.item_models.base import Index, Roles
 from bayes_gui.item_models.loss import LossTable
 from bayes_gui.panels.priors import PriorsPanel
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import Card, check_box
 from bayes_gui.widgets.number_field import Scrub
@@ -19,7 +19,7 @@ FIRST_REJECT_COST = 0.2
 
 
 class DecisionPanel(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__("3  Decision")
         self.document = document
         self.priors, self.loss = PriorsPanel(document), LossView(document)
@@ -35,7 +35,7 @@ class DecisionPanel(Card):
 class LossView(BareTable):
     """Click a cell to type, or drag it sideways to scrub."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__("Loss", 2.1, 34)
         self.document = document
         self.setModel(model := LossTable(document))

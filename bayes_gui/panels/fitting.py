@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.drawing import pen, stroke
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.theme import colour, em
 from bayes_gui.widgets.controls import button, column, enable, label, row
@@ -26,7 +26,7 @@ NOT_ITERATIVE = (
 
 
 class FittingPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
         self.plot, self.state = ObjectivePlot(), label(muted=True)
@@ -69,7 +69,7 @@ class FittingPanel(QWidget):
 
     def job(self, stage: Stage) -> Job | None:
         return (
-            (lambda analysis: (analysis.scene, analysis.fit.objective))
+            (lambda analysis: (analysis.scene, analysis.learnt.objective))
             if stage is Stage.LIVE
             else None
         )

@@ -9,8 +9,8 @@ from msgspec import inspect
 from msgspec.structs import asdict
 from PySide6.QtWidgets import QLayout, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.controls import (
     Card,
     Choice,
@@ -39,7 +39,7 @@ SEGMENT_LETTERS = 18  # choices with more letters than this in all go into a lis
 
 
 class ModelPanel(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         self.more = button("More", "Show the rarer settings.", self._show_settings, flat=True)
         self.more.setCheckable(True)
         super().__init__("2  Model", None, self.more)
@@ -88,7 +88,7 @@ class ModelPanel(Card):
 class Setting(QWidget):
     """The control for one field of a model."""
 
-    def __init__(self, document: Document, field: inspect.Field) -> None:
+    def __init__(self, document: PlaneDocument, field: inspect.Field) -> None:
         super().__init__()
         assert isinstance(field.type, inspect.Metadata)
         about, extra = field.type.extra_json_schema or {}, field.type.extra or {}
@@ -173,7 +173,7 @@ def _with_kind(scene: Scene, kind: str) -> Scene:
 
 
 def _summary(analysis: Analysis) -> str:
-    fit, shape = analysis.fit, boundary_name(analysis)
+    fit, shape = analysis.learnt, boundary_name(analysis)
     if isinstance(analysis.scene.model, LineModel) and fit.objective:
         return f"Log-likelihood {fixed(-fit.objective[-1], 2)}"
     size = (

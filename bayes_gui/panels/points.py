@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.document import NO_ROWS, Document
 from bayes_gui.item_models.base import Index, Roles
 from bayes_gui.item_models.points import CHOICES, PointTable
+from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import Choice, button, column, described, label, row
 from engine import edits
@@ -25,7 +25,7 @@ MOST_RUNS = 2000  # Qt compares every run of selected rows with every other
 
 
 class PointsPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
         self.table = QTableView(showGrid=False, wordWrap=False)

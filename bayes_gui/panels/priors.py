@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.markers import marker_icon
 from bayes_gui.panels.binding import bound
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import (
     Segmented,
@@ -39,7 +39,7 @@ TIPS = {
 
 
 class PriorsPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
         self.mode = Segmented("Priors", MODES, TIPS)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, qGray
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from bayes_gui.document import Document
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import Card, label, styled, tooltip
 from bayes_gui.widgets.number_field import NumberField
@@ -18,7 +18,6 @@ from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
 from engine.arrays import log_sum_exp
 from engine.errors import InputError
-from engine.models import DensityFit
 from engine.probe import Probe
 from engine.scene import Scene
 from engine.wording import exponential, fixed, fraction, parse_number
@@ -34,7 +33,7 @@ class Working(NamedTuple):
 
 
 class ProbePanel(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         self.place = [NumberField(f"Probe {axis}", f"The probe's {axis}.") for axis in "xy"]
         super().__init__("Probe", None, label("at", muted=True), *self.place)
         self.document = document
@@ -114,7 +113,7 @@ def _working(analysis: Analysis) -> Working | None:
     probe = analysis.probe(scene.view.probe)
     names_class = probe.action < len(scene.classes)
     return Working(
-        _bayes_cells(scene, probe, isinstance(analysis.fit, DensityFit)),
+        _bayes_cells(scene, probe, analysis.has_density),
         [_risk_cells(scene, probe, action) for action in analysis.rule.options],
         _verdict(scene, probe),
         scene.classes[probe.action].colour if names_class else "muted",

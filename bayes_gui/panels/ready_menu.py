@@ -4,9 +4,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
-from bayes_gui.document import Document
 from bayes_gui.drawing import blit, pen, stamp, stroke
 from bayes_gui.markers import sprite
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import described
 from engine.analysis import Analysis
@@ -23,7 +23,7 @@ COLUMNS = 4
 class ReadyMenu(QMenu):
     """Choosing a scene is an edit like any other, so Undo brings the user's own work back."""
 
-    def __init__(self, document: Document, parent: QWidget) -> None:
+    def __init__(self, document: PlaneDocument, parent: QWidget) -> None:
         super().__init__("Ready scenes", parent)
         self.document = document
         self.aboutToShow.connect(self._fill)

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from bayes_gui.document import Document
 from bayes_gui.drawing import path_of, pen, stroke
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import Card, Choice
@@ -39,7 +39,7 @@ class Curve(NamedTuple):
 
 
 class RocPanel(Card):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         self.positive = Choice(
             "Positive class", "The class that the curve detects, against the rest."
         )

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.controls import (
     Choice,
     boxed,
@@ -32,7 +32,7 @@ HINT = "Drag the square to move it, and the circles to stretch and turn it."
 
 
 class TruthPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
         self.which = Choice("Class", "The class whose truth is shown.")
@@ -85,7 +85,7 @@ class TruthPanel(QWidget):
 
     def adopt_fit(self) -> None:
         if shown := self.document.shown:
-            self.document.edit("Use the fit as the truth", truth_edits.adopt_fit, shown.fit)
+            self.document.edit("Use the fit as the truth", truth_edits.adopt_fit, shown.learnt)
 
     def job(self, stage: Stage) -> Job | None:
         return (lambda analysis: is_edited(analysis.scene)) if stage is Stage.SETTLED else None

@@ -96,10 +96,8 @@ def _mistaken(analysis: Analysis, marked: Integers) -> Integers | None:
 
 
 def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
-    fit = analysis.fit
-    densities = (
-        fit.densities if analysis.scene.view.ellipses and isinstance(fit, DensityFit) else ()
-    )
+    fit, wanted = analysis.learnt, analysis.scene.view.ellipses and not analysis.is_one_dimensional
+    densities = fit.densities if wanted and isinstance(fit, DensityFit) else ()
     return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
 
 

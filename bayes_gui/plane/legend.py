@@ -27,8 +27,20 @@ from engine.scene import SceneClass
 MOST_REMARKS = 4
 
 
+class Line(NamedTuple):
+    """The arguments of a `pen`, in a form that can be compared."""
+
+    ink: str
+    width: float
+    opacity: float = 1.0
+    dashes: tuple[float, ...] = ()
+
+
+Sample = str | SceneClass | Scale | Line
+
+
 class Entry(NamedTuple):
-    sample: str | SceneClass | Scale  # what to draw before the text
+    sample: Sample  # what to draw before the text
     text: str
 
 
@@ -96,7 +108,7 @@ def _legend(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
     return box
 
 
-def _sample(painter: QPainter, sample: str | SceneClass | Scale, box: QRectF, ratio: float) -> None:
+def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> None:
     middle = np.array([box.center().toTuple()])
     lines = {"rule": boundary_pen(), "bayes": bayes_pen(), "contour": contour_pen()}
     if isinstance(sample, Scale):
@@ -116,8 +128,8 @@ def _sample(painter: QPainter, sample: str | SceneClass | Scale, box: QRectF, ra
         )
     elif sample == "ring":
         stamp(painter, middle, ring(ratio), ratio)
-    elif sample in lines:
-        painter.setPen(lines[sample])
+    elif isinstance(sample, Line) or sample in lines:
+        painter.setPen(pen(*sample) if isinstance(sample, Line) else lines[sample])
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
     else:
         painter.setPen(hatch_pen())

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from bayes_gui.document import Document
 from bayes_gui.markers import marker_icon
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import button, label, menu_button, menu_text, row
 from engine import edits
@@ -14,7 +14,7 @@ from engine.wording import counted
 
 
 class SelectionBar(QFrame):
-    def __init__(self, document: Document, parent: QWidget) -> None:
+    def __init__(self, document: PlaneDocument, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("floating")
         self.hide()

@@ -1,13 +1,13 @@
-"""The strip above the plane: tools, colouring and undo."""
+"""The strip above the plane: tools and colouring."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
-from bayes_gui.document import Document
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Segmented, Slider, button, enable, label, row
+from bayes_gui.widgets.controls import Segmented, Slider, button, enable, label, row, styled
 from engine.models.model import PosteriorModel
 from engine.scene import Colouring
 
@@ -16,15 +16,16 @@ COLOURINGS: dict[Colouring, str] = {
     "regions": "Fill each region with the colour of its action.",
     "risk": "Show the conditional risk of the action that is taken.",
     "density": "Show the evidence p(x), in the classes’ colours.",
+    "log-odds": "Show the log-odds of the class that the ROC detects, against the rest.",
 }
+PIN_TIP = "Keep this boundary, ROC and scores as a ghost while you change things (K)."
 
 
-class Toolbar(QFrame):
+class Toolbar(QWidget):
     hinted = Signal(str)
 
-    def __init__(self, document: Document, view: PlaneView) -> None:
+    def __init__(self, document: PlaneDocument, view: PlaneView) -> None:
         super().__init__()
-        self.setObjectName("toolbar")
         self.document, self.view = document, view
         self.tool_name = "Move"
         tips = {
@@ -33,43 +34,31 @@ class Toolbar(QFrame):
         }
         self.tools = Segmented("Tool", {name: name for name in TOOLS}, tips)
         self.tools.chosen.connect(self.use_tool)
-        self.brush = Slider("Brush size", "", 6, 160)
+        self.brush = Slider("Brush size", "The size of the brush ([ and ]).", 6, 160)
         self.brush.setFixedWidth(em(7))
         self.brush.setValue(view.brush_radius)
         self.brush.valueChanged.connect(self._resize_brush)
+        self.brush_bar = styled(QFrame(view), "floating")
+        self.brush_bar.setLayout(sizing := row(label("Size", muted=True), self.brush))
+        sizing.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
         self.colouring = Segmented(
             "Colour by", {name: name.capitalize() for name in COLOURINGS}, COLOURINGS
         )
         self.colouring.chosen.connect(lambda colouring: document.look(colouring=colouring))
-        self.fit = button("Fit view", "Show all the points (F).", document.fit_view)
-        self.undo, self.redo = button("Undo", "", document.undo), button("Redo", "", document.redo)
-        for each in (
-            *self.tools.buttons.values(),
-            *self.colouring.buttons.values(),
-            self.fit,
-            self.undo,
-            self.redo,
-        ):
-            each.setMinimumWidth(each.sizeHint().width() + em(0.7))
-        layout = row(
-            self.tools, label("  Size", muted=True), self.brush, None,
-            label("Colour by", muted=True), self.colouring, None,
-            self.fit, self.undo, self.redo,
-        )  # fmt: skip
-        layout.setContentsMargins(em(0.7), em(0.35), em(0.7), em(0.5))
-        self.setLayout(layout)
+        self.pin = button("Pin", PIN_TIP, document.toggle_pin)
+        self.pin.setCheckable(True)
+        self.fit = button("Fit view", "Show all the points (F).", document.fit_view, flat=True)
+        self.setLayout(row(None, self.tools, None, self.colouring, None, self.pin))
+        document.watch(lambda _: document.pinned is not None, self.pin.setChecked)
         document.watch(lambda scene: scene.view.colouring, self.colouring.show_value)
         document.watch(lambda scene: isinstance(scene.model, PosteriorModel), self._allow_density)
         document.watch(lambda scene: scene.names[document.current_class], lambda _: self._hint())
-        document.filed.connect(self._show_history)
-        self._show_history()
 
     def use_tool(self, name: str) -> None:
         self.tool_name = name
         self.tools.show_value(name)
         self.view.use_tool(name)
-        why_not = "" if TOOLS[name].has_brush else "Only Spray and Erase have a size."
-        enable(self.brush, "The size of the brush ([ and ]).", unless=why_not)
+        self.brush_bar.setVisible(TOOLS[name].has_brush)
         self._hint()
 
     def _resize_brush(self, radius: int) -> None:
@@ -85,9 +74,3 @@ class Toolbar(QFrame):
             "This model learns only the posterior, so it has no density." if lacks_density else ""
         )
         enable(self.colouring.buttons["density"], COLOURINGS["density"], unless=why_not)
-
-    def _show_history(self) -> None:
-        history = self.document.history
-        for control, steps in (self.undo, history.past), (self.redo, history.future):
-            tip = f"{control.text()}: {steps[-1].name}" if steps else ""
-            enable(control, tip, unless="" if steps else f"Nothing to {control.text().lower()}.")

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 
-from bayes_gui.document import NO_ROWS, same_work
+from bayes_gui.document import same_work
 from bayes_gui.drawing import path_of, pen
+from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.layers import is_shown
 from bayes_gui.theme import colour, em
 from engine import edits
@@ -159,8 +160,8 @@ class Lasso(Box):
 
 
 def carried(scene: Scene, now: Scene) -> Scene:
-    """An edit of the scene at a drag's start, with the view and the warm start of the present."""
-    return replace(scene, view=now.view, start=now.start)
+    """An edit of the scene at a drag's start, with the warm start of the present."""
+    return replace(scene, start=now.start)
 
 
 def point_pixels(view: "PlaneView") -> Floats:

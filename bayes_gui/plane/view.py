@@ -14,10 +14,11 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from bayes_gui.document import Document
 from bayes_gui.drawing import pen
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.layers import Layers, prepare_layers
 from bayes_gui.plane.legend import legend_entries, paint_legend, paint_prompt, paint_remarks
+from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
 from bayes_gui.widgets.plot import Plot
@@ -34,11 +35,11 @@ ZOOM_PER_NOTCH = 1.2
 class PlaneView(Plot):
     moved_on = Signal()  # a drag began or ended, or the area changed size
 
-    def __init__(self, document: Document, *, is_figure: bool = False) -> None:
+    def __init__(self, document: PlaneDocument, *, is_figure: bool = False) -> None:
         super().__init__("The plane")
         self.document, self._is_figure = document, is_figure
         self.tool, self.brush_radius = TOOLS["Move"], 36
-        self.edits_truth = False
+        self.overlays: list[Overlay] = []
         self.layers: Layers | None = None
         self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
         self._drag: Drag | None = None
@@ -74,8 +75,15 @@ class PlaneView(Plot):
 
     def handles(self) -> list[Handle]:
         scene = self.document.scene
-        of_truth = truth_handles(scene, self.document.current_class) if self.edits_truth else []
-        return of_truth + line_handles(scene, self.plane)
+        of_truth = (
+            truth_handles(scene, self.document.current_class) if scene.view.truth_handles else []
+        )
+        of_overlays = [handle for each in self._overlays for handle in each.handles()]
+        return of_truth + line_handles(scene, self.plane) + of_overlays
+
+    @property
+    def _overlays(self) -> list[Overlay]:
+        return [each for each in self.overlays if each.isVisible()]
 
     def leave_ghost(self) -> None:
         """Keep the boundary that is on screen, faintly."""
@@ -132,12 +140,15 @@ class PlaneView(Plot):
         if layers:
             paint.curves(layers, self.ghosts)
         paint.points(scene, layers, self.document.selection)
+        for overlay in self._overlays:
+            overlay.paint_over(paint)
         if layers and (layers.picture or len(scene.points)):
             paint_remarks(painter, paint.frame, layers.notes)
         elif layers:
             paint_prompt(painter, paint.frame, _prompt(layers))
         if layers and scene.view.legend:
             entries = legend_entries(layers, with_classes=self._is_figure)
+            entries += tuple(entry for each in self._overlays for entry in each.legend_entries())
             paint_legend(painter, paint.frame, entries, ratio)
         if not self._is_figure:
             self._paint_controls(paint)
@@ -146,7 +157,7 @@ class PlaneView(Plot):
         painter, document = paint.painter, self.document
         if self.layers and self.layers.picture and document.scene.view.probe:
             paint.probe(document.scene.view.probe)
-        if self.edits_truth:
+        if document.scene.view.truth_handles:
             paint.truths(document.scene)
         paint.handles(self.handles())
         if self._drag:

@@ -1,89 +1,116 @@
 """The plane with its panels. Left to right: data, model and decision; the plane; what follows."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from bayes_gui.document import NO_ROWS, Document
+from bayes_gui.line.panel import LinePanel
+from bayes_gui.line.regression import RegressionPanel
+from bayes_gui.menus import Menus
 from bayes_gui.panels.all_scores import AllScoresPanel
 from bayes_gui.panels.card import CardPanel
 from bayes_gui.panels.confusion import ConfusionPanel
 from bayes_gui.panels.data import DataPanel
 from bayes_gui.panels.decision import DecisionPanel
 from bayes_gui.panels.fitting import FittingPanel
+from bayes_gui.panels.gallery import GalleryPanel
 from bayes_gui.panels.model import ModelPanel
 from bayes_gui.panels.points import PointsPanel
 from bayes_gui.panels.probe import ProbePanel
 from bayes_gui.panels.roc import RocPanel
 from bayes_gui.panels.scores import ScoresPanel
+from bayes_gui.panels.transform import TransformPanel
 from bayes_gui.panels.truth import TruthPanel
-from bayes_gui.pipeline import Pipeline
+from bayes_gui.plane.document import NO_ROWS, PlaneDocument
+from bayes_gui.plane.layers import prepare_layers
+from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.selection_bar import SelectionBar
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
+from bayes_gui.tables.commands import Tables
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, column, row
+from bayes_gui.widgets.controls import Card, boxed, button, column, row
 from bayes_gui.widgets.drawer import Drawer
 from bayes_gui.widgets.notice import Notice
+from bayes_gui.workspace import GAP, Workspace
+from engine.analysis import Analysis
+from engine.memo import Memo
+from engine.models.model import Progress
+from engine.ready_scenes import READY
+from engine.scene import Scene, SceneClass
 
-GAP = 0.55
+if TYPE_CHECKING:
+    from bayes_gui.files import Files
+
+FIGURE_SIZE = QSize(800, 600)
+LEAST_PLANE, LINE_HEIGHT, DRAWER_HEIGHT = 26, 13.5, 16  # in ems
 
 
-class PlaneWorkspace(QWidget):
-    def __init__(self, document: Document, load: Callable[[], object]) -> None:
-        super().__init__()
-        self.document, self.pipeline = document, Pipeline(document)
+class PlaneWorkspace(Workspace[PlaneDocument]):
+    document_type = PlaneDocument
+    toolbar: Toolbar
+
+    def __init__(self, document: PlaneDocument, files: "Files") -> None:
+        super().__init__(document, files, _analysed)
         self.plane = PlaneView(document)
-        self.toolbar = Toolbar(document, self.plane)
-        self.data, self.model, self.decision = (
-            DataPanel(document, load),
-            ModelPanel(document),
-            DecisionPanel(document),
-        )
+        self.toolbar, self.notice = Toolbar(document, self.plane), Notice(self.plane)
+        self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
+        self.data = DataPanel(document, files.choose_and_open, self.tables.controls)
+        self.model, self.decision = ModelPanel(document), DecisionPanel(document)
         self.roc, self.scores, self.probe = RocPanel(document), ScoresPanel(), ProbePanel(document)
-        self.points, self.truth, self.fitting = (
-            PointsPanel(document),
-            TruthPanel(document),
-            FittingPanel(document),
-        )
-        self.card, self.all_scores, self.confusion = (
-            CardPanel(),
-            AllScoresPanel(document),
-            ConfusionPanel(),
-        )
-        self.drawer = Drawer(
-            {
-                "Points": ("The points as a table, and the names of the axes.", self.points),
-                "Truth": ("The true distributions, and the sample drawn from them.", self.truth),
-                "Fitting": ("Watch an iterative fit step by step.", self.fitting),
-                "Model card": ("The discriminant, and what the model learnt.", self.card),
-                "All scores": (
-                    "Every score with its interval, and the held-out split.",
-                    self.all_scores,
-                ),
-                "Confusion": ("Which classes are taken for which.", self.confusion),
-            }
-        )
+        self.line, self.regression = LinePanel(document), RegressionPanel(document)
+        self.points, self.truth = PointsPanel(document), TruthPanel(document)
+        self.fitting, self.card = FittingPanel(document), CardPanel()
+        self.all_scores, self.confusion = AllScoresPanel(document), ConfusionPanel()
+        self.transform, self.gallery = TransformPanel(document), GalleryPanel(document)
+        self.line_tab = button("Line", "The problem along one line.", self._toggle_line, flat=True)
+        self.line_tab.setCheckable(True)
+        self.drawer = Drawer(self._pages(), self.line_tab, self.toolbar.fit)
         self._lay_out()
-        self.notice = Notice(self.plane)
-        self.selection_bar = SelectionBar(document, self.plane)
+        self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
+        self.plane.overlays += [self.line, self.regression]
+        self.setFocusProxy(self.plane)
 
-        self.pipeline.add(
-            self.plane, self.model, self.decision.priors, self.roc, self.scores, self.probe
-        )
-        self.pipeline.add(self.truth, self.fitting, self.card, self.all_scores, self.confusion)
+        self.pipeline.add(self.plane, self.model, self.decision.priors, self.roc, self.scores)
+        self.pipeline.add(self.probe, self.line, self.regression, self.truth, self.fitting)
+        self.pipeline.add(self.card, self.all_scores, self.confusion, self.gallery)
         self.confusion.adjusted.connect(self.pipeline.refresh)
-        self.drawer.toggled.connect(self._show_handles)
+        self.toolbar.hinted.connect(self.say_hint)
+        self.drawer.toggled.connect(self._follow_drawer)
         self.data.resampling.connect(self.plane.leave_ghost)
-        self.plane.moved_on.connect(self._offer_selection)
-        document.picked.connect(self._offer_selection)
-        document.refused.connect(self.notice.say_error)
-        document.changed.connect(self.notice.hide)
+        self.plane.moved_on.connect(self._place_bars)
+        document.picked.connect(self._place_bars)
+        document.watch(lambda scene: scene.view.line_view, lambda _: self._fold_line())
         document.watch(
             lambda scene: (scene.truths, scene.model, scene.axis_names),
             lambda _: self.plane.ghosts.clear(),
         )
+        self.toolbar.use_tool("Move")
+
+    @staticmethod
+    def first_scene() -> Scene:
+        return READY["Fish"]()
+
+    @staticmethod
+    def blank_scene() -> Scene:
+        return Scene((SceneClass("class 1"), SceneClass("class 2")))
+
+    @staticmethod
+    def figure_of(scene: Scene, *, all_features: bool = False) -> QWidget:
+        """A model of more features than the plane has is drawn without regions."""
+        document = PlaneDocument(scene)
+        view = PlaneView(document, is_figure=True)
+        view.resize(FIGURE_SIZE)
+        view.show()
+        analysis = Analysis(document.scene, all_features=all_features)
+        ratio = view.devicePixelRatioF()
+        view.show_result(prepare_layers(analysis, view.device_plane, ratio, True))
+        return view
+
+    def fill_menus(self, menus: Menus) -> None:
+        fill_menus(menus, self)
 
     def escape(self) -> None:
         """Abandon the drag, or else put away whatever is in the way."""
@@ -92,6 +119,22 @@ class PlaneWorkspace(QWidget):
             self.plane.ghosts.clear()
             self.document.select(NO_ROWS)
             self.plane.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold_line()
+
+    def _pages(self) -> dict[str, tuple[str, QWidget]]:
+        return {
+            "Points": ("The points as a table, and the names of the axes.", self.points),
+            "Truth": ("The true distributions, and the sample drawn from them.", self.truth),
+            "Fitting": ("Watch an iterative fit step by step.", self.fitting),
+            "Card": ("The model card: the discriminant, and what was learnt.", self.card),
+            "Scores": ("Every score with its interval, and the held-out split.", self.all_scores),
+            "Confusion": ("Which classes are taken for which.", self.confusion),
+            "Regression": ("Predict one coordinate from the other.", self.regression),
+            "Transform": ("Standardise, whiten or map the points and truths.", self.transform),
+            "Gallery": ("Every model on these points.", self.gallery),
+        }
 
     def _lay_out(self) -> None:
         causes = column(self.data, self.model, self.decision, spacing=GAP)
@@ -108,23 +151,45 @@ class PlaneWorkspace(QWidget):
         frame = Card()
         frame.body.setContentsMargins(*[em(0.3)] * 4)
         frame.add(self.plane)
-        middle = column(frame, self.drawer, spacing=GAP)
+        self.line.setFixedHeight(em(LINE_HEIGHT))
+        middle = column(frame, self.line, self.drawer, spacing=GAP)
         middle.setStretch(0, 1)
         body = row(left, middle, right, spacing=GAP)
         body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
-        whole = column(self.toolbar, body, spacing=0)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        self.setLayout(body)
 
-    def _show_handles(self) -> None:
-        self.plane.edits_truth = self.drawer.open_title == "Truth"
-        if self.plane.edits_truth:
+    def _toggle_line(self) -> None:
+        wanted = self.line.isHidden()
+        self.document.look(line_view=wanted)
+        if wanted and self.line.isHidden() and self.drawer.open_title:
+            self.drawer.toggle(self.drawer.open_title)
+        self._fold_line()
+
+    def _fold_line(self) -> None:
+        """In a short window the line view gives way to an open drawer."""
+        needed = em(LEAST_PLANE + LINE_HEIGHT + DRAWER_HEIGHT)
+        has_room = not self.drawer.open_title or self.height() >= needed
+        self.line.setVisible(self.document.scene.view.line_view and has_room)
+        self.line_tab.setChecked(not self.line.isHidden())
+
+    def _follow_drawer(self) -> None:
+        self.document.look(truth_handles=self.drawer.open_title == "Truth")
+        if self.drawer.open_title == "Truth":
             self.toolbar.use_tool("Move")
+        self._fold_line()
 
-    def _offer_selection(self) -> None:
-        """Not during a drag, when it would be in the way."""
+    def _place_bars(self) -> None:
+        """The selection's is put away during a drag, when it would be in the way."""
+        area, brush = self.plane.area, self.toolbar.brush_bar
+        brush.adjustSize()
+        brush.move(area.right() - brush.width() - em(0.4), area.top() + em(0.4))
         if self.plane.is_dragging:
             self.selection_bar.hide()
         else:
-            area = self.plane.area
             self.selection_bar.show_at(area.left() + em(0.4), area.bottom() - em(0.4))
+
+
+def _analysed(scene: Scene, memo: Memo, progress: Progress) -> Analysis:
+    analysis = Analysis(scene, memo=memo, progress=progress)
+    _ = analysis.learnt  # so that the window can read it without computing it
+    return analysis

@@ -6,14 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, button, row
+from bayes_gui.widgets.controls import Card, boxed, button, row
 
 
 class Drawer(Card):
     toggled = Signal()
 
-    def __init__(self, pages: dict[str, tuple[str, QWidget]]) -> None:
-        """`pages` maps a title to a tooltip and a panel."""
+    def __init__(
+        self, pages: dict[str, tuple[str, QWidget]], first: QWidget, last: QWidget
+    ) -> None:
+        """`pages` maps a title to a tooltip and a panel. The others flank the tabs."""
         super().__init__()
         self.body.setContentsMargins(em(0.6), em(0.3), em(0.6), em(0.3))
         self.open_title: str | None = None
@@ -30,7 +32,9 @@ class Drawer(Card):
         for title, page in self.pages.items():
             self.tabs[title].setCheckable(True)
             self._stack.addWidget(page)
-        self.add(row(*self.tabs.values(), None, spacing=0.7), self._stack)
+        self.strip = boxed(row(first, *self.tabs.values(), None, last, spacing=0.1))
+        self.strip.setMinimumWidth(1)
+        self.add(self.strip, self._stack)
 
     def toggle(self, title: str) -> None:
         self.open_title = None if title == self.open_title else title

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Floats, Integers, Mask, log
-from engine.decision import first_least
+from engine.arrays import Floats, Integers, Mask
+from engine.decision import Rule, first_least
 from engine.grid import Bands
 from engine.models import Fit
 from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
@@ -59,7 +59,7 @@ def draw_plane(
         image.ravel()[nodes] = shade.pixels(band)
 
     spacing = max(1, HATCH_PIXELS // step)
-    rejected = hatching(sampler.actions >= len(analysis.scene.classes), spacing, rising=True)
+    rejected = hatching(sampler.actions >= len(analysis.scene.loss), spacing, rising=True)
     tied = hatching(_solid(sampler.tied), spacing, rising=False)
     contours = _contours(analysis, viewport) if analysis.scene.view.contours else NO_CURVES
     rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
@@ -107,7 +107,6 @@ class Sampler:
         self.xs, self.ys = viewport.grid(step)
         self.actions = np.empty((len(self.ys), len(self.xs)), np.uint8)
         self.tied = np.zeros(self.actions.shape, bool)
-        self._log_priors = log(self.rule.priors)[:, None]
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
         if step > 2:  # small enough to keep, so that a prior or a loss samples no model
@@ -117,15 +116,18 @@ class Sampler:
         """Flat node numbers with their samples. Close calls come a second time, made exactly."""
         classes, width = len(self.rule.priors), len(self.xs)
         field, height = self._field(), max(4, BAND_VALUES // (width * classes))
-        regret = self.rule.regret.astype(np.float32)
+        deciding = self.rule.deciding
+        regret = deciding.regret.astype(np.float32)
         doubts: list[Integers] = []
         exact: list[Floats] = []
         for top in range(0, len(self.ys), height):
             self.analysis.progress(top / len(self.ys))
             nodes = slice(top * width, (top + height) * width)
             log_likelihoods = field(slice(top, top + height)).reshape(classes, -1)
-            band = self._band(log_likelihoods, self.actions.ravel()[nodes])
-            first, close = first_least(regret @ band.joint, CLOSE, 1e-22)
+            band = weighed = _band(self.rule, log_likelihoods, self.actions.ravel()[nodes])
+            if deciding is not self.rule:
+                weighed = _band(deciding, log_likelihoods, band.actions)
+            first, close = first_least(regret @ weighed.joint, CLOSE, 1e-22)
             band.actions[:] = self.rule.options[first] if self._skips_actions else first
             yield nodes, band
 
@@ -148,18 +150,7 @@ class Sampler:
             log_likelihoods = np.concatenate(known, axis=1) if known else self._exact(nodes)
             actions, tied = self.rule.decide(log_likelihoods)
             self.actions.ravel()[nodes], self.tied.ravel()[nodes] = actions, tied
-            yield nodes, self._band(log_likelihoods, actions)
-
-    def _band(self, log_likelihoods: Floats, actions: Integers) -> Band:
-        log_joint: Floats = log_likelihoods + self._log_priors.astype(log_likelihoods.dtype)
-        evidence = largest = log_joint.max(axis=0)
-        if largest.min() == -np.inf:
-            log_joint = self.rule.log_joint(log_likelihoods)
-            largest = log_joint.max(axis=0)
-        log_joint -= largest
-        joint = log_joint.clip(LOWEST_EXPONENT, 0, out=log_joint).astype(np.float32, copy=False)
-        np.exp(joint, out=joint)
-        return Band(joint, evidence, joint.sum(axis=0), actions)
+            yield nodes, _band(self.rule, log_likelihoods, actions)
 
     def _exact(self, nodes: Integers) -> Floats:
         rows, columns = np.divmod(nodes, len(self.xs))
@@ -176,6 +167,19 @@ class Sampler:
         with np.errstate(invalid="ignore", divide="ignore"):
             along = here / (here - there)
         return np.where(np.isfinite(along) & np.isfinite(there), along, 0.5).clip(0, 1)
+
+
+def _band(rule: Rule, log_likelihoods: Floats, actions: Integers) -> Band:
+    with np.errstate(over="ignore"):  # a threshold's tilt may be past float32: that is -inf
+        log_joint: Floats = log_likelihoods + rule.log_priors[:, None].astype(log_likelihoods.dtype)
+    evidence = largest = log_joint.max(axis=0)
+    if largest.min() == -np.inf:
+        log_joint = rule.log_joint(log_likelihoods)
+        largest = log_joint.max(axis=0)
+    log_joint -= largest
+    joint = log_joint.clip(LOWEST_EXPONENT, 0, out=log_joint).astype(np.float32, copy=False)
+    np.exp(joint, out=joint)
+    return Band(joint, evidence, joint.sum(axis=0), actions)
 
 
 def _whole_field(fit: Fit, xs: Floats, ys: Floats) -> Floats:

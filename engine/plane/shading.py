@@ -17,6 +17,7 @@ Pixels = NDArray[np.int32]  # 0xffRRGGBB
 
 TINT = 0.33  # how much of a class's colour its region takes; its points then stand out on it
 DENSITY_BOOST = 1.6  # the density colouring is this much stronger at its peak
+LOG_ODDS = 8  # the log-odds colouring is at its strongest from here
 DECADES = 4  # the density colouring fades out this many powers of ten below its peak
 
 
@@ -24,7 +25,7 @@ class Paper(NamedTuple):
     """The theme's part in the picture, as #rrggbb."""
 
     blank: str = "#f7f7f5"
-    neutral: str = "#6b7280"  # tints the region of an action that names no class
+    neutral: str = "#6b7280"  # tints the reject region
     ramp: tuple[str, ...] = ("#f7f7f5", "#f3dfa8", "#e9a27c", "#c0688f", "#7d5aa6")
 
 
@@ -53,10 +54,10 @@ class Shading(NamedTuple):
 
 def shading(analysis: Analysis, paper: Paper) -> Shading:
     colouring = analysis.scene.view.colouring
-    if colouring == "density" and not isinstance(analysis.fit, DensityFit):
+    if colouring == "density" and not analysis.has_density:
         colouring = "posterior"
     by = {"posterior": _posterior, "regions": _regions, "risk": _risk, "density": _density}
-    return by[colouring](analysis, paper)
+    return (by | {"log-odds": _log_odds})[colouring](analysis, paper)
 
 
 def _posterior(analysis: Analysis, paper: Paper) -> Shading:
@@ -111,9 +112,10 @@ def _highest_risk(loss: Floats) -> float:
 
 
 def _density(analysis: Analysis, paper: Paper) -> Shading:
-    assert isinstance(analysis.fit, DensityFit)
+    learnt = analysis.learnt
+    assert isinstance(learnt, DensityFit)
     random, tints = np.random.default_rng(0), _tints(analysis, paper)
-    typical = np.concatenate([each.sample(random, 200) for each in analysis.fit.densities if each])
+    typical = np.concatenate([each.sample(random, 200) for each in learnt.densities if each])
     peak = float(log_sum_exp(analysis.rule.log_joint(analysis.log_likelihoods(typical))).max())
     depth = DECADES * math.log(10)
 
@@ -126,10 +128,29 @@ def _density(analysis: Analysis, paper: Paper) -> Shading:
     )
 
 
+def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
+    """Of the positive class against the rest, in its colour above 0 and in the rest's below."""
+    positive, negative, tints = analysis.positive, analysis.negative, _tints(analysis, paper)
+    rest = (
+        TINT * (_rgb(paper.neutral) - _rgb(paper.blank)) if negative is None else tints[:, negative]
+    )
+    reach = np.linspace(-DENSITY_BOOST, DENSITY_BOOST, 255)
+    ends = np.where(reach < 0, rest[:, None], tints[:, [positive]])
+    ramp = packed(_rgb(paper.blank)[:, None] + ends * np.abs(reach))
+    others = (np.arange(len(analysis.priors)) != positive).astype(np.float32)
+
+    def pixels(band: Band) -> Pixels:
+        log_odds = np.log(band.joint[positive] / (others @ band.joint + 1e-30))
+        return ramp.take((log_odds * (127 / LOG_ODDS) + 127.5).clip(0, 254).astype(np.uint8))
+
+    colours = tuple(f"#{int(each) & 0xFFFFFF:06x}" for each in ramp[::127])
+    title = f"Log-odds of {analysis.scene.names[positive]}"
+    return Shading(pixels, Scale(title, f"−{LOG_ODDS}", f"+{LOG_ODDS}", colours))
+
+
 def _tints(analysis: Analysis, paper: Paper) -> Floats:
     """(3, actions): the step from blank paper to each action's colour."""
-    colours = [each.colour for each in analysis.scene.classes]
-    colours += [paper.neutral] * (len(analysis.scene.actions) - len(colours))
+    colours = (*analysis.scene.action_colours, paper.neutral)[: len(analysis.scene.actions)]
     return TINT * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
 
 

@@ -1,0 +1,104 @@
+"""The plane's document: a scene with its selection, its current class and its pinned rule."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from bayes_gui.document import Document, Gesture
+from engine.analysis import Analysis
+from engine.arrays import Integers
+from engine.memo import same
+from engine.plane.viewport import fitted_bounds
+from engine.scene import Scene
+
+NO_ROWS = np.empty(0, int)
+
+
+class PlaneDocument(Document[Scene]):
+    shown: Analysis | None  # its fit is the warm start
+    selection: Integers
+    current_class: int
+    pinned: Scene | None
+    _warmed: Gesture[Scene] | None = None
+
+    @property
+    def probe(self) -> tuple[float, float]:
+        assert self.scene.view.probe, "an open scene is always framed"
+        return self.scene.view.probe
+
+    def fit_view(self) -> None:
+        self.look(bounds=fitted_bounds(self.scene))
+
+    def select(self, rows: Integers) -> None:
+        if not same(rows, self.selection):
+            self.selection = rows
+            self.picked.emit()
+
+    def choose_class(self, label: int) -> None:
+        if label != self.current_class and 0 <= label < len(self.scene.classes):
+            self.current_class = label
+            self.picked.emit()
+
+    def toggle_pin(self) -> None:
+        """Keep the present rule as a ghost, or let it go."""
+        self.pinned = None if self.pinned else self.scene
+        self.changed.emit()
+
+    def forget_selection(self) -> None:
+        self.selection, self.current_class, self.pinned = NO_ROWS, 0, None
+
+    def completed(self, scene: Scene) -> Scene:
+        return framed(self._with_warm_start(scene))
+
+    def keeps_view(self, scene: Scene) -> bool:
+        """Not if the step replaced the data, or put it on other axes."""
+        present = self.scene
+        (left, right), (bottom, top) = present.view.bounds or fitted_bounds(present)
+        (low_x, high_x), (low_y, high_y) = scene.view.bounds or fitted_bounds(scene)
+        is_in_sight = low_x < right and left < high_x and low_y < top and bottom < high_y
+        has_same_points = scene.points.values is present.points.values
+        is_same_data = scene.names == present.names or scene.truths == present.truths
+        return scene.axes == present.axes and (
+            has_same_points
+            or (scene.axis_names == present.axis_names and is_same_data and is_in_sight)
+        )
+
+    def take(self, scene: Scene) -> None:
+        rows, before = len(scene.points), len(self.scene.points)
+        loses_rows = rows < before or (rows != before and not self.gesture)
+        is_void = (loses_rows and len(self.selection)) or self.current_class >= len(scene.classes)
+        if is_void:
+            self.selection = NO_ROWS
+            self.current_class = min(self.current_class, len(scene.classes) - 1)
+        if self.pinned and self.pinned.axis_names != scene.axis_names:
+            self.pinned = None
+        super().take(scene)
+        if is_void:
+            self.picked.emit()
+
+    def _with_warm_start(self, scene: Scene) -> Scene:
+        """At a gesture's first change to the points, write the fit on screen in as the start.
+
+        Every later frame, the release and the saved file then fit from the same place, whichever
+        frames were dropped on the way.
+        """
+        if not self.gesture or self.gesture is self._warmed or not (shown := self.shown):
+            return scene
+        if scene.points is self.scene.points:
+            return scene
+        self._warmed = self.gesture
+        recipes = [
+            (s.model, s.fit_seed, s.axes, s.axis_names, s.names, s.pause_at)
+            for s in (scene, shown.scene)
+        ]
+        if recipes[0] != recipes[1] or scene.pause_at is not None:
+            return scene
+        return replace(scene, start=shown.learnt.start)
+
+
+def framed(scene: Scene) -> Scene:
+    """With its bounds and its probe fixed, so that the axes never follow an edit."""
+    if scene.view.bounds and scene.view.probe:
+        return scene
+    bounds = scene.view.bounds or fitted_bounds(scene)
+    middle = tuple(sum(interval) / 2 for interval in bounds)
+    return scene.viewed(bounds=bounds, probe=scene.view.probe or middle)

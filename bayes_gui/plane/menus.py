@@ -1,0 +1,155 @@
+"""The plane's own menu entries."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from bayes_gui.menus import Key, Menus, entry, one_of
+from bayes_gui.panels.priors import MODES
+from bayes_gui.plane.layers import is_shown
+from bayes_gui.plane.toolbar import COLOURINGS
+from bayes_gui.plane.tools import TOOLS
+from bayes_gui.widgets.controls import menu_text
+from engine import edits
+from engine.models import MODELS
+
+if TYPE_CHECKING:
+    from bayes_gui.plane.workspace import PlaneWorkspace
+
+LAYERS = {
+    "pale_doubt": "Pale where no class is sure",
+    "ellipses": "Ellipses",
+    "contours": "Posterior contours",
+    "mistakes": "Ring misclassified points",
+    "test_points": "Test and validation points",
+    "bayes_boundary": "Bayes boundary",
+    "truth_handles": "Handles of the true distribution",
+    "line_view": "Line view",
+    "legend": "Legend",
+    "equal_axes": "Same scale on both axes",
+}
+
+
+def fill_menus(menus: Menus, space: "PlaneWorkspace") -> None:
+    data = menus.add("&Data")
+    _edit(menus.edit, space)
+    _data(data, space)
+    space.tables.fill_menus(menus, data)
+    space.transform.fill_menu(data.addMenu("&Transform"))
+    _model(menus.add("&Model"), space)
+    _tools(menus.add("&Tools"), space)
+    _view(menus.view, space)
+
+
+def _edit(menu: QMenu, space: "PlaneWorkspace") -> None:
+    document, bar = space.document, space.selection_bar
+
+    def select_all() -> None:
+        document.select(
+            np.flatnonzero(is_shown(document.scene.points, document.scene.view.test_points))
+        )
+
+    entry(menu, "Select &all", select_all, Key.SelectAll)
+    entry(menu, "Select &none", space.escape, "Esc")
+    entry(menu, "&Delete selection", bar.delete, "Del", "Backspace")
+    entry(
+        menu, "Give selection the &current class", lambda: bar.relabel(document.current_class), "C"
+    )
+    menu.addMenu(bar.class_menu)
+    menu.addMenu(bar.role_menu)
+    menu.addSeparator()
+    entry(menu, "C&lear all points", lambda: document.edit("Clear points", edits.clear_points))
+
+
+def _data(menu: QMenu, space: "PlaneWorkspace") -> None:
+    document = space.document
+
+    def name_classes(names: tuple[str, ...]) -> None:
+        for label, action in enumerate(classes):
+            action.setVisible(label < len(names))
+            action.setText(menu_text(names[label]) if label < len(names) else "")
+
+    menu.addMenu(space.data.ready_menu)
+    entry(menu, "&Resample", space.data.resample, "R")
+    entry(menu, "&Use the fit as the truth", space.truth.adopt_fit)
+    menu.addSeparator()
+    entry(menu, "&Add class", space.data.add_class)
+    menu.addMenu(space.data.class_menu)
+    menu.addSeparator()
+    blank = dict.fromkeys(range(9), "")
+    classes = one_of(
+        menu, blank, document.choose_class, lambda: document.current_class, list("123456789")
+    )
+    document.watch(lambda scene: scene.names, name_classes)
+
+
+def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
+    document, decision = space.document, space.decision
+
+    def rejects() -> bool:
+        return document.scene.reject is not None
+
+    def prior_mode() -> str:
+        return document.scene.priors if isinstance(document.scene.priors, str) else "set"
+
+    titles = {kind: model.title for kind, model in MODELS.items()}
+    one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
+    menu.addSeparator()
+    fitting = menu.addMenu("&Watch the fit")
+    for name, (_, act) in space.fitting.commands.items():
+        entry(fitting, name, partial(_watching, space, act))
+    one_of(menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, prior_mode)
+    entry(menu, "Allow “&reject”", lambda: decision.allow_reject(not rejects()), ticked=rejects)
+
+
+def _watching(space: "PlaneWorkspace", act: Callable[[], object]) -> None:
+    if space.drawer.open_title != "Fitting":
+        space.drawer.toggle("Fitting")
+    act()
+
+
+def _tools(menu: QMenu, space: "PlaneWorkspace") -> None:
+    toolbar, keys = space.toolbar, [tool.key for tool in TOOLS.values()]
+    one_of(menu, {name: name for name in TOOLS}, toolbar.use_tool, lambda: toolbar.tool_name, keys)
+    menu.addSeparator()
+    entry(menu, "Larger brush", lambda: toolbar.brush.setValue(toolbar.brush.value() + 6), "]")
+    entry(menu, "Smaller brush", lambda: toolbar.brush.setValue(toolbar.brush.value() - 6), "[")
+
+
+def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
+    document, drawer = space.document, space.drawer
+
+    def is_on(layer: str) -> bool:
+        return getattr(document.scene.view, layer)
+
+    def switch(layer: str) -> None:
+        document.look(**{layer: not is_on(layer)})
+
+    entry(menu, "Zoom &in", partial(space.plane.zoom, 1.25), "+", "=")
+    entry(menu, "Zoom &out", partial(space.plane.zoom, 0.8), "-")
+    entry(menu, "&Fit view", document.fit_view, "F")
+    menu.addSeparator()
+    captions = {name: f"Colour by {name}" for name in COLOURINGS}
+    one_of(
+        menu,
+        captions,
+        lambda name: document.look(colouring=name),
+        lambda: document.scene.view.colouring,
+    )
+    menu.addSeparator()
+    for layer, caption in LAYERS.items():
+        entry(menu, caption, partial(switch, layer), ticked=partial(is_on, layer))
+    entry(menu, "&Pin", document.toggle_pin, "K", ticked=lambda: document.pinned is not None)
+    space.line.fill_menu(menu.addMenu("&Line view"))
+    menu.addSeparator()
+    keys = [f"Ctrl+{k + 1}" for k in range(len(drawer.pages))]
+    one_of(
+        menu,
+        {title: title for title in drawer.pages},
+        drawer.toggle,
+        lambda: drawer.open_title,
+        keys,
+    )

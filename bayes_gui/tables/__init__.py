@@ -1,0 +1,1 @@
+"""Tables in the window: opening, previewing, choosing the axes and exporting."""

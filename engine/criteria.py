@@ -1,0 +1,41 @@
+"""What a rule aims for. All but the first are a threshold on the likelihood ratio of two classes."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from engine.record import Coordinate, Record
+
+# The curve on which a threshold is chosen. None takes the truth for the model that is the truth,
+# else the validation points if there are any, else the training points. Never the test points.
+TunedOn = Literal["training", "validation", "true"] | None
+
+
+class Criterion(Record, frozen=True, tag_field="kind"):
+    title: ClassVar[str]
+
+
+class MinimumRisk(Criterion, frozen=True, tag="minimum-risk"):
+    title: ClassVar[str] = "Minimum risk"
+
+
+class Threshold(Criterion, frozen=True, tag="threshold"):
+    title: ClassVar[str] = "Manual threshold"
+
+    log_ratio: Coordinate = 0.0  # say "positive" above this ln p(x | positive) / p(x | negative)
+
+
+class NeymanPearson(Criterion, frozen=True, tag="neyman-pearson"):
+    title: ClassVar[str] = "Neyman–Pearson"
+
+    false_alarms: Annotated[float, Meta(ge=0, le=1)] = 0.05
+    on: TunedOn = None
+
+
+class Minimax(Criterion, frozen=True, tag="minimax"):
+    title: ClassVar[str] = "Minimax"
+
+    on: TunedOn = None
+
+
+AnyCriterion = MinimumRisk | Threshold | NeymanPearson | Minimax

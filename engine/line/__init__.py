@@ -1,0 +1,1 @@
+"""The problem seen along one line: projections, slices and regression."""

@@ -1,0 +1,71 @@
+"""Deciding when some features are not observed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.grid import Bands
+from engine.models import DensityFit, Fit, Model, Training
+
+Features = tuple[int, ...]
+
+
+def narrowed(training: Training, keep: Features) -> Training:
+    sample = training.sample
+    return replace(training, sample=sample._replace(values=sample.values[:, list(keep)]))
+
+
+def restricted(fit: Fit, keep: Features, model: Model, training: Training) -> Fit:
+    """The model of only some features: its marginal, or where it has no density a new fit."""
+    if isinstance(fit, DensityFit):
+        return fit.marginal(keep)
+    afresh = Training(training.sample, training.names, seed=training.seed)
+    return model.fit(narrowed(replace(afresh, progress=training.progress), keep))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PartialFit(Fit):
+    """Takes points with every feature, and looks at only some."""
+
+    keep: Features
+    seen: Fit | None  # of the kept features; None if there are none, and so no evidence
+
+    @classmethod
+    def of(cls, learnt: Fit, keep: Features, seen: Fit | None) -> "PartialFit":
+        count = learnt.parameter_count
+        return cls(present=learnt.present, parameter_count=count, keep=keep, seen=seen)
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        if self.seen:
+            return self.seen.log_likelihoods(points[:, list(self.keep)])
+        return np.where(self.present[:, None], np.zeros(len(points)), -np.inf)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return _striped(self, xs, ys, self.keep)
+
+    def leave_one_out(self) -> Floats | None:
+        return self.seen.leave_one_out() if self.seen else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FilledFit(Fit):
+    """The tempting wrong answer: put a fixed value in place of each unobserved feature."""
+
+    whole: Fit
+    fill: Floats  # (d,), with NaN for a feature that is observed
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        return self.whole.log_likelihoods(np.where(np.isnan(self.fill), points, self.fill))
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return _striped(self, xs, ys, tuple(np.flatnonzero(np.isnan(self.fill))))
+
+
+def _striped(fit: Fit, xs: Floats, ys: Floats, keep: Features) -> Bands:
+    """The grid of a fit that varies along one axis at most, from a single row or column."""
+    along = ys if 1 in keep else xs
+    line = fit.log_likelihoods(np.stack([along, along], axis=1))
+    line = line[:, :, None] if 1 in keep else line[:, None, :]
+    field = np.broadcast_to(line, (len(line), len(ys), len(xs)))
+    return lambda rows: field[:, rows]

@@ -1,0 +1,36 @@
+import gc
+import sys
+
+import pytest
+from driver import Driver
+from PySide6.QtCore import QSettings
+
+from bayes_gui.app import application
+from bayes_gui.window import MainWindow
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application()
+
+
+@pytest.fixture
+def drive(qapp, tmp_path, monkeypatch):
+    """Opens the real window on a scene. An exception in any slot or on a worker fails the test."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    drivers, errors = [], []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: errors.append(error))
+
+    def start(scene=None, size=(1400, 900)):
+        window = MainWindow(scene)
+        window.resize(*size)
+        drivers.append(Driver(window))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.close()
+    gc.collect()
+    if errors:
+        raise errors[0]
