@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers
 from engine.densities import Density
+from engine.densities.density import BATCH
 from engine.densities.lattice import Chart, fibonacci_lattice
-from engine.models.model import DensityFit, Progress
+from engine.models.model import DensityFit, Progress, in_batches
 
-BATCH = 8192  # points: few enough to stay in the processor's cache, and to cancel between
+__all__ = ["Quadrature", "in_batches"]
+
 POINTS_IN_A_CELL = 34
 MOST_POINTS_IN_CELLS = 500_000
 
@@ -101,17 +101,6 @@ class Quadrature:
                 weights = weights.reshape(len(cells), inner.size)
                 split = weights * (masses[cells] / weights.sum(axis=1))[:, None]
                 yield run.start + cells, points, split.ravel()
-
-
-def in_batches(
-    work: Callable[[Floats], NDArray[Any]], rows: Floats, progress: Progress
-) -> NDArray[Any]:
-    """The results for successive batches of rows, joined along their last axis."""
-    results = []
-    for start in range(0, len(rows), BATCH):
-        progress(start / len(rows))
-        results.append(work(rows[start : start + BATCH]))
-    return np.concatenate(results, axis=-1)
 
 
 def _totals(regions: Integers, masses: Floats, size: int) -> Floats:

@@ -10,6 +10,7 @@ from engine.densities.lattice import Nodes
 from engine.grid import Bands, pointwise
 from engine.record import Record
 
+BATCH = 8192  # points: few enough to stay in the processor's cache, and to cancel between
 ENTROPY_NODES = 20_000
 ENTROPY_DRAWS = 4_000
 
@@ -32,6 +33,11 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
     def has_sharp_edges(self) -> bool:
         """Whether it jumps, so that integrals need more nodes."""
         return False
+
+    @property
+    def batch_size(self) -> int:
+        """How many points to give `log_density` at once."""
+        return BATCH
 
     def log_density(self, points: Floats) -> Floats:
         """ln p(x) for points (n, d), as (n,)."""

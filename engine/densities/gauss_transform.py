@@ -50,9 +50,11 @@ def log_sums_on_grid(points: Floats, xs: Floats, ys: Floats) -> Floats:
     def fill(field: Floats, points: Floats, xs: Floats, ys: Floats) -> None:
         tile = Tile.over(points, np.array([xs[0], ys[0]]), np.array([xs[-1], ys[-1]]))
         n = len(tile.points)
-        if n > LATTICE_COST and len(xs) + len(ys) > LATTICE_COST and tile.suits_lattice():
+        is_large = n > LATTICE_COST and len(xs) + len(ys) > LATTICE_COST
+        is_dear = is_large and n > 4 * LATTICE_COST  # worth cutting until a lattice suits
+        if is_large and tile.suits_lattice():
             field[:] = Lattice.of(tile).on_grid(xs, ys)
-        elif tile.factor_peaks().sum() < 2 * (NEGLIGIBLE - LOWEST):
+        elif not is_dear and tile.factor_peaks().sum() < 2 * (NEGLIGIBLE - LOWEST):
             field[:] = tile.as_product(xs, ys)
         elif n * field.size <= CHUNK or field.size == 1:
             field[:] = pair_by_pair(tile.points, nodes(xs, ys)).reshape(field.shape)

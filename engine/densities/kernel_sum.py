@@ -25,6 +25,11 @@ class KernelSum(Density, frozen=True, eq=False):
     def dimensions(self) -> int:
         return len(self.bandwidths)
 
+    @property
+    def batch_size(self) -> int:
+        """Up to a plane, the places of a batch share the work of gathering the points."""
+        return 100_000 if self.dimensions <= 2 else 20_000_000 // self.points.size + 1
+
     @cached_property
     def _log_height(self) -> float:
         """What one kernel adds at its own centre."""

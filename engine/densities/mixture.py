@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.arrays import Floats, Vector, log_sum_exp
+from engine.arrays import Floats, Vector
 from engine.densities.density import Density, Outline, principal_axes
 from engine.densities.gaussian import Gaussian
 from engine.densities.lattice import Nodes
@@ -55,19 +55,13 @@ class Mixture(Density, frozen=True, tag="mixture"):
 
     def log_density(self, points: Floats) -> Floats:
         terms = [np.log(share) + each.log_density(points) for share, each in self._parts]
-        return log_sum_exp(np.array(terms))
+        return _summed(np.array(terms))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         parts = [(float(np.log(share)), each.on_grid(xs, ys)) for share, each in self._parts]
 
         def band(rows: slice) -> Floats:
-            stack = stacked([part(rows) + log_share for log_share, part in parts])
-            if stack.dtype == np.float64:
-                return log_sum_exp(stack)
-            top = stack.max(axis=0)
-            stack -= top
-            np.maximum(stack, -30, out=stack)  # exp is slow where it underflows
-            return top + np.log(np.exp(stack, out=stack).sum(axis=0))
+            return _summed(stacked([part(rows) + log_share for log_share, part in parts]))
 
         return band
 
@@ -117,3 +111,11 @@ class Mixture(Density, frozen=True, tag="mixture"):
         """One ellipse for each component, bolder for a heavier one."""
         heaviest = float(self.shares.max())
         return [Outline(each.ellipse(1), 0.4 + 0.6 * s / heaviest) for s, each in self._parts]
+
+
+def _summed(log_terms: Floats) -> Floats:
+    """ln sum exp over the first axis, in place, and without the underflow that makes exp slow."""
+    top = log_terms.max(axis=0)
+    log_terms -= np.maximum(top, np.finfo(top.dtype).min)
+    np.maximum(log_terms, -45, out=log_terms)
+    return top + np.log(np.exp(log_terms, out=log_terms).sum(axis=0))

@@ -1,12 +1,15 @@
-"""Keeping each class's part of the plane while another class is edited."""
+"""Keeping each class's densities, on the plane and at the points, while another is edited."""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 from engine.arrays import Floats
 from engine.densities import Density
 from engine.grid import Bands
 from engine.memo import Memo
-from engine.models.model import DensityFit
+from engine.models.model import DensityFit, Progress, in_batches, part_of
+from engine.models.recent import Recent, resized
 
 MOST_KEPT = 2_000_000  # values over all classes: room for a draft, not for every pixel
 
@@ -16,6 +19,25 @@ class FieldKeepingFit(DensityFit):
     """For densities that are dear to evaluate: one that has not changed is not sampled again."""
 
     memo: Memo
+    recent: Recent[tuple[dict[int, Density], Floats]]
+
+    def evaluate(self, points: Floats, progress: Progress) -> Floats:
+        before: dict[int, Density] = {}
+        result = np.full((len(self.densities), len(points)), -np.inf)
+        if earlier := self.recent.find(points):
+            before, kept = earlier.found
+        for label, density in self._listed:
+            rows = np.arange(len(points))
+            if earlier and before.get(label) is density:
+                result[label], rows = resized(kept[label], len(points)), rows[earlier.moved]
+            result[label, rows] = in_batches(
+                density.log_density,
+                points.T.take(rows, axis=1).T,
+                part_of(progress, label, len(self.densities)),
+                density.batch_size,
+            )
+        self.recent.keep(points, (dict(self._listed), result.copy()))
+        return result
 
     def _class_on_grid(self, label: int, density: Density, xs: Floats, ys: Floats) -> Bands:
         if len(xs) * len(ys) * len(self.densities) > MOST_KEPT:

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Integers, Mask
 from engine.models.metrics import Metric
+from engine.models.model import Progress, unwatched
 from engine.points import Sample
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Electorate:
     def __init__(self, sample: Sample, metric: Metric, k: int, by_distance: bool) -> None:
         self.metric, self.k, self.by_distance = metric, k, by_distance
         self.sample = sample
-        order = np.lexsort(sample.values.T)
+        order = _by_place(sample.values)
         values = sample.values.T.take(order, axis=1)
         is_first = np.append(True, (values[:, 1:] != values[:, :-1]).any(axis=0))
         first = np.flatnonzero(is_first)[is_first.cumsum() - 1]
@@ -61,7 +62,7 @@ class Electorate:
         weights = np.divide(nearest, distances, out=np.ones(votes.shape), where=distances > 0)
         return weights * votes
 
-    def poll(self, points: Floats, skip: int = 0) -> Poll:
+    def poll(self, points: Floats, skip: int = 0, progress: Progress = unwatched) -> Poll:
         """The vote at points (n, d)."""
         queries, seats = self.whitened(points).T, self.places.shape[1]
         votes, reach = np.empty((len(self.tallies), len(points))), np.full(len(points), np.inf)
@@ -72,8 +73,9 @@ class Electorate:
         waiting, width = np.flatnonzero(~remote), self.k + skip + 1
         while len(waiting):  # ask for more neighbours wherever the last one still votes
             width, unsure = min(width, seats), []
-            size = BATCH // width + 1
+            size = BATCH // (width + queries.shape[1] ** 2) + 1  # more features search longer
             for begin in range(0, len(waiting), size):
+                progress(begin / len(waiting))
                 batch = waiting[begin : begin + size]
                 distances, voters = self._nearest(queries[batch], width)
                 weights = self.weights(distances, distances, skip)
@@ -85,6 +87,9 @@ class Electorate:
             waiting, width = np.concatenate(unsure), 2 * width
         return Poll(votes, reach)
 
+    def kth_distance(self, points: Floats) -> Floats:
+        return self._nearest(self.whitened(points).T, self.k)[0][:, -1]
+
     def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
         distances, seats = self._tree.query(queries, count, p=self.metric.power)
         return np.reshape(distances, (-1, count)), np.reshape(seats, (-1, count))
@@ -93,4 +98,11 @@ class Electorate:
     def _tree(self) -> "cKDTree":
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.whitened(self.places.T).T)
+        return cKDTree(self.whitened(self.places.T).T, balanced_tree=False)
+
+
+def _by_place(values: Floats) -> Integers:
+    """An order that puts equal points side by side. One feature mostly tells them all apart."""
+    order = np.argsort(values[:, -1])
+    last = values[:, -1].take(order)
+    return np.lexsort(values.T) if (last[1:] == last[:-1]).any() else order

@@ -10,9 +10,10 @@ from msgspec import Meta
 from engine.arrays import Floats, Integers, log
 from engine.grid import Bands
 from engine.models.electorate import Electorate
-from engine.models.knn_grid import SIDES, Recount, poll_grid
+from engine.models.knn_grid import SIDES, poll_grid
 from engine.models.metrics import MetricSetting, metric_for
-from engine.models.model import Fit, PosteriorModel, Training
+from engine.models.model import Fit, PosteriorModel, Progress, Training
+from engine.models.recount import Recount
 from engine.points import Sample
 from engine.wording import counted
 
@@ -87,12 +88,17 @@ class KnnFit(Fit):
             return np.full((self.sample.classes, len(points)), -np.inf)
         return self._from_votes(self.electorate.poll(points).votes)
 
+    def evaluate(self, points: Floats, progress: Progress) -> Floats:
+        if not self.electorate:
+            return self.log_likelihoods(points)
+        return self._from_votes(self.recount.at(self.electorate, points, progress).votes)
+
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if not (electorate := self.electorate):
             return super().on_grid(xs, ys)
         height = SIDES[0]
         if len(ys) <= height:  # a draft, which the next frame will ask for again
-            field = self._from_votes(self.recount(electorate, xs, ys).votes)
+            field = self._from_votes(self.recount.on_grid(electorate, xs, ys).votes)
             return lambda rows: field[:, rows]
 
         @lru_cache(maxsize=1)

@@ -11,14 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Integers, Mask
-from engine.memo import same
 from engine.models.electorate import BATCH, TIE, Electorate, Poll
-from engine.points import Sample
 
-MOST_CHANGES = 32  # of places, for a poll to be worth amending
 CUTS = 4  # a tile has CUTS x CUTS parts
 SIDES = (256, 64, 16, 4)  # in nodes
 SEARCH_COST = 20  # finding one neighbour in the tree takes as long as so many distances here
+MANY = 1000  # candidates, past which the tree finds the k-th neighbour sooner than they do
 
 
 class Tiles(NamedTuple):
@@ -39,52 +37,6 @@ class Tiles(NamedTuple):
 def poll_grid(electorate: Electorate, xs: Floats, ys: Floats) -> Poll:
     """The vote at every node, as (..., len(ys), len(xs))."""
     return _Count(electorate, xs, ys).run()
-
-
-class Recount:
-    """Polls one grid after another. While a point is dragged, only nodes near it vote again."""
-
-    def __init__(self) -> None:
-        self._last: tuple[object, Sample, Poll] | None = None
-
-    def __call__(self, electorate: Electorate, xs: Floats, ys: Floats) -> Poll:
-        metric, sample, poll = electorate.metric, electorate.sample, None
-        terms = xs, ys, sample.classes, electorate.k, electorate.by_distance, metric.power
-        if self._last and metric.whitening is None and same(self._last[0], terms):
-            poll = _amended(
-                self._last[2], _changed_places(self._last[1], sample), electorate, xs, ys
-            )
-        poll = poll or poll_grid(electorate, xs, ys)
-        # Any edit changes the whitening, and with it every distance.
-        self._last = (terms, sample, poll) if metric.whitening is None else None
-        return poll
-
-
-def _changed_places(old: Sample, new: Sample) -> Floats:
-    """Every place (n, 2) at which a point has come, gone or changed its class."""
-    both = min(len(old.labels), len(new.labels))
-    differs = (old.values[:both] != new.values[:both]).any(axis=1)
-    differs |= old.labels[:both] != new.labels[:both]
-    return np.concatenate(
-        [part for each in (old, new) for part in (each.values[:both][differs], each.values[both:])]
-    )
-
-
-def _amended(
-    poll: Poll, changes: Floats, electorate: Electorate, xs: Floats, ys: Floats
-) -> Poll | None:
-    """The poll after changes at some places, unless starting afresh is quicker."""
-    if len(changes) > MOST_CHANGES:
-        return None
-    x, y = changes.T[:, :, None, None]
-    nearest = electorate.metric.norm([xs - x, ys[:, None] - y]).min(axis=0, initial=np.inf)
-    rows, columns = np.nonzero(nearest <= poll.reach * (1 + 2 * TIE))
-    if len(rows) > nearest.size / 4:
-        return None
-    votes, reach = poll.votes.copy(), poll.reach.copy()
-    points = np.stack([xs[columns], ys[rows]]).T
-    votes[:, rows, columns], reach[rows, columns] = electorate.poll(points)
-    return Poll(votes, reach)
 
 
 class _Count:
@@ -125,7 +77,11 @@ class _Count:
         for batch, seats in self._batches(tiles):
             rows, columns = _within(batch, CUTS)
             distances = self._distances(rows, columns, side, seats)
-            reach = np.partition(distances, k - 1)[..., k - 1] + radius
+            if seats.shape[1] > MANY:
+                centres = self._centre_points(rows, columns, side)
+                reach = self.electorate.kth_distance(centres).reshape(-1, CUTS, CUTS) + radius
+            else:
+                reach = np.partition(distances, k - 1)[..., k - 1] + radius
             inside = (rows * side < len(self.ys)) & (columns * side < len(self.xs))
             near = distances <= np.where(inside, (reach + radius) * (1 + 2 * TIE), -1)[..., None]
             part, rank = np.divmod(np.flatnonzero(near), seats.shape[1])
@@ -185,10 +141,14 @@ class _Count:
         x, y = _centres(self.xs, columns, side), _centres(self.ys, rows, side)
         metric = self.electorate.metric
         if metric.whitening is not None:
-            points = np.stack(np.broadcast_arrays(x, y), axis=-1)
-            x, y = self.electorate.whitened(points.reshape(-1, 2)).reshape(2, -1, CUTS, CUTS)
+            points = self._centre_points(rows, columns, side)
+            x, y = self.electorate.whitened(points).reshape(2, -1, CUTS, CUTS)
         across, up = self.places.take(seats, axis=1)[:, :, None, None]
         return metric.norm([x[..., None] - across, y[..., None] - up])
+
+    def _centre_points(self, rows: Integers, columns: Integers, side: int) -> Floats:
+        x, y = _centres(self.xs, columns, side), _centres(self.ys, rows, side)
+        return np.stack(np.broadcast_arrays(x, y), axis=-1).reshape(-1, 2)
 
     def _radius(self, side: int) -> float:
         """The most that a tile's node can lie from its centre, rounding included."""

@@ -20,7 +20,8 @@ from engine.models.covariance import (
     reference_variances,
 )
 from engine.models.em import THINNEST, Components, Em, Run
-from engine.models.model import DensityFit, Model, Training
+from engine.models.model import DensityFit, Model, Training, part_of
+from engine.models.recent import Recent
 from engine.wording import counted
 
 MOST_COMPONENTS = 20
@@ -87,6 +88,7 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
         total = sum(each.objective.take(steps, mode="clip") for each in fits.values())
         return FieldKeepingFit(
             memo=training.memo,
+            recent=training.memo("recent densities", Recent),
             densities=tuple(fits[k].density if k in fits else None for k in range(sample.classes)),
             parameter_count=sum(
                 self.free_parameters(len(each.density.weights), len(variances))
@@ -220,6 +222,4 @@ def _distinct(points: Floats, enough: int) -> int:
 
 def _part_of(training: Training, index: int, parts: int) -> Training:
     """The same training, whose progress fills only one of several equal parts."""
-    return replace(
-        training, progress=lambda done: training.progress(min(1, (index + done) / parts))
-    )
+    return replace(training, progress=part_of(training.progress, index, parts))

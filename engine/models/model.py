@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Floats, Mask, Matrix
 from engine.densities import Density, Gaussian
+from engine.densities.density import BATCH
 from engine.grid import Bands, pointwise, stacked
 from engine.memo import Memo
 from engine.points import Sample
@@ -22,6 +23,22 @@ Progress = Callable[[float], None]
 
 def unwatched(fraction: float) -> None:
     """The `Progress` of a job that nobody follows."""
+
+
+def part_of(progress: Progress, index: int, parts: int) -> Progress:
+    """The progress of one of a job's equal parts."""
+    return lambda done: progress(min(1, (index + done) / parts))
+
+
+def in_batches(
+    work: Callable[[Floats], NDArray[Any]], rows: Floats, progress: Progress, size: int = BATCH
+) -> NDArray[Any]:
+    """The results for successive batches of rows, joined along their last axis."""
+    results = []
+    for start in range(0, len(rows) or 1, size):
+        progress(start / (len(rows) or 1))
+        results.append(work(rows[start : start + size]))
+    return np.concatenate(results, axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +77,10 @@ class Fit:
         A model of the posterior gives it up to a term that is common to the classes.
         """
         raise NotImplementedError
+
+    def evaluate(self, points: Floats, progress: Progress) -> Floats:
+        """`log_likelihoods` as a job that can be cancelled, and may reuse the last frame's work."""
+        return in_batches(self.log_likelihoods, points, progress)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         """`log_likelihoods` on an evenly spaced 2-D grid, as (classes, rows, len(xs))."""

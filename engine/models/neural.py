@@ -1,6 +1,7 @@
 """A neural network: one layer of tanh units under a softmax."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -24,9 +25,11 @@ from engine.models.softmax import (
 
 MOST_STEPS = 500
 INNER_STEPS = 15  # of conjugate gradients, for each step
+CURVATURE_POINTS = 3000  # so many tell the loss's curvature well enough to choose a step
 DAMPING = 0.25  # times the gradient's length, so that no step is longer than 1 / DAMPING
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
+CACHED = 50_000  # so many outputs of units stay in the processor's cache
 GRID_ERROR = 5e-4  # in the log-likelihoods
 
 
@@ -85,7 +88,7 @@ class NeuralFit(ScoringFit):
 
     def scores(self, points: Floats) -> Floats:
         result = np.empty((len(self.second), len(points)))
-        size = 50_000 // len(self.first)  # the units' outputs then stay in the processor's cache
+        size = CACHED // len(self.first)
         for begin in range(0, len(points), size):
             part = slice(begin, begin + size)
             result[:, part] = self.second @ _units(self.first, self.standardiser(points[part]))
@@ -146,29 +149,62 @@ class _Loss:
 
     def at(self, weights: Floats) -> Spot:
         first, second = self.layers(weights)
-        units = _units(first, self.inputs)
-        loss, posterior = cross_entropy(second @ units, self.targets)
         pull = self.penalties * weights
+        loss, gradient = float(pull @ weights) / 2, pull.copy()
+        count, size = self.inputs.shape[1], CACHED // self.hidden
+        for begin in range(0, count, size):
+            part = slice(begin, begin + size)
+            passed = _Pass(first, second, self.inputs[:, part], self.targets[:, part])
+            loss += passed.loss
+            gradient += passed.backward(passed.posterior - self.targets[:, part])
 
         def gradient_and_step() -> tuple[Floats, Floats]:
-            """Backpropagation, then a damped Gauss-Newton step."""
-            slopes, outgoing = 1 - units[:-1] ** 2, second[:, :-1].copy()
-
-            def backward(errors: Floats) -> Floats:
-                return _flat((outgoing.T @ errors * slopes) @ self.inputs.T, errors @ units.T)
+            """A damped Gauss-Newton step."""
+            some = (
+                passed
+                if count <= min(size, CURVATURE_POINTS)
+                else _Pass(first, second, *self._some)
+            )
+            stiffness = self.penalties + DAMPING * np.linalg.norm(gradient)
+            share = len(some.posterior[0]) / count
 
             def curvature_times(change: Floats) -> Floats:
-                in_first, in_second = self.layers(change)
-                in_scores = in_second @ units + outgoing @ (in_first @ self.inputs * slopes)
-                in_scores *= posterior
-                in_posterior = in_scores - posterior * in_scores.sum(axis=0)
-                return backward(in_posterior) + stiffness * change
+                return (
+                    some.backward(some.forward(*self.layers(change))) / share + stiffness * change
+                )
 
-            gradient = backward(posterior - self.targets) + pull
-            stiffness = self.penalties + DAMPING * np.linalg.norm(gradient)
             return gradient, conjugate_gradients(curvature_times, -gradient, INNER_STEPS)
 
-        return Spot(loss + float(pull @ weights) / 2, gradient_and_step)
+        return Spot(loss, gradient_and_step)
+
+    @cached_property
+    def _some(self) -> tuple[Floats, Floats]:
+        """The inputs and targets of points that stand for all, each class in its proportion."""
+        count = self.inputs.shape[1]
+        evenly = np.linspace(0, count - 1, min(count, CURVATURE_POINTS)).round().astype(int)
+        rows = np.argsort(self.targets.argmax(axis=0), kind="stable")[evenly]
+        return self.inputs.take(rows, axis=1), self.targets.take(rows, axis=1)
+
+
+class _Pass:
+    """Some points' way through the network."""
+
+    def __init__(self, first: Floats, second: Floats, inputs: Floats, targets: Floats) -> None:
+        self.inputs, self.units = inputs, _units(first, inputs)
+        self.loss, self.posterior = cross_entropy(second @ self.units, targets)
+        self.slopes, self.outgoing = 1 - self.units[:-1] ** 2, second[:, :-1].copy()
+
+    def forward(self, in_first: Floats, in_second: Floats) -> Floats:
+        """The change in the posteriors, for small changes in the layers."""
+        change = in_second @ self.units + self.outgoing @ (in_first @ self.inputs * self.slopes)
+        change *= self.posterior
+        return change - self.posterior * change.sum(axis=0)
+
+    def backward(self, errors: Floats) -> Floats:
+        """Backpropagation, from the scores to the weights."""
+        return _flat(
+            (self.outgoing.T @ errors * self.slopes) @ self.inputs.T, errors @ self.units.T
+        )
 
 
 def _negligible(loss: float) -> float:

@@ -11,6 +11,7 @@ from engine.limits import MAGNITUDE
 from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import feature_variances
 from engine.models.model import DensityFit, Model, Training
+from engine.models.recent import Recent
 from engine.models.spread import floored_spreads
 
 Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
@@ -50,7 +51,8 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
             else None
             for k in range(sample.classes)
         )
-        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo)
+        recent = training.memo("recent densities", Recent)
+        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo, recent=recent)
 
 
 def scotts_rule(points: Floats) -> Floats:

@@ -1,0 +1,91 @@
+"""Amending a nearest-neighbour vote: while a point is dragged, only places near it vote again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Mask
+from engine.memo import same
+from engine.models.electorate import TIE, Electorate, Poll
+from engine.models.knn_grid import poll_grid
+from engine.models.model import Progress
+from engine.models.recent import Recent, resized
+from engine.points import Sample
+
+MOST_CHANGES = 32  # of places, for a poll to be worth amending
+
+
+class Held(NamedTuple):
+    """A poll, and how it was held."""
+
+    terms: object
+    sample: Sample
+    poll: Poll
+
+
+class Recount:
+    """Polls one electorate after another, on a grid or at points."""
+
+    def __init__(self) -> None:
+        self._grid: Held | None = None
+        self._points: Recent[Held] = Recent()
+
+    def on_grid(self, electorate: Electorate, xs: Floats, ys: Floats) -> Poll:
+        terms, last = (xs, ys, _terms(electorate)), self._grid
+        stale = _stale(last, terms, electorate, lambda x, y: [xs - x, ys[:, None] - y])
+        if last and stale is not None and stale.mean() < 1 / 4:
+            rows, columns = np.nonzero(stale)
+            poll = Poll(last.poll.votes.copy(), last.poll.reach.copy())
+            points = np.stack([xs[columns], ys[rows]]).T
+            poll.votes[:, rows, columns], poll.reach[rows, columns] = electorate.poll(points)
+        else:
+            poll = poll_grid(electorate, xs, ys)
+        self._grid = Held(terms, electorate.sample, poll)
+        return poll
+
+    def at(self, electorate: Electorate, points: Floats, progress: Progress) -> Poll:
+        terms, stale = _terms(electorate), None
+        if earlier := self._points.find(points):
+            poll = Poll(*(resized(each, len(points)) for each in earlier.found.poll))
+            last = earlier.found._replace(poll=poll)
+            stale = _stale(last, terms, electorate, lambda *at: list(points.T - np.c_[list(at)]))
+        if earlier and stale is not None:
+            rows = np.flatnonzero(stale | earlier.moved)
+            poll.votes[:, rows], poll.reach[rows] = electorate.poll(points[rows], 0, progress)
+        else:
+            poll = electorate.poll(points, 0, progress)
+        self._points.keep(points, Held(terms, electorate.sample, poll))
+        return poll
+
+
+def _terms(electorate: Electorate) -> object:
+    """Any edit changes a whitening, and with it every distance."""
+    metric, sample = electorate.metric, electorate.sample
+    sizes = sample.classes, sample.values.shape[1], electorate.k
+    return sizes, electorate.by_distance, metric.power, metric.whitening
+
+
+def _stale(
+    last: Held | None, terms: object, electorate: Electorate, offsets: Callable[..., list[Floats]]
+) -> Mask | None:
+    """Where a change is within reach, given each feature's offsets from a place. None for all."""
+    if not last or not same(last.terms, terms):
+        return None
+    changes = _changed_places(last.sample, electorate.sample)
+    if len(changes) > (MOST_CHANGES if electorate.metric.whitening is None else 0):
+        return None
+    stale, reach = np.zeros(last.poll.reach.shape, bool), last.poll.reach * (1 + 2 * TIE)
+    for place in changes:
+        stale |= electorate.metric.norm(offsets(*place)) <= reach
+    return stale
+
+
+def _changed_places(old: Sample, new: Sample) -> Floats:
+    """Every place (n, d) at which a point has come, gone or changed its class."""
+    both = min(len(old.labels), len(new.labels))
+    differs = (old.values[:both] != new.values[:both]).any(axis=1)
+    differs |= old.labels[:both] != new.labels[:both]
+    return np.concatenate(
+        [part for each in (old, new) for part in (each.values[:both][differs], each.values[both:])]
+    )
