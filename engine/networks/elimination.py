@@ -1,0 +1,109 @@
+"""Variable elimination, on logarithms throughout so that no amount of evidence underflows.
+
+Summing the variables out in turn gives P(evidence), and leaves in each bucket the distribution of
+its variable given the later ones. One pass back through those gives every belief at once.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from engine.arrays import Floats, log_sum_exp
+from engine.networks.network import Network
+from engine.networks.plan import Bucket, Scope, plan_of
+
+SMALL = 256  # entries; up to here the cost of a sum is that of the calls to NumPy
+FLOOR = -1e300  # stands for ln 0 in a divisor, so that 0 / 0 is 0
+
+
+class Elimination:
+    """An observed variable keeps its axis, with the one entry that was observed."""
+
+    def __init__(
+        self, network: Network, observed: Mapping[int, int], *, without_table: int | None = None
+    ) -> None:
+        self._plan, self._observed, self._sizes = plan_of(network), observed, network.sizes
+        self._turn = {bucket.scope[0]: index for index, bucket in enumerate(self._plan)}
+        self._kept = [1 if k in observed else size for k, size in enumerate(network.sizes)]
+        self._factors = [
+            self._factor(network, k, k == without_table) for k in range(len(self._plan))
+        ]
+
+    def log_beliefs(self) -> tuple[float, list[Floats] | None]:
+        """ln P(evidence), and ln P(state | evidence) for each node unless that is undefined."""
+        log_evidence, tables = self._forward(_log_sum, _conditional)
+        if log_evidence == -np.inf:
+            return log_evidence, None
+        beliefs = [np.full(size, -np.inf) for size in self._sizes]
+        for (scope, _), table in zip(reversed(self._plan), reversed(tables), strict=True):
+            node, rest = scope[0], scope[1:]
+            if rest:  # P(node, rest | e) = P(node | rest, e) P(rest | e)
+                later = self._turn[rest[0]]
+                table += _marginal(tables[later], self._plan[later].scope, rest)
+            if node in self._observed:
+                beliefs[node][self._observed[node]] = 0
+            else:
+                belief = _marginal(table, scope, (node,))
+                beliefs[node] = belief - _log_sum(belief)
+        return log_evidence, beliefs
+
+    def most_probable(self) -> tuple[float, list[int]]:
+        """The largest ln P(assignment, evidence), and its states: max takes the place of sum."""
+        log_joint, choices = self._forward(np.maximum.reduce, _best)
+        states = [0] * len(self._plan)
+        for (scope, _), choice in zip(reversed(self._plan), reversed(choices), strict=True):
+            states[scope[0]] = int(choice[tuple(states[k] for k in scope[1:])])
+        return log_joint, [self._observed.get(k, state) for k, state in enumerate(states)]
+
+    def _forward(
+        self, reduce: Callable[[Floats], Floats], keep: Callable[[Floats, Floats], Floats]
+    ) -> tuple[float, list[Floats]]:
+        messages: list[list[tuple[Scope, Floats]]] = [[] for _ in self._plan]
+        total, kept = 0.0, []
+        for bucket, received in zip(self._plan, messages, strict=True):
+            table = self._product(bucket, received)
+            received.clear()
+            message, rest = reduce(table), bucket.scope[1:]
+            if rest:
+                messages[self._turn[rest[0]]].append((rest, message))
+            else:
+                total += float(message)
+            kept.append(keep(table, message))
+        return total, kept
+
+    def _product(self, bucket: Bucket, received: Sequence[tuple[Scope, Floats]]) -> Floats:
+        table = np.zeros([self._kept[k] for k in bucket.scope])
+        for scope, factor in *(self._factors[k] for k in bucket.tables), *received:
+            table += factor.reshape([self._kept[k] if k in scope else 1 for k in bucket.scope])
+        return table
+
+    def _factor(self, network: Network, node: int, is_flat: bool) -> tuple[Scope, Floats]:
+        family, seen = (*network.parents[node], node), self._observed
+        table = network.nodes[node].log_probabilities.reshape(network.shapes[node])
+        table = table[
+            tuple(slice(seen[k], seen[k] + 1) if k in seen else slice(None) for k in family)
+        ]
+        table = table.transpose(sorted(range(len(family)), key=lambda a: self._turn[family[a]]))
+        return family, np.zeros_like(table) if is_flat else table
+
+
+def _log_sum(table: Floats) -> Floats:
+    """Over the first axis."""
+    return np.logaddexp.reduce(table) if table.size <= SMALL else log_sum_exp(table)
+
+
+def _conditional(table: Floats, sums: Floats) -> Floats:
+    table -= np.maximum(sums, FLOOR)
+    return table
+
+
+def _best(table: Floats, _: Floats) -> Floats:
+    return np.asarray(table.argmax(axis=0)).astype(np.uint16)
+
+
+def _marginal(table: Floats, scope: Scope, wanted: Scope) -> Floats:
+    kept = [axis for axis, k in enumerate(scope) if k in wanted]
+    summed = [axis for axis, k in enumerate(scope) if k not in wanted]
+    if not summed:
+        return table
+    return _log_sum(table.transpose(summed + kept).reshape(-1, *(table.shape[a] for a in kept)))
