@@ -1,0 +1,201 @@
+"""What the plane shows of a table with many features: two of them, one, or a projection."""
+
+from dataclasses import replace as with_fields
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.arrays import Floats, Integers, Mask
+from engine.errors import InputError
+from engine.points import Points, Role
+from engine.scene import Layout, Scene, unused_name
+
+PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
+SPREAD = "spread (not a feature)"
+LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
+LIFT_ROWS = 2000  # any rows give an exact lift; more only make it a little shorter
+
+
+def set_axes(scene: Scene, x: int, y: int | None) -> Scene:
+    """Put two measured features on the plane. Without `y` the problem is one-dimensional."""
+    if y is None:
+        axes, is_there = (x, scene.measured), scene.layout == "line"
+        points = scene.points if is_there else with_spread(measured_points(scene))
+        return _rearranged(scene, points, axes, "line")
+    return _rearranged(scene, measured_points(scene), (x, y), "features")
+
+
+def project(scene: Scene, layout: Layout) -> Scene:
+    """Put a projection of all the measured features on the plane."""
+    if scene.measured < 2:
+        raise InputError("a projection needs at least two features")
+    points = measured_points(scene)
+    if layout == "fisher" and len(np.unique(points.labels[_fitted_rows(points)])) < 2:
+        raise InputError("Fisher's projection needs training points of at least two classes")
+    axes = scene.measured, scene.measured + 1
+    return _rearranged(scene, _with_columns(points, *_projection(points, layout)), axes, layout)
+
+
+def refitted(scene: Scene) -> Scene:
+    """With the made columns brought up to date. The picture is not mirrored on the way."""
+    if scene.layout == "features":
+        return scene
+    points, old = measured_points(scene), scene.points.values[:, scene.measured :]
+    if scene.layout == "line":
+        made = np.where(np.isnan(old), _spread(len(points)), old)
+    else:
+        made = _projection(points, scene.layout)[1]
+        made *= np.where(np.nansum(made * old, axis=0) < 0, -1, 1)
+    return _with_values(scene, np.hstack([points.values, made]))
+
+
+def refreshed(before: Scene, after: Scene) -> Scene:
+    """`after`, with its projection and its measured values in agreement again.
+
+    `before` is the scene at the start of the edit or gesture. Points that were moved or drawn on
+    the plane get measured values to match; any other change of the table refits the projection.
+    """
+    old, new, width = before.points, after.points, after.measured
+    is_same_plane = (before.layout, old.features) == (after.layout, new.features)
+    if after.layout not in PROJECTIONS or not is_same_plane or new is old:
+        return after
+    is_drawn = np.isnan(new.values[:, :width]).all(axis=1) & _complete(new.values[:, width:])
+    if is_drawn.any():
+        return _lifted(before, after, is_drawn, None)
+    if len(new) < len(old):
+        return after if len(before.classes) == len(after.classes) else _refitted_if_able(after)
+    kept = slice(len(old))
+    if not (
+        np.array_equal(old.roles, new.roles[kept]) and np.array_equal(old.labels, new.labels[kept])
+    ):
+        return _refitted_if_able(after)
+    if len(new) > len(old):
+        return after if _complete(new.values[len(old) :]).all() else _refitted_if_able(after)
+    is_changed = (old.values != new.values) & ~(np.isnan(old.values) & np.isnan(new.values))
+    is_moved = is_changed[:, width:].any(axis=1)
+    if not is_moved.any():
+        return _refitted_if_able(after) if is_changed.any() else after
+    is_moved &= _complete(old.values) & _complete(new.values)
+    if is_moved.sum() > len(old) / 2 and _is_fitted(after):
+        return after  # the edit was itself a refit
+    return _lifted(before, after, is_moved, old.values[is_moved])
+
+
+def measured_points(scene: Scene) -> Points:
+    points, width = scene.points, scene.measured
+    if width == len(points.features):
+        return points
+    return with_fields(points, features=points.features[:width], values=points.values[:, :width])
+
+
+def with_spread(points: Points) -> Points:
+    """With a last column that keeps the points of a one-dimensional problem apart."""
+    return _with_columns(points, (SPREAD,), _spread(len(points)))
+
+
+def principal_directions(centred: Floats) -> Floats:
+    """(d, 2): the eigenvectors of the covariance with the largest eigenvalues."""
+    return np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+
+
+def fisher_directions(centred: Floats, labels: Integers) -> Floats:
+    """(d, 2): the w that maximise w'Bw / w'Ww, with B between the classes and W within them.
+
+    Each has unit variance within the classes. Two classes give only one such direction, so the
+    second is the one that, uncorrelated with it, tells most about the features.
+    """
+    scale = centred.std(axis=0)
+    scale[np.ptp(centred, axis=0) == 0] = np.inf  # a constant feature gets no weight
+    scaled, classes = centred / scale, np.unique(labels)
+    total = scaled.T @ scaled / len(scaled)
+    means = np.array([scaled[labels == label].mean(axis=0) for label in classes])
+    between = means.T * (np.bincount(labels)[classes] / len(labels)) @ means
+    variances, axes = np.linalg.eigh(total - between)
+    whiten = axes / np.sqrt(variances.clip(LEAST_VARIANCE))
+    directions = whiten @ np.linalg.eigh(whiten.T @ between @ whiten)[1][:, ::-1]
+    best, rest = np.hsplit(directions, [min(len(classes) - 1, 2)])
+    if best.shape[1] < 2:
+        best = np.hstack([best, rest @ np.linalg.svd(total @ rest)[2].T])
+    return best[:, :2] / scale[:, None]
+
+
+def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats]:
+    """The names of the two coordinates, and every row's. A row with a gap has none."""
+    rows = _fitted_rows(points)
+    if rows.sum() < 2:
+        raise InputError("a projection needs two training points with no value missing")
+    centred = points.values - points.values[rows].mean(axis=0)
+    if layout == "pca":
+        names, directions = ("PC 1", "PC 2"), principal_directions(centred[rows])
+    else:
+        labels = points.labels[rows]
+        names = "Fisher 1", "Fisher 2" if len(np.unique(labels)) > 2 else "main remaining direction"
+        directions = fisher_directions(centred[rows], labels)
+    largest = directions[np.abs(directions).argmax(axis=0), [0, 1]]
+    made = centred @ (directions * np.where(largest < 0, -1, 1))
+    made[~_complete(points.values)] = np.nan  # some BLAS skip a weight of 0
+    return names, made
+
+
+def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:
+    """Give rows the measured values nearest to `origins`, or the mean, that project to their place.
+
+    With z = W'x, the step of least Mahalanobis length for dz is S W (W'S W)^-1 dz, which is the
+    regression of x on z. So the table itself tells it, whatever W was.
+    """
+    known, width = before.points.values, after.measured
+    known = known[np.flatnonzero(_complete(known))[:: len(known) // LIFT_ROWS + 1]]
+    if len(known) < 2:
+        return after
+    mean = known.mean(axis=0)
+    slopes = np.linalg.lstsq(known[:, width:] - mean[width:], (known - mean)[:, :width])[0]
+    start = mean[None] if origins is None else origins
+    values = after.points.values.copy()
+    values[rows, :width] = start[:, :width] + (values[rows, width:] - start[:, width:]) @ slopes
+    return _with_values(after, values)
+
+
+def _refitted_if_able(scene: Scene) -> Scene:
+    """With too few training points to fit, the plane stays as it is."""
+    return refitted(scene) if _fitted_rows(measured_points(scene)).sum() > 1 else scene
+
+
+def _is_fitted(scene: Scene) -> bool:
+    fresh = _refitted_if_able(scene)
+    return fresh is not scene and np.allclose(
+        fresh.points.values, scene.points.values, rtol=1e-9, atol=0, equal_nan=True
+    )
+
+
+def _rearranged(scene: Scene, points: Points, axes: tuple[int, int], layout: Layout) -> Scene:
+    if (axes, layout) == (scene.axes, scene.layout) and np.array_equal(
+        points.values, scene.points.values, equal_nan=True
+    ):
+        return scene
+    if any(scene.truths):
+        raise InputError("the true distributions belong to the scene's axes, which cannot change")
+    return replace(
+        scene, points=points, axes=axes, layout=layout, unobserved=(False, False), start=None
+    ).viewed(bounds=None, probe=None)
+
+
+def _with_columns(points: Points, names: tuple[str, ...], values: Floats) -> Points:
+    features = (*points.features, *(unused_name(name, points.features) for name in names))
+    return with_fields(points, features=features, values=np.hstack([points.values, values]))
+
+
+def _with_values(scene: Scene, values: Floats) -> Scene:
+    values.flags.writeable = False
+    return replace(scene, points=with_fields(scene.points, values=values))
+
+
+def _spread(count: int) -> Floats:
+    return np.random.default_rng(0).random((count, 1))
+
+
+def _fitted_rows(points: Points) -> Mask:
+    return (points.roles == Role.TRAINING.value) & _complete(points.values)
+
+
+def _complete(values: Floats) -> Mask:
+    return ~np.isnan(values).any(axis=1)
