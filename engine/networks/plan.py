@@ -20,20 +20,23 @@ class Bucket(NamedTuple):
     tables: tuple[int, ...]  # the nodes whose own tables are multiplied in here
 
 
+def is_tractable(network: Network) -> bool:
+    return len(_plan(network.parents, network.sizes, network.order)) == len(network.nodes)
+
+
 def plan_of(network: Network) -> tuple[Bucket, ...]:
     """It is found from sizes alone, so a refusal comes before any table is made."""
-    plan = _plan(network.parents, network.sizes, network.order)
-    if not plan and network.nodes:
+    if not is_tractable(network):
         raise InputError(
             "the network is too dense for exact inference: it would pass the limit of "
             f"{MOST_ENTRIES:,} entries in one table, or {MOST_ENTRIES_IN_ALL:,} in all"
         )
-    return plan
+    return _plan(network.parents, network.sizes, network.order)
 
 
 @lru_cache(maxsize=8)
 def _plan(parents: Parents, sizes: tuple[int, ...], downward: Scope) -> tuple[Bucket, ...]:
-    """The cheapest of a few orders, or nothing. Greed suits most graphs, and a sweep suits grids."""
+    """The cheapest of a few orders, or nothing. Greed suits most graphs; a sweep suits grids."""
     families = [(*above, node) for node, above in enumerate(parents)]
     best: list[Scope] = []
     least = MOST_ENTRIES_IN_ALL + 1

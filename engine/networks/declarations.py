@@ -1,0 +1,67 @@
+"""What BIF and XMLBIF have in common: variables are declared, and then given tables."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from engine import limits
+from engine.arrays import Matrix, Vector
+from engine.errors import InputError
+from engine.networks.layout import uncrowded
+from engine.networks.network import MOST_NODES, MOST_TABLE_ENTRIES, Network, check_entries
+from engine.networks.node import Node
+
+PIXELS = 16  # of another program's positions, to an em
+_POSITION = re.compile(r"position\s*=\s*\(\s*(-?\d{1,7})\.?\d*\s*,\s*(-?\d{1,7})\.?\d*\s*\)")
+
+
+class Declarations:
+    def __init__(self) -> None:
+        self._nodes: dict[str, Node] = {}
+        self._shapes: list[list[int]] = []
+
+    def declare(self, name: str, states: Sequence[str], properties: Iterable[str]) -> None:
+        if name in self._nodes:
+            raise InputError(f"node “{name}” is declared twice")
+        limits.refuse_past(MOST_NODES, len(self._nodes) + 1, "nodes")
+        found = _POSITION.search(" ".join(properties))
+        at = (int(found[1]) / PIXELS, int(found[2]) / PIXELS) if found else None
+        self._nodes[name] = Node(name, tuple(states), at=at)
+
+    def node(self, name: str) -> Node:
+        if name not in self._nodes:
+            raise InputError(f"node “{name}” is not declared")
+        return self._nodes[name]
+
+    def begin_table(self, name: str, parents: Sequence[str]) -> tuple[int, int]:
+        """Its rows and columns. Too large a table is refused here, before it is read."""
+        if self.node(name).table:
+            raise InputError(f"node “{name}” has two tables")
+        self._nodes[name] = replace(self.node(name), parents=tuple(parents))
+        self._shapes.append(shape := [len(self.node(each).states) for each in (*parents, name)])
+        check_entries(self._shapes)
+        return math.prod(shape[:-1]), shape[-1]
+
+    def set_table(self, name: str, rows: Matrix) -> None:
+        self._nodes[name] = replace(self.node(name), table=rows)
+
+    def network(self, name: str) -> Network:
+        if not self._nodes:
+            raise InputError("it declares no nodes")
+        for node in self._nodes.values():
+            if not node.table:
+                raise InputError(f"node “{node.name}” has no table")
+        return uncrowded(Network(tuple(self._nodes.values()), name=name))
+
+
+def numbers(text: str, count: int, node: str) -> Vector:
+    words = text.replace(",", " ").split(None, MOST_TABLE_ENTRIES)
+    if len(words) != count:
+        raise InputError(f"node “{node}”: {count:,} numbers are needed, not {len(words):,}")
+    try:
+        return tuple(map(float, words))
+    except ValueError as error:
+        word = str(error).partition(": ")[2][:40]
+        raise InputError(f"node “{node}”: {word} is not a number") from None

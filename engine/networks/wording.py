@@ -1,0 +1,25 @@
+"""A network's numbers as people read them."""
+
+import math
+from decimal import Decimal
+
+from engine.wording import number
+
+
+def probability(value: float) -> str:
+    """Three significant digits, or more next to 1: only certainty reads as 1."""
+    if 0.9995 <= value < 1 - 1e-12:
+        return number(value, 5) if value < 0.999995 else "≈ 1"
+    return number(value)
+
+
+def probability_of_log(log_value: float) -> str:
+    """Also far below the least float."""
+    if -math.inf < log_value < -700:
+        return f"{Decimal(log_value).exp():.2e}"
+    return probability(math.exp(log_value))
+
+
+def whole(count: int) -> str:
+    """Also a count that no float can hold."""
+    return f"{count:,}" if count < 10**9 else f"{Decimal(count):.1e}".replace("+", "")
