@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from engine.errors import InputError, about_file, plain
 from engine.models import MODELS, AnyModel
 from engine.points import Points, Role
+from engine.projection import refitted, seen_as, set_axes, with_spread
 from engine.scene import Scene, SceneClass, View
 from engine.scene_file import is_scene_file, load_scene
-from engine.tables import choose_columns, match_columns, read_table
+from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
 from engine.wording import parse_number
 
 
@@ -23,44 +24,71 @@ class Opened(NamedTuple):
 
 
 def open_file(
-    path: str | Path, *, x: str | None = None, y: str | None = None, label: str | None = None
+    path: str | Path,
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    sheet: str | None = None,
 ) -> Opened:
-    """Open a scene or a table. A column is given by its name, or by its number from 1."""
+    """Open a scene or a table. A column or sheet is given by its name, or its number from 1."""
     if is_scene_file(path):
         scene = load_scene(path)
         with about_file(path):
             if label is not None:
                 raise InputError("a scene has its classes already, so it takes no label column")
+            if sheet is not None:
+                raise InputError("a scene has no sheets to choose from")
             return Opened(_on_axes(scene, x, y))
     with about_file(path):
-        data = choose_columns(read_table(path), x, y, label)
-        points = Points(data.features, data.values, data.labels, np.zeros_like(data.labels))
-        classes = tuple(map(SceneClass, data.classes))
-        scene = Scene(classes, points, data.axes, view=View(equal_axes=False))
-        return Opened(scene, data.notes, data.label_name)
+        table = read_table(path, Form(sheet))
+        data = choose_columns(table, x, y, label)
+        seen = table.declared.seen if x is y is None else None
+        return Opened(scene_of(data, seen), data.notes, data.label_name)
+
+
+def scene_of(data: Dataset, seen: str | None = None) -> Scene:
+    """`seen` asks for axes or a projection, as `what_is_seen` words them, if they can be had."""
+    points = Points(data.features, data.values, data.labels, data.roles)
+    classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
+    if len(data.axes) == 1:
+        return Scene(classes, with_spread(points), layout="line", view=view)
+    scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view)
+    return seen_as(scene, seen) if seen else scene
 
 
 def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None) -> Opened:
     """The scene with a table's rows in place of its test points."""
-    points = scene.points.take(scene.points.roles != Role.TEST)
     with about_file(path):
-        data = match_columns(read_table(path), points.features, scene.axes, scene.names, label_name)
-        points = points.extended(data.values, data.labels, Role.TEST)
-    return Opened(replace(scene, points=points), data.notes, data.label_name)
+        return with_test_table(scene, read_table(path), label_name)
 
 
-def _on_axes(scene: Scene, *columns: str | None) -> Scene:
-    features = scene.points.features
+def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
+    features = scene.points.features[: scene.measured]
+    needed = tuple(axis for axis in scene.axes if axis < len(features))
+    data = match_columns(
+        table, features, needed or (*range(len(features)),), scene.names, label_name
+    )
+    made = np.full((len(data.values), len(scene.points.features) - len(features)), np.nan)
+    points = scene.points.take(scene.points.roles != Role.TEST)
+    points = points.extended(np.hstack([data.values, made]), data.labels, Role.TEST)
+    return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
+
+
+def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
+    if x is y is None:
+        return scene
+    features = scene.points.features[: scene.measured]
     known = {str(k + 1): k for k in range(len(features))} | {f: k for k, f in enumerate(features)}
-    for column in columns:
+    for column in x, y:
         if column is not None and column not in known:
             raise InputError(f"there is no feature “{column}”; there are {', '.join(features)}")
-    axes = tuple(known.get(new or "", old) for new, old in zip(columns, scene.axes, strict=True))
-    if axes == scene.axes:
-        return scene
-    if any(scene.truths):
-        raise InputError("the true distributions belong to the scene's axes, which cannot change")
-    return replace(scene, axes=axes, start=None).viewed(bounds=None, probe=None)
+    first, second = (known.get(column or "") for column in (x, y))
+    if first is None:
+        first = next((k for k in (*scene.axes, 0, 1) if k < len(features) and k != second), 0)
+    if second is None and scene.layout != "line":
+        second = next(k for k in (*scene.axes[::-1], 0, 1) if k < len(features) and k != first)
+    return set_axes(scene, first, second)
 
 
 def parse_model(text: str) -> AnyModel:

@@ -1,5 +1,6 @@
 """What the plane shows of a table with many features: two of them, one, or a projection."""
 
+from contextlib import suppress
 from dataclasses import replace as with_fields
 
 import numpy as np
@@ -34,6 +35,26 @@ def project(scene: Scene, layout: Layout) -> Scene:
         raise InputError("Fisher's projection needs training points of at least two classes")
     axes = scene.measured, scene.measured + 1
     return _rearranged(scene, _with_columns(points, *_projection(points, layout)), axes, layout)
+
+
+def what_is_seen(scene: Scene) -> str:
+    """`PCA`, `length and width`, or `length`."""
+    names = scene.axis_names[: 1 if scene.layout == "line" else 2]
+    return PROJECTIONS.get(scene.layout) or " and ".join(names)
+
+
+def seen_as(scene: Scene, seen: str) -> Scene:
+    """On the plane that `what_is_seen` gave this name, if the scene can have it."""
+    features = {name: k for k, name in enumerate(scene.points.features[: scene.measured])}
+    with suppress(InputError):
+        for layout, title in PROJECTIONS.items():
+            if seen == title:
+                return project(scene, layout)
+        for name, x in features.items():
+            rest = seen.removeprefix(f"{name} and ")
+            if seen == name or (rest != seen and rest in features):
+                return set_axes(scene, x, None if seen == name else features[rest])
+    return scene
 
 
 def refitted(scene: Scene) -> Scene:

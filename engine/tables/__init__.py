@@ -1,9 +1,18 @@
 """Tables from files: a reader gives a `Table`, and choosing its columns gives a `Dataset`."""
 
-from engine.tables.choosing import choose_columns
+from engine.tables.choosing import NO_LABEL, choose_columns
 from engine.tables.dataset import Dataset
-from engine.tables.delimited import read_delimited as read_table
 from engine.tables.matching import match_columns
-from engine.tables.table import Table
+from engine.tables.reading import read_table, read_text
+from engine.tables.table import Form, Table
 
-__all__ = ["Dataset", "Table", "choose_columns", "match_columns", "read_table"]
+__all__ = [
+    "NO_LABEL",
+    "Dataset",
+    "Form",
+    "Table",
+    "choose_columns",
+    "match_columns",
+    "read_table",
+    "read_text",
+]

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.tables.cells import MISSING, parse_number, tidy
-from engine.tables.table import NO_WORD, Column
+from engine.tables.table import MOST_WORDS, NO_WORD, Column
 
 _NOT_PLAIN = re.compile("[_nN]")  # float() would take "1_2" and "Nan" for numbers
 
@@ -36,7 +36,18 @@ class ColumnBuilder(dict[str, int]):
         index = self[spelling] = len(self)
         return index
 
+    @property
+    def is_free_text(self) -> bool:
+        """Whether it can be neither a label nor a feature, so that its cells need not be read."""
+        return len(self.words) > max(MOST_WORDS, 0.9 * len(self))
+
+    def add_unread(self, count: int) -> None:
+        self.add_spellings(np.full(count, self["…"], np.int32))
+
     def add_cells(self, cells: Sequence[str]) -> None:
+        if self.is_free_text:
+            self.add_unread(len(cells))
+            return
         if not self.words and self._decimal_mark == "." and not _NOT_PLAIN.search("".join(cells)):
             with suppress(ValueError):  # far quicker, where every cell is a plain number
                 self.add_numbers(np.array(cells, float))

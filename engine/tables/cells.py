@@ -76,6 +76,11 @@ def write_number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def in_quotes(text: str) -> str:
+    """As a cell of CSV."""
+    return '"' + text.replace('"', '""') + '"'
+
+
 def quoted(text: str) -> str:
     """A cell or a name, short enough for a message."""
     return f"'{text}'" if len(text) <= 40 else f"'{text[:39]}…'"

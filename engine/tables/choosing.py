@@ -1,56 +1,93 @@
 """Picking a table's label, features and axes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from engine.arrays import Integers
 from engine.errors import InputError
+from engine.points import Role
 from engine.tables.cells import quoted
 from engine.tables.dataset import Dataset, describe_stray, gather_rows, refuse_huge_numbers
-from engine.tables.labels import ONLY_CLASS, case_notes, find_classes
-from engine.tables.roles import counts_rows, feature_columns, guess_label
+from engine.tables.labels import ONLY_CLASS, UNLABELLED, case_notes, find_classes
+from engine.tables.roles import counts_rows, feature_columns, guess_label, label_doubts
 from engine.tables.table import Column, Table, default_name
+
+NO_LABEL = ""
+LONG_COUNT = 10  # a first column that counts this far is no feature, even if only one is left
 
 
 def choose_columns(
-    table: Table, x: str | None = None, y: str | None = None, label: str | None = None
+    table: Table,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    features: Sequence[str] | None = None,
 ) -> Dataset:
     """Each choice is a column's name or its number from 1. Those not given are guessed."""
-    x_column, y_column, label_column = (
-        None if choice is None else table.column(choice) for choice in (x, y, label)
-    )
+    x_column, y_column = (None if choice is None else table.column(choice) for choice in (x, y))
+    label_column = table.column(label) if label else None
     chosen_axes = [column for column in (x_column, y_column) if column]
     _refuse_bad_axes(chosen_axes, label_column)
-    label_column = label_column or guess_label(table, taken=chosen_axes)
-    notes = [*table.notes, *_empty_column_notes(table)]
+    notes, doubts = [*table.notes, *_empty_column_notes(table)], list(table.doubts)
+    if label is None:
+        label_column = guess_label(table, taken=chosen_axes)
+        doubts += label_doubts(table, label_column)
 
-    numeric = feature_columns(table, label_column)
-    if len(numeric) > 2 and numeric[0] not in chosen_axes and counts_rows(table, numeric[0]):
-        notes.append(f"{quoted(numeric.pop(0).name)} numbers the rows, so it is not a feature")
-    features = [column for column in table.columns if column in numeric or column in chosen_axes]
-    if len(features) < 2:
-        raise InputError(_too_few_features(table, features, label_column))
-    spare = (column for column in features if column not in chosen_axes)
-    axes = features.index(x_column or next(spare)), features.index(y_column or next(spare))
+    if features is None and not table.declared.features:
+        numeric = feature_columns(table, label_column)
+        can_spare = len(numeric) > (1 if len(table.lines) >= LONG_COUNT and label_column else 2)
+        if can_spare and numeric[0] not in chosen_axes and counts_rows(table, numeric[0]):
+            notes.append(f"{quoted(numeric.pop(0).name)} numbers the rows, so it is not a feature")
+    else:
+        listed = map(table.column, table.declared.features if features is None else features)
+        numeric = [column for column in listed if column is not label_column]
+    used = [column for column in table.columns if column in numeric or column in chosen_axes]
+    if not used:
+        raise InputError(_too_few_features(table, used, label_column))
+    if len(used) == 1 and features is None and _unused_text(table, label_column):
+        doubts.append(_too_few_features(table, used, label_column))
+    spare = (column for column in used if column not in chosen_axes)
+    on_axes = x_column or next(spare, None), y_column or next(spare, None)
+    axes = tuple(used.index(column) for column in on_axes if column)
 
-    classes: tuple[str, ...] = (ONLY_CLASS,)
-    labels = np.zeros(len(table.lines), int)
-    if label_column:
-        if label_column.is_numeric:
-            refuse_huge_numbers(table, label_column)
-            if label is None and (stray := describe_stray(table, label_column)):
-                raise InputError(f"{stray}; if it is a class, choose this column as the label")
-        classes, labels = find_classes(label_column)
-        if label is None and len(classes) == 1:
-            notes.append(f"{quoted(label_column.name)} is taken as the label, but has one value")
-    values, labels, row_notes = gather_rows(table, features, axes, labels)
+    classes, labels = _classes(table, label_column, is_guess=label is None)
+    roles = _roles(table)[labels != UNLABELLED]
+    values, labels, row_notes = gather_rows(table, used, axes, labels)
+    doubts += [note for note in row_notes if note.startswith("line")]
     return Dataset(
-        features=tuple(column.name for column in features),
+        features=tuple(column.name for column in used),
         values=values,
         classes=classes,
         labels=labels,
+        roles=roles,
         axes=axes,
         label_name=label_column.name if label_column else None,
-        notes=(*notes, *row_notes, *case_notes(classes)),
+        notes=tuple(dict.fromkeys((*notes, *doubts, *row_notes, *case_notes(classes)))),
+        is_clear=not doubts,
     )
+
+
+def _classes(
+    table: Table, label: Column | None, *, is_guess: bool
+) -> tuple[tuple[str, ...], Integers]:
+    if not label:
+        return (ONLY_CLASS,), np.zeros(len(table.lines), int)
+    is_declared = label.name == table.declared.label
+    if label.is_numeric:
+        refuse_huge_numbers(table, label)
+        if is_guess and not is_declared and (stray := describe_stray(table, label)):
+            raise InputError(f"{stray}; if it is a class, choose this column as the label")
+    return find_classes(label, table.declared.classes if is_declared else ())
+
+
+def _roles(table: Table) -> Integers:
+    """Training, unless the file declares otherwise."""
+    if not table.declared.role:
+        return np.zeros(len(table.lines), np.int8)
+    column, known = table.column(table.declared.role), {str(role): role for role in Role}
+    roles = [known.get(word.casefold(), Role.TRAINING) for word in column.words]
+    return np.array([*roles, Role.TRAINING], np.int8)[column.codes]
 
 
 def _refuse_bad_axes(axes: list[Column], label: Column | None) -> None:
@@ -70,11 +107,14 @@ def _empty_column_notes(table: Table) -> list[str]:
     return [f"no values in {', '.join(names)}"] if names else []
 
 
+def _unused_text(table: Table, label: Column | None) -> Column | None:
+    texts = (c for c in table.columns if c.is_text and c.name not in table.declared.aside)
+    return next((column for column in texts if column is not label), None)
+
+
 def _too_few_features(table: Table, features: list[Column], label: Column | None) -> str:
-    found = f"only {quoted(features[0].name)}" if features else "none"
-    message = f"two numeric columns are needed, but there is {found}"
-    if label:
-        message += f" besides the label {quoted(label.name)}"
-    texts = (column for column in table.columns if column.is_text and column is not label)
-    stray = next((describe_stray(table, column) for column in texts), None)
+    message = f"{quoted(features[0].name)} is the only" if features else "there is no"
+    message += " numeric feature" + (f" besides the label {quoted(label.name)}" if label else "")
+    text = _unused_text(table, label)
+    stray = describe_stray(table, text) if text else None
     return f"{message} ({stray})" if stray else message

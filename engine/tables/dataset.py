@@ -19,13 +19,15 @@ class Dataset:
     values: Floats  # (n, d), NaN where missing
     classes: tuple[str, ...]
     labels: Integers  # (n,), indices into `classes`
-    axes: tuple[int, int]  # indices into `features`
+    roles: Integers  # (n,)
+    axes: tuple[int, ...]  # indices into `features`: two, or one if there is only one feature
     label_name: str | None
     notes: tuple[str, ...]
+    is_clear: bool = True  # whether no guess is worth a look
 
 
 def gather_rows(
-    table: Table, columns: Sequence[Column | None], axes: tuple[int, int], labels: Integers
+    table: Table, columns: Sequence[Column | None], axes: tuple[int, ...], labels: Integers
 ) -> tuple[Floats, Integers, list[str]]:
     """The values and labels of the labelled rows, with remarks. An absent column is all NaN."""
     values = np.full((len(labels), len(columns)), np.nan)

@@ -1,30 +1,32 @@
 """The reader of delimited text."""
 
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
 from engine import limits
 from engine.arrays import Integers
 from engine.errors import InputError
+from engine.models.model import Progress
 from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import is_number, tidy
 from engine.tables.delimiter import SAMPLE_ROWS
 from engine.tables.layout import Layout, find_layout
 from engine.tables.plain_blocks import add_plain_block
 from engine.tables.records import WHITESPACE, is_comment, split_records
-from engine.tables.table import Table, unique_names
-from engine.tables.text import read_lines
+from engine.tables.table import Form, Table, unique_names
 
 FIRST_BLOCK_LINES = 100
 BLOCK_CELLS = 16_000
+TOP_LINES = 12
 
 
-def read_delimited(path: str | Path) -> Table:
-    """Read a text table. Errors give the line and the cause, but not the file's name."""
-    lines = read_lines(path)
-    layout = find_layout(lines)
+def read_delimited(lines: list[str], form: Form, progress: Progress) -> Table:
+    return read_rows(lines, find_layout(lines, form), progress)
+
+
+def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:
     width = len(layout.header)
     _check_size(lines, layout)
     builders = [ColumnBuilder(layout.decimal_mark) for _ in range(width)]
@@ -34,6 +36,7 @@ def read_delimited(path: str | Path) -> Table:
     blocks = [row_lines]
     size = max(BLOCK_CELLS // width, FIRST_BLOCK_LINES)
     while block := lines[start : start + size]:
+        progress(start / len(lines))
         if add_plain_block(filled := list(filter(None, block)), layout, builders):
             offsets = np.arange(len(block))
             if len(filled) < len(block):
@@ -45,8 +48,15 @@ def read_delimited(path: str | Path) -> Table:
 
     columns = tuple(map(ColumnBuilder.build, builders, unique_names(layout.header)))
     row_lines = np.concatenate(blocks)
-    notes = (*layout.notes, *_commented_row_notes(lines, row_lines, layout))
-    return Table(columns, row_lines, any(layout.header), notes)
+    if not len(row_lines):
+        raise InputError("no rows of numbers were found")
+    doubts = (*layout.doubts, *_commented_row_notes(lines, row_lines, layout))
+    table = Table(columns, row_lines, any(layout.header), layout.notes, doubts)
+    if layout.header_line is None:
+        return table
+    top = [(k, tidy(line[:200])) for k, line in enumerate(lines[: row_lines[0]], 1) if line.strip()]
+    form = Form(delimiter=layout.delimiter, header=layout.header_line)
+    return replace(table, form=form, top=tuple(top[-TOP_LINES:]))
 
 
 def _commented_row_notes(lines: list[str], row_lines: Integers, layout: Layout) -> list[str]:

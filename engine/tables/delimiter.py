@@ -16,10 +16,10 @@ SAMPLE_CELLS = 20_000
 _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 
 
-def find_delimiter(lines: list[str]) -> tuple[str, list[Record]]:
+def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[Record]]:
     """The delimiter, and the first records as it splits them, with tidy cells."""
-    samples = {delimiter: _sample(lines, delimiter) for delimiter in DELIMITERS}
-    best = max(DELIMITERS, key=lambda delimiter: _merit(samples[delimiter], delimiter))
+    samples = {delimiter: _sample(lines, delimiter) for delimiter in chosen or DELIMITERS}
+    best = max(samples, key=lambda delimiter: _merit(samples[delimiter], delimiter))
     if not usual_rows(samples[best]):
         raise InputError("no rows of numbers were found")
     return best, samples[best]

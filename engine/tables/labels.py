@@ -1,25 +1,49 @@
 """From a label column to classes."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from engine import limits
 from engine.arrays import Integers
 from engine.errors import InputError
-from engine.tables.cells import quoted, write_number
-from engine.tables.table import NO_WORD, Column
+from engine.tables.cells import MISSING, parse_number, quoted, tidy, write_number
+from engine.tables.table import MOST_WORDS, NO_WORD, Column
 
 UNLABELLED = NO_WORD
 ONLY_CLASS = "points"
 
 
-def find_classes(column: Column) -> tuple[tuple[str, ...], Integers]:
-    """The classes, and each row's index among them or UNLABELLED."""
+def find_classes(column: Column, declared: Sequence[str] = ()) -> tuple[tuple[str, ...], Integers]:
+    """The classes, and each row's index among them or UNLABELLED. Those declared come first."""
+    names, labels = _classes_in(column, declared)
+    if not declared:
+        return names, labels
+    ordered = tuple(dict.fromkeys((*declared, *names)))
+    if len(ordered) > limits.CLASSES:
+        ordered = tuple(name for name in ordered if name in names)
+    return ordered, renumber(labels, list(map(ordered.index, names)))
+
+
+def declared_classes(values: Iterable[str]) -> tuple[str, ...]:
+    """A header's list of classes, spelt as the cells will be."""
+    return tuple(plainly(value) for value in values if value not in MISSING)
+
+
+def plainly(name: str) -> str:
+    number = parse_number(tidy(name))
+    return tidy(name) if number is None else write_number(number)
+
+
+def _classes_in(column: Column, declared: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     numbers = column.distinct_numbers
-    only_numbers = column.is_numeric and not column.has_word.any()
+    has_words = column.has_word.any() or not set(declared).isdisjoint(column.words)
+    only_numbers = column.is_numeric and not has_words
     words = () if only_numbers else column.words
     if (count := len(numbers) + len(words)) > limits.CLASSES:
+        many = f"over {MOST_WORDS:,}" if len(words) > MOST_WORDS else f"{count:,}"
         raise InputError(
-            f"column {quoted(column.name)} has {count:,} different values, past the limit of "
+            f"column {quoted(column.name)} has {many} different values, past the limit of "
             f"{limits.CLASSES} classes; choose another label"
         )
     if not count:

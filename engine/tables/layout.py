@@ -8,6 +8,7 @@ from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.delimiter import find_delimiter, usual_rows
 from engine.tables.records import WHITESPACE, Record, split_records
 from engine.tables.roles import LABEL_NAMES, ROW_NAMES
+from engine.tables.table import Form
 
 _UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
 
@@ -19,27 +20,32 @@ class Layout:
     header: list[str]  # a cell for each column, all empty if the file has no header
     start: int  # the number of lines above the first row
     notes: tuple[str, ...]
+    doubts: tuple[str, ...] = ()
+    header_line: int | None = None  # 0 if it has none; None if the format leaves no choice
 
 
-def find_layout(lines: list[str]) -> Layout:
-    delimiter, sample = find_delimiter(lines)
+def find_layout(lines: list[str], form: Form) -> Layout:
+    delimiter, sample = find_delimiter(lines, form.delimiter)
     rows = usual_rows(sample)
     shape = _Shape(rows)
     first_row = next((record for record in sample if shape.is_row(record.cells)), sample[-1])
     above = [record for record in sample if record.line < first_row.line]
-    notes = []
+    notes, doubts = [], []
 
     headers = [record for record in above if shape.names_in(record.cells)]
-    if not headers and _is_header_of_numbers(first_row.cells, rows[1:]):
+    if form.header is not None:
+        headers = [record for record in sample if record.line == form.header]
+    elif not headers and _is_header_of_numbers(first_row.cells, rows[1:]):
         headers = [first_row]
-        notes.append(f"line {first_row.line} is taken as the names of the columns")
+        doubts.append(f"line {first_row.line} is taken as the names of the columns")
     if headers:
         # A later line that shares a label with the rows is one of them, however spoilt.
         headers[1:] = [record for record in headers[1:] if not shape.shares_word(record.cells)]
         header = max(headers, key=_header_merit)
         if header is not headers[0]:
-            notes.append(f"line {header.line} is taken as the header, not line {headers[0].line}")
+            doubts.append(f"line {header.line} is taken as the header, not line {headers[0].line}")
         names, start = shape.names_in(header.cells) or header.cells, header.last_line
+        header_line = header.line
         if len(names) > len(header.cells) and [row[0] for row in rows[:2]] != ["1", "2"]:
             notes.append("the header is one name short, so the first column is taken as row names")
         below = [record for record in above if record.line > header.line]
@@ -49,14 +55,18 @@ def find_layout(lines: list[str]) -> Layout:
     else:
         titles = _titles(above, shape)
         start = titles[-1].last_line if titles else 0
-        names = _header_in_other_form(lines[: first_row.line - 1], delimiter, shape)
+        top = lines[: first_row.line - 1 if form.header is None else form.header]
+        names = _header_in_other_form(top, delimiter, shape)
+        header_line = _filled_length([line.strip() for line in top]) if names else 0
         if titles and not names:
-            _refuse_misfit(titles[-1], first_row, delimiter)
+            if form.header is None:
+                _refuse_misfit(titles[-1], first_row, delimiter)
             notes.append(f"{_span(titles)} left out: neither a row nor a name for each column")
 
     width = max(shape.width, _filled_length(names))
     decimal_mark = find_decimal_mark((cell for row in rows for cell in row), delimiter)
-    return Layout(delimiter, decimal_mark, (names + [""] * width)[:width], start, tuple(notes))
+    names = (names + [""] * width)[:width]
+    return Layout(delimiter, decimal_mark, names, start, tuple(notes), tuple(doubts), header_line)
 
 
 class _Shape:

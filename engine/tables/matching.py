@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.arrays import Integers
 from engine.errors import InputError
-from engine.tables.cells import parse_number, quoted, tidy, write_number
+from engine.points import Role
+from engine.tables.cells import quoted, tidy
 from engine.tables.dataset import Dataset, gather_rows
-from engine.tables.labels import ONLY_CLASS, find_classes, renumber
+from engine.tables.labels import ONLY_CLASS, find_classes, plainly, renumber
 from engine.tables.roles import could_number_rows, counts_rows, feature_columns, guess_label
 from engine.tables.table import Column, Table
 
@@ -16,14 +17,14 @@ from engine.tables.table import Column, Table
 def match_columns(
     table: Table,
     features: tuple[str, ...],
-    axes: tuple[int, int],
+    axes: tuple[int, ...],
     classes: tuple[str, ...],
     label_name: str | None = None,
 ) -> Dataset:
     """The table's rows with the given features and classes, in the given order."""
     has_label = label_name is not None or classes != (ONLY_CLASS,)
-    notes = list(table.notes)
-    if table.has_header and not all(re.fullmatch(r"column \d+", name) for name in features):
+    notes = [*table.notes, *table.doubts]
+    if table.has_header and not _has_made_up_names(table, features):
         columns = _by_name(table, features, axes)
         label = table.named(label_name) if label_name else None
         if has_label and not label:
@@ -38,10 +39,19 @@ def match_columns(
     labels = _match_labels(table, label, classes) if label else np.zeros(len(table.lines), int)
     values, labels, row_notes = gather_rows(table, columns, axes, labels)
     name = label.name if label else None
-    return Dataset(features, values, classes, labels, axes, name, (*notes, *row_notes))
+    roles = np.full(len(labels), Role.TEST)
+    return Dataset(features, values, classes, labels, roles, axes, name, (*notes, *row_notes))
 
 
-def _by_name(table: Table, features: tuple[str, ...], axes: tuple[int, int]) -> list[Column | None]:
+def _has_made_up_names(table: Table, features: tuple[str, ...]) -> bool:
+    """`column 1` is a reader's name, and so are the `X 1` and `Xtest 1` of two matrices."""
+    if all(re.fullmatch(r"column \d+", name) for name in features):
+        return not table.declared.features
+    is_matrix = all(re.fullmatch(rf"\S+ {k}", name) for k, name in enumerate(features, 1))
+    return is_matrix and not any(map(table.named, features))
+
+
+def _by_name(table: Table, features: tuple[str, ...], axes: tuple[int, ...]) -> list[Column | None]:
     columns = [table.named(name) for name in features]
     for index, column in enumerate(columns):
         if column and column.name != features[index] and column.name in features:
@@ -53,7 +63,7 @@ def _by_name(table: Table, features: tuple[str, ...], axes: tuple[int, int]) -> 
 
 
 def _by_position(
-    table: Table, features: tuple[str, ...], axes: tuple[int, int], label: Column | None
+    table: Table, features: tuple[str, ...], axes: tuple[int, ...], label: Column | None
 ) -> list[Column | None]:
     numeric = feature_columns(table, label)
     if len(numeric) < len(features):  # a column of gaps keeps its place
@@ -96,7 +106,7 @@ def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> 
 
 
 def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Integers:
-    known = {_plainly(name): index for index, name in enumerate(classes)}
+    known = {plainly(name): index for index, name in enumerate(classes)}
     known |= {name: index for index, name in enumerate(classes)}
     names, labels = find_classes(label)
     for index, name in enumerate(names):
@@ -107,8 +117,3 @@ def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Inte
                 f"the classes are {', '.join(quoted(tidy(name)) for name in classes)}"
             )
     return renumber(labels, [known[name] for name in names])
-
-
-def _plainly(name: str) -> str:
-    number = parse_number(tidy(name))
-    return tidy(name) if number is None else write_number(number)

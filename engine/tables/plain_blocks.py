@@ -30,13 +30,13 @@ def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuild
     converters: dict[int | str, Callable[[str], float]] = {
         index: _Spellings(builder, swapped).__getitem__ if builder.words else _number_or_gap
         for index, builder in enumerate(builders)
-        if builder.words or builder.has_gaps
+        if (builder.words or builder.has_gaps) and not builder.is_free_text
     }
-    if len(converters) == len(builders) and not all(
+    if all(builder.words or builder.has_gaps for builder in builders) and not all(
         line.strip(f'{layout.delimiter}" \t') for line in block
     ):
         return False  # no column would object to an empty row
-    fields = [("", np.int32 if builder.words else float) for builder in builders]
+    fields = [("", "U1" if b.is_free_text else np.int32 if b.words else float) for b in builders]
     try:
         rows = np.loadtxt(
             _swap_marks(text).split("\n") if swapped else block,
@@ -52,8 +52,11 @@ def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuild
     if len(rows) != len(block):  # empty lines or quoted line breaks would shift the line numbers
         return False
     for index, (builder, (_, kind)) in enumerate(zip(builders, fields, strict=True)):
-        add = builder.add_numbers if kind is float else builder.add_spellings
-        add(rows[f"f{index}"])
+        if kind == "U1":
+            builder.add_unread(len(rows))
+        else:
+            add = builder.add_numbers if kind is float else builder.add_spellings
+            add(rows[f"f{index}"])
     return True
 
 

@@ -2,22 +2,43 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from engine import limits
+from engine.tables.cells import quoted
 from engine.tables.table import Column, Table, default_name
 
 LABEL_NAMES = frozenset({"class", "classes", "label", "labels", "target", "targets", "species"})
 ROW_NAMES = "rownames"
+USUAL_CLASSES = 10
 
 _ALWAYS_ROW_NAMES = frozenset({ROW_NAMES, "row.names", "unnamed: 0", "id"})
 _OFTEN_ROW_NAMES = frozenset({"#", "row", "index", "idx", "no", "no.", "nr", "nr.", "obs"})
 
 
 def guess_label(table: Table, taken: Sequence[Column] = ()) -> Column | None:
+    declared = [column for column in table.columns if column.name == table.declared.label]
     columns = [c for c in table.columns if not c.is_empty and not _names_rows(table, c)]
-    return next((column for column in _label_candidates(columns) if column not in taken), None)
+    candidates = chain(declared, _label_candidates(columns) if columns[1:] else ())
+    return next((column for column in candidates if column not in taken), None)
+
+
+def label_doubts(table: Table, label: Column | None) -> list[str]:
+    """Why a guessed label may be the wrong one, if it may."""
+    if not label or label.name == table.declared.label or _mentions_label(label.name):
+        return []
+    taken = f"{quoted(label.name)} is taken as the label"
+    if label.value_count == 1:
+        return [f"{taken}, but has one value"]
+    if label is not table.columns[-1]:
+        texts = (c for c in table.columns if c is not label and c.is_text and _has_few_values(c))
+        if rival := next(texts, None):
+            return [f"{taken}, but {quoted(rival.name)} could be"]
+    if not label.is_text and label.value_count > USUAL_CLASSES:
+        return [f"{taken}, but its {label.value_count} values may be measurements"]
+    return []
 
 
 def feature_columns(table: Table, label: Column | None) -> list[Column]:
@@ -25,7 +46,10 @@ def feature_columns(table: Table, label: Column | None) -> list[Column]:
     return [
         column
         for column in table.columns
-        if column.is_numeric and column is not label and not _names_rows(table, column)
+        if column.is_numeric
+        and column is not label
+        and column.name not in table.declared.aside
+        and not _names_rows(table, column)
     ]
 
 
@@ -59,10 +83,13 @@ def _label_candidates(columns: list[Column]) -> Iterator[Column]:
     """From the likeliest down."""
     yield from (column for column in columns if column.name.casefold() in LABEL_NAMES)
     yield from (c for c in columns if _mentions_label(c.name) and c.is_whole and _has_few_values(c))
-    yield from (column for column in columns[-1:] if column.is_text and column.value_count > 1)
+    last = [column for column in columns[-1:] if column.is_text and not column.is_free_text]
+    yield from (column for column in last if column.value_count > 1)
     yield from (column for column in columns if column.is_text and _has_few_values(column))
-    yield from (column for column in columns[-1:] if column.is_text)  # one word throughout
-    yield from filter(_has_repeating_whole_numbers, columns[-1:] + columns[:1])
+    yield from last  # one word throughout
+    others = [column for column in columns if not column.is_free_text]
+    yield from filter(_has_repeating_whole_numbers, others[-1:] + others[:1])
+    yield from (column for column in columns[-1:] if column.is_text)
 
 
 def _mentions_label(name: str) -> bool:
@@ -74,7 +101,7 @@ def _has_few_values(column: Column) -> bool:
 
 
 def _has_repeating_whole_numbers(column: Column) -> bool:
-    if not column.is_whole:
+    if column.is_text or not column.is_whole:
         return False
     count = len(column.distinct_numbers)
     # A stray word may be what stops a short column from repeating.

@@ -1,16 +1,18 @@
 """The table that every reader gives, whatever the format of the file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from engine import limits
 from engine.arrays import Floats, Integers, Mask
 from engine.errors import InputError
 from engine.tables.cells import PLACEHOLDERS, quoted, resembles_number, tidy
 
 NO_WORD = -1
+MOST_WORDS = 1000  # past these a column is free text, such as names, and the rest are not kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +39,16 @@ class Column:
         return len(self.distinct_numbers) + len(self.words)
 
     @property
+    def is_free_text(self) -> bool:
+        """Whether it holds a name or a remark for each row, and not groups."""
+        is_all_different = len(self.words) == len(self.codes) > limits.CLASSES
+        return self.is_text and (is_all_different or len(self.words) > MOST_WORDS)
+
+    @cached_property
     def is_empty(self) -> bool:
         return not self.words and bool(np.isnan(self.numbers).all())
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return bool(np.all((np.floor(self.numbers) == self.numbers) | np.isnan(self.numbers)))
 
@@ -49,8 +57,8 @@ class Column:
         """Whether it is meant to hold numbers, even if some cells are spoilt."""
         if not self.words:
             return not self.is_empty
-        word_cells = int(self.has_word.sum())
-        if number_cells := int(np.isfinite(self.numbers).sum()):
+        word_cells = np.count_nonzero(self.has_word)
+        if number_cells := np.count_nonzero(np.isfinite(self.numbers)):
             if number_cells >= word_cells or len(self.distinct_numbers) > len(self.words):
                 return True
         elif 2 * len(self.words) <= word_cells or not word_cells:
@@ -62,12 +70,45 @@ class Column:
         return bool(self.words) and not self.is_numeric
 
 
+@dataclass(frozen=True)
+class Form:
+    """How a file is laid out. Given to a reader, None is a guess; in a table, it does not apply."""
+
+    sheet: str | None = None  # a name, or a number from 1
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: int | None = None  # the line of the columns' names, or 0 if there is none
+
+
+GUESSED = Form()
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a file itself says about its columns."""
+
+    label: str | None = None
+    classes: tuple[str, ...] = ()
+    aside: frozenset[str] = frozenset()  # no features, even if they hold numbers
+    features: tuple[str, ...] = ()  # features, whatever they look like
+    role: str | None = None  # tells training rows from validation and test rows
+    seen: str | None = None  # the axes or the projection on which it was exported
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]  # with unique names
     lines: Integers  # (n,), where each row stands in the file, from 1
     has_header: bool
     notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # guesses that the user should look at
+    declared: Declared = Declared()
+    form: Form = GUESSED
+    sheets: tuple[str, ...] = ()
+    top: tuple[tuple[int, str], ...] = ()  # the first lines, any of which might be the header
+
+    def doubting(self, *doubts: str) -> "Table":
+        return replace(self, doubts=(*doubts, *self.doubts))
 
     def named(self, name: str) -> Column | None:
         """The column of that name, or else the only one that differs from it just by case."""
@@ -77,8 +118,10 @@ class Table:
         return found[0] if len(found) == 1 else None
 
     def column(self, name_or_number: str) -> Column:
+        if found := self.named(name_or_number):
+            return found
         numbered = {str(number): column for number, column in enumerate(self.columns, 1)}
-        if found := self.named(name_or_number) or numbered.get(name_or_number.strip()):
+        if found := numbered.get(name_or_number.strip()):
             return found
         names = ", ".join(quoted(column.name) for column in self.columns[:12])
         more = f" and {len(self.columns) - 12} more" if len(self.columns) > 12 else ""

@@ -1,26 +1,35 @@
-"""From a file to its lines of text."""
-
-import io
-from pathlib import Path
+"""From bytes to lines of text."""
 
 from engine import limits
 from engine.errors import InputError
 
+SURE = 0.5  # of chardet's confidence
 
-def read_lines(path: str | Path) -> list[str]:
+
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
+    """The text, its encoding, and any doubt about that."""
     import chardet
 
-    limits.refuse_past(limits.FILE_BYTES, Path(path).stat().st_size, "bytes")
-    data = Path(path).read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    doubts = []
     if encoding is None:
-        raise InputError("this is not a text file; save the table as CSV")
+        guess = chardet.detect(data, max_bytes=len(data) + 1)
+        if (encoding := guess["encoding"]) is None:
+            raise InputError("this is not a text file, a workbook, or a MATLAB or NumPy file")
+        if guess["confidence"] < SURE and not encoding.lower().startswith(("utf", "ascii")):
+            doubts.append(f"the encoding is taken to be {encoding}")
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        return data.decode(encoding), encoding, doubts
     except (UnicodeError, LookupError) as error:
         raise InputError(f"the text is not valid {encoding}; save it as UTF-8") from error
+
+
+def split_lines(text: str) -> list[str]:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     most_lines = 3 * limits.ROWS  # leaves room for comments and double spacing
     lines = text.split("\n", most_lines)
     if len(lines) > most_lines:
         limits.refuse_past(limits.ROWS, text.count("\n"), "rows")
-    return lines if lines[-1] else lines[:-1]
+    if not lines[-1]:
+        lines.pop()
+    return lines

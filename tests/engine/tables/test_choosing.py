@@ -113,7 +113,7 @@ def test_a_chosen_label_may_mix_numbers_and_words(load):
         (FISH, {"x": "a", "y": "1"}, "'a' is chosen twice"),
         (FISH, {"x": "a", "label": "a"}, "'a' is chosen twice"),
         (FISH, {"x": "kind"}, "line 2: 'cod' in column 'kind' is not a number"),
-        ("x,k\n1,a\n2,b", {}, "two numeric columns are needed"),
+        ("x,class\na,1\nb,2", {}, "no numeric feature besides the label"),
         ("x,y,class\n1,2,\n3,4,", {"label": "class"}, "is empty"),
         ("".join(f"1,2,c{i}\n" for i in range(33)), {}, "limit of 32 classes"),
     ],

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
+from engine.opening import open_file
 from engine.tables import choose_columns, match_columns, read_table
 
 
@@ -12,13 +12,15 @@ from engine.tables import choose_columns, match_columns, read_table
         ("synth.te", "yc", 2, [500, 500]),
         ("synth.tr.csv", "yc", 2, [125, 125]),
         ("iris.data", "column 5", 4, [50, 50, 50]),
-        ("iris.arff", "column 5", 4, [50, 50, 50]),
+        ("iris.arff", "class", 4, [50, 50, 50]),
         ("iris.tab", "iris", 4, [50, 50, 50]),
         ("iris_R_rownames.csv", "Species", 4, [50, 50, 50]),
+        ("iris-excel-xlsx.xlsx", "Species", 4, [50, 50, 50]),
+        ("ex6data2.mat", "y", 2, [383, 480]),
         ("penguins.csv", "species", 5, [151, 123, 68]),
         ("faithful.csv", None, 2, [272]),
         ("prml_classification.txt", "column 3", 2, [103, 97]),
-        ("banana.dat", "column 3", 2, [2924, 2376]),
+        ("banana.dat", "Class", 2, [2924, 2376]),
         ("pima-indians-diabetes.csv", "column 9", 8, [500, 268]),
         ("winequality-red.csv", "quality", 11, [10, 53, 681, 638, 199, 18]),
         ("ex2data1.txt", "column 3", 2, [40, 60]),
@@ -32,6 +34,7 @@ def test_a_public_table_opens_without_choices(corpus, name, label, features, cou
     drawn = ~np.isnan(data.values[:, data.axes]).any(axis=1)
     assert (data.label_name, len(data.features)) == (label, features)
     assert np.bincount(data.labels[drawn]).tolist() == counts
+    assert data.is_clear, data.notes
 
 
 def test_vowels_that_differ_by_case_stay_apart(corpus):
@@ -48,7 +51,8 @@ def test_a_test_set_matches_its_training_set(corpus):
     assert np.array_equal(rows, np.loadtxt(corpus / "synth.te", skiprows=1))
 
 
-@pytest.mark.parametrize("name", ["datasets.xlsx", "ex6data2.mat"])
-def test_binary_files_are_refused(corpus, name):
-    with pytest.raises(InputError, match="not a text file"):
-        read_table(corpus / name)
+def test_a_sheet_with_one_feature_is_a_one_dimensional_problem(corpus):
+    assert len(read_table(corpus / "datasets.xlsx").sheets) == 3
+    scene = open_file(corpus / "datasets.xlsx", sheet="chickwts").scene
+    assert (scene.layout, scene.measured, len(scene.classes)) == ("line", 1, 6)
+    assert len(scene.points) == 71

@@ -108,7 +108,8 @@ def test_a_row_that_may_not_be_a_comment_is_remarked(load):
     [
         ("", "no rows of numbers"),
         ("x,y,k\n", "no rows of numbers"),
-        (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
+        (b"PK\x03\x04" + bytes(range(256)), "damaged"),
+        (b"\x89PNG" + bytes(range(256)), "not a text file"),
         (CLEAN + "\n1,2\n", "line 6: expected 3 cells, found 2"),
         (CLEAN + "1,5,2,a\n", "line 5: expected 3 cells, found 4"),
         ("x,y,k\n1,2\n" + ROWS, "line 2: expected 3 cells, found 2"),

@@ -1,0 +1,77 @@
+"""Reading in a process of its own.
+
+The native parsers of workbooks and MAT files can abort on a damaged file, and cannot be
+interrupted. Apart, they take nothing with them and can be cancelled at any moment.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine.errors import InputError
+from engine.models.model import Progress
+from engine.tables.table import Form, Table
+
+Reader = Callable[[bytes, Form, Progress], Table]
+
+MOST_MEMORY = 4 * 2**30  # one stray cell in a sheet's far corner would ask for 500 GB
+STEPS = 100
+_SERVE = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from engine.tables.apart import serve; serve(sys.argv[2])"
+)
+
+
+def read_apart(reader: Reader, data: bytes, form: Form, progress: Progress) -> Table:
+    """Both pickles are the app's own, in a private folder. The file's bytes stay bytes."""
+    root = str(Path(__file__).parents[2])
+    start = ["--read-apart"] if getattr(sys, "frozen", False) else ["-P", "-c", _SERVE, root]
+    with TemporaryDirectory() as folder:
+        job, meter, answer = _files(folder)
+        job.write_bytes(pickle.dumps((reader, data, form)))
+        meter.touch()
+        with subprocess.Popen(
+            [sys.executable, *start, folder],
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        ) as child:
+            try:
+                while child.poll() is None:
+                    progress(meter.stat().st_size / STEPS)
+                    with suppress(subprocess.TimeoutExpired):
+                        child.wait(0.02)
+            finally:
+                child.kill()
+        if child.returncode:
+            raise InputError("the file is damaged, or its cells span too large a range")
+        result = pickle.loads(answer.read_bytes())
+    if isinstance(result, InputError):
+        raise result
+    return result
+
+
+def serve(folder: str) -> int:
+    """The child's side. It tells its progress by the length of a file."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # there is a lower limit already
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    job, meter, answer = _files(folder)
+    reader, data, form = pickle.loads(job.read_bytes())
+    try:
+        result = reader(data, form, lambda fraction: os.truncate(meter, int(STEPS * fraction)))
+    except InputError as error:
+        result = error
+    answer.write_bytes(pickle.dumps(result))
+    return 0
+
+
+def _files(folder: str) -> tuple[Path, Path, Path]:
+    return Path(folder, "job"), Path(folder, "meter"), Path(folder, "answer")

@@ -1,0 +1,82 @@
+"""From a file of any format, told by its content, to a table."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from engine import limits
+from engine.errors import InputError
+from engine.models.model import Progress, unwatched
+from engine.tables.apart import read_apart
+from engine.tables.arff import is_arff, read_arff
+from engine.tables.arrays import read_matlab, read_numpy
+from engine.tables.delimited import read_delimited
+from engine.tables.exported import as_exported
+from engine.tables.orange import is_orange, read_orange
+from engine.tables.table import GUESSED, Form, Table
+from engine.tables.text import decoded, split_lines
+from engine.tables.workbook import read_workbook
+
+_ZIP, _GZIP, _OLD_OFFICE, _NUMPY = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
+_WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml", "xl/workbook.xml"}
+
+
+def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwatched) -> Table:
+    """Errors give the line and the cause, but not the file's name."""
+    path = Path(path)
+    limits.refuse_past(limits.FILE_BYTES, path.stat().st_size, "bytes")
+    with path.open("rb") as file:  # a pipe has no size
+        data = file.read(limits.FILE_BYTES + 1)
+    try:
+        data, parts = _unpacked(data)
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError("the file is damaged, cut short or locked with a password") from error
+
+    is_old_matlab = path.suffix.lower() == ".mat" and b"\0" in data[:4]
+    if data.startswith(_OLD_OFFICE) or parts & _WORKBOOK_PARTS:
+        table = as_exported(read_apart(read_workbook, data, form, progress))
+    elif (data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI")) or is_old_matlab:
+        table = read_apart(read_matlab, data, form, progress)
+    elif data.startswith(_NUMPY) or parts:
+        table = read_numpy(data, form)
+    else:
+        text, encoding, doubts = decoded(data, form.encoding)
+        del data
+        table = read_text(text, form, progress).doubting(*doubts)
+        table = replace(table, form=replace(table.form, encoding=encoding))
+    if form.sheet is not None and not table.sheets:
+        raise InputError("this file has no sheets to choose from")
+    return table
+
+
+def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -> Table:
+    """A table in any of the text formats, such as cells that were copied from a spreadsheet."""
+    lines = split_lines(text)
+    if is_arff(lines):
+        return read_arff(lines, progress)
+    if is_orange(lines):
+        return read_orange(lines, progress)
+    return as_exported(read_delimited(lines, form, progress))
+
+
+def _unpacked(data: bytes) -> tuple[bytes, set[str]]:
+    """The file inside a plain archive; or a workbook or `.npz` as it is, with its parts' names."""
+    if data.startswith(_GZIP):
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
+    limits.refuse_past(limits.FILE_BYTES, len(data), "bytes")
+    if not data.startswith(_ZIP):
+        return data, set()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+        limits.refuse_past(limits.FILE_BYTES, size, "unpacked bytes")
+        names = {n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n}
+        if names & _WORKBOOK_PARTS or (names and all(name.endswith(".npy") for name in names)):
+            return data, names
+        if len(names) != 1:
+            raise InputError(f"this archive holds {len(names)} files; unpack it and open one")
+        return archive.read(names.pop()), set()

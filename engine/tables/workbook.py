@@ -1,0 +1,70 @@
+"""The reader of `.xlsx`, `.xls` and `.ods`. A sheet becomes lines, to be read as any others."""
+
+import io
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from engine import limits
+from engine.errors import InputError
+from engine.models.model import Progress
+from engine.tables.cells import in_quotes, tidy, write_number
+from engine.tables.delimited import read_rows
+from engine.tables.layout import find_layout
+from engine.tables.sheets import read_sheet
+from engine.tables.table import Form, Table
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
+def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
+    """Formulas give the values that were saved with them. Hidden sheets come last."""
+    import python_calamine as calamine
+
+    try:
+        book = calamine.load_workbook(io.BytesIO(data))
+        sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
+        return read_sheet(
+            [sheet.name for sheet in sheets],
+            form.sheet,
+            lambda name: _read(book.get_sheet_by_name(name), form, progress),
+        )
+    except calamine.CalamineError as error:
+        raise InputError("this is no workbook, or it is damaged or has a password") from error
+
+
+def _read(sheet: "CalamineSheet", form: Form, progress: Progress) -> Table:
+    limits.check_table_size(sheet.height, sheet.width)
+    top, left = sheet.start or (0, 0)
+    rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and 0 <= column - left < sheet.width:
+            merged = rows[first - top : last - top + 1]
+            for row in merged[1:]:  # one label beside several rows
+                row[column - left] = merged[0][column - left]
+    lines = [""] * top  # so that a line's number is its row's
+    for index, row in enumerate(rows):
+        if not index % 4096:
+            progress(0.7 * index / len(rows))
+        lines.append(_line(row))
+    is_split = sheet.width > 1 or not any(isinstance(row[0], str) for row in rows[1:])
+    layout = find_layout(lines, replace(form, delimiter="\t" if is_split else None))
+    if any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
+        layout = replace(layout, decimal_mark=".")
+    table = read_rows(lines, layout, lambda fraction: progress(0.7 + 0.3 * fraction))
+    return replace(table, form=replace(table.form, delimiter=None))
+
+
+def _line(row: list[Any]) -> str:
+    """Text alone in its row goes without quotes: it may be a comment, or a line of CSV."""
+    if isinstance(row[0], str) and row.count("") >= len(row) - 1 and '"' not in row[0]:
+        return tidy(row[0]) + "\t" * (len(row) - 1)
+    return "\t".join(map(_cell, row)) if row[1:] else str(getattr(row[0], "value", row[0]))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return write_number(value)
+    text = tidy(str(getattr(value, "value", value)))  # an error such as #DIV/0! has a `value`
+    return in_quotes(text) if text else ""
