@@ -1,15 +1,74 @@
 """Fitting a model, and checks that the tests of several models share."""
 
+from itertools import cycle
+
 import numpy as np
 from msgspec.structs import replace
 from scenes import drawn
 
 from engine import Analysis
+from engine.densities import TRUTHS, truth_like
 from engine.grid import nodes
 from engine.models.model import Training
-from engine.points import make_sample
+from engine.opening import parse_model
+from engine.points import Points, make_sample
 
 PROBES = np.random.default_rng(7).normal(0, 2, (200, 2))
+
+# Every model that learns from points, under each of its main settings.
+LEARNERS = [
+    "gaussian",
+    "gaussian,covariance=diagonal,estimate=unbiased",
+    "gaussian,covariance=spherical",
+    "gaussian,shared=true,shrinkage=0.3",
+    "naive-bayes",
+    "naive-bayes,marginal=laplace",
+    "naive-bayes,marginal=histogram",
+    "naive-bayes,marginal=histogram,smoothing=0",
+    "naive-bayes,marginal=binary",
+    "mixture",
+    "mixture,components=2,covariance=spherical",
+    "mixture,components=auto,covariance=diagonal",
+    "parzen",
+    "knn",
+    "knn,k=1,metric=manhattan",
+    "knn,weights=distance,metric=mahalanobis",
+    "knn,k=4,metric=chebyshev",
+    "nearest-mean",
+    "nearest-mean,metric=chebyshev",
+    "nearest-mean,metric=mahalanobis",
+    "logistic",
+    "logistic,degree=2",
+    "logistic,degree=4,penalty=1",
+    "neural",
+]
+EVERY_MODEL = [*LEARNERS, "parzen,bandwidth=0.3", "line", "truth"]
+
+
+def scene_of(settings, *clouds, **fields):
+    """A scene of these points under `--model settings`, with a truth near each cloud if needed."""
+    scene = replace(drawn(*clouds, **fields), model=parse_model(settings))
+    if not scene.model.reads_truth:
+        return scene
+    shapes = cycle(TRUTHS)
+    classes = (
+        replace(each, truth=truth_like(next(shapes), np.mean(cloud, axis=0), np.eye(2)))
+        if len(cloud)
+        else each
+        for each, cloud in zip(scene.classes, clouds, strict=True)
+    )
+    return replace(scene, classes=tuple(classes))
+
+
+def table_of(settings, values, labels):
+    """The analysis of points (n, d) on all their features. One feature is laid out on a line."""
+    fields = {}
+    if values.shape[1] == 1:
+        values, fields = np.column_stack([values, np.zeros(len(values))]), {"layout": "line"}
+    names = tuple(f"feature {k}" for k in range(values.shape[1]))
+    points = Points(names, values, labels, np.zeros_like(labels))
+    scene = scene_of(settings, *[[]] * (max(labels) + 1))
+    return Analysis(replace(scene, points=points, **fields), all_features=True)
 
 
 def analysed(model, *clouds, **fields):

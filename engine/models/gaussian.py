@@ -1,9 +1,11 @@
 """One Gaussian for each class."""
 
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
+from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Integers
 from engine.densities import Gaussian
@@ -96,7 +98,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
 
         freedom = counts - (self.estimate == "unbiased")
         groups = [np.arange(len(labels))] if self.shared else list(np.arange(len(labels))[:, None])
-        notes = []
+        notes, doubts = [], {}
         for group in groups:
             estimate = self._constrained(scatters[group].sum(axis=0) / max(freedom[group].sum(), 1))
             covariance = floored(estimate, self.covariance, variances)
@@ -106,12 +108,17 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
                     f"{names}: {counted(counts[group].sum(), 'point')}, covariance floored"
                 )
             for k in group:
-                mean = self._map_mean(means[k], covariance, counts[k])
+                mean = means[k]
+                if self.prior_strength:
+                    mean, doubts[int(labels[k])] = self._posterior(mean, covariance / counts[k])
                 densities[labels[k]] = Gaussian.of(mean, covariance)
 
         spreads = len(groups) * free_parameters(self.covariance, len(variances))
-        return DensityFit(
-            densities=tuple(densities), parameter_count=means.size + spreads, notes=tuple(notes)
+        return GaussianFit(
+            densities=tuple(densities),
+            parameter_count=means.size + spreads,
+            notes=tuple(notes),
+            doubts=doubts,
         )
 
     def _constrained(self, covariance: Floats) -> Floats:
@@ -120,14 +127,27 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             covariance, self.covariance
         ) + self.shrinkage * round_one
 
-    def _map_mean(self, mean: Floats, covariance: Floats, count: int) -> Floats:
-        """m0 + inv(I + s S/n)(mean - m0), for a prior N(m0, I/s) and a known covariance S."""
-        if not self.prior_strength:
-            return mean
+    def _posterior(self, mean: Floats, error: Floats) -> tuple[Floats, Floats]:
+        """The true mean's posterior, from a prior N(m0, I/s) and a sample mean of covariance E.
+
+        With A = I + s E, its mean is m0 + inv(A)(mean - m0) and its covariance inv(A) E.
+        """
         centre = np.zeros_like(mean)  # features past the plane's two have a prior mean of 0
         centre[:2] = self.prior_mean[: len(mean)]
-        pull = np.eye(len(mean)) + self.prior_strength * covariance / count
-        return centre + np.linalg.solve(pull, mean - centre)
+        pull = np.eye(len(mean)) + self.prior_strength * error
+        return centre + np.linalg.solve(pull, mean - centre), np.linalg.solve(pull, error)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GaussianFit(DensityFit):
+    doubts: dict[int, Floats]  # under a prior: the posterior covariance of each class's mean
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        named = super().parameters(label)
+        if label in self.doubts:
+            named["posterior covariance of the mean"] = self.doubts[label]
+            named["predictive covariance"] = self.doubts[label] + np.array(named["covariance"])
+        return named
 
 
 def _total_variances(counts: Integers, means: Floats, scatters: Floats) -> Floats:

@@ -11,7 +11,7 @@ from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.arrays import Floats, Integers
+from engine.arrays import Floats, Integers, Matrix, as_matrix
 from engine.grid import Bands
 from engine.models.descent import Descent, Spot, descend
 from engine.models.model import PosteriorModel, Training
@@ -28,6 +28,7 @@ from engine.models.softmax import (
 MOST_WEIGHTS = 2_500  # Newton's method solves this many equations at each step
 MOST_STEPS = {"newton": 200, "gradient": 500}
 LEAST_GAIN = 1e-9  # in the summed loss
+LEAST_PENALTY = 1e-4  # a weaker one leaves the loss too flat to settle the weights
 RIDGE = 1e-11  # of the Hessian's diagonal: keeps it invertible where weights are redundant
 
 
@@ -71,11 +72,14 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
         standardiser = Standardiser.of(sample.values)
         descent = Descent(*np.zeros((2, classes, terms)))
         notes: tuple[str, ...] = ()
+        # Then an earlier fit is only a shorter way to the same weights.
+        has_one_answer = classes > 1 and self.method == "newton" and self.penalty >= LEAST_PENALTY
         if classes > 1:
             inputs = monomials(standardiser(sample.values), self.degree)
             loss = _Loss(inputs, one_hot(sample), self.penalty, self.method == "newton")
+            first = loss.resumed(training.start) if has_one_answer else descent.weights
             descent = descend(
-                loss.at, descent.weights, training, MOST_STEPS[self.method], lambda _: LEAST_GAIN
+                loss.at, first, training, MOST_STEPS[self.method], lambda _: LEAST_GAIN
             )
             if not self.penalty and loss.is_unbounded(descent):
                 notes = ("separable classes: with no penalty the weights grow for ever; stopped",)
@@ -84,6 +88,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             parameter_count=max(classes - 1, 0) * terms,
             notes=notes or descent.notes,
             objective=descent.objective,
+            start=as_matrix(descent.weights) if has_one_answer else None,
             standardiser=standardiser,
             degree=self.degree,
             weights=descent.weights,
@@ -164,11 +169,24 @@ class _Loss:
             if self.newton:
                 solved = np.linalg.solve(self._hessian(posterior), slope.ravel())
                 step[self.free] = -solved.reshape(slope.shape)
+                if not self.free.start:  # a shift of all the biases would change nothing
+                    step[:, -1] -= step[:, -1].mean()
             else:
                 step[self.free] = -self._rate * slope
             return gradient, step
 
         return Spot(loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
+
+    def resumed(self, start: Matrix | None) -> Floats:
+        """Earlier weights if they suit and are better than none, else zeros."""
+        zeros = np.zeros_like(self.penalties)
+        if not start or list(map(len, start)) != list(map(len, zeros)):
+            return zeros
+        weights = np.clip(start, -1e6, 1e6)
+        weights[: self.free.start] = 0
+        weights[:, -1] -= weights[0, -1] if self.free.start else weights[:, -1].mean()
+        guessing = self.inputs.shape[1] * math.log(len(zeros))
+        return weights if self.at(weights).loss < guessing else zeros
 
     def _hessian(self, posterior: Floats) -> Floats:
         """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""

@@ -26,7 +26,10 @@ from engine.models.softmax import (
 MOST_STEPS = 500
 INNER_STEPS = 15  # of conjugate gradients, for each step
 CURVATURE_POINTS = 3000  # so many tell the loss's curvature well enough to choose a step
-DAMPING = 0.25  # times the gradient's length, so that no step is longer than 1 / DAMPING
+DAMPING = 0.5  # times the gradient's length, so that no step is longer than 1 / DAMPING
+# Gauss-Newton overlooks the curvature that a misfit point adds. With less damping than this its
+# steps overshoot, and the fit of a few points lurches about while one of them is dragged.
+CALM = 1.0
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
 CACHED = 50_000  # so many outputs of units stay in the processor's cache
@@ -165,7 +168,7 @@ class _Loss:
                 if count <= min(size, CURVATURE_POINTS)
                 else _Pass(first, second, *self._some)
             )
-            stiffness = self.penalties + DAMPING * np.linalg.norm(gradient)
+            stiffness = self.penalties + min(CALM, loss / 2) + DAMPING * np.linalg.norm(gradient)
             share = len(some.posterior[0]) / count
 
             def curvature_times(change: Floats) -> Floats:
