@@ -26,6 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a class may have any name
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments == ["self-test"]:
+        from bayes_gui.self_test import self_test
+
+        return self_test()
     if arguments[:1] == ["query"]:
         options = _query_parser().parse_args(arguments[1:])
         from bayes_gui.network.query import query

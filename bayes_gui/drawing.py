@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from pyqtgraph import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from bayes_gui.theme import colour
 from engine.arrays import Floats
@@ -13,8 +13,17 @@ from engine.arrays import Floats
 FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
 
 
-def pen(name: str, width: float, opacity: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
-    result = QPen(colour(name, opacity), width, c=Qt.PenCapStyle.FlatCap)
+def pen(
+    name: str,
+    width: float,
+    opacity: float = 1.0,
+    dashes: tuple[float, ...] = (),
+    *,
+    square: bool = False,
+) -> QPen:
+    """`square` ends close the corners of a staircase."""
+    cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.FlatCap
+    result = QPen(colour(name, opacity), width, c=cap)
     if dashes:
         result.setDashPattern(list(dashes))
     return result
@@ -40,6 +49,13 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
         lines.ndarray()[:] = ends
         painter.setPen(line)
         painter.drawLines(*lines.drawargs())
+
+
+def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
+    """Without antialiasing, which is slow, and which a line along the edge makes needless."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.fillPath(path_of(outline), paint)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def stamp(painter: QPainter, places: Floats, pixmap: QPixmap, ratio: float) -> None:

@@ -6,6 +6,9 @@ from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
+from shiboken6 import isValid
+
+from bayes_gui.document import Document
 
 Key = QKeySequence.StandardKey
 
@@ -42,7 +45,8 @@ def entry(
     )
     if ticked:
         action.setCheckable(True)
-        menu.aboutToShow.connect(lambda: action.setChecked(ticked()))
+        action.setChecked(ticked())
+        menu.aboutToShow.connect(partial(_tick, action, ticked))
     return action
 
 
@@ -62,3 +66,17 @@ def one_of(
         )
         for k, (value, caption) in enumerate(captions.items())
     ]
+
+
+def switch(menu: QMenu, text: str, document: Document[Any], setting: str, *keys: str) -> QAction:
+    """An entry for a yes-or-no setting of the view."""
+
+    def is_on() -> bool:
+        return getattr(document.scene.view, setting)
+
+    return entry(menu, text, lambda: document.look(**{setting: not is_on()}), *keys, ticked=is_on)
+
+
+def _tick(action: QAction, ticked: Callable[[], bool]) -> None:
+    if isValid(action):  # a menu that is filled afresh has dropped its old entries
+        action.setChecked(ticked())

@@ -55,7 +55,7 @@ def apply_theme(app: QApplication) -> None:
     app.setPalette(_palette())
     app.setFont(font())
     app.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
-    sizes = {"text": em(), "control": em(1.85), "box": em(1.1), "pad": em(0.6)}
+    sizes = {"text": em(), "control": em(1.85), "row": em(1.4), "box": em(1.1), "pad": em(0.6)}
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(COLOURS, **sizes, folder=FOLDER.as_posix()))
 

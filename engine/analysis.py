@@ -18,7 +18,7 @@ from engine.models import DensityFit, Fit, Training
 from engine.models.model import PosteriorModel, Progress, unwatched
 from engine.points import Points, Role, Sample
 from engine.probe import Probe, work_through
-from engine.roc import Roc, one_against_rest, rest_weights
+from engine.roc import Contrast, Roc, one_against_rest, rest_weights
 from engine.scene import Scene
 from engine.scores import Scores
 from engine.thresholds import Cut, chosen_cut
@@ -37,7 +37,6 @@ class Analysis:
         scene: Scene,
         *,
         all_features: bool = False,
-        fill_in: bool = False,
         memo: Memo | None = None,
         progress: Progress = unwatched,
     ) -> None:
@@ -51,7 +50,6 @@ class Analysis:
         is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
         hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
         self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
-        self._fills_in = fill_in
 
     def rows(self, role: Role) -> Integers:
         """The table's row number for each point of `sample(role)`."""
@@ -83,15 +81,6 @@ class Analysis:
         """The model as it decides: `learnt`, blind to any feature that is not observed."""
         if not self.is_partial:
             return self.learnt
-        if self._fills_in:
-            return self.memo(
-                "filled fit",
-                lambda whole, fill: FilledFit(
-                    present=whole.present, whole=whole, fill=np.array(fill, float)
-                ),
-                self.learnt,
-                self.fill,
-            )
         seen = self.fit_on(self.observed) if self.observed else None
         return self.memo("partial fit", PartialFit.of, self.learnt, self.observed, seen)
 
@@ -123,12 +112,15 @@ class Analysis:
         """What putting the mean in place of each unobserved feature would say, if any is."""
         if not self.is_partial or self.scene.layout == "line":
             return None
-        memo, everything = self.memo("filled-in memo", Memo), self.columns != self.scene.axes
-        filled = Analysis(
-            self.scene, all_features=everything, fill_in=True, memo=memo, progress=self.progress
-        )
+        filled = self.beside("filled in", self.scene, all_features=self.columns != self.scene.axes)
         filled.learnt = self.learnt
+        filled.fit = filled.memo("fit", FilledFit.of, self.learnt, self.fill)
         return filled
+
+    def beside(self, name: str, scene: Scene, *, all_features: bool = False) -> "Analysis":
+        """Another analysis on this thread, whose stages are remembered apart under a name."""
+        memo = self.memo(("memo", name), Memo)
+        return Analysis(scene, all_features=all_features, memo=memo, progress=self.progress)
 
     def fit_on(self, keep: Features) -> Fit:
         """The model when only some features are seen: its marginal, or lacking one a new fit."""
@@ -197,7 +189,7 @@ class Analysis:
         limits.check_magnitude(points, "coordinates", gaps=True)
         seen = ~np.isnan(points)
         if (seen[:, list(self.observed)] if self.is_partial else seen).all():
-            return self.fit.log_likelihoods(points)
+            return self.fit.evaluate(points, self.progress)
         seen &= np.isin(range(len(self.columns)), self.observed)
         result = np.zeros((len(self.scene.classes), len(points)))  # nothing seen: no evidence
         result[~self.fit.present] = -np.inf
@@ -206,7 +198,7 @@ class Analysis:
             rows, keep = pattern_of.ravel() == index, tuple(np.flatnonzero(pattern).tolist())
             if keep:
                 fit = self.fit if pattern.all() else self.fit_on(keep)
-                result[:, rows] = fit.log_likelihoods(points[np.ix_(rows, pattern)])
+                result[:, rows] = fit.evaluate(points[np.ix_(rows, pattern)], self.progress)
         return result
 
     def posterior(self, points: ArrayLike) -> Floats:
@@ -245,20 +237,17 @@ class Analysis:
         others = set(np.flatnonzero(self.fit.present).tolist()) - {self.positive}
         return others.pop() if len(others) == 1 else None
 
-    @cached_property
-    def rest(self) -> Floats:
-        """The weight of each class among the ROC's negatives."""
-        return rest_weights(self.priors, self.fit.present, self.positive)
+    def contrast(self, positive: int | None = None, against: int | None = None) -> Contrast:
+        """A class, by default the positive one, against one other or by default the rest."""
+        positive, among = self.positive if positive is None else positive, self.fit.present
+        if against is not None:
+            among = among & (np.arange(len(among)) == against)
+        return Contrast(positive, rest_weights(self.priors, among, positive))
 
-    def roc(self, role: Role = Role.TRAINING) -> Roc | None:
-        def curve(
-            log_likelihoods: Floats, sample: Sample, positive: int, rest: Floats
-        ) -> Roc | None:
-            masses = (1 / sample.counts.clip(1))[sample.labels]
-            return one_against_rest(log_likelihoods, sample.labels, masses, positive, rest)
-
-        inputs = self.log_likelihoods_of(role), self.sample(role), self.positive, self.rest
-        return self.memo(("roc", role), curve, *inputs)
+    def roc(self, role: Role = Role.TRAINING, contrast: Contrast | None = None) -> Roc | None:
+        contrast = contrast or self.contrast()
+        inputs = self.log_likelihoods_of(role), self.sample(role), contrast
+        return self.memo(("roc", role, contrast.positive), one_against_rest, *inputs)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

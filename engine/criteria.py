@@ -1,6 +1,6 @@
-"""What a rule aims for. All but the first are a threshold on the likelihood ratio of two classes."""
+"""What a rule aims for. All but the first set a threshold on a two-class likelihood ratio."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
@@ -39,3 +39,4 @@ class Minimax(Criterion, frozen=True, tag="minimax"):
 
 
 AnyCriterion = MinimumRisk | Threshold | NeymanPearson | Minimax
+CRITERIA: tuple[type[AnyCriterion], ...] = get_args(AnyCriterion)

@@ -91,11 +91,13 @@ class Rule:
         """The action of least risk."""
         if self.stand_in:
             return self.stand_in.decide(log_likelihoods)
-        first, tied = first_least(self.regret @ self.posterior(log_likelihoods), TIE, 1e-290)
-        if tied.any():  # perhaps only because the posteriors that would tell have underflowed
-            log_posterior = self.log_posterior(log_likelihoods[:, tied])
+        regrets = self.regret @ self.posterior(log_likelihoods)
+        first, tied = first_least(regrets, TIE, 1e-290)
+        # Some tie only because the posteriors that would tell have underflowed.
+        if tied.any() and (lost := tied & (regrets.min(axis=0) < 1e-280)).any():
+            log_posterior = self.log_posterior(log_likelihoods[:, lost])
             logs = np.array([log_sum_exp(log_posterior + log(row)[:, None]) for row in self.regret])
-            first[tied], tied[tied.copy()] = first_least(logs, 0, TIE)
+            first[lost], tied[lost] = first_least(logs, 0, TIE)
         return Decisions(self.options[first], tied)
 
     def advantage(self, log_likelihoods: Floats, first: Integers, second: Integers) -> Floats:

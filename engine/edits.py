@@ -130,6 +130,10 @@ def set_threshold(scene: Scene, log_ratio: float) -> Scene:
     return replace(scene, rule=Threshold(float(np.clip(log_ratio, -MAGNITUDE, MAGNITUDE))))
 
 
+def set_unobserved(scene: Scene, axis: int, unobserved: bool) -> Scene:
+    return replace(scene, unobserved=_with_item(scene.unobserved, axis, unobserved))
+
+
 def set_model(scene: Scene, model: AnyModel) -> Scene:
     return scene if model == scene.model else replace(scene, model=model, start=None, pause_at=None)
 

@@ -15,18 +15,16 @@ from engine.arrays import Floats, Integers, as_vector
 from engine.criteria import MinimumRisk
 from engine.decision import Rule
 from engine.densities import Density
-from engine.memo import Memo
 from engine.missing import Features, PartialFit
 from engine.models import DensityFit, Fit
 from engine.models.truth import TruthModel
 from engine.points import Points
 from engine.quadrature import Quadrature, in_batches
-from engine.roc import Roc, log_likelihood_ratio, roc_curve
+from engine.roc import Contrast, Roc, log_likelihood_ratio, roc_curve
 from engine.scores import Scores
 
 COARSE_NODES = 3_200
 PRECISE_NODES = 150_000
-ROC_STEP = 0.002  # the distance between the vertices that a true ROC keeps
 
 Densities = tuple[Density | None, ...]
 
@@ -77,21 +75,23 @@ def bayes_floor(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
     return _floor(analysis, truths, "truth", precise) if truths else None
 
 
-def true_roc(analysis: Analysis, precise: bool = True) -> Roc | None:
+def true_roc(
+    analysis: Analysis, precise: bool = True, contrast: Contrast | None = None
+) -> Roc | None:
     """The ROC of this model's likelihood ratio on the true distributions."""
 
     def curve(nodes: Quadrature, log_likelihoods: Floats, positive: int, rest: Floats) -> Roc:
         scores = log_likelihood_ratio(log_likelihoods, positive, rest)
-        return _thinned(roc_curve(scores, nodes.masses[positive], rest @ nodes.masses))
+        return roc_curve(scores, nodes.masses[positive], rest @ nodes.masses).thinned
 
     truths = known_truths(analysis)
     if not truths or not _decides_on_plane(analysis):
         return None
-    positive, rest = analysis.positive, analysis.rest
+    positive, rest = contrast or analysis.contrast()
     if not rest.any() or not all(truths[k] for k in (positive, *np.flatnonzero(rest))):
         return None
     inputs = _evaluated(analysis, truths, "truth", precise)
-    return analysis.memo(("true roc", precise), curve, *inputs, positive, rest)
+    return analysis.memo(("true roc", positive, precise), curve, *inputs, positive, rest)
 
 
 def truth_analysis(analysis: Analysis) -> Analysis | None:
@@ -111,7 +111,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
         start=None,
         pause_at=None,
     )
-    return Analysis(scene, memo=analysis.memo("truth memo", Memo), progress=analysis.progress)
+    return analysis.beside("truth", scene)
 
 
 def known_truths(analysis: Analysis) -> Densities | None:
@@ -186,20 +186,10 @@ def _evaluated(
     """The densities' nodes, and the model's log-likelihoods at them."""
 
     def evaluate(nodes: Quadrature, fit: Fit) -> Floats:
-        return in_batches(fit.log_likelihoods, nodes.points, analysis.progress)
+        return fit.evaluate(nodes.points, analysis.progress)
 
     nodes = _nodes(analysis, densities, name, precise)
     return nodes, analysis.memo(("at nodes", name, precise), evaluate, nodes, analysis.fit)
-
-
-def _thinned(roc: Roc) -> Roc:
-    """Keep a vertex every short way along, and both ends of any longer segment."""
-    travelled = roc.false_alarms + roc.hits
-    after = np.searchsorted(travelled, np.arange(ROC_STEP, 2 - ROC_STEP / 2, ROC_STEP))
-    keep = np.zeros(len(travelled), bool)
-    keep[[0, -1]] = keep[after] = True
-    keep[after - 1] |= travelled[after] - travelled[after - 1] > ROC_STEP
-    return Roc(roc.false_alarms[keep], roc.hits[keep], roc.thresholds[keep])
 
 
 def _no_points(features: tuple[str, ...]) -> Points:

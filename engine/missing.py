@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.grid import Bands
 from engine.models import DensityFit, Fit, Model, Training
+from engine.models.model import Progress
 
 Features = tuple[int, ...]
 
@@ -44,6 +45,11 @@ class PartialFit(Fit):
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return _striped(self, xs, ys, self.keep)
 
+    def evaluate(self, points: Floats, progress: Progress) -> Floats:
+        if self.seen:
+            return self.seen.evaluate(points[:, list(self.keep)], progress)
+        return self.log_likelihoods(points)
+
     def leave_one_out(self) -> Floats | None:
         return self.seen.leave_one_out() if self.seen else None
 
@@ -54,6 +60,10 @@ class FilledFit(Fit):
 
     whole: Fit
     fill: Floats  # (d,), with NaN for a feature that is observed
+
+    @classmethod
+    def of(cls, whole: Fit, fill: tuple[float | None, ...]) -> "FilledFit":
+        return cls(present=whole.present, whole=whole, fill=np.array(fill, float))
 
     def log_likelihoods(self, points: Floats) -> Floats:
         return self.whole.log_likelihoods(np.where(np.isnan(self.fill), points, self.fill))

@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask, log, log_sum_exp
+from engine.arrays import Floats, Mask, log, log_sum_exp
 from engine.decision import TIE
 from engine.plane.curves import thinned
+from engine.points import Sample
 
 DRAWN_CELLS = 400
+STEP = 0.002  # the distance between the vertices that a thinned curve keeps
+
+
+class Contrast(NamedTuple):
+    """What a curve tells apart."""
+
+    positive: int
+    rest: Floats  # the weight of each class among the negatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +41,27 @@ class Roc:
             return (above + below) / 2
         middle = below + 1 if abs(below) < 1e299 else above - 1 if abs(above) < 1e299 else 0
         return middle if below < middle < above else float(np.sign(above + below) * 1e100)
+
+    @cached_property
+    def thinned(self) -> "Roc":
+        """With a vertex every short way along, and both ends of any longer segment."""
+        travelled = self.false_alarms + self.hits
+        after = np.searchsorted(travelled, np.arange(STEP, 2 - STEP / 2, STEP))
+        keep = np.zeros(len(travelled), bool)
+        keep[[0, -1]] = keep[after] = True
+        keep[after - 1] |= travelled[after] - travelled[after - 1] > STEP
+        return Roc(self.false_alarms[keep], self.hits[keep], self.thresholds[keep])
+
+    @cached_property
+    def hull(self) -> Floats:
+        """(n, 2): the upper convex hull, which mixing two thresholds at random can reach."""
+        hull = self.outline
+        while True:
+            (run, rise) = np.diff(hull, axis=0).T
+            bulges = run[:-1] * rise[1:] < rise[:-1] * run[1:]
+            if bulges.all():
+                return hull
+            hull = hull[np.concatenate([[True], bulges, [True]])]
 
     @cached_property
     def outline(self) -> Floats:
@@ -55,11 +86,12 @@ def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
 
 
-def operating_points(rates: Floats, positive: int, rest: Floats) -> tuple[tuple[float, float], ...]:
+def operating_points(rates: Floats, contrast: Contrast) -> tuple[tuple[float, float], ...]:
     """(false alarms, hits) of a rule, from its P(action | class).
 
     Reject makes a band with two edges. The second point counts rejected cases as positive.
     """
+    positive, rest = contrast
     named, declined = rates[positive], rates[len(rest) :].sum(axis=0)
     edges = (named, named + declined) if declined.any() else (named,)
     return tuple((float(edge @ rest), float(edge[positive])) for edge in edges)
@@ -81,15 +113,11 @@ def log_likelihood_ratio(log_likelihoods: Floats, positive: int, rest: Floats) -
     return np.where(np.isnan(ratio), 0, ratio)  # 0/0: x tells nothing
 
 
-def one_against_rest(
-    log_likelihoods: Floats, labels: Integers, masses: Floats, positive: int, rest: Floats
-) -> Roc | None:
-    """The curve of labelled points, whose masses sum to 1 within each class.
-
-    None where a class that takes part has no points.
-    """
-    counts = np.bincount(labels, minlength=len(rest))
+def one_against_rest(log_likelihoods: Floats, sample: Sample, contrast: Contrast) -> Roc | None:
+    """The curve of labelled points. None where a class that takes part has none."""
+    (_, labels, counts), (positive, rest) = sample, contrast
     if not rest.any() or not counts[positive] or not counts[rest > 0].all():
         return None
     scores = log_likelihood_ratio(log_likelihoods, positive, rest)
+    masses = (1 / counts.clip(1))[labels]
     return roc_curve(scores, masses * (labels == positive), masses * rest[labels])

@@ -28,7 +28,7 @@ def resampled(scene: Scene, training: Sequence[int], test: Sequence[int], seed: 
     limits.check_table_size(len(kept) + sum(size for *_, size in wanted), len(kept.features))
     blocks = [(kept.values, kept.labels, kept.roles)]
     for truth, label, role, size in wanted:
-        values = scene.rows_at(_draws(truth, label, role, size, seed))
+        values = scene.rows_at(draws(truth, label, role, size, seed))
         blocks.append((values, np.full(size, label), np.full(size, role.value)))
     points = Points(kept.features, *map(np.concatenate, zip(*blocks, strict=True)))
     return replace(scene, points=points, seed=seed)
@@ -42,7 +42,7 @@ def is_edited(scene: Scene) -> bool:
         for role in Role:
             held = places[(points.labels == label) & (points.roles == role.value)]
             if len(held):
-                drawn = _draws(truth, label, role, len(held), scene.seed)
+                drawn = draws(truth, label, role, len(held), scene.seed)
                 # The last digits of a draw differ between machines, and with the sample's size.
                 margin = 1e-9 * np.ptp(drawn, axis=0) + 1e-14 * np.abs(drawn)
                 if not (np.abs(held - drawn) <= margin).all():
@@ -50,7 +50,7 @@ def is_edited(scene: Scene) -> bool:
     return False
 
 
-def _draws(truth: Density, label: int, role: Role, size: int, seed: int) -> Floats:
+def draws(truth: Density, label: int, role: Role, size: int, seed: int) -> Floats:
     """Each class and role has a stream of its own, so a larger size extends the same sample."""
     return truth.sample(np.random.default_rng([seed, label, role.value]), size)
 

@@ -58,6 +58,7 @@ class View(Record, frozen=True):
     legend: bool = True
     line_view: bool = True
     roc: Literal["training", "validation", "test", "true"] = "test"  # training, if there is none
+    probe_table: Literal["product", "discriminants", "distances"] = "product"
     roc_tab: RocTab = "roc"
     roc_against: Literal["rest", "all"] | Index = "rest"  # every class's curve, or one other class
     roc_together: bool = False  # the training, test and true curves at once

@@ -1,4 +1,4 @@
-"""The `.bayes` file: a plane, the digits, a network or a lesson, as JSON that a person can write."""
+"""The `.bayes` file: a plane, the digits, a network or a lesson, as plain JSON."""
 
 import json
 from pathlib import Path
@@ -12,15 +12,17 @@ from engine import limits
 from engine.atomic import write_atomically
 from engine.digits.scene import DigitsScene
 from engine.errors import InputError, about_file, plain
+from engine.lessons.lesson import MOST_STEPS, Lesson
 from engine.networks.network import Network
 from engine.points import Points, Role
+from engine.sampling import draws
 from engine.saved import Saved
 from engine.scene import Index, Layout, Scene
 from engine.stored_points import StoredPoints, restored, stored
 
 FORMAT = 1
 SUFFIX = ".bayes"
-KINDS: dict[str, type[Saved]] = {each.kind: each for each in (Scene, DigitsScene, Network)}
+KINDS: dict[str, type[Saved]] = {each.kind: each for each in (Scene, DigitsScene, Network, Lesson)}
 
 Pairs = tuple[tuple[float | None, float | None], ...]
 
@@ -36,6 +38,16 @@ class _Kind(msgspec.Struct):
 class _ClassPoints(msgspec.Struct):
     points: Pairs = ()
     test: Pairs = ()
+    sample: tuple[Index, Index] | None = None  # so many training and test points from its truth
+
+
+class _Step(msgspec.Struct):
+    scene: dict[str, Any] | None = None
+    changes: dict[str, Any] = {}
+
+
+class _Steps(msgspec.Struct):
+    steps: list[_Step]
 
 
 class _Rows(msgspec.Struct):
@@ -98,6 +110,8 @@ def _fields(saved: Saved) -> dict[str, Any]:
     fields = {"kind": saved.kind, **asdict(saved)}
     if isinstance(saved, Scene):
         fields["points"] = stored(fields.pop("points"))  # last, since it is long
+    if isinstance(saved, Lesson):
+        fields["steps"] = [replace(step, scene=_fields(step.scene)) for step in fields.pop("steps")]
     return fields
 
 
@@ -109,13 +123,39 @@ def _saved(fields: Any) -> Saved:
     for key, default in ("model", "gaussian"), ("rule", "minimum-risk"):
         if isinstance(fields.get(key), dict):
             fields[key].setdefault("kind", default)
+    if kind == Lesson.kind:
+        return _lesson(fields)
     return _plane(fields) if kind == Scene.kind else msgspec.convert(fields, KINDS[kind])
+
+
+def _lesson(fields: dict[str, Any]) -> Lesson:
+    """In place of a `scene`, a step may give its `changes` to the keys of the scene before."""
+    steps: list[dict[str, Any]] = []
+    written: dict[str, Any] = {}
+    listed = msgspec.convert(fields, _Steps).steps
+    limits.refuse_past(MOST_STEPS, len(listed), "steps")
+    for number, (step, rest) in enumerate(zip(listed, fields["steps"], strict=True), 1):
+        written = _changed(step.scene or written, step.changes)
+        try:
+            if written.get("kind") == Lesson.kind:
+                raise InputError("a step's scene cannot be a lesson")
+            steps.append(_without(rest, "changes") | {"scene": _saved(_without(written, "format"))})
+        except ValueError as error:
+            raise InputError(f"step {number}: {plain(error)}") from None
+    return msgspec.convert(fields | {"steps": steps}, Lesson)
+
+
+def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Each key is replaced whole, but for those of the view."""
+    views = fields.get("view"), changes.get("view")
+    has_both = isinstance(views[0], dict) and isinstance(views[1], dict)
+    return fields | changes | ({"view": fields["view"] | changes["view"]} if has_both else {})
 
 
 def _plane(fields: dict[str, Any]) -> Scene:
     rows = msgspec.convert(fields, _Rows)
     fields = _without(fields, "points", "axes", "layout")
-    fields["classes"] = [_without(each, "points", "test") for each in fields["classes"]]
+    fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
     points = restored(rows.points) if rows.points else Points()
     scene = replace(
         msgspec.convert(fields, Scene), points=points, axes=rows.axes, layout=rows.layout
@@ -124,6 +164,12 @@ def _plane(fields: dict[str, Any]) -> Scene:
         for role, pairs in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
             if pairs:
                 points = points.extended(scene.rows_at(np.array(pairs, float)), label, role)
+        for role, size in zip((Role.TRAINING, Role.TEST), listed.sample or (), strict=False):
+            if not (truth := scene.truths[label]):
+                raise InputError(f"“{scene.names[label]}” has no truth to sample")
+            limits.check_table_size(len(points) + size, len(points.features))
+            places = draws(truth, label, role, size, scene.seed)
+            points = points.extended(scene.rows_at(places), label, role)
     return replace(scene, points=points)
 
 

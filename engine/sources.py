@@ -3,9 +3,16 @@
 from typing import Literal
 
 from engine.analysis import Analysis
-from engine.integration import BayesFloor, bayes_floor, model_scores, true_roc, true_scores
+from engine.integration import (
+    BayesFloor,
+    bayes_floor,
+    known_truths,
+    model_scores,
+    true_roc,
+    true_scores,
+)
 from engine.points import Role
-from engine.roc import Roc
+from engine.roc import Contrast, Roc
 from engine.scores import Scores
 from engine.splitting import cross_validate
 
@@ -19,6 +26,7 @@ TITLES: dict[Source, str] = {
     "true": "True",
     "if_model_right": "If the model were right",
 }
+ROLES: tuple[Source, ...] = ("training", "validation", "test")
 SLOW: tuple[Source, ...] = ("cross_validated", "if_model_right")
 
 
@@ -36,13 +44,26 @@ def scores_on(analysis: Analysis, source: Source, precise: bool = True) -> Score
     return analysis.scores(Role[source.upper()])
 
 
-def roc_on(analysis: Analysis, source: Source, precise: bool = True) -> Roc | None:
+def roc_on(
+    analysis: Analysis, source: Source, precise: bool = True, contrast: Contrast | None = None
+) -> Roc | None:
+    contrast = contrast or analysis.contrast()
     if source == "true":
-        inputs = analysis.fit, analysis.positive, analysis.rest, analysis.scene.truths
-        return analysis.memo.refined(
-            "true curve", precise, lambda fine: true_roc(analysis, fine), *inputs
+        key, inputs = (
+            ("true curve", contrast.positive),
+            (analysis.fit, contrast, analysis.scene.truths),
         )
-    return analysis.roc(Role[source.upper()]) if source.upper() in Role.__members__ else None
+        return analysis.memo.refined(
+            key, precise, lambda fine: true_roc(analysis, fine, contrast), *inputs
+        )
+    role = Role.__members__.get(source.upper())
+    return None if role is None else analysis.roc(role, contrast)
+
+
+def curve_sources(analysis: Analysis) -> list[Source]:
+    """Those that the scene has, of the ones that give a curve."""
+    sources = [each for each in ROLES if len(analysis.rows(Role[each.upper()]))]
+    return [*sources, "true"] if known_truths(analysis) else sources or ["training"]
 
 
 def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:

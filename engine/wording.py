@@ -62,7 +62,7 @@ def exponential(log_value: float) -> str:
     if -3 <= tens < 5:
         return number(math.exp(log_value))
     if abs(tens) >= 1e5:
-        return "≈ 0"
+        return "≈ 0" if tens < 0 else "∞"
     mantissa, _, carry = f"{10 ** (tens % 1):.1e}".partition("e")
     return f"{mantissa}e{math.floor(tens) + int(carry)}"
 

@@ -19,7 +19,7 @@ def action_phrase(scene: Scene, action: int) -> str:
 
 class LossTable(SceneTable[Scene]):
     def part(self, scene: Scene) -> object:
-        return scene.loss_rows, scene.actions, tuple(each.colour for each in scene.classes)
+        return scene.loss_rows, scene.actions, scene.action_colours
 
     def shape(self, scene: Scene) -> tuple[int, int]:
         return len(scene.actions) + 1, len(scene.classes) + 1
@@ -30,7 +30,13 @@ class LossTable(SceneTable[Scene]):
             return {Roles.DisplayRole: "Loss if really", Roles.ForegroundRole: colour("muted")}
         if not column:
             phrase = action_phrase(scene, row - 1)
-            return {Roles.DisplayRole: phrase, Roles.ToolTipRole: tooltip(phrase)}
+            cell: dict[int, Any] = {Roles.DisplayRole: phrase, Roles.ToolTipRole: tooltip(phrase)}
+            if len(scene.classes) < row <= len(scene.loss):  # an action that the user named
+                cell |= {
+                    Roles.EditRole: phrase,
+                    Roles.ForegroundRole: colour(scene.action_colours[row - 1]),
+                }
+            return cell
         truth = scene.classes[column - 1]
         if not row:
             return centred | {
@@ -51,6 +57,8 @@ class LossTable(SceneTable[Scene]):
         }
 
     def entered(self, row: int, column: int, value: Any) -> bool:
+        if not column:
+            return self.document.edit("Rename action", edits.rename_action, row - 1, value)
         return self.document.edit(
             "Change loss",
             lambda scene: edits.set_loss(scene, row - 1, column - 1, parse_number(value)),

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.panels.binding import bound
@@ -25,6 +26,7 @@ HEADING_TIPS = {
     "95% interval": "Wilson's interval for the error.",
     "If accepted": "The error among the cases that are not rejected.",
 }
+ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
 
 
 class AllScoresPanel(QWidget):
@@ -72,7 +74,9 @@ class AllScoresPanel(QWidget):
             if cells:
                 self._slow[key] = cells
             stale = [cell._replace(ink="faint") for cell in self._slow.get(key, [])]
-            rows.append(cells or stale or [heading(TITLES[key], left=True), Cell("…", "faint")])
+            rows.append(
+                cells or stale or [heading(TITLES.get(key, key), left=True), Cell("…", "faint")]
+            )
         width = len(rows[0])
         self.table.show_cells([(cells + [BLANK] * width)[:width] for cells in rows])
         for role, field in self.shares.items():
@@ -95,7 +99,11 @@ def _with_share(role: Role, scene: Scene, text: str) -> Scene:
 
 def _table(analysis: Analysis, precise: bool) -> Table:
     titles = ["", "Risk", "Error", "95% interval", "Wrong"]
-    titles += ["Right", "Rejected", "If accepted"] if analysis.scene.reject is not None else []
+    titles += (
+        ["Right", "Rejected", "If accepted"]
+        if analysis.scene.actions != analysis.scene.names
+        else []
+    )
     rows: dict[Any, list[Cell]] = {
         "titles": [heading(title, HEADING_TIPS.get(title, "")) for title in titles]
     }
@@ -118,6 +126,13 @@ def _table(analysis: Analysis, precise: bool) -> Table:
         [Cell(fixed(floor.risk), bold=True), Cell(percent(floor.error))] if floor else [UNKNOWN]
     )
     rows["bayes"] = [heading("Bayes floor", MEANINGS["bayes"], left=True), *figures]
+    scene = analysis.scene
+    if scene.measured > 2 and not scene.model.plane_only:
+        whole = analysis.beside("all features", replace(scene, start=None), all_features=True)
+        for source in "training", "test", "cross_validated":
+            title = f"{TITLES[source]}, on all {scene.measured} features"
+            figures = _figures(scores_on(whole, source)) if precise else []
+            rows[title] = figures and [heading(title, ALL_FEATURES, left=True), *figures]
     return Table(rows, held_out_shares(analysis.scene))
 
 

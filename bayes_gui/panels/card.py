@@ -78,7 +78,8 @@ def _class_facts(card: ClassCard) -> dict[str, str]:
             for deviation, (x, y) in zip(*card.eigen_axes, strict=True)
         )
     if card.entropy is not None:
-        facts["entropy"] = f"{number(card.entropy, 4)} nats"
+        rough = f"≈ {card.entropy:.1f} nats (Monte Carlo)"
+        facts["entropy"] = rough if card.monte_carlo else f"{number(card.entropy, 4)} nats"
     return facts
 
 

@@ -12,7 +12,7 @@ from bayes_gui.markers import marker_icon
 from bayes_gui.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import Card, button, enable, menu_button, row
+from bayes_gui.widgets.controls import Card, button, enable, live_menu, menu_button, row
 from bayes_gui.widgets.readout import BareTable
 from engine import edits
 from engine.palette import MARKERS, SAFE_COLOURS
@@ -29,7 +29,7 @@ class DataPanel(Card):
         self.document = document
         self.ready_menu = ReadyMenu(document, self)
         self.ready = menu_button(
-            "Ready scenes", "Start from a scene with known distributions.", self.ready_menu
+            " Ready scenes", "Start from a scene with known distributions.", self.ready_menu
         )
 
         self.classes = BareTable("Classes", 1.95, 6)
@@ -46,8 +46,7 @@ class DataPanel(Card):
         self.classes.selectionModel().currentRowChanged.connect(self._choose)
         self.classes.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.classes.customContextMenuRequested.connect(self._pop_up)
-        self.class_menu = QMenu("Current class", self)
-        self.class_menu.aboutToShow.connect(self._fill_class_menu)
+        self.class_menu = live_menu("Current class", self, self._fill_class_menu)
 
         self.add_button = button("+ Class", "Add a class.", self.add_class)
         self.resample_button = button("Resample", RESAMPLE_TIP, self._resample_held)
@@ -96,12 +95,9 @@ class DataPanel(Card):
     def _pop_up(self, at: QPoint) -> None:
         self.class_menu.popup(self.classes.viewport().mapToGlobal(at))
 
-    def _fill_class_menu(self) -> None:
-        document, menu, label = self.document, self.class_menu, self.document.current_class
+    def _fill_class_menu(self, menu: QMenu) -> None:
+        document, label = self.document, self.document.current_class
         each = document.scene.classes[label]
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        menu.clear()
         menu.addAction("Rename", lambda: self.classes.edit(self.classes.model().index(label, 0)))
         colours, markers = menu.addMenu("Colour"), menu.addMenu("Marker")
         for name, value in SAFE_COLOURS.items():

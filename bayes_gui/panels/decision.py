@@ -1,35 +1,68 @@
 """The third card: priors, the loss of each action, and whether to allow rejecting."""
 
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from bayes_gui.drawing import pen
 from bayes_gui.item_models.base import Index, Roles
 from bayes_gui.item_models.loss import LossTable
 from bayes_gui.panels.priors import PriorsPanel
+from bayes_gui.panels.rule import RulePanel
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, check_box
+from bayes_gui.widgets.controls import Card, check_box, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.number_field import Scrub
 from bayes_gui.widgets.readout import BareTable
-
-FIRST_REJECT_COST = 0.2
+from engine import edits
+from engine.analysis import Analysis
+from engine.tuning import tuned_priors
 
 
 class DecisionPanel(Card):
     def __init__(self, document: PlaneDocument) -> None:
-        super().__init__("3  Decision")
+        super().__init__()
+        self.more = live_menu("&Actions and tuning", self, self._fill_menu)
+        more = menu_button("More", "Add an action, or tune the priors.", self.more)
+        self.add_title("3  Decision", None, styled(more, "more"))
         self.document = document
         self.priors, self.loss = PriorsPanel(document), LossView(document)
         tip = "Add the action of declining to answer, at a cost of its own."
         self.reject = check_box("Allow “reject”", tip, self.allow_reject)
-        self.add(self.priors, self.loss, self.reject, None)
+        self.rule = RulePanel(document)
+        self.add(self.priors, self.loss, self.reject, self.rule, None)
         document.watch(lambda scene: scene.reject is not None, self.reject.setChecked)
 
     def allow_reject(self, allowed: bool) -> None:
-        self.document.edit("Change reject", replace, reject=FIRST_REJECT_COST if allowed else None)
+        self.document.edit("Change reject", replace, reject=edits.FIRST_COST if allowed else None)
+
+    def tune_priors(self) -> None:
+        shown, analysis = self.document.shown, Analysis(self.document.scene)
+        if shown and shown.scene.fit_inputs == analysis.scene.fit_inputs:
+            analysis.learnt = shown.learnt  # a slow fit is not repeated on this thread
+        self.document.edit("Tune priors", tuned_priors, analysis)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        document, scene = self.document, self.document.scene
+        menu.addAction("Tune the priors on the validation points", self.tune_priors)
+        menu.addSeparator()
+        menu.addAction("Add an action", lambda: document.edit("Add action", edits.add_action))
+        for action, name in enumerate(map(menu_text, scene.further_actions), len(scene.classes)):
+            menu.addAction(
+                f"Rename “{name}”", partial(self.loss.edit, self.loss.model().index(action + 1, 0))
+            )
+            remove = partial(document.edit, "Remove action", edits.remove_action, action)
+            menu.addAction(f"Remove “{name}”", remove)
 
 
 class LossView(BareTable):
@@ -62,12 +95,14 @@ class LossView(BareTable):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         cost = index.data(Roles.UserRole)
+        if cost is None and index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)  # the name of an action
         if cost is not None and event.button() == Qt.MouseButton.LeftButton:
             self.setCurrentIndex(index)
-            is_reject = index.row() > len(self.document.scene.loss)
+            names_no_class = index.row() > len(self.document.scene.classes)
             self._pressed, self._scrub = (
                 index,
-                Scrub(cost, event.position().x(), 0.01 if is_reject else 0.1),
+                Scrub(cost, event.position().x(), 0.01 if names_no_class else 0.1),
             )
             self.document.begin("Change loss")
 

@@ -9,6 +9,7 @@ from msgspec import inspect
 from msgspec.structs import asdict
 from PySide6.QtWidgets import QLayout, QWidget
 
+from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.controls import (
@@ -88,7 +89,7 @@ class ModelPanel(Card):
 class Setting(QWidget):
     """The control for one field of a model."""
 
-    def __init__(self, document: PlaneDocument, field: inspect.Field) -> None:
+    def __init__(self, document: Document[Any], field: inspect.Field) -> None:
         super().__init__()
         assert isinstance(field.type, inspect.Metadata)
         about, extra = field.type.extra_json_schema or {}, field.type.extra or {}

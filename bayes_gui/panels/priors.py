@@ -2,14 +2,15 @@
 
 import re
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QWidget
 
+from bayes_gui.document import Document
 from bayes_gui.markers import marker_icon
 from bayes_gui.panels.binding import bound
-from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import (
     Segmented,
@@ -39,7 +40,7 @@ TIPS = {
 
 
 class PriorsPanel(QWidget):
-    def __init__(self, document: PlaneDocument) -> None:
+    def __init__(self, document: Document[Any]) -> None:
         super().__init__()
         self.document = document
         self.mode = Segmented("Priors", MODES, TIPS)
@@ -73,12 +74,16 @@ class PriorsPanel(QWidget):
             self._derived = priors
             self._show()
 
+    def badge(self, each: SceneClass) -> QWidget:
+        """What stands before a class's slider."""
+        marker = described(QLabel(), each.name)
+        marker.setPixmap(marker_icon(each).pixmap(em(1.1), em(1.1)))
+        return marker
+
     def _build(self, classes: tuple[SceneClass, ...]) -> None:
         self.sliders, self.fields, rows = [], [], []
         for index, each in enumerate(classes):
             name = f"Prior of {each.name}"
-            marker = described(QLabel(), each.name)
-            marker.setPixmap(marker_icon(each).pixmap(em(1.1), em(1.1)))
             slider = Slider(name, name, 0, STEPS, each.colour)
             slider.sliderPressed.connect(self._press)
             slider.valueChanged.connect(partial(self._slide, index))
@@ -95,7 +100,7 @@ class PriorsPanel(QWidget):
                 )
             self.sliders.append(slider)
             self.fields.append(field)
-            rows.append(row(marker, slider, field))
+            rows.append(row(self.badge(each), slider, field))
         replace_contents(self._rows, boxed(column(*rows, spacing=0.2)))
         self._show()
 

@@ -1,75 +1,131 @@
-"""Bayes' rule, worked with the numbers at the probe."""
+"""The probe's card, and what it draws on the plane."""
 
 import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, qGray
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
+from bayes_gui.drawing import pen, stroke
+from bayes_gui.menus import entry, one_of
+from bayes_gui.panels.probe_working import Working, working
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.overlay import Overlay
+from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.theme import colour, em, font
-from bayes_gui.widgets.controls import Card, label, styled, tooltip
+from bayes_gui.widgets.controls import (
+    Card,
+    label,
+    live_menu,
+    menu_button,
+    menu_text,
+    styled,
+    tooltip,
+)
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading
+from bayes_gui.widgets.readout import Readout
 from bayes_gui.worker import Job, Stage
-from engine.analysis import Analysis
-from engine.arrays import log_sum_exp
+from engine import edits
 from engine.errors import InputError
-from engine.probe import Probe
-from engine.scene import Scene
-from engine.wording import exponential, fixed, fraction, parse_number
+from engine.nearness import Nearness
+from engine.wording import parse_number
 
-MOST_WORKED_LETTERS = 18
-
-
-class Working(NamedTuple):
-    bayes: list[list[Cell]]
-    risks: list[list[Cell]]
-    verdict: str
-    ink: str
+TABLES = {
+    "product": "Likelihood times prior",
+    "discriminants": "Discriminants",
+    "distances": "Distances from the means",
+}
 
 
-class ProbePanel(Card):
+class ProbePanel(Card, Overlay):
     def __init__(self, document: PlaneDocument) -> None:
-        self.place = [NumberField(f"Probe {axis}", f"The probe's {axis}.") for axis in "xy"]
-        super().__init__("Probe", None, label("at", muted=True), *self.place)
+        super().__init__()
         self.document = document
-        self.bayes = Readout("Bayes’ rule", (0, 4.4, 3.6, 4.6, 3.7), row_height=1.6, most_rows=6)
-        self.risks = Readout("Risks", (8.4, 0), row_height=1.6, most_rows=5)
-        self.verdict = Verdict()
+        self._near: Nearness | None = None
+        self.options = live_menu("Pro&be", self, self._fill_options)
+        more = menu_button("More", "Mark a feature unobserved, or change the table.", self.options)
+        self.place = [
+            NumberField(f"Probe {axis}", f"The probe's {axis}; ? if it is not observed.")
+            for axis in "xy"
+        ]
+        self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
+        self.bayes = Readout("Bayes’ rule", (0, 4.6, 3.7, 4.4, 3.7), row_height=1.55, most_rows=6)
+        self.risks = Readout("Risks", (8.4, 0), row_height=1.55, most_rows=5)
+        self.verdict, self.filled_in = Verdict(), label(muted=True)
+        self.filled_in.setMinimumWidth(1)
+        self.filled_in.hide()
         rule = styled(QFrame(), "rule")
         rule.setFixedHeight(1)
-        self.add(self.bayes, rule, self.risks, self.verdict)
+        self.add(self.bayes, rule, self.risks, self.verdict, self.filled_in, spacing=0.3)
         for axis, field in enumerate(self.place):
             field.entered.connect(partial(self._move, axis))
-        document.watch(lambda scene: (scene.view.probe, scene.view.bounds), self._show_place)
+        document.watch(
+            lambda s: (s.view.probe, s.view.bounds, s.unobserved, s.layout), self._show_place
+        )
+
+    def set_unobserved(self, axis: int, unobserved: bool) -> None:
+        self.document.edit("Change what is observed", edits.set_unobserved, axis, unobserved)
 
     def job(self, stage: Stage) -> Job | None:
-        return _working if stage is Stage.LIVE else None
+        return working if stage is Stage.LIVE else None
 
-    def show_result(self, working: Working | None) -> None:
-        working = working or Working([], [], "No model yet", "faint")
-        self.bayes.show_cells(working.bayes)
-        self.risks.show_cells(working.risks)
-        self.verdict.show_text(working.verdict, working.ink)
+    def show_result(self, result: Working | None) -> None:
+        result = result or Working([], [], "No model yet", "faint")
+        self._near = result.near
+        self.bayes.show_cells(result.bayes)
+        self.risks.show_cells(result.risks)
+        self.verdict.show_text(result.verdict, result.ink)
+        self.filled_in.setText(result.filled_in)
+        self.filled_in.setVisible(bool(result.filled_in))
+
+    def paint_over(self, paint: PlanePainter) -> None:
+        scene, to_pixels = self.document.scene, paint.viewport.to_pixels
+        inks = dict(enumerate(each.colour for each in scene.classes))
+        for owner, ball in self._near.balls if self._near else ():
+            ink = "ink" if owner is None else inks.get(owner, "ink")
+            stroke(paint.painter, to_pixels(ball), pen(ink, em(1.1) / 10, 0.8))
+        for owner, end in self._near.spokes if self._near else ():
+            spoke = to_pixels(np.stack([np.array(self.document.probe), end]))
+            stroke(paint.painter, spoke, pen(inks.get(owner, "ink"), em(1.4) / 10))
+        for axis in np.flatnonzero(scene.unobserved):  # the probe could be anywhere along it
+            ends = np.repeat([to_pixels(self.document.probe)], 2, axis=0)
+            ends[:, axis] = 0, paint.viewport[4 + axis]
+            stroke(paint.painter, ends, pen("ink", em(1.2) / 10, 0.7, (1, 2)))
+
+    def _fill_options(self, menu: QMenu) -> None:
+        document, scene = self.document, self.document.scene
+        for axis, name in enumerate(scene.axis_names[: 1 if scene.layout == "line" else 2]):
+            is_hidden = scene.unobserved[axis]
+            act = partial(self.set_unobserved, axis, not is_hidden)
+            entry(
+                menu, f"“{menu_text(name)}” is not observed", act, ticked=partial(bool, is_hidden)
+            )
+        menu.addSeparator()
+        one_of(
+            menu,
+            TABLES,
+            lambda table: document.look(probe_table=table),
+            lambda: scene.view.probe_table,
+        )
 
     def _show_place(self, _: object) -> None:
-        view = self.document.scene.view
-        for field, value, (low, high) in zip(
-            self.place, view.probe or (), view.bounds or (), strict=False
-        ):
+        scene = self.document.scene
+        parts = self.place, self.document.probe, scene.view.bounds or (), scene.unobserved
+        for field, value, (low, high), is_hidden in zip(*parts, strict=False):
             field.step = 10 ** math.floor(math.log10(high - low) - 1.5)
-            field.show_value(value)
+            field.show_value(value, "?" if is_hidden else None)
+        self.place[1].setVisible(scene.layout != "line")
 
     def _move(self, axis: int, text: str) -> None:
-        place = list(self.document.probe)
+        place, is_hidden = list(self.document.probe), text.strip() in ("", "?")
         try:
-            place[axis] = parse_number(text)
+            place[axis] = place[axis] if is_hidden else parse_number(text)
         except InputError as error:
             self.document.refused.emit(str(error))
+            return
+        self.set_unobserved(axis, is_hidden)
         self.document.look(probe=tuple(place))
 
 
@@ -104,99 +160,3 @@ class Verdict(QWidget):
                 self.text, Qt.TextElideMode.ElideRight, self.width() - em()
             )
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _working(analysis: Analysis) -> Working | None:
-    scene = analysis.scene
-    if not scene.view.probe or not analysis.fit.present.any():
-        return None
-    probe = analysis.probe(scene.view.probe)
-    names_class = probe.action < len(scene.classes)
-    return Working(
-        _bayes_cells(scene, probe, analysis.has_density),
-        [_risk_cells(scene, probe, action) for action in analysis.rule.options],
-        _verdict(scene, probe),
-        scene.classes[probe.action].colour if names_class else "muted",
-    )
-
-
-def _bayes_cells(scene: Scene, probe: Probe, has_density: bool) -> list[list[Cell]]:
-    first = heading("p(x|ω)", "The likelihood: the class's density at the probe. It may exceed 1.")
-    shift = 0.0
-    if not has_density:
-        first = heading(
-            "∝ p(x|ω)", "This model has no density. Only the ratios of these numbers mean anything."
-        )
-        shift = float(np.nan_to_num(log_sum_exp(probe.log_likelihoods), neginf=0))
-    evidence = exponential(probe.log_evidence - shift)
-    rows = [
-        [
-            Cell(""),
-            first,
-            heading("× P(ω)", "The prior."),
-            heading("= joint", "Likelihood times prior. The joints sum to the evidence, p(x)."),
-            heading("P(ω|x)", "The posterior: the joint divided by the evidence."),
-        ]
-    ]
-    numbers = zip(
-        probe.log_likelihoods - shift,
-        probe.priors,
-        probe.log_joint - shift,
-        probe.posterior,
-        strict=True,
-    )
-    for each, (log_likelihood, prior, log_joint, posterior) in zip(
-        scene.classes, numbers, strict=True
-    ):
-        texts = exponential(log_likelihood), fixed(prior), exponential(log_joint)
-        rows.append(
-            [
-                class_cell(each),
-                *(Cell(t, scale=0.95) for t in texts),
-                Cell(fixed(posterior), bold=True),
-            ]
-        )
-    if has_density:
-        total = [
-            heading("p(x) =", "The evidence: the sum of the joints."),
-            Cell(evidence, "muted", 0.95),
-        ]
-        rows.append([Cell(""), Cell(""), *total, Cell("")])
-    return rows
-
-
-def _risk_cells(scene: Scene, probe: Probe, action: int) -> list[Cell]:
-    """The sum in full if it fits, else without its zero terms, else only its total."""
-    pairs = list(zip(scene.loss_rows[action], probe.posterior, strict=True))
-    sums = (
-        " + ".join(f"{fraction(cost)}×{p:.3f}" for cost, p in pairs),
-        " + ".join(
-            f"{p:.3f}" if cost == 1 else f"{fraction(cost)}×{p:.3f}" for cost, p in pairs if cost
-        ),
-    )
-    worked = next((f"{text} = " for text in sums if 0 < len(text) <= MOST_WORKED_LETTERS), "")
-    name, risk = scene.actions[action], fixed(probe.risks[action])
-    return [
-        heading(
-            f"Risk of {name}",
-            f"The risk of “{name}”: each loss times its class's posterior.",
-            left=True,
-        ),
-        Cell(worked + risk, scale=0.95, bold=action == probe.action),
-    ]
-
-
-def _verdict(scene: Scene, probe: Probe) -> str:
-    name = scene.actions[probe.action]
-    act = f"Say {name}" if probe.action < len(scene.classes) else "Reject"
-    if probe.log_evidence == -math.inf:
-        return f"{act}: no evidence, so priors decide"
-    if probe.tied:
-        return f"A tie. {act}, which is listed first"
-    if probe.action >= len(scene.classes):
-        return f"{act}: any answer would risk more"
-    return (
-        act
-        if probe.action == probe.likeliest
-        else f"{act}, though {scene.names[probe.likeliest]} is likelier"
-    )

@@ -1,11 +1,15 @@
 """The headline scores."""
 
+from collections.abc import Callable
 from functools import partial
 
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.theme import em
 from bayes_gui.widgets.controls import Card
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
+from engine.scene import Scene
 from engine.scores import Scores
 from engine.sources import TITLES, Source, floor_of, scores_on
 from engine.wording import fixed, percent
@@ -27,50 +31,102 @@ BLANK = Cell("")
 HEADLINE: tuple[Source, ...] = ("training", "test", "true")
 
 
+Results = list[Scores | None]  # one for each of the headline sources
+
+
 class ScoresPanel(Card):
-    def __init__(self) -> None:
-        super().__init__("Scores")
-        self.table = Readout("Scores", (3.7, 0), row_height=1.75)
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.setAccessibleName("Scores")
+        self.document = document
+        self.table = Readout("Scores", (4.5, 0), row_height=1.7)
+        self.body.setContentsMargins(em(0.65), em(0.45), em(0.85), em(0.45))
         self.add(self.table)
 
     def job(self, stage: Stage) -> Job | None:
-        return None if stage is Stage.SETTLED else partial(_cells, precise=stage is Stage.EXTRA)
+        if stage is Stage.SETTLED:
+            return None
+        return partial(_cells, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
 
     def show_result(self, cells: list[list[Cell]] | None) -> None:
         self.table.show_cells(cells or [])
 
 
-def _cells(analysis: Analysis, precise: bool) -> list[list[Cell]]:
-    floor = floor_of(analysis, precise)
-    columns = [
+def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list[Cell]]:
+    def results_of(other: Analysis) -> Results:
+        return [scores_on(other, source, precise) for source in HEADLINE]
+
+    scene, results, floor = analysis.scene, results_of(analysis), floor_of(analysis, precise)
+    risks, errors = (
+        [getattr(each, name, None) for each in (*results, floor)] for name in ("risk", "error")
+    )
+    if risks[2] is not None and risks[3] is not None:  # a rough integral beside a precise floor
+        risks[2] = max(risks[2], risks[3])
+    titles = [heading(TITLES[source], MEANINGS[source]) for source in HEADLINE]
+    rows = [
         [
-            BLANK,
-            heading("Risk", f"The mean loss. {WEIGHTED}", left=True),
-            heading("Error", f"The probability of naming a wrong class. {WEIGHTED}", left=True),
-            heading("Wrong", "The plain count of misclassified points.", left=True),
-            heading("Reject", "The probability of declining.", left=True),
-        ],
-        *(_column(source, scores_on(analysis, source, precise)) for source in HEADLINE),
-        [
+            Cell("Scores", scale=1.08, bold=True, left=True),
+            *titles,
             heading("Bayes", MEANINGS["bayes"]),
-            *(_pair(*floor) if floor else [UNKNOWN] * 2),
-            BLANK,
-            BLANK,
         ],
+        [heading("Risk", f"The mean loss. {WEIGHTED}", left=True), *map(_risk, risks)],
+        [
+            heading("Error", f"The probability of naming a wrong class. {WEIGHTED}", left=True),
+            *map(_error, errors),
+        ],
+        _minor("Wrong", "The plain count of misclassified points.", results, _wrong),
     ]
-    return list(map(list, zip(*columns, strict=True)))[: 4 + (analysis.scene.reject is not None)]
+    if len(scene.actions) > len(scene.classes):
+        title = "No class" if scene.further_actions else "Reject"
+        rows.append(
+            _minor(
+                title, "The probability of naming no class.", results, lambda s: percent(s.rejected)
+            )
+        )
+    if filled := analysis.filled_in():
+        tip = "The risk if the mean is put in place of what is not observed."
+        rows.append(_minor("Filled in", tip, results_of(filled), _risk_text))
+    if pinned:
+        then = results_of(analysis.beside("pinned", pinned))
+        rows.append(_minor("Pinned", "The pinned rule's risk, as it was.", then, _risk_text))
+        rows.append(_minor("", "", then, lambda scores: percent(scores.error)))
+        now = [_under(each, analysis) for each in then]
+        if any(
+            old and new and _risk_text(old) != _risk_text(new)
+            for old, new in zip(then, now, strict=True)
+        ):
+            tip = "The pinned rule's risk under the present priors and loss."
+            rows.append(_minor("… now", tip, now, _risk_text))
+    return rows
 
 
-def _column(source: Source, scores: Scores | None) -> list[Cell]:
-    title = heading(TITLES[source], MEANINGS[source])
-    if not scores:
-        return [title, UNKNOWN, UNKNOWN, BLANK, BLANK]
-    count = f"{scores.wrong}/{scores.count}" if scores.count < 1000 else str(scores.wrong)
-    wrong = Cell(count, "muted", 0.92) if scores.count else BLANK
-    return [title, *_pair(scores.error, scores.risk), wrong, Cell(percent(scores.rejected))]
+def _under(scores: Scores | None, analysis: Analysis) -> Scores | None:
+    loss = analysis.rule.loss
+    is_comparable = scores and scores.loss.shape == loss.shape
+    return Scores(scores.rates, analysis.priors, loss) if scores and is_comparable else None
 
 
-def _pair(error: float, risk: float) -> list[Cell]:
-    risk_text = fixed(risk, 3 if abs(risk) < 10 else 1)
-    size = 1.25 if len(risk_text) <= 5 else 1
-    return [Cell(risk_text, scale=size, bold=True), Cell(percent(error), scale=1.15)]
+def _minor(title: str, tip: str, results: Results, text: Callable[[Scores], str]) -> list[Cell]:
+    cells = (Cell(text(each), "muted", 0.92) if each else BLANK for each in results)
+    return [heading(title, tip, left=True), *cells, BLANK]
+
+
+def _wrong(scores: Scores) -> str:
+    if not scores.count:
+        return ""
+    return f"{scores.wrong}/{scores.count}" if scores.count < 1000 else str(scores.wrong)
+
+
+def _risk_text(scores: Scores) -> str:
+    return _risk(scores.risk).text
+
+
+def _risk(risk: float | None) -> Cell:
+    if risk is None:
+        return UNKNOWN
+    text = fixed(risk, 3 if abs(risk) < 10 else 1)
+    return Cell(text, scale=1.25 if len(text) <= 5 else 1, bold=True)
+
+
+def _error(error: float | None) -> Cell:
+    return UNKNOWN if error is None else Cell(percent(error), scale=1.15)

@@ -10,8 +10,7 @@ from engine.arrays import Floats, Integers, Mask
 from engine.densities import Outline
 from engine.integration import truth_analysis
 from engine.models import DensityFit
-from engine.plane.crowd import dots
-from engine.plane.curves import NO_CURVES
+from engine.plane.crowd import Pile, dots, piles
 from engine.plane.picture import Picture, draw_boundary, draw_plane, draw_settled
 from engine.plane.viewport import Viewport
 from engine.points import Points, Role
@@ -26,15 +25,20 @@ class Layers:
     scene: Scene
     viewport: Viewport  # in device pixels, as are the picture and the crowd
     picture: Picture | None
-    bayes_boundary: Floats  # in the plane's own coordinates, like the outlines
+    rivals: dict[
+        str, Floats
+    ]  # other rules' boundaries in the plane's own coordinates, as outlines are
     outlines: list[tuple[int, Outline]]
     mistaken: Integers | None  # rows to ring; None if there are too many
     marked: Integers  # rows in view, unless they make a crowd
     crowd: NDArray[np.int32] | None
     notes: tuple[str, ...]
+    piles: tuple[Pile, ...] = ()
 
 
-def prepare_layers(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Layers:
+def prepare_layers(
+    analysis: Analysis, viewport: Viewport, ratio: float, settled: bool, pinned: Scene | None = None
+) -> Layers:
     scene, view, memo = analysis.scene, analysis.scene.view, analysis.memo
     colours = tuple(each.colour for each in scene.classes)
     draft = round(scene.model.draft_step * ratio)
@@ -48,17 +52,21 @@ def prepare_layers(analysis: Analysis, viewport: Viewport, ratio: float, settled
     if len(analysis.columns) > 2:  # such a model has no regions on the plane
         note = f"the model uses all {len(analysis.columns)} features, so it has no regions here"
         rings = _mistaken(analysis, marked)
-        return Layers(scene, viewport, None, NO_CURVES, [], rings, marked, crowd, (note,))
+        return Layers(scene, viewport, None, {}, [], rings, marked, crowd, (note,))
     return Layers(
         scene,
         viewport,
         memo.refined("picture", settled, picture, analysis.fit, analysis.rule, viewport, style),
-        _bayes_boundary(analysis, viewport, ratio, settled),
+        {
+            name: _boundary(rival, viewport, ratio, settled)
+            for name, rival in _rivals(analysis, pinned).items()
+        },
         _outlines(analysis),
         _mistaken(analysis, marked) if crowd is None else None,
         marked,
         crowd,
         analysis.notes,
+        memo("piles", piles, scene.points, scene.axes, marked),
     )
 
 
@@ -101,13 +109,19 @@ def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
     return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
 
 
-def _bayes_boundary(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Floats:
+def _rivals(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
     scene = analysis.scene
-    wanted = scene.view.bayes_boundary and not scene.model.reads_truth
-    if not wanted or not (bayes := truth_analysis(analysis)):
-        return NO_CURVES
+    is_bayes = scene.model.reads_truth and not analysis.cut
+    rivals = {
+        "pinned": pinned and analysis.beside("pinned", pinned),
+        "filled in": analysis.filled_in(),
+        "bayes": truth_analysis(analysis) if scene.view.bayes_boundary and not is_bayes else None,
+    }
+    return {name: each for name, each in rivals.items() if each and each.fit.present.any()}
 
+
+def _boundary(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Floats:
     def trace(fine: bool) -> Floats:
-        return viewport.to_plane(draw_boundary(bayes, viewport, 2 if fine else round(8 * ratio)))
+        return viewport.to_plane(draw_boundary(analysis, viewport, 2 if fine else round(8 * ratio)))
 
-    return bayes.memo.refined("boundary", settled, trace, bayes.fit, bayes.rule, viewport)
+    return analysis.memo.refined("boundary", settled, trace, analysis.fit, analysis.rule, viewport)

@@ -11,20 +11,25 @@ from bayes_gui.drawing import pen, stamp
 from bayes_gui.markers import class_sprite
 from bayes_gui.plane.layers import Layers
 from bayes_gui.plane.painting import (
-    bayes_pen,
     boundary_pen,
     contour_pen,
     hatch_pen,
     marker_radius,
     ring,
+    rival_pen,
 )
 from bayes_gui.theme import colour, em, font
 from engine.plane.picture import CONTOUR_LEVELS
-from engine.plane.shading import Scale
+from engine.plane.shading import TINT, Scale
 from engine.points import Role
 from engine.scene import SceneClass
 
 MOST_REMARKS = 4
+RIVALS = {
+    "bayes": "Bayes rule (true distributions)",
+    "pinned": "Pinned rule",
+    "filled in": "With the mean filled in",
+}
 
 
 class Line(NamedTuple):
@@ -56,7 +61,7 @@ def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
             Entry(sample, text)
             for sample, text, is_there in (
                 ("rule", "This rule", len(picture.boundary)),
-                ("bayes", "Bayes rule (true distributions)", len(layers.bayes_boundary)),
+                *((name, RIVALS[name], len(curves)) for name, curves in layers.rivals.items()),
                 ("rejected", "Reject", scene.reject is not None),
                 ("tied", "Tie: the first listed wins", len(picture.tied)),
                 ("contour", f"Top posterior {levels}", scene.view.contours),
@@ -64,6 +69,11 @@ def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
                 ("hollow", "Held out from training", scene.view.test_points and is_held_out.any()),
             )
             if is_there
+        ]
+        tints = scene.action_colours[len(scene.classes) :]
+        entries += [
+            Entry(Line(tint, em(0.8), TINT), name)
+            for name, tint in zip(scene.further_actions, tints, strict=True)
         ]
         if scale := picture.scale:
             entries.append(Entry(scale, f"{scale.title}, {scale.low} to {scale.high}"))
@@ -110,7 +120,7 @@ def _legend(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
 
 def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> None:
     middle = np.array([box.center().toTuple()])
-    lines = {"rule": boundary_pen(), "bayes": bayes_pen(), "contour": contour_pen()}
+    lines = {"rule": boundary_pen(), "contour": contour_pen()} | {n: rival_pen(n) for n in RIVALS}
     if isinstance(sample, Scale):
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index, shade in enumerate(sample.colours):

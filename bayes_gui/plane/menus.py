@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
-from bayes_gui.menus import Key, Menus, entry, one_of
+from bayes_gui.menus import Key, Menus, entry, one_of, switch
 from bayes_gui.panels.priors import MODES
 from bayes_gui.plane.layers import is_shown
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.widgets.controls import menu_text
 from engine import edits
+from engine.criteria import CRITERIA
 from engine.models import MODELS
 
 if TYPE_CHECKING:
@@ -103,6 +104,9 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
         entry(fitting, name, partial(_watching, space, act))
     one_of(menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, prior_mode)
     entry(menu, "Allow “&reject”", lambda: decision.allow_reject(not rejects()), ticked=rejects)
+    menu.addMenu(decision.more)
+    rules = {kind: kind.title for kind in CRITERIA}
+    one_of(menu.addMenu("R&ule"), rules, decision.rule.choose, lambda: type(document.scene.rule))
 
 
 def _watching(space: "PlaneWorkspace", act: Callable[[], object]) -> None:
@@ -122,12 +126,6 @@ def _tools(menu: QMenu, space: "PlaneWorkspace") -> None:
 def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
     document, drawer = space.document, space.drawer
 
-    def is_on(layer: str) -> bool:
-        return getattr(document.scene.view, layer)
-
-    def switch(layer: str) -> None:
-        document.look(**{layer: not is_on(layer)})
-
     entry(menu, "Zoom &in", partial(space.plane.zoom, 1.25), "+", "=")
     entry(menu, "Zoom &out", partial(space.plane.zoom, 0.8), "-")
     entry(menu, "&Fit view", document.fit_view, "F")
@@ -141,8 +139,11 @@ def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
     )
     menu.addSeparator()
     for layer, caption in LAYERS.items():
-        entry(menu, caption, partial(switch, layer), ticked=partial(is_on, layer))
+        switch(menu, caption, document, layer)
     entry(menu, "&Pin", document.toggle_pin, "K", ticked=lambda: document.pinned is not None)
+    menu.addMenu(space.roc.options)
+    menu.addMenu(space.probe.options)
+    space.regression.fill_menu(menu.addMenu("Re&gression curves"))
     space.line.fill_menu(menu.addMenu("&Line view"))
     menu.addSeparator()
     keys = [f"Ctrl+{k + 1}" for k in range(len(drawer.pages))]

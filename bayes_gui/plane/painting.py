@@ -7,13 +7,13 @@ view. Points and the probe come from the present scene, so they follow the mouse
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from bayes_gui.drawing import FAR, blit, pen, stamp, stroke
 from bayes_gui.markers import class_sprite, sprite
 from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
-from bayes_gui.theme import colour, em
+from bayes_gui.theme import colour, em, font
 from engine.arrays import Floats, Integers
 from engine.plane.handles import Handle
 from engine.plane.shading import Paper
@@ -28,8 +28,14 @@ def boundary_pen() -> QPen:
     return pen("ink", em(2) / 10)
 
 
-def bayes_pen() -> QPen:
-    return pen("bayes", em(1.4) / 10, dashes=DASHES)
+def rival_pen(name: str) -> QPen:
+    if name == "pinned":
+        return pen("muted", em(2.6) / 10, 0.55)
+    return (
+        pen("bayes", em(1.4) / 10, dashes=DASHES)
+        if name == "bayes"
+        else pen("error", em(1.8) / 10, dashes=(1, 1.2))
+    )
 
 
 def contour_pen() -> QPen:
@@ -81,7 +87,8 @@ class PlanePainter:
         if layers.crowd is not None:
             corners = self._from(layers.viewport, np.array([(0, 0), layers.crowd.shape[::-1]]))
             blit(self.painter, layers.crowd, corners, opaque=False)
-        stroke(self.painter, self.viewport.to_pixels(layers.bayes_boundary), bayes_pen())
+        for name, curves in layers.rivals.items():
+            stroke(self.painter, self.viewport.to_pixels(curves), rival_pen(name))
         if layers.picture:
             boundary = self._from(layers.viewport, layers.picture.boundary)
             stroke(self.painter, boundary, boundary_pen())
@@ -100,6 +107,17 @@ class PlanePainter:
             has_same_rows = scene.points.labels is layers.scene.points.labels
             places = self._places(scene if has_same_rows else layers.scene, layers.mistaken)
             stamp(self.painter, places, ring(self.ratio), self.ratio)
+        if layers and layers.scene.points is scene.points:
+            self._piles(layers)
+
+    def _piles(self, layers: Layers) -> None:
+        for place, counts in layers.piles:
+            self.painter.setFont(font(bold=True))
+            x, y = self.viewport.to_pixels(place).clip(-FAR, FAR) + np.array([em(0.9), -em(0.6)])
+            for label, count in counts:
+                self.painter.setPen(colour(layers.scene.classes[label].colour))
+                self.painter.drawText(QPointF(x, y), text := f"×{count} ")
+                x += self.painter.fontMetrics().horizontalAdvance(text)
 
     def probe(self, place: tuple[float, float]) -> None:
         x, y = self.viewport.to_pixels(place).clip(-FAR, FAR)

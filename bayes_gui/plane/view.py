@@ -109,7 +109,11 @@ class PlaneView(Plot):
             return None
         viewport, ratio = self.device_plane, self.devicePixelRatioF()
         return partial(
-            prepare_layers, viewport=viewport, ratio=ratio, settled=stage is Stage.SETTLED
+            prepare_layers,
+            viewport=viewport,
+            ratio=ratio,
+            settled=stage is Stage.SETTLED,
+            pinned=self.document.pinned,
         )
 
     def show_result(self, layers: Layers | None) -> None:
@@ -118,7 +122,9 @@ class PlaneView(Plot):
         self.redraw()
 
     def redraw(self) -> None:
-        plane, names = self.plane, self.document.scene.axis_names
+        plane, scene = self.plane, self.document.scene
+        pairs = zip(scene.axis_names, scene.unobserved, strict=True)
+        names = [f"{name} (not observed)" if is_hidden else name for name, is_hidden in pairs]
         self.x_axis.show_range(plane.left, plane.right, names[0])
         self.y_axis.show_range(plane.bottom, plane.top, names[1])
         self.viewport().update(self.area)

@@ -19,7 +19,6 @@ from bayes_gui.panels.gallery import GalleryPanel
 from bayes_gui.panels.model import ModelPanel
 from bayes_gui.panels.points import PointsPanel
 from bayes_gui.panels.probe import ProbePanel
-from bayes_gui.panels.roc import RocPanel
 from bayes_gui.panels.scores import ScoresPanel
 from bayes_gui.panels.transform import TransformPanel
 from bayes_gui.panels.truth import TruthPanel
@@ -29,6 +28,7 @@ from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.selection_bar import SelectionBar
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
+from bayes_gui.roc.panel import RocPanel
 from bayes_gui.tables.commands import Tables
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import Card, boxed, button, column, row
@@ -59,7 +59,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
         self.data = DataPanel(document, files.choose_and_open, self.tables.controls)
         self.model, self.decision = ModelPanel(document), DecisionPanel(document)
-        self.roc, self.scores, self.probe = RocPanel(document), ScoresPanel(), ProbePanel(document)
+        self.roc, self.scores, self.probe = (
+            RocPanel(document),
+            ScoresPanel(document),
+            ProbePanel(document),
+        )
         self.line, self.regression = LinePanel(document), RegressionPanel(document)
         self.points, self.truth = PointsPanel(document), TruthPanel(document)
         self.fitting, self.card = FittingPanel(document), CardPanel()
@@ -70,12 +74,14 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.drawer = Drawer(self._pages(), self.line_tab, self.toolbar.fit)
         self._lay_out()
         self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
-        self.plane.overlays += [self.line, self.regression]
+        self.plane.overlays += [self.line, self.regression, self.probe]
         self.setFocusProxy(self.plane)
 
         self.pipeline.add(self.plane, self.model, self.decision.priors, self.roc, self.scores)
         self.pipeline.add(self.probe, self.line, self.regression, self.truth, self.fitting)
-        self.pipeline.add(self.card, self.all_scores, self.confusion, self.gallery)
+        self.pipeline.add(
+            self.card, self.all_scores, self.confusion, self.gallery, self.decision.rule
+        )
         self.confusion.adjusted.connect(self.pipeline.refresh)
         self.toolbar.hinted.connect(self.say_hint)
         self.drawer.toggled.connect(self._follow_drawer)

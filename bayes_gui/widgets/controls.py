@@ -72,6 +72,20 @@ def menu_button(text: str, tip: str, menu: QMenu) -> QPushButton:
     return result
 
 
+def live_menu(title: str, parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
+    """A menu that is filled afresh each time it opens."""
+
+    def refill() -> None:
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        fill(menu)
+
+    menu = QMenu(title, parent)
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
 def check_box(text: str, tip: str, act: Callable[[bool], object]) -> QCheckBox:
     result = described(QCheckBox(text), text, tip)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -127,18 +141,21 @@ class Card(QFrame):
     def __init__(self, title: str = "", *beside: Part) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setAccessibleName(title)
-        self.body = column()
-        self.body.setContentsMargins(em(0.85), em(0.55), em(0.85), em(0.7))
+        self.body = column(spacing=0.3)
+        self.body.setContentsMargins(em(0.85), em(0.45), em(0.85), em(0.6))
         self.setLayout(self.body)
         if title:
-            heading = label(title)
-            heading.setFont(font(1.08, bold=True))
-            heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-            self.body.addLayout(row(heading, *(beside or [None])))
+            self.add_title(title, *beside)
 
-    def add(self, *parts: Part) -> None:
-        self.body.addLayout(column(*parts))
+    def add_title(self, title: str, *beside: Part) -> None:
+        self.setAccessibleName(title)
+        heading = label(title)
+        heading.setFont(font(1.08, bold=True))
+        heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.body.addLayout(row(heading, *(beside or [None])))
+
+    def add(self, *parts: Part, spacing: float = 0.33) -> None:
+        self.body.addLayout(column(*parts, spacing=spacing))
 
 
 class Segmented(QWidget):

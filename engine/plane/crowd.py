@@ -1,10 +1,14 @@
-"""Points too many for markers, drawn as dots straight into an image."""
+"""Points that markers cannot show: too many of them, or several on one spot."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers
+from engine.points import Points
 
+LEAST_PILE, MOST_PILES = 3, 12  # more counts than this would be clutter
 DOT = ((0, 0), (0, 1), (1, 0), (1, 1))  # the pixels of one dot, as (row, column)
 
 
@@ -23,3 +27,23 @@ def dots(
     for row, column in DOT:
         image.ravel()[row * width + column :][corners] = inks
     return image
+
+
+class Pile(NamedTuple):
+    place: tuple[float, float]
+    counts: tuple[tuple[int, int], ...]  # each class that is there, with its number of points
+
+
+def piles(points: Points, axes: tuple[int, int], rows: Integers) -> tuple[Pile, ...]:
+    xs = np.sort(points.values[rows, axes[0]])
+    if not (xs[LEAST_PILE - 1 :] == xs[: 1 - LEAST_PILE]).any():
+        return ()
+    places = points.values[rows[:, None], axes]
+    spots, spot_of, sizes = np.unique(places @ [1, 1j], return_inverse=True, return_counts=True)
+    found = np.flatnonzero(sizes >= LEAST_PILE)
+    result = []
+    for spot in found if len(found) <= MOST_PILES else ():
+        labels, counts = np.unique(points.labels[rows[spot_of == spot]], return_counts=True)
+        place = float(spots[spot].real), float(spots[spot].imag)
+        result.append(Pile(place, tuple(zip(labels.tolist(), counts.tolist(), strict=True))))
+    return tuple(result)

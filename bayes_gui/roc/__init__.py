@@ -1,0 +1,1 @@
+"""The ROC card, with its tabs."""

@@ -1,0 +1,77 @@
+"""The ROC curve, with the point at which the present rule works."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from bayes_gui.drawing import fill, pen, stroke
+from bayes_gui.roc.chart import Align, Chart
+from bayes_gui.roc.reading import Reading, RocPicture, roc_picture
+from bayes_gui.theme import colour, em, font
+from engine.arrays import Floats
+
+CORNER = Align.AlignRight | Align.AlignBottom
+
+
+class RocChart(Chart):
+    caption = "ROC"
+    tip = "Hits against false alarms. Drag along the curve to set the threshold."
+    gesture = "Move threshold"
+    content: RocPicture
+
+    prepare = staticmethod(roc_picture)
+
+    def frame_content(self) -> None:
+        self.show_axes(((0, 1), (0, 1)), "false alarms", "hits")
+
+    def drag_to(self, reading: Reading, pixel: Floats) -> None:
+        assert reading.curve
+        vertices = self.pixels(np.stack([reading.curve.false_alarms, reading.curve.hits], axis=1))
+        self.set_threshold(
+            reading.curve.threshold_at(int(np.hypot(*(vertices - pixel).T).argmin()))
+        )
+
+    def paint_content(self, painter: QPainter, reading: Reading) -> None:
+        assert reading.curve
+        picture, ink, points = self.content, reading.inks[1], reading.points
+        pixels = self.pixels(reading.curve.outline)
+        fill(painter, np.vstack([pixels, self.pixels([(1, 0)])]), colour(ink, 0.11))
+        stroke(painter, self.pixels([(0, 0), (1, 1)]), pen("faint", 1))
+        for other in picture.others:
+            line = pen(other.ink, em(1.4) / 10, dashes=other.dashes)
+            stroke(painter, self.pixels(other.curve.outline), line)
+        if picture.hull is not None:
+            stroke(painter, self.pixels(picture.hull), pen("ink", 1.2, dashes=(3, 2)))
+        stroke(painter, pixels, pen(ink, em(1.8) / 10, square=True))
+        if points and picture.log_slope is not None:
+            stroke(painter, self.pixels(_through(points[0], picture.log_slope)), pen("ink", 1, 0.6))
+        for point in points[1:]:
+            self.dot(painter, point, "card", "ink", 0.36)
+        for point in points[:1]:
+            self.dot(painter, point, "ink", "card", 0.5)
+        self._paint_numbers(painter, reading, reading.curve.auc)
+
+    def _paint_numbers(self, painter: QPainter, reading: Reading, auc: float) -> None:
+        picture, lines = self.content, []
+        if points := reading.points:
+            lines.append(("hits {1:.2f} · false alarms {0:.2f}".format(*points[0]), "muted"))
+        if d := picture.sensitivity:
+            lines.append((f"{'d′' if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
+        self.write(painter, lines, CORNER)
+        painter.setPen(colour("ink"))
+        painter.setFont(font(1.45, bold=True))
+        below = 0.3 + 1.15 * len(lines)
+        painter.drawText(self.frame.adjusted(0, 0, -em(0.4), -em(below)), CORNER, f"AUC {auc:.3f}")
+        room = max(0, int((self.area.height() / em() - below - 3) / 1.15))
+        others = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in picture.others[:room]]
+        self.write(painter, others, CORNER, below + 1.5)
+
+
+def _through(point: tuple[float, float], log_slope: float) -> Floats:
+    """The ends of a short line through a point, within a little of the unit square."""
+    angle = math.atan(math.exp(min(log_slope, 50)))
+    along = np.array([math.cos(angle), math.sin(angle)])
+    room = (np.array([point, 1 - np.array(point)]) + 0.03) / along.clip(1e-9)
+    back, forward = room.min(axis=1).clip(0, 0.45)
+    return point + np.outer([-back, forward], along)

@@ -1,0 +1,5 @@
+"""`bayes-explorer self-test`."""
+
+
+def self_test() -> int:
+    raise NotImplementedError

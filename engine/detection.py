@@ -1,0 +1,117 @@
+"""Signal detection: what else can be read from an ROC curve."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, log
+from engine.decision import Rule
+from engine.densities import Gaussian
+from engine.missing import PartialFit
+from engine.models import DensityFit
+from engine.roc import Contrast, Roc
+
+BINS = 36
+CALIBRATION_BINS = 10
+PRIORS = np.linspace(0, 1, 101)
+
+
+class Sensitivity(NamedTuple):
+    value: float
+    is_exact: bool  # d' itself; otherwise the d' of equal-variance Gaussians with the same AUC
+
+
+def sensitivity(analysis: Analysis, contrast: Contrast, curve: Roc) -> Sensitivity | None:
+    """None where the AUC is 0 or 1, which no finite d' gives."""
+    fit = analysis.fit.seen if isinstance(analysis.fit, PartialFit) else analysis.fit
+    labels = [contrast.positive, *np.flatnonzero(contrast.rest)]
+    if isinstance(fit, DensityFit) and len(labels) == 2:
+        first, second = (fit.densities[label] for label in labels)
+        if (
+            isinstance(first, Gaussian)
+            and isinstance(second, Gaussian)
+            and np.abs(first.whitening @ second.root - np.eye(first.dimensions)).max() < 1e-9
+        ):
+            return Sensitivity(math.sqrt(first.squared_distance(np.array([second.mean]))[0]), True)
+    if not 1e-12 < curve.auc < 1 - 1e-12:
+        return None
+    return Sensitivity(math.sqrt(2) * NormalDist().inv_cdf(curve.auc), False)
+
+
+class Histograms(NamedTuple):
+    edges: Floats  # of the log-likelihood ratio. The outer bins take all that lies beyond.
+    negative: Floats  # each bin's share of the class
+    positive: Floats
+
+
+def score_histograms(curve: Roc) -> Histograms:
+    scores, negative, positive = _segments(curve)
+    finite = np.abs(scores) < 1e299
+    low, high = -1.0, 1.0
+    if finite.any():
+        weights = (negative + positive)[finite]
+        low, high = np.quantile(
+            scores[finite], (0.02, 0.98), weights=weights, method="inverted_cdf"
+        )
+    margin = 0.15 * (high - low) or 1
+    edges = np.linspace(low - margin, high + margin, BINS + 1)
+    bins = np.searchsorted(edges[1:-1], scores)
+    return Histograms(
+        edges, *(np.bincount(bins, each, BINS).astype(float) for each in (negative, positive))
+    )
+
+
+class Calibration(NamedTuple):
+    """For each bin of the posterior that holds anything."""
+
+    predicted: Floats  # the mean posterior of the positive class
+    observed: Floats  # the share of cases that are positive, under the priors
+    masses: Floats
+
+    @property
+    def error(self) -> float:
+        """The mean gap between the two."""
+        return float(np.abs(self.predicted - self.observed) @ self.masses)
+
+
+def calibration(curve: Roc, prior: float, believed: float) -> Calibration:
+    """The positive class has this `prior`, while the model's posterior uses the `believed` one."""
+    scores, negative, positive = _segments(curve)
+    posterior = _two_class_rule(believed, 1 - np.eye(2)).posterior(_as_logs(scores))[1]
+    bins = np.minimum(posterior * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    masses = prior * positive + (1 - prior) * negative
+    total, predicted, observed = (
+        np.bincount(bins, each).astype(float)
+        for each in (masses, masses * posterior, prior * positive)
+    )
+    held = total > 0
+    return Calibration(predicted[held] / total[held], observed[held] / total[held], total[held])
+
+
+def risk_against_prior(curve: Roc, loss: Floats) -> Floats:
+    """At each of `PRIORS` for the positive class, the risk of the rule that is told that prior.
+
+    `loss` is (actions, 2), with the negative class first.
+    """
+    scores, negative, positive = _segments(curve if len(curve.hits) < 2000 else curve.thinned)
+    priors = np.stack([1 - PRIORS, PRIORS])
+    log_joint = _as_logs(scores)[:, None, :] + log(priors)[:, :, None]
+    actions = _two_class_rule(0.5, loss).decide(log_joint.reshape(2, -1)).actions
+    costs = loss[actions.reshape(len(PRIORS), -1)]
+    return (priors * [costs[..., 0] @ negative, costs[..., 1] @ positive]).sum(axis=0)
+
+
+def _segments(curve: Roc) -> tuple[Floats, Floats, Floats]:
+    """Each distinct score, with the share of the negatives and of the positives that have it."""
+    return curve.thresholds[1:], np.diff(curve.false_alarms), np.diff(curve.hits)
+
+
+def _as_logs(scores: Floats) -> Floats:
+    return np.stack([np.zeros_like(scores), scores])
+
+
+def _two_class_rule(prior: float, loss: Floats) -> Rule:
+    return Rule(np.array([1 - prior, prior]), loss, np.arange(len(loss)))

@@ -1,0 +1,1 @@
+"""Lessons: scenes with text, in steps. A lesson holds no code."""

@@ -1,0 +1,99 @@
+"""A lesson, and the edits that write one."""
+
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta, field
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from engine import limits
+from engine.errors import InputError
+from engine.lessons.markup import renumbered
+from engine.record import Record
+from engine.saved import Saved
+
+MOST_STEPS = 200
+MOST_LETTERS = 2000
+
+
+class Step(Record, frozen=True):
+    scene: Any  # a `Saved` of any kind but a lesson
+    title: str = ""
+    text: str = ""  # as `engine.lessons.markup` reads it, like the question and the answer
+    question: str = ""
+    answer: str = ""
+    panels: tuple[str, ...] | None = None  # the workspace's parts to show; None shows them all
+    highlight: str = ""  # the part to touch
+
+    def __post_init__(self) -> None:
+        longest = max(map(len, (self.title, self.text, self.question, self.answer)))
+        limits.refuse_past(MOST_LETTERS, longest, "letters in one text")
+
+
+class LessonView(Record, frozen=True):
+    step: Annotated[int, Meta(ge=0)] = 0
+
+
+class Lesson(Saved, frozen=True):
+    kind: ClassVar[str] = "lesson"
+
+    title: str
+    steps: tuple[Step, ...]
+    summary: str = ""
+    view: LessonView = field(default_factory=LessonView)
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            raise InputError("a lesson needs at least one step")
+        limits.refuse_past(MOST_STEPS, len(self.steps), "steps")
+
+    @property
+    def index(self) -> int:
+        """Of the step in view."""
+        return min(self.view.step, len(self.steps) - 1)
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.index]
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return tuple(array for step in self.steps for array in step.scene.arrays)
+
+
+def change_step(lesson: Lesson, /, **fields: object) -> Lesson:
+    steps = list(lesson.steps)
+    steps[lesson.index] = replace(lesson.step, **fields)
+    return replace(lesson, steps=tuple(steps))
+
+
+def add_step(lesson: Lesson, step: Step) -> Lesson:
+    """After the one in view."""
+    order = list(range(len(lesson.steps)))
+    order.insert(lesson.index + 1, len(order))
+    return _ordered(replace(lesson, steps=(*lesson.steps, step)), order, lesson.index + 1)
+
+
+def remove_step(lesson: Lesson) -> Lesson:
+    order = [k for k in range(len(lesson.steps)) if k != lesson.index]
+    return _ordered(lesson, order, max(0, lesson.index - 1))
+
+
+def move_step(lesson: Lesson, by: int) -> Lesson:
+    order = list(range(len(lesson.steps)))
+    place = min(max(lesson.index + by, 0), len(order) - 1)
+    order.insert(place, order.pop(lesson.index))
+    return _ordered(lesson, order, place)
+
+
+def _ordered(lesson: Lesson, order: list[int], in_view: int) -> Lesson:
+    """A number that is quoted from a step follows that step to its new place."""
+    numbers = {old + 1: new + 1 for new, old in enumerate(order)}
+    steps = (
+        replace(step, **{key: renumbered(getattr(step, key), numbers) for key in _TEXTS})
+        for step in map(lesson.steps.__getitem__, order)
+    )
+    return replace(lesson, steps=tuple(steps)).viewed(step=in_view)
+
+
+_TEXTS = "text", "question", "answer"

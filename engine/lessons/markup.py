@@ -1,0 +1,51 @@
+"""A lesson's text: words, *emphasis*, $formulas$ and {numbers}. Nothing else has any meaning."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+_NUMBER = r"\{(?P<name>[^{}@|]+)(?:@(?P<step>\d{1,3}))?(?:\|(?P<style>[^{}]*))?\}"
+_PIECES = re.compile(
+    rf"\\(?P<escaped>[$*{{])|\$(?P<formula>[^$]+)\$|\*(?P<strong>\w[^*]*)\*|{_NUMBER}"
+)
+
+
+class Quote(NamedTuple):
+    """`{name@step|style}`: a number from the engine."""
+
+    name: str
+    step: int | None  # from 1: that step's scene as it was written. None is the live scene.
+    style: str
+
+
+class Piece(NamedTuple):
+    kind: Literal["words", "strong", "formula", "number"]
+    text: str
+
+
+def pieces(text: str, value_of: Callable[[Quote], str]) -> list[Piece]:
+    result, done = [], 0
+    for match in _PIECES.finditer(text):
+        result.append(Piece("words", text[done : match.start()] + (match["escaped"] or "")))
+        if match["formula"]:
+            result.append(Piece("formula", match["formula"]))
+        elif match["strong"]:
+            result.append(Piece("strong", match["strong"]))
+        elif match["name"]:
+            step = int(match["step"]) if match["step"] else None
+            result.append(
+                Piece("number", value_of(Quote(match["name"].strip(), step, match["style"] or "")))
+            )
+        done = match.end()
+    return [piece for piece in (*result, Piece("words", text[done:])) if piece.text]
+
+
+def renumbered(text: str, numbers: Mapping[int, int]) -> str:
+    """With each quote's step replaced. One that is gone becomes step 0, which has no numbers."""
+
+    def moved(match: re.Match[str]) -> str:
+        if not match["step"]:
+            return match[0]
+        return match[0].replace(f"@{match['step']}", f"@{numbers.get(int(match['step']), 0)}", 1)
+
+    return _PIECES.sub(moved, text)
