@@ -1,0 +1,140 @@
+"""The density of w · x for a unit vector w, and the places at which to integrate it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, log, log_sum_exp
+from engine.densities import Density, Gaussian, Mixture
+from engine.densities.histogram import Histogram
+from engine.densities.kernel_sum import KernelSum
+from engine.densities.placed import Placed
+from engine.line.axis import Axis
+
+REACH = 8.0  # standard deviations of a Gaussian; the mass beyond is 1e-15
+PLACED_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace tail
+TAIL_BINS = 4  # a histogram has faded by e^-16 there
+LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
+
+Stretch = tuple[float, float]
+
+
+class Projected(NamedTuple):
+    log_density: Callable[[Floats], Floats]  # of places (n,)
+    stretches: list[Stretch]  # they hold its mass, and each needs equally many nodes
+
+
+def projected(density: Density, axis: Axis) -> Projected:
+    """Exact for every kind. A 1-D density is that of the first axis, and stays as it is."""
+    direction = np.array(axis.direction[: density.dimensions])
+    if isinstance(density, Gaussian | Mixture):
+        return _of_gaussians(density, direction)
+    if isinstance(density, KernelSum):
+        return _of_kernels(density, direction)
+    if isinstance(density, Histogram):
+        return _of_histogram(density, direction)
+    assert isinstance(density, Placed)
+    middle = float(direction @ density.centre)
+    reach = PLACED_REACH * float(np.linalg.norm(direction @ density.matrix))
+    if density.dimensions == 2:
+        turn = np.array([direction, axis.normal])
+        turned = density if axis.feature is not None else density.transformed(turn, np.zeros(2))
+        density = turned.marginal((axis.feature or 0,))
+    stretches = [(middle - r, middle + r) for r in (reach, reach / 4)]
+    return Projected(partial(_on_line, density), stretches)
+
+
+def slice_stretches(density: Density, axis: Axis) -> list[Stretch]:
+    """Where a 2-D density has its mass on the line itself: within the reach of its shadow.
+
+    A Gaussian's slice is a narrower bell, which a far line can take out of that reach.
+    """
+    if not isinstance(density, Gaussian | Mixture):
+        return projected(density, axis).stretches
+    stretches = []
+    for _, each in gaussian_parts(density):
+        slope, start = each.whitening @ axis.direction, each.whitening @ (axis.origin - each.mean)
+        deviation = 1 / math.hypot(*slope)
+        middle = -float(start @ (slope * deviation)) * deviation
+        stretches.append((middle - REACH * deviation, middle + REACH * deviation))
+    return stretches
+
+
+def gaussian_parts(density: Gaussian | Mixture) -> list[tuple[float, Gaussian]]:
+    """Each component that has any weight, with its share."""
+    if isinstance(density, Gaussian):
+        return [(1.0, density)]
+    parts = zip(density.shares.tolist(), density.components, strict=True)
+    return [(share, each) for share, each in parts if share]
+
+
+def log_normal(places: Floats, mean: Floats | float, deviation: Floats | float) -> Floats:
+    z = ((places - mean) / deviation).clip(-1e150, 1e150)
+    return z * z / -2 - (np.log(deviation) + LOG_ROOT_TWO_PI)
+
+
+def _on_line(density: Density, places: Floats) -> Floats:
+    return density.log_density(places[:, None])
+
+
+def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Projected:
+    """w · x ~ N(w · mean, w' covariance w), for each component."""
+    bells = [
+        (math.log(share), float(direction @ each.mean), math.hypot(*(direction @ each.root)))
+        for share, each in gaussian_parts(density)
+    ]
+    stretches = [(mean - REACH * width, mean + REACH * width) for _, mean, width in bells]
+    if len(bells) == 1:
+        return Projected(lambda places: log_normal(places, *bells[0][1:]), stretches)
+    log_shares, means, widths = np.array(bells).T[:, :, None]
+    return Projected(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), stretches)
+
+
+def _of_kernels(density: KernelSum, direction: Floats) -> Projected:
+    centres, width = density.points @ direction, math.hypot(*(direction * density.bandwidths))
+    # Cut at gaps, and into lengths that a stretch's nodes resolve.
+    length = 8 * REACH * width
+    cells = np.unique(
+        np.floor((centres[:, None] - centres.min() + [0, 2 * REACH * width]) / length)
+    )
+    starts = (centres.min() - REACH * width + cells * length).tolist()
+    end = float(centres.max() + REACH * width)
+    line = KernelSum(centres[:, None], np.array([width]))
+    return Projected(partial(_on_line, line), [(at, min(at + length, end)) for at in starts])
+
+
+def _of_histogram(density: Histogram, direction: Floats) -> Projected:
+    ends = np.array(
+        [bins.edges[[0, -1]] + TAIL_BINS * bins.width * np.array([-1, 1]) for bins in density.bins]
+    )
+    low, high = np.sort(direction[:, None] * ends, axis=1).sum(axis=0).tolist()
+    used = np.flatnonzero(direction).tolist()
+    if len(used) == 1:
+        line, sign = density.marginal((used[0],)), direction[used[0]]
+        return Projected(lambda places: _on_line(line, sign * places), [(low, high)])
+
+    # The features are independent, so the sum's density is a convolution. The narrower term is
+    # cut into thin even strips, and the wider one's distribution function averages over each.
+    widths = [abs(w) * bins.width for w, bins in zip(direction, density.bins, strict=True)]
+    narrow, wide = (_cumulative(density, k, direction[k]) for k in np.argsort(widths).tolist())
+    masses, strips = np.diff(narrow[1]), np.diff(narrow[0])
+
+    def log_density(places: Floats) -> Floats:
+        below = np.interp(places[:, None] - narrow[0], *wide)
+        return log((np.diff(-below, axis=1) @ (masses / strips)).clip(0))
+
+    return Projected(log_density, [(low, high)])
+
+
+def _cumulative(density: Histogram, feature: int, weight: float) -> tuple[Floats, Floats]:
+    """Values of weight x feature, rising, and the mass below each. Only the tails are not exact."""
+    bins = density.bins[feature]
+    tail = bins.width * TAIL_BINS * np.linspace(0, 1, 33)[1:] ** 2
+    cuts = np.concatenate([bins.edges[0] - tail[::-1], bins.edges, bins.edges[-1] + tail])
+    heights = np.exp(bins.log_density(density.probabilities[feature], (cuts[1:] + cuts[:-1]) / 2))
+    below = np.append(0, np.cumsum(heights * np.diff(cuts)))
+    below /= below[-1]
+    return (weight * cuts, below) if weight > 0 else (weight * cuts[::-1], 1 - below[::-1])

@@ -1,0 +1,192 @@
+"""Everything that the line view says of a scene, as numbers."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine import edits
+from engine.analysis import Analysis
+from engine.arrays import Floats, log
+from engine.criteria import MinimumRisk
+from engine.line.axis import Axis, chosen_axis, with_line
+from engine.line.problem import Problem, is_planes_own, line_problem, line_sample
+from engine.line.table import Regions, Table, tabulated
+from engine.plane.viewport import fitted_bounds
+from engine.points import Sample
+from engine.probe import Probe, work_through
+from engine.scene import Bounds, Scene
+from engine.scores import Scores, confusion_matrix, score_points
+
+EQUAL = 1e-3  # variances within this share of each other have a d'
+
+
+class Outcomes(NamedTuple):
+    hits: float
+    misses: float
+    false_alarms: float
+    correct_rejections: float
+
+
+class Separation(NamedTuple):
+    value: float  # the gap between the means, over the root of the mean variance
+    is_d_prime: bool  # only if the variances are equal; otherwise it is called d_a
+
+
+class Section:
+    """Each part is computed when it is first asked for. Use `section_of` to make one."""
+
+    def __init__(
+        self, analysis: Analysis, axis: Axis, problem: Problem, bounds: Bounds, fine: bool
+    ) -> None:
+        self.analysis, self.scene, self.axis = analysis, analysis.scene, axis
+        self.settings, self.is_planes_own = self.scene.view.line, is_planes_own(self.scene)
+        self.span = (self.is_planes_own and axis.chord(bounds)) or axis.shadow(bounds)
+        self.rule = analysis.rule if self.is_planes_own else analysis.bayes_rule
+        self.problem, self.fine = problem, fine
+
+    @cached_property
+    def table(self) -> Table:
+        inputs = self.problem, self.span, self.fine
+        return self.analysis.memo(("line table", self.fine), tabulated, *inputs)
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether a threshold decides, in place of the least risk."""
+        if self.is_planes_own:
+            return self.rule.stand_in is not None
+        return self.settings.threshold is not None and self.analysis.negative is not None
+
+    @cached_property
+    def bayes_regions(self) -> Regions:
+        inputs = self.table, self.analysis.bayes_rule
+        return self.analysis.memo("least-risk regions", Table.regions, *inputs)
+
+    @cached_property
+    def regions(self) -> Regions:
+        if not self.has_threshold:
+            return self.bayes_regions
+        if self.is_planes_own:
+            return self.analysis.memo("line regions", Table.regions, self.table, self.rule)
+        pair = np.array([self.analysis.negative, self.analysis.positive])
+        lower, upper = self.moments[0][pair]
+        return Regions(np.array([self.settings.threshold]), pair[::-1] if upper < lower else pair)
+
+    @property
+    def sample(self) -> Sample:
+        return line_sample(self.analysis, self.axis)
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """Areas under the model's densities. Lacking those, a projection counts training points.
+
+        On a slice they are the chances given that a case falls on the line.
+        """
+        priors, loss, table = self.analysis.priors, self.rule.loss, self.table
+        if table.has_areas:
+            if self.is_planes_own:
+                log_masses = table.log_areas + log(priors)
+                if log_masses.max() == -np.inf:
+                    return None
+                priors = np.exp(log_masses - log_masses.max())
+            return Scores(table.rates(self.regions, len(loss)), priors / priors.sum(), loss)
+        if self.problem.has_density or (self.is_planes_own and self.scene.layout != "line"):
+            return None
+        actions = self.regions.at(self.sample.values[:, 0])
+        return score_points(confusion_matrix(actions, self.sample.labels, loss.shape), priors, loss)
+
+    @cached_property
+    def least_error(self) -> float | None:
+        """The area under every curve of prior x density but the highest."""
+        if not self.scores or not self.table.has_areas:
+            return None
+        joint = self.scores.priors[:, None] * self.table.shapes
+        return float(self.table.area_under(joint.sum(axis=0) - joint.max(axis=0)))
+
+    @property
+    def excess(self) -> float | None:
+        """What a threshold adds to the least error."""
+        if not self.has_threshold or not self.scores or self.least_error is None:
+            return None
+        return max(0.0, self.scores.error - self.least_error)
+
+    @property
+    def outcomes(self) -> Outcomes | None:
+        """In detecting the positive class among the rest. Not naming it counts as saying no."""
+        if not self.scores:
+            return None
+        yes, positive = self.scores.rates[self.analysis.positive], self.analysis.positive
+        is_other = self.analysis.fit.present & (np.arange(len(yes)) != positive)
+        rest = self.scores.priors * is_other
+        rest = rest if rest.any() else is_other
+        if not rest.any():
+            return None
+        hits, alarms = np.clip([yes[positive], yes @ rest / rest.sum()], 0, 1).tolist()
+        return Outcomes(hits, 1 - hits, alarms, 1 - alarms)
+
+    @cached_property
+    def moments(self) -> tuple[Floats, Floats]:
+        """Each class's mean and variance: of its density, else of its points. NaN if unknown."""
+        if self.table.has_areas:
+            return self.table.moments
+        places, labels, counts = self.sample.values[:, 0], self.sample.labels, self.sample.counts
+        sizes = np.where(counts > 0, counts, np.nan)
+        means = np.bincount(labels, places, len(counts)) / sizes
+        return means, np.bincount(labels, (places - means[labels]) ** 2, len(counts)) / sizes
+
+    @property
+    def separation(self) -> Separation | None:
+        if self.analysis.negative is None:
+            return None
+        pair = [self.analysis.negative, self.analysis.positive]
+        (first, second), variances = (each[pair] for each in self.moments)
+        if not variances.mean() > 0:
+            return None
+        is_equal = math.isclose(*variances, rel_tol=EQUAL)
+        return Separation(float(abs(second - first) / np.sqrt(variances.mean())), is_equal)
+
+    @property
+    def probe_place(self) -> float:
+        return self.axis.place_of(self.scene.view.probe or (0, 0))
+
+    @cached_property
+    def probe(self) -> Probe:
+        place = np.array([self.probe_place])
+        return work_through(self.rule, self.problem.log_likelihoods(place))
+
+
+def section_of(
+    analysis: Analysis, bounds: Bounds | None = None, *, fine: bool = True
+) -> Section | None:
+    """Over the part of the plane in `bounds`. Unless `fine` it is rough, and quick enough for a
+    drag. None while the model has no class, or in place of a slow refit that is not `fine`."""
+    if not analysis.fit.present.any():
+        return None
+    axis, scene = chosen_axis(analysis), analysis.scene
+    bounds = bounds or scene.view.bounds or fitted_bounds(scene)
+    problem = line_problem(analysis, axis, patient=fine)
+    return problem and Section(analysis, axis, problem, bounds, fine)
+
+
+def without_threshold(scene: Scene) -> Scene:
+    """Let the least risk decide the line's problem again."""
+    if is_planes_own(scene):
+        return replace(scene, rule=MinimumRisk())
+    return with_line(scene, threshold=None)
+
+
+class Ratios(NamedTuple):
+    """The log-likelihood ratio along the line, by which a place becomes a threshold."""
+
+    table: Table
+    positive: int
+    negative: int
+
+    def cut_at(self, scene: Scene, place: float) -> Scene:
+        """A slice moves the plane's own threshold, so that its boundary passes through there."""
+        if not is_planes_own(scene):
+            return with_line(scene, threshold=place)
+        logs = self.table.log_likelihoods[[self.positive, self.negative]].clip(-1e300)
+        return edits.set_threshold(scene, np.interp(place, self.table.places, logs[0] - logs[1]))

@@ -1,0 +1,137 @@
+"""A one-dimensional problem sampled along its line: areas, moments and decision regions."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, log, read_only
+from engine.decision import Rule
+from engine.line.problem import Problem
+
+VIEW_NODES = 241, 961  # during a drag, and at rest
+STRETCH_NODES = 385, 4097
+MOST_NODES = 1_200, 16_000  # over all stretches, so long as each keeps the least
+LEAST_NODES = 33, 257
+JUMP = 0.03  # a density that changes by this share of its peak between two nodes has an edge there
+CUTS = 64  # the parts into which a cell is cut, to find an edge or a crossing within it
+MOST_CUT_CELLS = 200
+
+
+class Regions(NamedTuple):
+    edges: Floats  # (m,), rising
+    actions: Integers  # (m + 1,): the action before each edge, then that after the last
+
+    def at(self, places: Floats) -> Integers:
+        return self.actions[np.searchsorted(self.edges, places)]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Its nodes cover the classes' mass as well as the view, so zooming changes no area."""
+
+    problem: Problem
+    places: Floats  # (n,), rising
+    log_likelihoods: Floats  # (classes, n)
+    fine: bool
+
+    @property
+    def has_areas(self) -> bool:
+        return bool(self.problem.stretches) and bool(np.isfinite(self.log_areas).any())
+
+    @cached_property
+    def _integral(self) -> tuple[Floats, Floats, Floats]:
+        """By the trapezoid rule, each class scaled by its peak so that a far slice has an area."""
+        peaks = self.log_likelihoods.max(axis=1, keepdims=True).clip(-1e300)
+        heights = np.exp(np.maximum(self.log_likelihoods - peaks, -700))
+        heights[heights < 1e-300] = 0
+        below = np.zeros_like(heights)
+        cells = (heights[:, 1:] + heights[:, :-1]) * (self._steps / 2)
+        np.cumsum(cells, axis=1, out=below[:, 1:])
+        areas = below[:, -1:]
+        safe = np.where(areas > 0, areas, 1)
+        return heights / safe, below / safe, (peaks + log(areas))[:, 0]
+
+    @cached_property
+    def _steps(self) -> Floats:
+        return self.places[1:] - self.places[:-1]
+
+    @property
+    def shapes(self) -> Floats:
+        """Each class's density along the line, at unit area."""
+        return self._integral[0]
+
+    @property
+    def log_areas(self) -> Floats:
+        return self._integral[2]
+
+    def area_under(self, heights: Floats) -> Floats:
+        return (heights[..., 1:] + heights[..., :-1]) @ self._steps / 2
+
+    def rates(self, regions: Regions, actions: int) -> Floats:
+        """P(action | class), as (actions, classes)."""
+        ends = np.concatenate([self.places[:1], regions.edges, self.places[-1:]])
+        below = np.array([np.interp(ends, self.places, each) for each in self._integral[1]])
+        return (regions.actions == np.arange(actions)[:, None]) @ (below[:, 1:] - below[:, :-1]).T
+
+    @cached_property
+    def moments(self) -> tuple[Floats, Floats]:
+        """Each class's mean and variance along the line; NaN if it has no mass there."""
+        peaks = self.places[self.shapes.argmax(axis=1)]
+        means = peaks + self.area_under(self.shapes * (self.places - peaks[:, None]))
+        variances = self.area_under(self.shapes * (self.places - means[:, None]) ** 2)
+        absent = np.where(np.isfinite(self.log_areas), 0, np.nan)
+        return means + absent, variances + absent
+
+    def regions(self, rule: Rule) -> Regions:
+        """Each change of action between two nodes is narrowed down by cutting its cell up."""
+        actions = rule.decide(self.log_likelihoods).actions
+        places, changes = self.places, np.flatnonzero(actions[1:] != actions[:-1])
+        for _ in range(4 if self.fine else 1):
+            if not 0 < len(changes) <= MOST_CUT_CELLS:
+                break
+            ends = actions[changes], actions[changes + 1]
+            cut = _cut(places, changes)
+            decided = rule.decide(self.problem.log_likelihoods(cut.ravel())).actions
+            decided = decided.reshape(cut.shape)
+            decided[:, 0], decided[:, -1] = ends  # so that rounding cannot lose a change
+            places, actions = cut.ravel(), decided.ravel()
+            changes = np.flatnonzero(actions[1:] != actions[:-1])
+        edges = (places[changes] + places[changes + 1]) / 2
+        return Regions(edges, np.append(actions[changes], actions[-1]))
+
+
+def tabulated(problem: Problem, span: tuple[float, float], fine: bool) -> Table:
+    places = span[0] + (span[1] - span[0]) * _steps(VIEW_NODES[fine])
+    if problem.stretches:
+        share = MOST_NODES[fine] // len(problem.stretches)
+        count = min(STRETCH_NODES[fine], max(share, LEAST_NODES[fine]))
+        low, high = np.array(problem.stretches).T[:, :, None]
+        places = np.sort(np.append(places, low + (high - low) * _steps(count)))
+    table = Table(problem, places, problem.log_likelihoods(places), fine)
+    return _with_edges(table) if fine and problem.stretches else table
+
+
+def _with_edges(table: Table) -> Table:
+    """With more nodes wherever a density jumps, as a histogram does."""
+    shapes = table.shapes
+    is_steep = np.abs(np.diff(shapes)) > JUMP * shapes.max(axis=1, keepdims=True)
+    cells = np.flatnonzero(is_steep.any(axis=0))[:MOST_CUT_CELLS]
+    if not len(cells):
+        return table
+    added = _cut(table.places, cells).ravel()
+    places = np.append(table.places, added)
+    order = np.argsort(places)
+    log_likelihoods = np.hstack([table.log_likelihoods, table.problem.log_likelihoods(added)])
+    return Table(table.problem, places[order], log_likelihoods[:, order], True)
+
+
+def _cut(places: Floats, cells: Integers) -> Floats:
+    low, high = places[cells, None], places[cells + 1, None]
+    return low + (high - low) * _steps(CUTS + 1)
+
+
+@lru_cache(maxsize=16)
+def _steps(count: int) -> Floats:
+    return read_only(np.linspace(0, 1, count), float)

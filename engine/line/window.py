@@ -1,0 +1,52 @@
+"""The average of 0/1 labels in a sliding window, and the logistic curve that smooths it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, log
+from engine.models import Fit, Training
+from engine.models.logistic import LogisticModel
+from engine.points import Sample, make_sample
+
+WIDTH = 0.5  # of a window that nobody has set, in standard deviations of the points
+
+
+class Labels:
+    """Points on a line, labelled 1 for the positive class and 0 for the rest."""
+
+    def __init__(self, sample: Sample, positive: int) -> None:
+        order = np.argsort(sample.values[:, 0])
+        self.places = sample.values[order, 0]
+        self.ones = (sample.labels[order] == positive).astype(int)
+        self._ones_before = np.append(0, self.ones.cumsum())
+
+    @property
+    def middle(self) -> float:
+        return float(self.places.mean())
+
+    @property
+    def natural_width(self) -> float:
+        return float(f"{WIDTH * self.places.std():.2g}") or 1.0
+
+    def within(self, centres: Floats, width: float) -> tuple[Floats, Floats]:
+        """How many 1s, and how many points, lie in each window, its ends included."""
+        first = np.searchsorted(self.places, centres - width / 2, "left")
+        last = np.searchsorted(self.places, centres + width / 2, "right")
+        return self._ones_before[last] - self._ones_before[first], last - first
+
+    def average(self, centres: Floats, width: float) -> Floats:
+        """NaN where the window is empty."""
+        ones, counts = self.within(centres, width)
+        return ones / np.where(counts > 0, counts, np.nan)
+
+    def logistic(self, places: Floats) -> Floats:
+        """P(1 | place) at the points' own proportions, as the window's average is."""
+        fit, counts = self._fit
+        zero, one = fit.log_likelihoods(places[:, None]) + log(counts)[:, None]
+        return np.exp(one - np.logaddexp(zero, one))
+
+    @cached_property
+    def _fit(self) -> tuple[Fit, Floats]:
+        sample = make_sample(self.places[:, None], self.ones, 2)
+        return LogisticModel().fit(Training(sample, ("0", "1"))), sample.counts.astype(float)
