@@ -1,9 +1,141 @@
-"""The digits with its panels."""
+"""The digits with its panels. Left to right: data, model and decision; the digit; what follows."""
 
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from bayes_gui.digits.decision import DecisionPanel
+from bayes_gui.digits.menus import fill_menus
+from bayes_gui.digits.model import ModelPanel
+from bayes_gui.digits.pad import Pad
+from bayes_gui.digits.pixels import Estimate, SeenPixels
+from bayes_gui.digits.posterior import PosteriorPanel
+from bayes_gui.digits.scores import ScoresPanel
+from bayes_gui.digits.tabs import TabsCard
+from bayes_gui.digits.toolbar import Toolbar
 from bayes_gui.document import Document
-from bayes_gui.workspace import Workspace
-from engine.digits.scene import DigitsScene
+from bayes_gui.menus import Menus
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import Card, boxed, column, described, label, row
+from bayes_gui.widgets.notice import Notice
+from bayes_gui.worker import Stage
+from bayes_gui.workspace import GAP, Workspace
+from engine.digits.analysis import DigitsAnalysis
+from engine.digits.edits import opening_scene
+from engine.digits.scene import IMAGES, DigitsScene
+from engine.memo import Memo
+from engine.models.model import Progress
+
+if TYPE_CHECKING:
+    from bayes_gui.files import Files
+
+HINT = (
+    "Draw on the pad; a right click clears it. Brush over the pixels to hide them from the model."
+)
+CREDIT = (
+    "Optical Recognition of Handwritten Digits, by E. Alpaydin and C. Kaynak. "
+    "Each of the 8 × 8 pixels is a feature, from 0 to 16."
+)
+
+
+class DigitCard(Card):
+    """The digit as it is drawn, as it is seen, and as it is completed."""
+
+    def __init__(self, document: Document[DigitsScene]) -> None:
+        super().__init__()
+        self.setAccessibleName("The digit")
+        self.pad, self.seen, self.estimate = Pad(document), SeenPixels(document), Estimate()
+        self.add(row(self.pad, self.seen, self.estimate, spacing=1))
 
 
 class DigitsWorkspace(Workspace[Document[DigitsScene]]):
-    pass
+    toolbar: Toolbar
+
+    def __init__(self, document: Document[DigitsScene], files: "Files") -> None:
+        super().__init__(document, files, _analysed)
+        self.digit, self.tabs = DigitCard(document), TabsCard(document)
+        self.toolbar, self.notice = Toolbar(document), Notice(self.digit)
+        about = described(label(f"{IMAGES:,} digits, 64 pixels", muted=True), "Data", CREDIT)
+        self.data = Card("1  Data", None, about)
+        self.model, self.decision = ModelPanel(document), DecisionPanel(document)
+        self.posterior, self.scores = PosteriorPanel(document), ScoresPanel(self.model.choose)
+        self._lay_out()
+        self.parts = {
+            "data": self.data,
+            "model": self.model,
+            "shrinkage": self.model.shrinkage,
+            "decision": self.decision,
+            "priors": self.decision.priors,
+            "reject": self.decision.reject,
+            "digit": self.digit,
+            "pad": self.digit.pad,
+            "pixels": self.digit.seen,
+            "estimate": self.digit.estimate,
+            "brush": self.toolbar.brush,
+            "tabs": self.tabs,
+            "classes": self.tabs.sheet,
+            "confusion": self.tabs.confusion,
+            "posterior": self.posterior,
+            "scores": self.scores,
+        }
+        self.answers = [self.posterior, self.scores, self.digit.estimate, self.tabs.confusion]
+        self.figures = {
+            "Digit": self.digit,
+            "Posterior": self.posterior.bars,
+            "Averages and samples": self.tabs.sheet,
+            "Confusion matrix": self.tabs.confusion,
+        }
+        self.setFocusProxy(self.digit.pad)
+        self.pipeline.add(self.digit.seen, self.digit.estimate, self.posterior, self.model)
+        self.pipeline.add(self.decision.priors, self.tabs.sheet, self.tabs.confusion, self.scores)
+        self.say_hint(HINT)
+
+    @staticmethod
+    def first_scene() -> DigitsScene:
+        return opening_scene()
+
+    @staticmethod
+    def blank_scene() -> DigitsScene:
+        return DigitsScene()
+
+    @staticmethod
+    def figure_of(scene: DigitsScene) -> QWidget:
+        document, analysis = Document(scene), DigitsAnalysis(scene)
+        digit, posterior = DigitCard(document), PosteriorPanel(document)
+        posterior.scale.hide()
+        posterior.setFixedWidth(em(24.5))
+        figure = boxed(layout := row(digit, posterior, spacing=GAP))
+        layout.setContentsMargins(*[em(GAP)] * 4)
+        figure.resize(em(84), em(25))
+        figure.show()
+        for view in digit.seen, digit.estimate, posterior:
+            job = view.job(Stage.LIVE)
+            view.show_result(job(analysis) if job else None)
+        return figure
+
+    def fill_menus(self, menus: Menus) -> None:
+        fill_menus(menus, self)
+
+    def _lay_out(self) -> None:
+        causes = column(self.data, self.model, self.decision, spacing=GAP)
+        causes.setStretch(2, 1)
+        left = QScrollArea(widgetResizable=True)
+        left.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        left.setWidget(boxed(causes))
+        left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        left.setFixedWidth(em(20.5))
+        middle = column(self.digit, self.tabs, spacing=GAP)
+        middle.setStretch(0, 9)
+        middle.setStretch(1, 11)
+        consequences = column(self.posterior, self.scores, spacing=GAP)
+        consequences.setStretch(0, 1)
+        right = boxed(consequences)
+        right.setFixedWidth(em(24.5))
+        body = row(left, middle, right, spacing=GAP)
+        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
+        self.setLayout(body)
+
+
+def _analysed(scene: DigitsScene, memo: Memo, progress: Progress) -> DigitsAnalysis:
+    return DigitsAnalysis(scene, memo=memo, progress=progress)

@@ -66,6 +66,10 @@ class DigitsScene(Saved, frozen=True):
         self.on(Points())  # which checks the priors and the reject cost
 
     @property
+    def has_digit(self) -> bool:
+        return bool(self.strokes or self.image) or self.example is not None
+
+    @property
     def fit_inputs(self) -> object:
         return self.model, self.example, self.covered, self.seed
 

@@ -1,0 +1,50 @@
+"""The third card: the ten priors, and the cost of rejecting."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.document import Document
+from bayes_gui.panels.binding import bound
+from bayes_gui.panels.priors import PriorsPanel
+from bayes_gui.theme import colour, font
+from bayes_gui.widgets.controls import Card, check_box, enable, label, row
+from bayes_gui.widgets.number_field import NumberField
+from engine.digits.scene import DigitsScene
+from engine.edits import FIRST_COST
+from engine.scene import SceneClass
+from engine.wording import parse_number
+
+COST_TIP = "The cost of declining to answer, where a wrong answer costs 1."
+
+
+class DigitPriors(PriorsPanel):
+    def badge(self, each: SceneClass) -> QWidget:
+        digit = label(each.name)
+        digit.setFont(font(1.15, bold=True))
+        digit.setStyleSheet(f"color: {colour(each.colour).name()}")
+        return digit
+
+
+class DecisionPanel(Card):
+    def __init__(self, document: Document[DigitsScene]) -> None:
+        super().__init__("3  Decision")
+        self.document = document
+        self.priors = DigitPriors(document)
+        tip = "Decline to answer when the likeliest digit is too doubtful."
+        self.reject = check_box("Allow “reject”", tip, self.allow_reject)
+        self.cost = NumberField("Reject cost", COST_TIP, step=0.01, low=0, high=1)
+        bound(document, self.cost, "Change reject", _with_cost)
+        self.add(self.priors, row(self.reject, None, label("Cost", muted=True), self.cost), None)
+        document.watch(lambda scene: scene.reject, self._show)
+
+    def allow_reject(self, allowed: bool) -> None:
+        self.document.edit("Change reject", replace, reject=FIRST_COST if allowed else None)
+
+    def _show(self, cost: float | None) -> None:
+        self.reject.setChecked(cost is not None)
+        self.cost.show_value(cost)
+        enable(self.cost, COST_TIP, unless="Allow “reject” first." if cost is None else "")
+
+
+def _with_cost(scene: DigitsScene, text: str) -> DigitsScene:
+    return replace(scene, reject=parse_number(text))

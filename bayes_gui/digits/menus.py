@@ -1,0 +1,60 @@
+"""The digits' own menu entries."""
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QMenu
+
+from bayes_gui.digits.model import TITLES
+from bayes_gui.digits.tabs import TABS
+from bayes_gui.digits.toolbar import BRUSHES, SIZES
+from bayes_gui.menus import Menus, entry, one_of
+from bayes_gui.panels.priors import MODES
+from engine.digits.families import family_of
+
+if TYPE_CHECKING:
+    from bayes_gui.digits.workspace import DigitsWorkspace
+
+
+def fill_menus(menus: Menus, space: "DigitsWorkspace") -> None:
+    document, toolbar = space.document, space.toolbar
+
+    def choices(menu: QMenu, setting: str, captions: dict[Any, str], *keys: str) -> None:
+        one_of(
+            menu,
+            captions,
+            lambda value: document.look(**{setting: value}),
+            lambda: getattr(document.scene.view, setting),
+            keys,
+        )
+
+    entry(menus.edit, "C&lear the pad", toolbar.clear_pad, "Del", "Backspace")
+    entry(menus.edit, "&Abandon the drag", document.cancel, "Esc")
+    data = menus.add("&Data")
+    entry(data, "Another &real digit", toolbar.show_next, "N")
+    entry(data, "Re&sample", space.tabs.resample, "R")
+    entry(data, "New &folds", space.tabs.reshuffle)
+    _model(menus.add("&Model"), space)
+    tools = menus.add("&Tools")
+    choices(tools, "brush", BRUSHES, "C", "U")
+    choices(tools.addMenu("Brush &size"), "brush_size", SIZES)
+    tools.addSeparator()
+    tools.addMenu(toolbar.halves)
+    entry(tools, "Uncover &all", toolbar.uncover_all, "Shift+U")
+    choices(menus.view, "tab", TABS, "Ctrl+1", "Ctrl+2")
+    menus.view.addSeparator()
+    choices(menus.view, "log_bars", {False: "Linear bars", True: "Logarithmic bars"})
+
+
+def _model(menu: QMenu, space: "DigitsWorkspace") -> None:
+    document, decision = space.document, space.decision
+
+    def rejects() -> bool:
+        return document.scene.reject is not None
+
+    def prior_mode() -> str:
+        return document.scene.priors if isinstance(document.scene.priors, str) else "set"
+
+    one_of(menu, TITLES, space.model.choose, lambda: family_of(document.scene.model))
+    menu.addSeparator()
+    one_of(menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, prior_mode)
+    entry(menu, "Allow “&reject”", lambda: decision.allow_reject(not rejects()), ticked=rejects)

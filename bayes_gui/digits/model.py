@@ -1,0 +1,100 @@
+"""The second card: one of the six models, and its settings."""
+
+from typing import Any
+
+from msgspec import inspect
+from msgspec.structs import asdict, replace
+from PySide6.QtCore import QSignalBlocker
+
+from bayes_gui.document import Document
+from bayes_gui.panels.model import Setting
+from bayes_gui.widgets.controls import (
+    Card,
+    Choice,
+    Slider,
+    boxed,
+    column,
+    label,
+    replace_contents,
+    tooltip,
+)
+from bayes_gui.worker import Job, Stage
+from engine.digits.analysis import DigitsAnalysis
+from engine.digits.families import FAMILIES, DigitsModel, family_of
+from engine.digits.scene import DigitsScene
+from engine.opening import checked_model
+from engine.wording import counted
+
+TITLES = {name: family.title for name, family in FAMILIES.items()}
+SHRINKAGE_TIP = (
+    "Pull each covariance toward a round one. At 0 it is singular, since some pixels never vary."
+)
+
+
+class ModelPanel(Card):
+    def __init__(self, document: Document[DigitsScene]) -> None:
+        super().__init__("2  Model")
+        self.document = document
+        self.family = Choice("Model", "How each digit is described.", TITLES)
+        self.family.chosen.connect(self.choose)
+        self.settings: dict[str, Setting] = {}
+        self.shrinkage = Slider("Shrinkage", SHRINKAGE_TIP, 0, 100)
+        self.shrinkage.sliderPressed.connect(lambda: document.begin("Change model"))
+        self.shrinkage.valueChanged.connect(self._shrink)
+        self.shrinkage.sliderReleased.connect(document.end)
+        self.summary = label(muted=True, wrap=True)
+        self._form = column()
+        self.add(self.family, self._form, self.shrinkage, self.summary)
+        document.watch(lambda scene: family_of(scene.model), self._build)
+        document.watch(lambda scene: scene.model, self._show)
+
+    def choose(self, family: str) -> None:
+        if family != family_of(self.document.scene.model):
+            self.document.edit("Change model", replace, model=FAMILIES[family].model)
+
+    def job(self, stage: Stage) -> Job | None:
+        return _summary if stage is Stage.LIVE else None
+
+    def show_result(self, lines: tuple[str, ...] | None) -> None:
+        shown, more = (lines or ())[:2], (lines or ())[2:]
+        self.summary.setText("\n".join(shown) + (f" (and {len(more)} more)" if more else ""))
+        self.summary.setToolTip(tooltip("; ".join(lines or ())))
+
+    def _build(self, family: str) -> None:
+        self.family.show_value(family)
+        record = inspect.type_info(type(FAMILIES[family].model))
+        assert isinstance(record, inspect.StructType)
+        self.settings = {each.name: DigitsSetting(self.document, each) for each in record.fields}
+        replace_contents(self._form, boxed(column(*self.settings.values())))
+
+    def _show(self, model: DigitsModel) -> None:
+        """Any other setting that a file has changed is in sight too."""
+        family = FAMILIES[family_of(model)]
+        for name, setting in self.settings.items():
+            value = getattr(model, name)
+            is_wanted = name in family.settings or value != getattr(family.model, name)
+            setting.setVisible(is_wanted and model.uses(name))
+            setting.show_value(value)
+        self.shrinkage.setVisible("shrinkage" in family.settings and model.uses("shrinkage"))
+        with QSignalBlocker(self.shrinkage):
+            self.shrinkage.setValue(round(100 * getattr(model, "shrinkage", 0)))
+
+    def _shrink(self, hundredths: int) -> None:
+        self.document.edit("Change model", _with_setting, "shrinkage", hundredths / 100)
+
+
+class DigitsSetting(Setting):
+    def _changed(self, scene: Any, value: object) -> Any:
+        return _with_setting(scene, self.name, value)
+
+
+def _with_setting(scene: DigitsScene, name: str, value: object) -> DigitsScene:
+    return replace(
+        scene, model=checked_model(type(scene.model), asdict(scene.model) | {name: value})
+    )
+
+
+def _summary(analysis: DigitsAnalysis) -> tuple[str, ...]:
+    fit = analysis.whole.fit
+    size = counted(fit.parameter_count, "parameter") if fit.parameter_count else "Keeps its images"
+    return size, *fit.notes

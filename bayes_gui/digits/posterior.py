@@ -1,0 +1,172 @@
+"""The ten posterior bars, and the action that follows."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bayes_gui.document import Document
+from bayes_gui.drawing import pen
+from bayes_gui.panels.probe import Verdict
+from bayes_gui.panels.probe_working import verdict_of
+from bayes_gui.theme import colour, em, font
+from bayes_gui.widgets.controls import Card, Segmented, described, label
+from bayes_gui.worker import Job, Stage
+from engine.digits.analysis import DigitsAnalysis
+from engine.digits.scene import CLASSES, DigitsScene
+from engine.probe import Probe
+from engine.wording import exponential, fixed, number
+
+DECADES = 40  # that the logarithmic bars span
+SCALES = {False: "Linear", True: "Log"}
+SCALE_TIPS = {
+    False: "Bars as long as the posteriors.",
+    True: f"Bars from 1e-{DECADES} to 1, so that the runners-up show.",
+}
+BARS_TIP = (
+    "Each digit's posterior, and its log-likelihood if the model has a density. "
+    "With reject allowed, a digit is named only if its bar reaches the dashed line."
+)
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+
+
+class Reading(NamedTuple):
+    probe: Probe
+    has_density: bool
+    is_log: bool
+    reject: float | None
+    verdict: str
+
+
+class PosteriorPanel(Card):
+    def __init__(self, document: Document[DigitsScene]) -> None:
+        self.scale = Segmented("Scale of the bars", SCALES, SCALE_TIPS)
+        super().__init__("Posterior", None, self.scale)
+        self.bars, self.risks, self.verdict = Bars(), label(muted=True), Verdict()
+        self.risks.setMinimumWidth(1)
+        self.verdict.setAccessibleName("Action for this digit")
+        self.add(self.bars, self.risks, self.verdict)
+        self.scale.chosen.connect(lambda is_log: document.look(log_bars=is_log))
+        document.watch(lambda scene: scene.view.log_bars, self.scale.show_value)
+
+    def job(self, stage: Stage) -> Job | None:
+        return _reading if stage is Stage.LIVE else None
+
+    def show_result(self, reading: Reading | None) -> None:
+        self.bars.show_reading(reading)
+        if not reading:
+            self.risks.clear()
+            self.verdict.show_text("No model yet", "faint")
+            return
+        probe = reading.probe
+        risks = f"Risk of saying {probe.likeliest}: {probe.risks[probe.likeliest]:.3f}"
+        if reading.reject is not None:
+            risks += f" · of reject: {number(reading.reject)}"
+        self.risks.setText(risks)
+        is_digit = probe.action < len(CLASSES)
+        self.verdict.show_text(
+            reading.verdict, CLASSES[probe.action].colour if is_digit else "muted"
+        )
+
+
+class Bars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Posterior bars", BARS_TIP)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.reading: Reading | None = None
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(16), em(14))
+
+    def show_reading(self, reading: Reading | None) -> None:
+        self.reading = reading
+        shares = enumerate(reading.probe.posterior if reading else ())
+        self.setAccessibleDescription(", ".join(f"{k}: {share:.3f}" for k, share in shares))
+        self.update()
+
+    def track(self, digit: int) -> QRectF:
+        """What a digit's bar fills when its posterior is 1."""
+        step = (self.height() - em(1.5)) / len(CLASSES)
+        top = em(1.5) + step * (digit + 0.14)
+        return QRectF(em(1.5), top, self.width() - em(11), 0.72 * step)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (reading := self.reading):
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_headings(painter, reading)
+            for digit in range(len(CLASSES)):
+                self._paint_row(painter, reading, digit)
+            if reading.reject is not None and 0 <= reading.reject < 1:
+                first, last = self.track(0), self.track(len(CLASSES) - 1)
+                x = first.left() + first.width() * _length(math.log1p(-reading.reject), reading)
+                painter.setPen(pen("ink", 1.4, dashes=(3, 2)))
+                painter.drawLine(QLineF(x, first.top() - 2, x, last.bottom() + 2))
+
+    def _paint_headings(self, painter: QPainter, reading: Reading) -> None:
+        line = QRectF(self.track(0).left(), 0, self.track(0).width(), em(1.5))
+        painter.setFont(font(0.92))
+        _write(painter, line, f"1e-{DECADES}" if reading.is_log else "0", "muted", LEFT)
+        _write(painter, line, "1", "muted")
+        _write(painter, self._column(line, 0), "P(ω|x)", "muted")
+        if reading.has_density:
+            _write(painter, self._column(line, 1), "ln p(x|ω)", "muted")
+
+    def _paint_row(self, painter: QPainter, reading: Reading, digit: int) -> None:
+        probe, track, each = reading.probe, self.track(digit), CLASSES[digit]
+        share, log_share = probe.posterior[digit], _log_posterior(probe, digit)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for length, ink in (1, "desk"), (_length(log_share, reading), each.colour):
+            painter.setBrush(colour(ink))
+            painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
+        line = track.adjusted(-track.left(), -em(0.5), 0, em(0.5))
+        painter.setFont(font(1.25, bold=True))
+        _write(painter, line, each.name, each.colour, LEFT)
+        is_top, is_tiny = digit == probe.likeliest, share < 0.0005
+        painter.setFont(font(1.2 if is_top else 0.95 if is_tiny else 1.1, bold=is_top))
+        text = exponential(log_share) if is_tiny else fixed(share)
+        _write(painter, self._column(line, 0), text, "muted" if is_tiny else "ink")
+        if reading.has_density:
+            painter.setFont(font(0.95))
+            text = fixed(probe.log_likelihoods[digit], 1).replace("-inf", "−∞")
+            _write(painter, self._column(line, 1), text, "muted")
+
+    def _column(self, line: QRectF, index: int) -> QRectF:
+        right = self.width() - (0 if index else em(4.8))
+        return QRectF(right - em(6), line.top(), em(6), line.height())
+
+
+def _write(
+    painter: QPainter, box: QRectF, text: str, ink: str, side: Qt.AlignmentFlag = RIGHT
+) -> None:
+    painter.setPen(colour(ink))
+    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _log_posterior(probe: Probe, digit: int) -> float:
+    """Also where the posterior itself is too small for a float."""
+    if share := probe.posterior[digit]:
+        return math.log(share)
+    evidence = probe.log_evidence
+    return evidence if evidence == -math.inf else probe.log_joint[digit] - evidence
+
+
+def _length(log_share: float, reading: Reading) -> float:
+    return (
+        max(0, 1 + log_share / (DECADES * math.log(10))) if reading.is_log else math.exp(log_share)
+    )
+
+
+def _reading(analysis: DigitsAnalysis) -> Reading:
+    scene, probe = analysis.scene, analysis.probe
+    verdict = verdict_of(analysis.whole.scene, probe)
+    is_blind = bool(np.isnan(analysis.seen).all())
+    if is_blind:
+        verdict = "Nothing is seen: these are the priors"
+    has_density = analysis.whole.has_density and not is_blind
+    return Reading(probe, has_density, scene.view.log_bars, scene.reject, verdict)

@@ -1,0 +1,94 @@
+"""The six models side by side: how many parameters, and how often right."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QModelIndex, Qt
+
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import Card, label
+from bayes_gui.widgets.readout import Cell, Readout, heading
+from bayes_gui.worker import Job, Stage
+from engine.digits.analysis import DigitsAnalysis, Trial
+from engine.digits.families import FAMILIES, family_of
+from engine.digits.scene import IMAGES
+from engine.wording import fixed, percent
+
+HEADINGS = [
+    heading("", left=True),
+    heading("Parameters", "How many numbers the model learns."),
+    heading(
+        "Accuracy",
+        "The probability of naming the right digit, under the priors. "
+        "Each image is judged by a fit that never saw it, with no pixel covered.",
+    ),
+]
+
+
+class Standing(NamedTuple):
+    chosen: str
+    trials: dict[str, Trial | None]  # None for one that has yet to catch up
+
+
+class ScoresPanel(Card):
+    def __init__(self, choose: Callable[[str], object]) -> None:
+        super().__init__("Models", label("cross-validated", muted=True), None)
+        self.table = Readout("Cross-validated accuracy", (0, 5.8, 5.2), row_height=1.65)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.setMinimumHeight(em(1.65) * (len(FAMILIES) + 1))
+        self.summary = label(muted=True)
+        self.summary.setMinimumWidth(1)
+        self.add(self.table, self.summary)
+        self._choose = choose
+        self._numbers = {name: [Cell("…"), Cell("…")] for name in FAMILIES}
+        self.table.clicked.connect(self._pick)
+        self.show_result(None)
+
+    def job(self, stage: Stage) -> Job | None:
+        return partial(_standing, stage=stage)
+
+    def show_result(self, standing: Standing | None) -> None:
+        chosen, trials = standing or ("", dict.fromkeys(FAMILIES))
+        rows = [HEADINGS]
+        for name, trial in trials.items():
+            if trial:
+                self._numbers[name] = _numbers(trial)
+            style = {"ink": "ink" if trial else "faint", "bold": name == chosen}
+            title = Cell(
+                FAMILIES[name].title, bold=name == chosen, tip="Click to use it.", left=True
+            )
+            rows.append([title, *(cell._replace(**style) for cell in self._numbers[name])])  # type: ignore[arg-type]
+        self.table.show_cells(rows)
+        self.summary.setText(_summary(trials.get(chosen)))
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.row():
+            self._choose(list(FAMILIES)[index.row() - 1])
+
+
+def _numbers(trial: Trial) -> list[Cell]:
+    scores, count = trial.evaluation.scores, trial.parameter_count
+    assert scores and scores.interval
+    low, high = map(percent, scores.interval)
+    tip = f"By {trial.method} cross-validation. The error is {low} to {high}, at 95% confidence."
+    size = Cell("none", tip=f"It keeps all {IMAGES:,} images instead.")
+    return [Cell(f"{count:,}") if count else size, Cell(percent(scores.right), scale=1.15, tip=tip)]
+
+
+def _summary(trial: Trial | None) -> str:
+    if not trial or not (scores := trial.evaluation.scores):
+        return "Cross-validating…"
+    error = f"Error {percent(scores.error)}"
+    if len(scores.loss) == len(scores.priors):
+        return f"{error} · {trial.method}"
+    return f"{error} · reject {percent(scores.rejected)} · risk {fixed(scores.risk)}"
+
+
+def _standing(analysis: DigitsAnalysis, stage: Stage) -> Standing:
+    """A live frame shows what is known. Then the scene's own model is tried, and last the rest."""
+    chosen, trials = family_of(analysis.scene.model), {}
+    for name, model in analysis.contenders.items():
+        is_due = stage >= (Stage.SETTLED if name == chosen else Stage.EXTRA)
+        trials[name] = analysis.trial(model) if is_due or analysis.has_tried(model) else None
+    return Standing(chosen, trials)

@@ -1,0 +1,170 @@
+"""From a digits scene to its numbers, by way of the plane's `Analysis` on 64 features."""
+
+import dataclasses
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.densities.histogram import Binary
+from engine.digits.completion import map_estimate
+from engine.digits.data import digit_points, shown_pixels
+from engine.digits.families import FAMILIES, DigitsModel, family_of
+from engine.digits.scene import FULL, PIXELS, DigitsScene
+from engine.evaluation import Evaluation
+from engine.memo import Memo
+from engine.missing import PartialFit
+from engine.models import DensityFit, Fit
+from engine.models.knn import KnnModel
+from engine.models.model import Progress, unwatched
+from engine.points import Role
+from engine.probe import Probe, work_through
+from engine.splitting import FOLDS, cross_validate, shuffled_ranks
+
+MOST_TRIALS = 40  # that are remembered
+
+
+class Trial(NamedTuple):
+    """A model, tried on digits that it was not fitted to."""
+
+    parameter_count: int | None
+    method: str
+    evaluation: Evaluation
+
+
+class DigitsAnalysis:
+    """Everything that follows from a digits scene, each part computed when first asked for."""
+
+    def __init__(
+        self, scene: DigitsScene, *, memo: Memo | None = None, progress: Progress = unwatched
+    ) -> None:
+        self.scene, self.memo, self.progress = scene, memo or Memo(), progress
+        self.whole = self._analysis(scene, self.memo)  # fitted to every digit
+        self._trials: dict[tuple[DigitsModel, int], Trial] = self.memo("trials", dict)
+
+    @property
+    def priors(self) -> Floats:
+        return self.whole.priors
+
+    @cached_property
+    def pixels(self) -> Floats | None:
+        return shown_pixels(self.scene)
+
+    @cached_property
+    def seen(self) -> Floats:
+        """The pixels, with NaN for a covered one. An empty pad has none to be seen."""
+        seen = np.full(PIXELS, np.nan) if self.pixels is None else self.pixels.copy()
+        seen[list(self.scene.covered)] = np.nan
+        return seen
+
+    @cached_property
+    def probe(self) -> Probe:
+        """Bayes' rule on the pixels that are seen."""
+        reader, keep = self._reader, tuple(np.flatnonzero(~np.isnan(self.seen)).tolist())
+        fit = reader.fit
+        if len(keep) < PIXELS:
+            part = self.memo(
+                "uncovered", lambda *_: reader.fit_on(keep) if keep else None, fit, keep
+            )
+            fit = PartialFit.of(fit, keep, part)
+        log_likelihoods = fit.log_likelihoods(self.seen[None])
+        if keep and isinstance(self.scene.model, KnnModel):
+            # Votes are divided by the whole classes' sizes, as in leave-one-out.
+            kept = reader.training.sample.counts / self.whole.training.sample.counts
+            log_likelihoods += np.log(kept)[:, None]
+        return work_through(self.whole.rule, log_likelihoods)
+
+    @cached_property
+    def estimate(self) -> Floats | None:
+        """The pixels with the covered ones at their MAP values, if the model is Gaussian."""
+        if self.pixels is None or not self.scene.covered:
+            return None
+        return map_estimate(self._reader.fit, self.whole.rule, self.seen)
+
+    def samples(self, count: int) -> Floats | None:
+        """(count, 10, 64) draws from each class's density, if the model has any."""
+        return self.memo("samples", _sampled, self.whole.fit, self.scene.sample_seed, count)
+
+    @property
+    def contenders(self) -> dict[str, DigitsModel]:
+        """A model of each family: the scene's own, and the others at their usual settings."""
+        models = {name: family.model for name, family in FAMILIES.items()}
+        return models | {family_of(self.scene.model): self.scene.model}
+
+    def has_tried(self, model: DigitsModel) -> bool:
+        """Whether `trial` would answer at once."""
+        return (model, self.scene.seed) in self._trials
+
+    def trial(self, model: DigitsModel | None = None) -> Trial:
+        """Cross-validation on all 64 pixels, under the scene's priors and reject cost."""
+        model = model or self.scene.model
+        key, whole = (model, self.scene.seed), self.whole
+        trial = self._trials.get(key) or self._try(model)
+        rule = whole.rule
+        if model != self.scene.model:  # the scene's own may disregard the priors
+            rule = self.memo("common rule", type(rule).under, rule, self.priors)
+        old = trial.evaluation
+        if old.rule is not rule or not np.array_equal(old.priors, self.priors):
+            trial = trial._replace(
+                evaluation=dataclasses.replace(old, rule=rule, priors=self.priors)
+            )
+        self._trials.pop(key, None)
+        self._trials[key] = trial  # last, as the most recently used
+        if len(self._trials) > MOST_TRIALS:
+            del self._trials[next(iter(self._trials))]
+        return trial
+
+    def _try(self, model: DigitsModel) -> Trial:
+        analysis = self.whole
+        if model != self.scene.model:
+            analysis = self._analysis(replace(self.scene, model=model), Memo())
+        self.progress(0)
+        validation = cross_validate(analysis)
+        assert validation
+        return Trial(analysis.fit.parameter_count, *validation)
+
+    @cached_property
+    def _reader(self) -> Analysis:
+        """One of the data's own digits is read by the fit that judged it in cross-validation."""
+        row, points = self.scene.example, digit_points()
+        if row is None:
+            return self.whole
+        folds = np.arange(len(points))
+        if not isinstance(self.scene.model, KnnModel):
+            folds = self.memo("ranks", shuffled_ranks, points.labels, self.scene.seed) % FOLDS
+        roles = np.where(folds == folds[row], Role.TEST, Role.TRAINING)
+        held = self.memo("held out", lambda roles: dataclasses.replace(points, roles=roles), roles)
+        memo = self.memo("held-out memo", Memo)
+        return Analysis(self.scene.on(held), all_features=True, memo=memo, progress=self.progress)
+
+    def _analysis(self, scene: DigitsScene, memo: Memo) -> Analysis:
+        plane = scene.on(digit_points())
+        return Analysis(plane, all_features=True, memo=memo, progress=self.progress)
+
+
+def _sampled(fit: Fit, seed: int, count: int) -> Floats | None:
+    if not isinstance(fit, DensityFit):
+        return None
+    draws = []
+    for label, density in enumerate(filter(None, fit.densities)):
+        drawn = density.sample(np.random.default_rng([seed, label]), count)
+        if isinstance(density, Binary):  # it knows only on which side of its cut a pixel is
+            drawn = np.where(drawn > [bins.cuts[0] for bins in density.bins], float(FULL), 0)
+        draws.append(drawn)
+    return np.stack(draws, axis=1)
+
+
+def commonest_mistake(evaluation: Evaluation) -> tuple[int, int]:
+    """The action and the true digit of the fullest cell off the diagonal."""
+    classes = evaluation.sample.classes
+    wrong = evaluation.confusion[:classes] * (1 - np.eye(classes))
+    return divmod(int(wrong.argmax()), classes)
+
+
+def rows_in_cell(evaluation: Evaluation, action: int, label: int) -> list[int]:
+    """The rows of the data behind one cell of the confusion matrix."""
+    is_in = (evaluation.actions == action) & (evaluation.sample.labels == label)
+    return np.flatnonzero(is_in).tolist()
