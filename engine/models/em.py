@@ -1,5 +1,6 @@
 """Expectation-maximisation of one Gaussian mixture, on points of about unit spread."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
@@ -10,6 +11,7 @@ from engine.models.covariance import Shape
 
 THINNEST = 0.01**2  # the least variance of a component in any direction
 TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point
+EARNINGS = 1.0  # further steps, for each further TOLERANCE that a step adds
 CHUNK = 100_000  # values in a temporary array
 TRIALS, TRIAL_STEPS, TRIAL_POINTS = 4, 10, 2000
 IDLE = 0.01  # a component that is responsible for less than this many points has lost them
@@ -40,6 +42,11 @@ class Components(NamedTuple):
     def covariances(self) -> Floats:
         return (self.axes * self.variances[:, None]) @ self.axes.mT
 
+    def toward(self, other: Self, part: float, shape: Shape) -> Self:
+        ends = ((each.weights, each.means, each.covariances) for each in (self, other))
+        weights, means, covariances = (a + part * (b - a) for a, b in zip(*ends, strict=True))
+        return self.of(weights, means, covariances, shape)
+
     @property
     def floored(self) -> int:
         return int(np.count_nonzero(self.variances.min(axis=1) < 1.001 * THINNEST))
@@ -53,6 +60,7 @@ class Expectation(NamedTuple):
 class Run(NamedTuple):
     first: Components
     last: Components
+    resume: Components
     objective: list[float]  # the log-likelihood per point, at first and after each step
 
 
@@ -62,19 +70,35 @@ class Em:
         self._lifted = np.ones((points.shape[1] + 1, len(points)))  # h = (x, 1) in each column
         self._lifted[:-1] = points.T
 
-    def run(self, first: Components, steps: Iterable[int]) -> Run:
-        """A step that gains too little is not taken, so that a run from its result stays put."""
+    def run(self, first: Components, steps: Iterable[int], gradual: bool = False) -> Run:
+        """A step that gains too little is not taken, so that a run from its result stays put.
+
+        On a plateau that rule decides between no more steps and dozens, and the fit would flicker
+        during a drag. A `gradual` run allows only so many more steps as each gain has earned, and
+        they need not be whole. A run from its `resume` repeats that ending.
+        """
         last, expected = first, self.expect(first)
         objective = [float(expected.log_likelihoods.mean())]
+        resume, allowance = first, math.inf
         for _ in steps:
             proposal = self.maximise(expected.moments)
             expected = self.expect(proposal)
-            reached = float(expected.log_likelihoods.sum()) / len(self.points)
-            if reached < objective[-1] + TOLERANCE:
+            worth = (float(expected.log_likelihoods.mean()) - objective[-1]) / TOLERANCE
+            earned = EARNINGS * (worth - 1) if gradual or worth < 1 else math.inf
+            if earned <= allowance:
+                resume, allowance = last, earned
+            if allowance <= 0:
                 break
+            if allowance < 1:
+                proposal = last.toward(proposal, allowance, self.shape)
+                expected = self.expect(proposal)
             last = proposal
-            objective.append(reached)
-        return Run(first, last, objective)
+            objective.append(float(expected.log_likelihoods.mean()))
+            if (allowance := allowance - 1) <= 0:
+                break
+        else:
+            resume = last
+        return Run(first, last, resume, objective)
 
     def expect(self, components: Components) -> Expectation:
         """The E step: responsibility = w_k N(x; mean_k, covariance_k) / p(x)."""

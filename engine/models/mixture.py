@@ -123,8 +123,9 @@ def _fit_class(
 
     def run(size: int, watched: Training) -> Run:
         earlier = scaling.read(start, size, model.covariance)
-        first = earlier and em.resumed(earlier)
-        first = first or em.seeded(size, units, np.random.default_rng([seed, size]))
+        if first := earlier and em.resumed(earlier):
+            return em.run(first, watched.steps(MOST_STEPS), gradual=True)
+        first = em.seeded(size, units, np.random.default_rng([seed, size]))
         return em.run(first, watched.steps(MOST_STEPS))
 
     def bic(size: int) -> float:
@@ -145,10 +146,10 @@ def _fit_class(
             if size == best + PATIENCE:
                 break
         if pause_at is not None:  # watch the winner alone, from its beginning
-            runs[best] = em.run(runs[best].first, _part_of(training, most, most).steps(MOST_STEPS))
+            runs[best] = run(best, _part_of(training, most, most))
         remarks.append(f"{counted(best, 'component')}, chosen by BIC")
 
-    _, last, objective = runs[best]
+    last, objective = runs[best].last, runs[best].objective
     if last.floored:
         remarks.append(f"covariance floored in {counted(last.floored, 'component')}")
     if len(objective) > MOST_STEPS:
@@ -156,7 +157,7 @@ def _fit_class(
     return ClassFit(
         scaling.mixture(last),
         count * (np.array(objective) - np.log(units).sum()),
-        tuple(row for each in runs.values() for row in scaling.written(each.last)),
+        tuple(row for each in runs.values() for row in scaling.written(each.resume)),
         remarks,
     )
 

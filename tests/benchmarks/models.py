@@ -43,12 +43,13 @@ BUDGET = 0.3  # seconds, after which a call is not repeated
 KINDS = [kind for kind in PEERS if kind not in ("line", "truth")]  # those two learn nothing
 
 
-def timed(work, most=5):
-    """The median milliseconds of a few calls, and the last result."""
+def timed(work, most=5, prepare=tuple):
+    """The median milliseconds of a few calls of `work(*prepare())`, and the last result."""
     times = []
     while len(times) < most and sum(times) < BUDGET:
+        inputs = prepare()
         begin = time.process_time()
-        result = work()
+        result = work(*inputs)
         times.append(time.process_time() - begin)
     return 1000 * float(np.median(times)), result
 
@@ -84,20 +85,19 @@ def drag_time(scene, viewport):
 
 
 def ours(scene, viewport, fresh, answers):
-    fit_time, fit = timed(lambda: Analysis(scene).learnt)
-
     def fitted():
+        """Anew each time, since a fit remembers the points that it was last asked about."""
         analysis = Analysis(scene)
-        analysis.learnt = fit
-        return analysis
+        _ = analysis.learnt
+        return (analysis,)
 
     return {
-        "fit": fit_time,
-        "posterior": timed(lambda: fitted().posterior(fresh))[0],
-        "roc": timed(lambda: fitted().roc().auc)[0],
+        "fit": timed(fitted)[0],
+        "posterior": timed(lambda analysis: analysis.posterior(fresh), 3, fitted)[0],
+        "roc": timed(lambda analysis: analysis.roc().auc, 3, fitted)[0],
         "settled": timed(lambda: draw_settled(Analysis(scene), viewport))[0],
         "drag": drag_time(scene, viewport),
-        "error": float(np.mean(fitted().decide(fresh) != answers)),
+        "error": float(np.mean(Analysis(scene).decide(fresh) != answers)),
     }
 
 

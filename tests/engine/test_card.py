@@ -8,9 +8,11 @@ from scipy import special, stats
 
 from engine import Analysis
 from engine.card import boundary_name, model_card
+from engine.edits import set_threshold
 from engine.integration import bayes_floor
 from engine.models import Fit
 from engine.points import Points
+from tests.fits import blobs, table_of
 from tests.scenes import clouds, drawn, fish, known, normal
 
 TALL_AND_ROUND = normal((0, 0), [[1, 1], [1, 8]]), normal((4, 0), 2 * np.eye(2))
@@ -129,3 +131,29 @@ def test_a_model_of_the_posterior_reports_the_likelihood_of_its_labels():
     result = model_card(analysis)
     assert result.log_likelihood == approx(special.log_expit([1, 0, -2, 3]).sum())
     assert (result.likelihood_of, result.classes[0].entropy) == ("labels", None)
+
+
+@pytest.mark.parametrize(
+    ("settings", "dimensions", "monte_carlo"),
+    [
+        ("parzen", 1, False),
+        ("parzen", 2, False),
+        ("parzen", 3, True),
+        ("parzen,bandwidth=0.001", 2, True),
+        ("naive-bayes,marginal=histogram,smoothing=0", 3, False),
+        ("naive-bayes,marginal=binary", 2, False),
+        ("mixture", 2, False),
+        ("mixture", 3, True),
+    ],
+)
+def test_an_entropy_from_random_draws_is_marked(settings, dimensions, monte_carlo):
+    analysis = table_of(settings, *blobs(0, dimensions, 2, count=60))
+    shown, density = model_card(analysis).classes[0], analysis.learnt.densities[0]
+    surprise = -density.log_density(density.sample(np.random.default_rng(1), 60_000)).mean()
+    assert shown.monte_carlo == monte_carlo
+    assert shown.entropy == approx(surprise, abs=0.06 if monte_carlo else 0.015)
+
+
+@pytest.mark.parametrize(("log_ratio", "equation"), [(1, "x₁ = 1.5"), (-3000, "x₁ = −1499")])
+def test_the_equation_follows_a_threshold_that_is_set_by_hand(log_ratio, equation):
+    assert card(set_threshold(fish(priors=[9, 1]), log_ratio)).equation == equation

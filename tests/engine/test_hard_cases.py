@@ -195,7 +195,7 @@ def test_a_tie_is_a_diagonal_in_any_order_of_the_rows(negatives, positives):
 )
 def test_twelve_clusters_in_a_row_are_told_apart(settings):
     blob = np.random.default_rng(46).normal(0, 0.1, (30, 2))
-    analysis = Analysis(scene_of(settings, *(blob + (x, 0) for x in range(12))))
+    analysis = Analysis(scene_of(settings, *(np.add(blob, (x, 0)) for x in range(12))))
     actions = analysis.decide(np.linspace((0, 0), (11, 0), 1101))
     if "penalty=1" not in settings:  # that is too stiff for so many classes
         assert actions[::100].tolist() == list(range(12))

@@ -11,11 +11,14 @@ from scipy.special import softmax
 
 from engine import Analysis, load_scene, save_scene
 from engine.card import model_card
+from engine.densities.kernel_sum import KernelSum
+from engine.densities.mixture import Mixture
 from engine.edits import add_points, move_points, relabel, remove_points
 from engine.errors import Cancelled
 from engine.grid import nodes
 from engine.memo import Memo
 from engine.models import MODELS
+from engine.models.electorate import Electorate
 from engine.models.model import unwatched
 from engine.plane.picture import Sampler, draw_plane
 from engine.plane.viewport import Viewport
@@ -197,3 +200,31 @@ def test_a_linear_map_of_the_data_changes_no_posterior(settings):
     mapped = Analysis(scene_of(settings, *(cloud @ matrix for cloud in THREE)))
     expected = Analysis(scene_of(settings, *THREE)).posterior(PROBES)
     assert mapped.posterior(PROBES @ matrix) == approx(expected)
+
+
+@pytest.mark.parametrize("settings", ["gaussian", "mixture,components=1"])
+def test_a_grid_that_claims_to_be_exact_is(settings):
+    """A needle's values need float64, and a wide class's do not."""
+    fit = Analysis(scene_of(settings, THREE[0], [(0, 0), (1, 1), (2, 2.001)], [])).fit
+    axis = np.linspace(-5, 5, 30)
+    field = fit.on_grid(axis, axis)(slice(None)).reshape(3, -1)
+    margin = 1e-9 if field.dtype == np.float64 else 1e-3
+    np.testing.assert_allclose(field, fit.log_likelihoods(nodes(axis, axis)), margin, margin)
+
+
+@pytest.mark.parametrize(
+    ("settings", "owner", "work", "most"),
+    [
+        ("knn", Electorate, "poll", 0.05),
+        ("parzen", KernelSum, "log_density", 1.01),
+        ("mixture", Mixture, "log_density", 1.01),
+    ],
+)
+def test_moving_a_point_evaluates_only_what_it_can_change(settings, owner, work, most, monkeypatch):
+    scene, memo, asked = scene_of(settings, *clouds(23)), Memo(), []
+    Analysis(scene, memo=memo).fit.evaluate(scene.points.values, unwatched)
+    plain = getattr(owner, work)
+    monkeypatch.setattr(owner, work, lambda *a: asked.append(len(a[1])) or plain(*a))
+    scene = move_points(scene, np.array([0]), np.ones(2))
+    Analysis(scene, memo=memo).fit.evaluate(scene.points.values, unwatched)
+    assert 0 < sum(asked) < most * len(scene.points)

@@ -190,3 +190,9 @@ def test_without_points_there_are_no_neighbours():
     assert analysis.posterior([(0, 0)]).tolist() == [[0.5, 0.5]]
     assert not len(analysis.fit.neighbours(np.zeros(2)).labels)
     assert analysis.fit.leave_one_out() is None
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "mahalanobis"])
+def test_the_grid_of_many_points_is_exact(metric):
+    fit = analysed(KnnModel(k=7, metric=metric), *clouds(9, count=1500)).fit
+    assert_grid_is_plain(fit, shape=(100, 280), tolerance=1e-12)

@@ -140,3 +140,17 @@ def test_quadratic_parameters_give_the_log_odds():
 @pytest.mark.parametrize("degree", [1, 6])
 def test_units_do_not_matter(degree):
     assert_units_do_not_matter(LogisticModel(degree), clouds(8, count=60))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_start_shortens_the_way_and_changes_no_weight(classes):
+    values, labels = blobs(6, 2, classes)
+    model = LogisticModel(degree=2)
+    start = fitted(model, values, labels).start
+    values[0] += 3
+    cold, warm = fitted(model, values, labels), fitted(model, values, labels, start=start)
+    np.testing.assert_allclose(warm.weights, cold.weights, atol=1e-7)
+    assert len(warm.objective) < len(cold.objective)
+    for unsuitable in ((),), start[1:], tuple((1e308, *row[1:]) for row in start[::-1]):
+        found = fitted(model, values, labels, start=unsuitable).weights
+        np.testing.assert_allclose(found, cold.weights, atol=1e-7)

@@ -138,7 +138,9 @@ def test_an_edit_refits_only_its_own_class(monkeypatch):
     start = analysed(first, *others).fit.start
     _ = analysed(first, *others, start=start, memo=memo).fit
     sizes, run = [], Em.run
-    monkeypatch.setattr(Em, "run", lambda em, *a: sizes.append(len(em.points)) or run(em, *a))
+    monkeypatch.setattr(
+        Em, "run", lambda em, *a, **k: sizes.append(len(em.points)) or run(em, *a, **k)
+    )
     _ = analysed(first[1:], *others, start=start, memo=memo).fit
     assert sizes == [199]
 
@@ -175,3 +177,17 @@ def test_units_and_origin_change_no_posterior(shape, scale, shift):
     found = analysed(*points * scale + shift, covariance=shape).posterior(points[0] * scale + shift)
     expected = analysed(*points, covariance=shape).posterior(points[0])
     assert found == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", [1, 4, 11])
+def test_the_fit_follows_a_dragged_point_without_flicker(seed):
+    classes = 2 + seed % 2
+    points, frames = clouds(seed, classes, 200 // classes), []
+    start, origin = analysed(*points).fit.start, points[0][0].copy()
+    for along in np.linspace(1, -1, 60):
+        points[0][0] = along * origin
+        fit = analysed(*points, start=start)
+        frames.append(fit.posterior(np.vstack(clouds(seed, classes, 100))))
+    assert 0 < np.abs(np.diff(frames, axis=0)).max() < 0.04
+    resumed = analysed(*points, start=fit.fit.start)  # as the next gesture begins
+    assert resumed.posterior(points[0]) == pytest.approx(fit.posterior(points[0]))

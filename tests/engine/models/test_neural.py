@@ -152,3 +152,20 @@ def test_the_grid_agrees_with_the_plain_path(points):
 
 def test_units_do_not_matter():
     assert_units_do_not_matter(NeuralModel(), clouds(9))
+
+
+@pytest.mark.parametrize("seed", [0, 4, 6])
+def test_the_fit_of_a_few_points_does_not_lurch_as_one_crosses_the_boundary(seed):
+    points, frames = clouds(seed, 2, 30), []
+    start, origin = analysed(NeuralModel(), *points).fit.start, points[0][0].copy()
+    for along in np.linspace(1, -1, 60):
+        points[0][0] = along * origin
+        frames.append(analysed(NeuralModel(), *points, start=start).posterior(PROBES))
+    assert 0 < np.abs(np.diff(frames, axis=0)).max() < 0.06
+
+
+def test_many_points_are_fitted_as_well_from_the_curvature_of_some(monkeypatch):
+    values, labels = blobs(2, 2, count=8000)
+    found = fitted(NeuralModel(), values, labels).objective[-1]
+    monkeypatch.setattr("engine.models.neural.CURVATURE_POINTS", 8000)
+    assert found < 1.005 * fitted(NeuralModel(), values, labels).objective[-1]
