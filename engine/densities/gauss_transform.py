@@ -121,8 +121,8 @@ class Tile(NamedTuple):
         lowest = NEGLIGIBLE - self.factor_peaks()[::-1]  # whatever the other factor may be
 
         def factors(axis: int, qs: Floats, part: slice) -> Floats:
-            by_place = np.stack([qs - self.centre[axis], np.full_like(qs, 0.5)], axis=1)
-            by_point = np.stack([self.offsets[axis, part], self.shares[part]])
+            by_place = np.array([qs - self.centre[axis], np.full(len(qs), 0.5)]).T
+            by_point = np.array([self.offsets[axis, part], self.shares[part]])
             return _exp(by_place @ by_point, lowest[axis])
 
         parts = _chunks(len(self.points), (len(xs) + len(ys)) // 8)
@@ -189,8 +189,8 @@ class Lattice(NamedTuple):
 
 def _bumps(values: Floats, line: Floats, log_weights: Floats | float = 0) -> Floats:
     """weight x exp(-(value - g)²) for each g on a line, with the square expanded into a product."""
-    by_value = np.stack([log_weights - values * values, 2 * values, np.ones_like(values)], axis=1)
-    return _exp(by_value @ np.stack([np.ones_like(line), line, -line * line]))
+    by_value = np.array([log_weights - values * values, 2 * values, np.ones(len(values))]).T
+    return _exp(by_value @ np.array([np.ones(len(line)), line, -line * line]))
 
 
 def _exp(exponents: Floats, lowest: float = LOWEST) -> Floats:

@@ -48,7 +48,8 @@ class KernelSum(Density, frozen=True, eq=False):
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         xs, ys = self._in_bandwidths(xs, 0), self._in_bandwidths(ys, 1)
-        first, block = 0, np.empty((0, len(xs)))
+        first = 0
+        block: Floats = np.empty((0, len(xs)))
 
         def band(rows: slice) -> Floats:
             nonlocal first, block

@@ -19,12 +19,13 @@ class FieldKeepingFit(DensityFit):
     """For densities that are dear to evaluate: one that has not changed is not sampled again."""
 
     memo: Memo
-    recent: Recent[tuple[dict[int, Density], Floats]]
 
     def evaluate(self, points: Floats, progress: Progress) -> Floats:
+        recent: Recent[tuple[dict[int, Density], Floats]]
+        recent = self.memo("recent densities", lambda _: Recent(), len(self.densities))
         before: dict[int, Density] = {}
         result = np.full((len(self.densities), len(points)), -np.inf)
-        if earlier := self.recent.find(points):
+        if earlier := recent.find(points):
             before, kept = earlier.found
         for label, density in self._listed:
             rows = np.arange(len(points))
@@ -36,7 +37,7 @@ class FieldKeepingFit(DensityFit):
                 part_of(progress, label, len(self.densities)),
                 density.batch_size,
             )
-        self.recent.keep(points, (dict(self._listed), result.copy()))
+        recent.keep(points, (dict(self._listed), result.copy()))
         return result
 
     def _class_on_grid(self, label: int, density: Density, xs: Floats, ys: Floats) -> Bands:

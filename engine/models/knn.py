@@ -106,9 +106,12 @@ class KnnFit(Fit):
             return poll_grid(electorate, xs, ys[number * height :][:height]).votes
 
         def band(rows: slice) -> Floats:
-            numbers, within = np.divmod(np.arange(len(ys))[rows], height)
-            parts = [strip(n)[:, within[numbers == n]] for n in dict.fromkeys(numbers.tolist())]
-            return self._from_votes(np.concatenate(parts, axis=1))
+            start, stop, _ = rows.indices(len(ys))
+            parts = [
+                self._from_votes(strip(top // height)[:, max(start - top, 0) : stop - top])
+                for top in range(start - start % height, stop, height)
+            ]
+            return np.concatenate(parts, axis=1)
 
         return band
 
@@ -145,4 +148,6 @@ class KnnFit(Fit):
     def _from_votes(self, votes: Floats) -> Floats:
         """ln(q / t), where q is a class's share of the votes and t its share of the points."""
         shares = np.maximum(self.sample.counts, 1) / len(self.sample.labels)
-        return log(votes / votes.sum(axis=0) / shares.reshape(-1, *[1] * (votes.ndim - 1)))
+        ratios = votes / votes.sum(axis=0)
+        ratios /= shares.reshape(-1, *[1] * (votes.ndim - 1))
+        return log(ratios)

@@ -21,7 +21,6 @@ from engine.models.covariance import (
 )
 from engine.models.em import THINNEST, Components, Em, Run
 from engine.models.model import DensityFit, Model, Training, part_of
-from engine.models.recent import Recent
 from engine.wording import counted
 
 MOST_COMPONENTS = 20
@@ -88,7 +87,6 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
         total = sum(each.objective.take(steps, mode="clip") for each in fits.values())
         return FieldKeepingFit(
             memo=training.memo,
-            recent=training.memo("recent densities", Recent),
             densities=tuple(fits[k].density if k in fits else None for k in range(sample.classes)),
             parameter_count=sum(
                 self.free_parameters(len(each.density.weights), len(variances))

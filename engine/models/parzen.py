@@ -11,7 +11,6 @@ from engine.limits import MAGNITUDE
 from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import feature_variances
 from engine.models.model import DensityFit, Model, Training
-from engine.models.recent import Recent
 from engine.models.spread import floored_spreads
 
 Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
@@ -51,8 +50,7 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
             else None
             for k in range(sample.classes)
         )
-        recent = training.memo("recent densities", Recent)
-        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo, recent=recent)
+        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo)
 
 
 def scotts_rule(points: Floats) -> Floats:

@@ -160,7 +160,8 @@ def test_the_fit_of_a_few_points_does_not_lurch_as_one_crosses_the_boundary(seed
     start, origin = analysed(NeuralModel(), *points).fit.start, points[0][0].copy()
     for along in np.linspace(1, -1, 60):
         points[0][0] = along * origin
-        frames.append(analysed(NeuralModel(), *points, start=start).posterior(PROBES))
+        analysis = analysed(NeuralModel(), *points, start=start)
+        frames.append(analysis.posterior(np.vstack(clouds(seed, 2, 100))))
     assert 0 < np.abs(np.diff(frames, axis=0)).max() < 0.06
 
 
