@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QMenu
 
 from bayes_gui.drawing import pen, stroke
 from bayes_gui.line.dragging import MOVE_THRESHOLD, DraggedPlot
+from bayes_gui.line.following import FollowsPlane
 from bayes_gui.line.plot import CURVES, TEXT_LINE
 from bayes_gui.menus import entry, one_of
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
-from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.plane.view import PlaneView
 from bayes_gui.theme import em, font
 from bayes_gui.widgets.controls import Card, Choice, boxed, enable, label, menu_button, row, styled
 from bayes_gui.widgets.number_field import NumberField
@@ -26,7 +25,6 @@ from engine.line.section import without_threshold
 from engine.line.settings import MOST_CURVES, Curve, LineView
 from engine.line.sketch import Drawn, draw_line
 from engine.plane.handles import Handle
-from engine.plane.viewport import EMPTY_BOUNDS, Viewport
 from engine.scene import Bounds, Scene
 from engine.wording import parse_number
 
@@ -50,11 +48,10 @@ ONE_FEATURE = "This table has one feature, so there is only one line."
 THRESHOLD_TIP = "Where the decision changes. Drag it on the curves, or type it; empty: least risk."
 
 
-class LinePanel(Card, Overlay):
+class LinePanel(Card, FollowsPlane):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document, self.plot = document, DraggedPlot(document)
-        self._plane: PlaneView | None = None
         self.curve = Choice("Curves", "What is drawn. Under Show, curves can be stacked.")
         self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
         self.along = Choice("Direction", ALONG_TIP)
@@ -86,10 +83,6 @@ class LinePanel(Card, Overlay):
     @property
     def settings(self) -> LineView:
         return self.document.scene.view.line
-
-    def follow(self, plane: PlaneView) -> None:
-        """Cover what the plane shows, so that the two axes line up."""
-        self._plane = plane
 
     def change(self, **settings: object) -> None:
         self.document.edit("Line view", with_line, **settings)
@@ -125,7 +118,7 @@ class LinePanel(Card, Overlay):
     def job(self, stage: Stage) -> Job | None:
         if stage is Stage.EXTRA:
             return None
-        return partial(_line, bounds=self._viewport.bounds, fine=stage is Stage.SETTLED)
+        return partial(_line, bounds=self.plane.bounds, fine=stage is Stage.SETTLED)
 
     def show_result(self, result: tuple[Drawn | None, bool] | None) -> None:
         drawn, is_waiting = result or (None, False)
@@ -154,7 +147,7 @@ class LinePanel(Card, Overlay):
 
     def handles(self) -> list[Handle]:
         drawn = self._on_plane
-        return turning_handles(self.document.probe, drawn.axis, self._viewport) if drawn else []
+        return turning_handles(self.document.probe, drawn.axis, self.plane) if drawn else []
 
     def legend_entries(self) -> list[Entry]:
         text = f"Line view's {self.settings.kind}"
@@ -163,11 +156,6 @@ class LinePanel(Card, Overlay):
     @property
     def _on_plane(self) -> Drawn | None:
         return self.plot.drawn if self.plot.drawn and self.plot.drawn.is_on_plane else None
-
-    @property
-    def _viewport(self) -> Viewport:
-        bounds = self.document.scene.view.bounds or EMPTY_BOUNDS
-        return self._plane.plane if self._plane else Viewport.showing(bounds, 1, 1, False)
 
     # Controls
 

@@ -124,6 +124,7 @@ def turning_handles(probe: Sequence[float], axis: Axis, viewport: Viewport) -> l
             x, y = side * (to - pivot)
             return with_line(scene, along="drawn", angle=math.degrees(math.atan2(y, x)))
 
-        return Handle("Turn the line", pivot + side * arm * np.array(axis.direction), pivot, turn)
+        place = pivot + side * arm * np.array(axis.direction)
+        return Handle("Turn the line", place, place.copy(), turn)  # the line is its stalk
 
     return [handle(1), handle(-1)]

@@ -75,6 +75,12 @@ class Section:
         return Regions(np.array([self.settings.threshold]), pair[::-1] if upper < lower else pair)
 
     @property
+    def edges_in_view(self) -> list[float]:
+        return [
+            edge for edge in self.regions.edges.tolist() if self.span[0] <= edge <= self.span[1]
+        ]
+
+    @property
     def sample(self) -> Sample:
         return line_sample(self.analysis, self.axis)
 

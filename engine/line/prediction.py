@@ -1,0 +1,70 @@
+"""One frame of regression: its curves on the plane, and the conditional density at the probe."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.line.regression import Conditionals, Curves, Regression, places_for, regression_of
+from engine.scene import Bounds
+
+CURVE_PLACES = 121, 481  # during a drag, and at rest
+CLIMBING_STEPS = 5, 20
+DENSITY_PLACES = 200
+
+
+class Guess(NamedTuple):
+    value: float
+    density: float  # of the predicted coordinate there
+
+
+class Prediction(NamedTuple):
+    predicted: int  # the axis
+    given: float  # the probe's other coordinate
+    mode: Guess
+    mean: Guess
+    median: Guess
+    variance: float
+    slope: float | None  # of the straight line that a single Gaussian gives
+    weights: Floats  # of the components, once the probe's coordinate is seen
+    places: Floats  # across the view
+    density: Floats  # at those
+    curves: Curves
+    stands_in: bool  # the model has no Gaussians, so one was fitted to each class
+
+
+def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Prediction:
+    regression, stands_in = regression_of(analysis)
+    predicted = regression.predicted
+    seen = (analysis.scene.view.probe or (0.0, 0.0))[1 - predicted]
+    span = bounds[1 - predicted]
+    curves = analysis.memo.refined(
+        "regression curves", fine, lambda f: _curves(regression, span, f), regression, span
+    )
+    given = regression.given(np.array([seen]))
+    places = places_for(given, bounds[predicted], DENSITY_PLACES)
+    mode = given.mode(3 * CLIMBING_STEPS[fine])[0]
+    return Prediction(
+        predicted,
+        seen,
+        _guess(given, mode),
+        _guess(given, given.mean[0]),
+        _guess(given, given.median()),
+        float(given.variance[0]),
+        regression.slopes.item() if len(regression.slopes) == 1 else None,
+        given.weights[:, 0],
+        places,
+        given.density(places[:, None])[:, 0],
+        curves,
+        stands_in,
+    )
+
+
+def _curves(regression: Regression, span: tuple[float, float], fine: bool) -> Curves:
+    count = CURVE_PLACES[fine] if len(regression.slopes) > 1 else 2
+    return regression.curves(np.linspace(*span, count), CLIMBING_STEPS[fine])
+
+
+def _guess(given: Conditionals, value: float) -> Guess:
+    return Guess(float(value), given.density(np.array([[value]])).item())

@@ -1,0 +1,174 @@
+"""Predicting one coordinate from the other, under a Gaussian or a mixture of them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats, log_sum_exp
+from engine.densities import Density, Gaussian, Mixture
+from engine.errors import InputError
+from engine.line.conditioning import conditional
+from engine.line.projection import REACH, gaussian_parts, log_normal
+from engine.models import DensityFit, Training
+from engine.models.gaussian import GaussianModel
+
+MOST_STARTS = 6  # the tallest components, from which the search for the mode sets out
+HALVINGS = 60
+
+
+class Conditionals(NamedTuple):
+    """p(y | x) at n values of x: a mixture of bells at each."""
+
+    log_weights: Floats  # (components, n)
+    means: Floats  # (components, n)
+    deviations: Floats  # (components, 1)
+
+    @property
+    def weights(self) -> Floats:
+        return np.exp(self.log_weights)
+
+    @property
+    def mean(self) -> Floats:
+        """The guess of least squared error."""
+        return self.means[0] + (self.weights * (self.means - self.means[0])).sum(axis=0)
+
+    @property
+    def variance(self) -> Floats:
+        """That within the components, plus that between them."""
+        return (self.weights * (self.deviations**2 + (self.means - self.mean) ** 2)).sum(axis=0)
+
+    def density(self, ys: Floats) -> Floats:
+        """For ys (m, n)."""
+        return np.exp(log_sum_exp(self._log_terms(ys)))
+
+    def mode(self, steps: int = 60) -> Floats:
+        """The highest peak of the whole mixture, which need not lie at any component's mean.
+
+        It climbs ln p from several components. A step is Newton's, cut to at most twice that of
+        EM, within which ln p cannot fall.
+        """
+        if len(self.means) == 1:
+            return self.means[0]
+        tallest = np.argsort(np.log(self.deviations) - self.log_weights, axis=0)[:MOST_STARTS]
+        ys = np.take_along_axis(self.means, tallest, axis=0)
+        precisions = self.deviations[:, :, None] ** -2
+        for _ in range(steps):
+            terms = self._log_terms(ys)
+            shares = np.exp((terms - terms.max(axis=0)).clip(-60))
+            shares /= shares.sum(axis=0)
+            pulls = (self.means[:, None] - ys) * precisions
+            slope, precision = (shares * pulls).sum(axis=0), (shares * precisions).sum(axis=0)
+            bend = precision - (shares * (pulls - slope) ** 2).sum(axis=0)
+            ys = ys + slope / np.maximum(bend, precision / 2)
+        best = log_sum_exp(self._log_terms(ys)).argmax(axis=0)
+        return ys[best, np.arange(len(best))]
+
+    def median(self) -> float:
+        """At the first x: the guess of least absolute error."""
+        bells = np.stack([self.weights[:, 0], self.means[:, 0], self.deviations[:, 0]], 1).tolist()
+        low, high = float(self.means[:, 0].min()), float(self.means[:, 0].max())
+        for _ in range(HALVINGS):
+            middle = (low + high) / 2
+            lead = sum(w * math.erf((middle - m) / (s * math.sqrt(2))) for w, m, s in bells)
+            if not lead:  # far between two equal halves
+                return middle
+            low, high = (low, middle) if lead > 0 else (middle, high)
+        return low
+
+    def _log_terms(self, ys: Floats) -> Floats:
+        bells = log_normal(ys, self.means[:, None], self.deviations[:, :, None])
+        return self.log_weights[:, None] + bells
+
+
+class Regression:
+    """Of the coordinate `predicted` on the other, under weighted Gaussians."""
+
+    def __init__(self, parts: Sequence[tuple[float, Gaussian]], predicted: int) -> None:
+        rows = []
+        for share, gaussian in parts:
+            each = conditional(gaussian, [1 - predicted])
+            seen = each.seen.mean[0], each.seen.root[0, 0]
+            rows.append((math.log(share), *seen, each.centre[0], each.gain[0, 0], each.root[0, 0]))
+        columns = np.array(rows).T[:, :, None]
+        self._log_shares, self._seen_means, self._seen_deviations, self._centres = columns[:4]
+        self.slopes, self._deviations = columns[4], abs(columns[5])
+        self.predicted = predicted
+
+    def given(self, xs: Floats) -> Conditionals:
+        """Seeing x makes each component likelier by its density there."""
+        log_weights = self._log_shares + log_normal(xs, self._seen_means, self._seen_deviations)
+        log_weights -= log_weights.max(axis=0)
+        means = self._centres + self.slopes * (xs - self._seen_means)
+        return Conditionals(log_weights - log_sum_exp(log_weights), means, self._deviations)
+
+    def curves(self, xs: Floats, steps: int) -> "Curves":
+        given = self.given(xs)
+        mean, spread, mode = given.mean, np.sqrt(given.variance), given.mode(steps)
+        steepest = 2 * abs(self.slopes).max() * np.diff(xs) + self._deviations.min() / 2
+        jumps = np.flatnonzero(abs(np.diff(mode)) > steepest) + 1
+        band = np.append(mean + spread, (mean - spread)[::-1])
+        return Curves(
+            np.insert(self._on_plane(xs, mode), jumps, np.nan, axis=0),
+            self._on_plane(xs, mean),
+            self._on_plane(np.append(xs, xs[::-1]), band),
+        )
+
+    def _on_plane(self, xs: Floats, ys: Floats) -> Floats:
+        return np.stack([xs, ys] if self.predicted else [ys, xs], axis=1)
+
+
+class Curves(NamedTuple):
+    """Points on the plane."""
+
+    mode: Floats  # a row of NaN marks a jump
+    mean: Floats
+    band: Floats  # the outline of one standard deviation about the mean
+
+
+def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
+    """Under the model's densities. The flag says that Gaussians were fitted for want of those."""
+    scene, settings = analysis.scene, analysis.scene.view.line.regression
+    if scene.layout == "line":
+        raise InputError("this table has one feature, so there is nothing to predict it from")
+    densities = analysis.learnt.densities if isinstance(analysis.learnt, DensityFit) else ()
+    stands_in = not densities or not all(
+        isinstance(d, Gaussian | Mixture | None) for d in densities
+    )
+    if stands_in and scene.model.reads_truth and not len(analysis.training.sample.labels):
+        raise InputError("regression needs Gaussians or mixtures, or points to fit them to")
+    if stands_in:
+        fit = analysis.memo(
+            "regression's Gaussians",
+            lambda sample, names: GaussianModel().fit(Training(sample, names)),
+            analysis.training.sample,
+            scene.names,
+        )
+        densities = fit.densities
+    weights = analysis.priors
+    if settings.of != "all" and settings.of < len(weights):
+        weights = np.eye(len(weights))[settings.of]
+    inputs = densities, weights, int(settings.predict == "y")
+    return analysis.memo("regression", _regression, *inputs), stands_in
+
+
+def _regression(densities: Sequence[Density | None], weights: Floats, predicted: int) -> Regression:
+    parts = [
+        (weight * share, each)
+        for weight, density in zip(weights.tolist(), densities, strict=True)
+        if isinstance(density, Gaussian | Mixture)
+        for share, each in gaussian_parts(density)
+        if weight * share
+    ]
+    if not parts:
+        raise InputError("there is no fitted class to predict with")
+    return Regression(parts, predicted)
+
+
+def places_for(given: Conditionals, span: tuple[float, float], count: int) -> Floats:
+    """Across a span, with more places wherever a bell at the first x could fall between them."""
+    near = given.means[:, :1] + given.deviations * np.linspace(-REACH / 2, REACH / 2, 33)
+    near = near[given.deviations[:, 0] < 4 * (span[1] - span[0]) / count]
+    return np.sort(np.append(np.linspace(*span, count), near.clip(*span)))
