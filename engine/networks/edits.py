@@ -21,8 +21,8 @@ def change_node(network: Network, name: str, /, **fields: Any) -> Network:
     return _with(network, replace(network.node(name), **fields))
 
 
-def add_node(network: Network, at: Place) -> Network:
-    node = Node(_unused("Node", network.names), at=_bounded(at))
+def add_node(network: Network, at: Place | None = None) -> Network:
+    node = Node(_unused("Node", network.names), at=at and _bounded(at))
     return replace(network, nodes=(*network.nodes, node)).viewed(selected=node.name)
 
 

@@ -18,14 +18,14 @@ from engine.saved import Saved
 MOST_NODES = 500
 MOST_TABLE_ENTRIES = 2**22  # in all the nodes' own tables together
 
-Page = Literal["belief", "joint", "decide"]
+Page = Literal["independence", "joint", "decide"]
 Extent = Annotated[float, Meta(ge=1, le=1e7)]
 Parents = tuple[tuple[int, ...], ...]
 
 
 class NetworkView(Record, frozen=True):
     selected: str | None = None
-    page: Page = "belief"
+    page: Page = "independence"
     tables: bool = False  # draw each node's table under its bars
     independence: bool = False  # fade the nodes that are independent of the selected one
     most_probable: bool = False  # mark the most probable joint assignment

@@ -1,0 +1,191 @@
+"""The network itself, as a widget."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+
+from bayes_gui.network.document import NetworkDocument
+from bayes_gui.network.gestures import AddNode, Gesture, Link, gesture_at
+from bayes_gui.network.painting import NOTHING, NetworkPainter, Shown, shown_of
+from bayes_gui.network.sheet import Sheet
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import tooltip
+from bayes_gui.worker import Job, Stage
+from engine.networks import edits
+from engine.networks.node import listed
+
+Button, Cursor = Qt.MouseButton, Qt.CursorShape
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Canvas(QWidget):
+    renaming = Signal()
+
+    def __init__(self, document: NetworkDocument, *, is_figure: bool = False) -> None:
+        super().__init__(accessibleName="Network", mouseTracking=True)
+        self.document, self._is_figure = document, is_figure
+        self.tool, self.shown = "Observe", NOTHING
+        self._sheet: Sheet | None = None
+        self._gesture: Gesture | None = None
+        self._mouse: QPointF | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(em(14), em(14))
+        document.changed.connect(self._follow)
+
+    @property
+    def sheet(self) -> Sheet:
+        sheet, network = self._sheet, self.document.scene
+        if not sheet or sheet.network is not network or sheet.size != self.size():
+            self._sheet = sheet = Sheet(network, self.size())
+        return sheet
+
+    def job(self, stage: Stage) -> Job | None:
+        return shown_of if stage is Stage.LIVE else None
+
+    def show_result(self, shown: Shown | None) -> None:
+        if (shown or NOTHING) != self.shown:
+            self.shown = shown or NOTHING
+            self.update()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        about = QRectF(self.rect()).center() if about is None else about
+        if not self._gesture:
+            self.document.look(window=self.sheet.zoomed(factor, about))
+
+    def abandon_drag(self) -> bool:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            self.document.cancel()
+            self.update()
+        return gesture is not None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint = NetworkPainter(painter, self.sheet, self.shown, is_figure=self._is_figure)
+            paint.paint()
+            if self._mouse is not None:
+                self._paint_pointed(paint, self._mouse)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture or event.button() == Button.RightButton:
+            return
+        if event.button() == Button.LeftButton:
+            tool = "Link" if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self.tool
+            self._gesture = gesture_at(tool, self.document, self.sheet, event.position())
+        else:
+            self._gesture = Gesture(self.document, self.sheet, event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point, box = event.position(), self.sheet.box_at(event.position())
+        is_plain = self.tool == "Observe" and event.button() == Button.LeftButton
+        if is_plain and not box:
+            self._gesture = AddNode(self.document, self.sheet, point)
+        elif is_plain and box and not box.state_at(point):
+            self._gesture = None
+            self.renaming.emit()
+        elif not self.sheet.is_brief:  # there the first click has put a state under the mouse
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, gesture = event.position(), self._gesture
+        was_pointed, self._mouse = self._pointed(), point
+        if gesture:
+            distance = (point - gesture.start).manhattanLength()
+            gesture.has_moved |= distance >= QApplication.startDragDistance() / 2
+            if gesture.has_moved:
+                gesture.drag(point)
+        if gesture or self._pointed() != was_pointed:
+            self.update()
+        if not gesture:
+            self.setCursor(self._cursor(point))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and not event.buttons():
+            gesture, self._gesture = self._gesture, None
+            if gesture.has_moved:
+                gesture.drop(event.position())
+            else:
+                gesture.click()
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.15 ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows move the selected node, or else the view."""
+        step, node = ARROWS.get(event.key()), self.document.scene.selected
+        if not step or self._gesture:
+            super().keyPressEvent(event)
+        elif node and node.at:
+            to = node.at[0] + step[0], node.at[1] + step[1]
+            self.document.look(window=self.sheet.window)
+            self.document.amend("Nudge node", edits.move_node, name=node.name, to=to)
+        else:
+            self.document.look(window=self.sheet.panned(QPointF(*step) * -em(3)))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), tooltip(self._tip(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def _follow(self) -> None:
+        """A key may delete or replace the node that is being dragged."""
+        if self._gesture and self._gesture.sheet.network.names != self.document.scene.names:
+            self._gesture = None
+            self.document.end()
+        self.update()
+
+    def _pointed(self) -> tuple[str | None, object]:
+        """The node under the mouse with its state, or else the link that would be erased."""
+        if (point := self._mouse) is None:
+            return None, None
+        if box := self.sheet.port_at(point) or self.sheet.box_at(point):
+            return box.node.name, box.state_at(point)
+        return None, self.sheet.link_at(point) if self.tool == "Erase" else None
+
+    def _paint_pointed(self, paint: NetworkPainter, point: QPointF) -> None:
+        gesture, sheet = self._gesture, self.sheet
+        box = sheet.port_at(point) or sheet.box_at(point)
+        if isinstance(gesture, Link) and gesture.has_moved:
+            if box and box.node.name != gesture.name:
+                paint.outline(box.rect, "accent", box.unit)
+            paint.arrow(np.array([gesture.box.port.toTuple(), point.toTuple()]), "accent", 1.3)
+        elif self.tool == "Erase":
+            if box:
+                paint.outline(box.rect, "error", box.unit)
+            elif link := sheet.link_at(point):
+                paint.arrow(sheet.links[link], "error", 1.6)
+        elif box:
+            if state := box.state_at(point):
+                paint.outline(box.state_rect(box.node.states.index(state)), "ink", box.unit / 2)
+            paint.port(box)
+
+    def _cursor(self, point: QPointF) -> Cursor:
+        box = self.sheet.box_at(point)
+        if self.sheet.port_at(point) or self.tool == ("Link" if box else "Node"):
+            return Cursor.CrossCursor
+        return Cursor.PointingHandCursor if box else Cursor.ArrowCursor
+
+    def _tip(self, point: QPointF) -> str:
+        if not (box := self.sheet.box_at(point)):
+            return ""
+        name, state = box.node.name, box.state_at(point)
+        belief, before = self.shown.beliefs.get(name, {}), self.shown.before.get(name, {})
+        if state not in belief:
+            return (
+                f"{name}: {listed([f'{s} {p:.3g}' for s, p in belief.items()] or box.node.states)}"
+            )
+        was = f", and {before[state]:.6g} before the evidence" if state in before else ""
+        return f"{name} = {state}: {belief[state]:.6g}{was}"

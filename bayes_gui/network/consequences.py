@@ -1,0 +1,133 @@
+"""The cards on the right: the evidence, the selected node's belief, and the explanations."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bayes_gui.network import readings
+from bayes_gui.network.document import NetworkDocument
+from bayes_gui.network.editors import NO_NODE
+from bayes_gui.network.item_models import LossTable
+from bayes_gui.network.number_grid import NumberGrid
+from bayes_gui.network.readings import Reading
+from bayes_gui.panels.probe import Verdict
+from bayes_gui.widgets.controls import (
+    Card,
+    Segmented,
+    boxed,
+    button,
+    check_box,
+    column,
+    enable,
+    label,
+)
+from bayes_gui.widgets.readout import Readout
+from bayes_gui.worker import Job, Stage
+from engine.networks.analysis import NetworkAnalysis
+from engine.networks.network import Page
+
+PAGES: dict[Page, str] = {
+    "independence": "Which nodes are independent of the selected one, given the evidence.",
+    "joint": "The joint distribution as a product of one entry from each table.",
+    "decide": "Give the selected node a loss, and see the risk of each action.",
+}
+
+
+class ReadingView(QWidget):
+    """A table of numbers, a remark and a verdict, of which it shows those that it is given."""
+
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[NetworkAnalysis], Reading],
+        widths: Sequence[float] = (0,),
+        most_rows: int = 6,
+        *,
+        muted: bool = True,
+    ) -> None:
+        super().__init__(accessibleName=name)
+        self._read = read
+        self.table = Readout(name, widths, row_height=1.55, most_rows=most_rows)
+        self.remark, self.subject = label(muted=muted, wrap=True), label(muted=True)
+        self.verdict = Verdict()
+        self.verdict.setAccessibleName(f"{name}: verdict")
+        self.subject.setParent(self)  # until a card puts it beside its title
+        self.subject.hide()
+        for text in self.remark, self.subject:
+            text.setMinimumWidth(1)
+        self.setLayout(column(self.table, self.remark, self.verdict, spacing=0.3))
+        self.show_result(None)
+
+    def job(self, stage: Stage) -> Job | None:
+        return self._read if stage is Stage.LIVE else None
+
+    def show_result(self, reading: Reading | None) -> None:
+        cells, remark, subject, verdict = reading or Reading([])
+        self.table.show_cells(cells)
+        self.table.setVisible(bool(cells))
+        self.remark.setText(remark)
+        self.remark.setVisible(bool(remark))
+        self.subject.setText(subject)
+        self.verdict.show_text(*verdict or ("", "faint"))
+        self.verdict.setVisible(bool(verdict))
+
+
+class EvidencePanel(Card):
+    def __init__(self, document: NetworkDocument) -> None:
+        tip = "Retract every observation (C)."
+        self.clear = button("Clear", tip, document.clear_evidence, flat=True)
+        super().__init__("Evidence", None, self.clear)
+        self.seen = ReadingView("Evidence", readings.evidence, (0, 7.5), muted=False)
+        self.best = ReadingView("Most probable together", readings.most_probable, (0, 7.5))
+        self.add(self.seen, self.best)
+        document.watch(
+            lambda scene: bool(scene.evidence),
+            lambda some: enable(self.clear, tip, unless="" if some else "Nothing is observed."),
+        )
+
+
+class BeliefPanel(Card):
+    def __init__(self) -> None:
+        self.view = ReadingView("Belief", readings.belief, (0, 5.2), most_rows=7)
+        super().__init__("Belief", self.view.subject)
+        self.view.subject.show()
+        self.add(self.view)
+
+
+class ExplainPanel(Card):
+    def __init__(self, document: NetworkDocument) -> None:
+        super().__init__()
+        self.document = document
+        self.setAccessibleName("Explain")
+        self.tabs = Segmented("Explain", {page: page.capitalize() for page in PAGES}, PAGES)
+        self.tabs.chosen.connect(lambda page: document.look(page=page))
+        self.independence = ReadingView("Independence", readings.independence, muted=False)
+        self.joint = ReadingView("Joint", readings.joint, (0, 6), most_rows=14)
+        self.joint.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.risks = ReadingView("Risks", readings.decision, (7.5, 0))
+        self.loss = NumberGrid("Loss", LossTable(document), 6, 0.1, math.inf)
+        self.reject = check_box("Allow “reject”", "", lambda _: self.toggle_reject())
+        self.pages: dict[Page, QWidget] = {
+            "independence": self.independence,
+            "joint": self.joint,
+            "decide": boxed(column(self.loss, self.reject, self.risks)),
+        }
+        self.add(self.tabs, *self.pages.values(), None, spacing=0.6)
+        document.watch(lambda scene: scene.view.page, self._turn_to)
+        document.watch(lambda s: s.selected and s.selected.reject is not None, self._show_reject)
+
+    def toggle_reject(self) -> None:
+        if node := self.document.scene.selected:
+            self.document.toggle_reject(node.name)
+
+    def _turn_to(self, page: Page) -> None:
+        self.tabs.show_value(page)
+        for name, widget in self.pages.items():
+            widget.setVisible(name == page)
+
+    def _show_reject(self, allowed: bool | None) -> None:
+        tip = "Add the action of declining to answer, at a cost of its own."
+        enable(self.reject, tip, unless=NO_NODE if allowed is None else "")
+        self.reject.setChecked(bool(allowed))
+        self.loss.setVisible(allowed is not None)
