@@ -1,5 +1,9 @@
 """Painting NumPy arrays of pixel coordinates, in one call to Qt each."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph import arrayToQPath
@@ -11,6 +15,35 @@ from bayes_gui.theme import colour
 from engine.arrays import Floats
 
 FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
+
+Stencil = Callable[[QPainter, float, float], None]  # draws a shape round a place
+
+_EXPORTING = ContextVar("exporting", default=False)
+is_exporting = _EXPORTING.get
+
+
+@contextmanager
+def exporting() -> Iterator[None]:
+    """While a figure is painted, whole shapes take the place of pixmaps and loose segments."""
+    token = _EXPORTING.set(True)
+    try:
+        yield
+    finally:
+        _EXPORTING.reset(token)
+
+
+class Sprite(QPixmap):
+    """A square pixmap of what `paint` draws, in device pixels. A figure calls `paint` instead."""
+
+    def __init__(self, half: int, ratio: float, paint: Stencil) -> None:
+        super().__init__(2 * half, 2 * half)
+        self.paint = paint
+        self.fill(Qt.GlobalColor.transparent)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(half, half)
+            painter.scale(ratio, ratio)
+            paint(painter, 0, 0)
 
 
 def pen(
@@ -38,6 +71,9 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
     """Draw curves (n, 2). Qt draws loose segments several times faster than a path."""
     if len(curves) < 2:
         return
+    if is_exporting():
+        painter.strokePath(path_of(np.where(np.abs(curves) < FAR, curves, np.nan)), line)
+        return
     if line.style() != Qt.PenStyle.SolidLine:
         painter.strokePath(path_of(curves), line)
         return
@@ -58,10 +94,15 @@ def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def stamp(painter: QPainter, places: Floats, pixmap: QPixmap, ratio: float) -> None:
-    """Centre a pixmap on each place (n, 2), on whole device pixels so that it stays sharp."""
+def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> None:
+    """Centre a sprite on each place (n, 2), on whole device pixels so that it stays sharp."""
     places = places[(np.abs(places) < FAR).all(axis=1)]
-    if len(places):
+    if is_exporting():
+        painter.save()
+        for x, y in places.tolist():
+            pixmap.paint(painter, x, y)
+        painter.restore()
+    elif len(places):
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(places))
         fields = fragments.ndarray()

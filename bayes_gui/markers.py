@@ -4,8 +4,9 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QIcon, QPainter, QPainterPath, QPen, QPolygonF
 
+from bayes_gui.drawing import Sprite
 from bayes_gui.theme import colour
 from engine.scene import SceneClass
 
@@ -18,7 +19,6 @@ def _star(corners: int, radii: tuple[float, ...], turn: float = 0.0) -> list[tup
 
 
 _SHAPES = {  # of about the area of the unit circle
-    "circle": _star(32, (1,)),
     "triangle": _star(3, (1.4,)),
     "square": _star(4, (1.25,), 0.5),
     "diamond": _star(4, (1.3,)),
@@ -31,26 +31,26 @@ _SHAPES = {  # of about the area of the unit circle
 @lru_cache(512)
 def sprite(
     shape: str, fill: str, edge: str, radius: float, ratio: float, width: float = 1
-) -> QPixmap:
-    """A square pixmap in device pixels. An empty `fill` or `edge` is left unpainted."""
-    half = math.ceil((1.5 * radius + width) * ratio)
-    pixmap = QPixmap(2 * half, 2 * half)
-    pixmap.fill(Qt.GlobalColor.transparent)
+) -> Sprite:
+    """An empty `fill` or `edge` is left unpainted."""
     path = QPainterPath()
-    path.addPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES[shape]]))
-    path.closeSubpath()
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(half, half)
-        painter.scale(ratio, ratio)
-        if fill:
-            painter.fillPath(path, colour(fill))
-        if edge:
-            painter.strokePath(path, QPen(colour(edge), width, j=Qt.PenJoinStyle.RoundJoin))
-    return pixmap
+    if shape == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    else:
+        path.addPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES[shape]]))
+        path.closeSubpath()
+    brush = QBrush(colour(fill)) if fill else QBrush()
+    line = QPen(colour(edge), width, j=Qt.PenJoinStyle.RoundJoin) if edge else Qt.PenStyle.NoPen
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        painter.setBrush(brush)
+        painter.setPen(line)
+        painter.drawPath(path.translated(x, y))
+
+    return Sprite(math.ceil((1.5 * radius + width) * ratio), ratio, paint)
 
 
-def class_sprite(each: SceneClass, radius: float, ratio: float, *, hollow: bool = False) -> QPixmap:
+def class_sprite(each: SceneClass, radius: float, ratio: float, *, hollow: bool = False) -> Sprite:
     if hollow:
         return sprite(each.marker or "circle", "", each.colour, 0.75 * radius, ratio, 1.2)
     return sprite(each.marker or "circle", each.colour, "card", radius, ratio)
