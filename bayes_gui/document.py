@@ -39,7 +39,8 @@ class Document(QObject, Generic[State]):
         self.history: History[State] = History()
         self.path, self.title = path, title
         self.gesture: Gesture[State] | None = None
-        self.scene = self._saved = self.completed(scene)
+        self.scene = self.completed(scene)
+        self._saved: State | None = self.scene
         self.shown: Any = None  # the analysis of the frame on screen
         self.forget_selection()
         for signal in self.changed, self.picked, self.filed:
@@ -67,10 +68,15 @@ class Document(QObject, Generic[State]):
 
     @property
     def is_modified(self) -> bool:
-        return not same_work(self.scene, self._saved)
+        return self._saved is None or not same_work(self.scene, self._saved)
 
     def mark_saved(self, path: Path) -> None:
         self._saved, self.path, self.title = self.scene, path, path.name
+        self.filed.emit()
+
+    def mark_unsaved(self, path: Path | None, title: str) -> None:
+        """No file holds this scene, as after its recovery."""
+        self._saved, self.path, self.title = None, path, title
         self.filed.emit()
 
     def watch(self, part: Callable[[State], Part], show: Callable[[Part], object]) -> None:
@@ -101,16 +107,16 @@ class Document(QObject, Generic[State]):
         **keywords: Arguments.kwargs,
     ) -> bool:
         """Apply `change(scene, ...)` as one step of undo, or as part of the open gesture."""
+        is_alone = self.gesture is None
+        self.begin(name)
         try:
-            scene = change(self.scene, *arguments, **keywords)
+            self._set(self.completed(change(self.scene, *arguments, **keywords)))
         except InputError as error:
             self.refused.emit(str(error))
             return False
-        is_alone = self.gesture is None
-        self.begin(name)
-        self._set(self.completed(scene))
-        if is_alone:
-            self.end()
+        finally:
+            if is_alone:
+                self.end()
         return True
 
     def amend(self, name: str, change: Callable[..., State], /, **keywords: object) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bayes_gui.document import Document
 from engine.errors import InputError
+from engine.lessons.lesson import Lesson
 from engine.networks.files import is_network_file, read_network
 from engine.saved import Saved
 from engine.scene_file import SUFFIX, is_scene_file, load, save_scene
@@ -50,31 +51,44 @@ class Files:
 
     def take(self, scene: Saved, source: Path | None = None) -> bool:
         """Put a scene in its workspace, unless the user would rather keep what is there."""
-        document = self._window.bring(scene.kind).document
+        window, session = self._window, self._window.session
+        if session.lesson and not session.is_editing and not isinstance(scene, Lesson):
+            session.leave()
+        document: Document[Any] | None = (
+            session.document if isinstance(scene, Lesson) else window.bring(scene.kind).document
+        )
         path = source.resolve() if source and is_scene_file(source) else None
-        was_modified = document.is_modified
-        if not self.may_drop(document):
+        was_modified = document and document.is_modified
+        if document and not self.may_drop(document):
             return False
-        if not (was_modified and not document.is_modified and path and path == document.path):
-            document.reset(
-                scene, path, source.name if source else "Untitled"
-            )  # else just saved there
+        if (
+            document
+            and was_modified
+            and not document.is_modified
+            and path
+            and path == document.path
+        ):
+            scene = document.scene  # it has just been saved over the file that was read
+        if isinstance(scene, Lesson):
+            session.open(scene, path, source.name if source else "")
+        elif document:
+            document.reset(scene, path, source.name if source else "Untitled")
         if source:
             self._remember(source)
         return True
 
     def save(self, document: Document[Any] | None = None) -> bool:
-        document = document or self._window.document
+        document = document or self._in_front()
         return self.save_to(document.path, document) if document.path else self.save_as(document)
 
     def save_as(self, document: Document[Any] | None = None) -> bool:
-        document = document or self._window.document
+        document = document or self._in_front()
         path = self.choose_target("Save as", {SUFFIX: "Bayes Explorer"}, document.path)
         return path is not None and self.save_to(path, document)
 
     def save_to(self, path: Path, document: Document[Any] | None = None) -> bool:
-        document = document or self._window.document
-        self._finish_typing()
+        document = document or self._in_front()
+        self.finish_typing()
         try:
             save_scene(document.scene, path)
         except InputError as error:
@@ -85,7 +99,7 @@ class Files:
         return True
 
     def may_drop(self, document: Document[Any]) -> bool:
-        self._finish_typing()
+        self.finish_typing()
         if not document.is_modified:
             return True
         question = f"Save the changes to the {document.scene.kind} “{document.title}”?"
@@ -129,10 +143,17 @@ class Files:
         box.deleteLater()
         return answer
 
-    def _finish_typing(self) -> None:
+    def finish_typing(self) -> None:
         """A field hands in its text as it loses the focus."""
         if field := self._window.focusWidget():
             field.clearFocus()
+
+    def _in_front(self) -> Document[Any]:
+        """The lesson while it is being written, else the workspace's own."""
+        session = self._window.session
+        return (
+            session.document if session.is_editing and session.document else self._window.document
+        )
 
     def _folder(self) -> Path:
         return Path(self.recent[0]).parent if self.recent else Path.home()

@@ -1,45 +1,93 @@
-"""Colours, type and the style sheet."""
+"""Colours, type and the style sheet. After `use`, widgets must be built again."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from string import Template
+from typing import Any, NamedTuple, TypeVar, cast
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from engine.plane.shading import Paper
 from resources import FOLDER
 
-COLOURS = {
-    "ink": "#1b2230",
-    "muted": "#5b6577",
-    "faint": "#9aa3b2",
-    "line": "#d9dde4",
-    "desk": "#f2f4f7",
-    "card": "#ffffff",
-    "chosen": "#e5eefa",
-    "accent": "#2563c9",
-    "bayes": "#6a3fb0",
-    "warning": "#8a4b00",
-    "warning_paper": "#fff6e0",
-    "error": "#a8201a",
-    "error_paper": "#fdecea",
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+THEMES = {"light": "Light", "dark": "Dark", "contrast": "High contrast"}
+_SHADES = {  # in the order of the themes
+    "ink": ("#1b2230", "#e9edf4", "#000000"),
+    "muted": ("#5b6577", "#a6b0c2", "#1a1a1a"),
+    "faint": ("#9aa3b2", "#6c7789", "#595959"),
+    "line": ("#d9dde4", "#363e4d", "#404040"),
+    "desk": ("#f2f4f7", "#11151c", "#ffffff"),
+    "card": ("#ffffff", "#1c222c", "#ffffff"),
+    "chosen": ("#e5eefa", "#2a3b57", "#ffe45c"),
+    "accent": ("#2563c9", "#74a7ff", "#0033cc"),
+    "bayes": ("#6a3fb0", "#c7a8ff", "#5200a3"),
+    "warning": ("#8a4b00", "#ffd28a", "#4d2600"),
+    "warning_paper": ("#fff6e0", "#3a2c12", "#fff2b3"),
+    "error": ("#a8201a", "#ff9d96", "#990000"),
+    "error_paper": ("#fdecea", "#42191a", "#ffe5e5"),
+}
+_PAPERS = {
+    "light": Paper(),
+    "dark": Paper(
+        "#14181f", "#a6b0c2", ("#14181f", "#33306b", "#7c3a78", "#b8544f", "#c9913a"), 0.42
+    ),
+    "contrast": Paper("#ffffff", "#404040", tint=0.42),
 }
 
 
+class Look(NamedTuple):
+    theme: str = "light"
+    type_size: int = 13  # in pixels; every other length follows from it
+
+
+look = Look()
+COLOURS: dict[str, str] = {name: shades[0] for name, shades in _SHADES.items()}
+_caches: list[Any] = []
+
+
+def cached(function: Function) -> Function:
+    """Remember results that depend on the look, until it changes."""
+    _caches.append(remembering := lru_cache(128)(function))
+    return cast(Function, remembering)
+
+
 def colour(name: str, opacity: float = 1.0) -> QColor:
-    """A colour of the theme by its name, or any colour as #rrggbb."""
-    result = QColor(COLOURS.get(name, name))
+    """A colour of the theme by its name, or a class's as #rrggbb, adjusted to stand out."""
+    result = QColor(_shade(name))
     result.setAlphaF(opacity)
     return result
 
 
-@cache
+@cached
+def _shade(name: str) -> QColor:
+    if name in COLOURS or look.theme == "light":
+        return QColor(COLOURS.get(name, name))
+    given, level = QColor(name), QColor(name).lightnessF()
+    level = max(level, 0.62) if look.theme == "dark" else min(level, 0.33)
+    return QColor.fromHslF(given.hslHueF(), given.hslSaturationF(), level)
+
+
+def paper() -> Paper:
+    return _PAPERS[look.theme]
+
+
 def em(multiple: float = 1.0) -> int:
-    """A length in pixels, as a multiple of the type size. Type is larger on a larger screen."""
-    size = QApplication.primaryScreen().availableSize()
-    return round(multiple * min(16, max(13, min(size.height() // 64, size.width() // 110))))
+    """A length in pixels, as a multiple of the type size."""
+    return round(multiple * look.type_size)
 
 
-@cache
+def type_size(screen: QSize, *, presenting: bool = False) -> int:
+    """Type is larger on a larger screen, and larger still for the back row."""
+    if presenting:
+        return max(14, min(screen.height() // 45, screen.width() // 60))
+    return min(16, max(13, min(screen.height() // 64, screen.width() // 110)))
+
+
+@cached
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     result = QFont("Inter")
     result.setPixelSize(em(scale))
@@ -49,15 +97,29 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 
 
 def apply_theme(app: QApplication) -> None:
+    """Once, at the start."""
     for file in (FOLDER / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
+    use(Look(type_size=type_size(app.primaryScreen().availableSize())))
+
+
+def use(chosen: Look) -> None:
+    global look
+    look, app = chosen, QApplication.instance()
+    assert isinstance(app, QApplication)
+    COLOURS.update(
+        {name: shades[list(THEMES).index(look.theme)] for name, shades in _SHADES.items()}
+    )
+    for each in _caches:
+        each.cache_clear()
     app.setPalette(_palette())
     app.setFont(font())
-    app.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
     sizes = {"text": em(), "control": em(1.85), "row": em(1.4), "box": em(1.1), "pad": em(0.6)}
+    tick = "tick-dark" if look.theme == "dark" else "tick"
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(COLOURS, **sizes, folder=FOLDER.as_posix()))
+    app.setStyleSheet(sheet.substitute(COLOURS, **sizes, folder=FOLDER.as_posix(), tick=tick))
 
 
 def _palette() -> QPalette:

@@ -1,38 +1,55 @@
 """The main window. Each workspace keeps its own document, and is built when first wanted."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QMainWindow
 
+from bayes_gui import theme
+from bayes_gui.appearance import Appearance
 from bayes_gui.common_menus import menus_of
+from bayes_gui.desk import Desk
 from bayes_gui.document import Document
 from bayes_gui.files import Files
-from bayes_gui.menus import Menus
-from bayes_gui.theme import em
-from bayes_gui.top_bar import TopBar
-from bayes_gui.widgets.controls import boxed, column, described, label
+from bayes_gui.lessons.bar import Feed
+from bayes_gui.lessons.session import Session
+from bayes_gui.shell import Shell
 from bayes_gui.workspace import Workspace, workspace_type
 from engine.saved import Saved
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
 
+Adopted = TypeVar("Adopted", bound=Document[Any])
+
+FIRST_HINT = (
+    "Drag a point, a prior or a loss, and watch everything follow.\n"
+    "Lessons has a guided course, and F1 lists the keys."
+)
+
 
 class MainWindow(QMainWindow):
+    arranged = Signal()  # another workspace, step or mode is in front
+    document_added = Signal(object)  # to `work`
+
     def __init__(self, scene: Saved | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.files = Files(self)
-        self.kind = scene.kind if scene else "plane"
-        self.documents: dict[str, Document[Any]] = {}
+        self.work: dict[str, Document[Any]] = {}  # the user's own documents, by kind
+        self.desk = self.own = Desk()
+        self.files, self.session, self.appearance = Files(self), Session(self), Appearance(self)
+        self.is_veiled = self.shows_all = self.is_browsing = False
         if scene:
-            self.documents[scene.kind] = workspace_type(scene.kind).document_type(scene)
-        self._spaces: dict[str, Workspace[Any]] = {}
-        self._menus: dict[str, Menus] = {}
+            self.adopt(self.own.place(scene))
+        if theme.look != self.appearance.look:
+            theme.use(self.appearance.look)
         self._build()
+
+    @property
+    def kind(self) -> str:
+        return self.desk.kind
 
     @property
     def workspace(self) -> Workspace[Any]:
@@ -47,25 +64,74 @@ class MainWindow(QMainWindow):
     def plane(self) -> "PlaneWorkspace":
         return cast("PlaneWorkspace", self._space("plane"))
 
+    def adopt(self, document: Adopted) -> Adopted:
+        self.work[document.scene.kind] = document
+        self.document_added.emit(document)
+        return document
+
     def bring(self, kind: str) -> Workspace[Any]:
         """Bring a workspace to the front."""
-        self.kind, space = kind, self._space(kind)
-        self._stack.setCurrentWidget(space)
-        self.top.tools.setCurrentWidget(space.toolbar)
+        self.desk.kind, self.is_browsing = kind, False
+        self.arrange()
+        return self.workspace
+
+    def arrange(self) -> None:
+        """Show whatever the desk, the lesson and the modes now call for."""
+        space = self.workspace
+        self.shell.show_front(space, self.desk.menus[self.kind])
+        self.arranged.emit()
+
+    def escape(self) -> None:
+        """Out of the innermost thing: the browser, a drag or a selection, presenter mode."""
+        if self.is_browsing:
+            self.toggle_browser()
+        elif not self.workspace.escape() and self.appearance.is_presenting:
+            self.appearance.toggle_presenting()
+
+    def toggle_browser(self) -> None:
+        self.is_browsing = not self.is_browsing
+        self.arrange()
+
+    def toggle_veil(self) -> None:
+        self.is_veiled = not self.is_veiled
+        self.arrange()
+
+    def toggle_all_panels(self) -> None:
+        self.shows_all = not self.shows_all
+        self.arrange()
+
+    def restyle(self) -> None:
+        """Build every widget again, under the present appearance. The documents stay."""
+        self.files.finish_typing()
+        for desk in self.own, self.session.desk:
+            desk.drop_widgets()
+        if self.session.document:
+            self.session.document.forget_watchers()
+            self.session.watch()
+        self.arranged.disconnect()
         self.menuBar().clear()
-        for menu in self._menus[kind].all:
-            self.menuBar().addMenu(menu)
-        self._show_state()
-        return space
+        self.takeCentralWidget()
+        self.shell.deleteLater()
+        theme.use(self.appearance.look)
+        self._build()
+        for document in self.work.values():
+            self.document_added.emit(document)  # whoever listened to it must do so again
+
+    def show_remembered(self) -> None:
+        self.appearance.show_window()
+        if not QSettings().contains("greeted"):
+            QSettings().setValue("greeted", True)
+            QTimer.singleShot(400, self, lambda: self.workspace.notice.say_remark(FIRST_HINT))
 
     def stop(self) -> None:
         """End the workers."""
-        for space in self._spaces.values():
+        for space in (*self.own.spaces.values(), *self.session.desk.spaces.values()):
             space.pipeline.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(all(map(self.files.may_drop, self.documents.values())))
+        event.setAccepted(all(map(self.files.may_drop, self.work.values())))
         if event.isAccepted():
+            self.appearance.remember_window()
             self.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -79,46 +145,25 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.files.open(path))
 
     def _build(self) -> None:
-        self.top, self._stack = TopBar(), QStackedWidget()
-        self.top.tabs.chosen.connect(self.bring)
-        whole = column(self.top, self._stack, spacing=0)
-        whole.setStretch(1, 1)
-        self.setCentralWidget(boxed(whole))
-        self.hint = label(muted=True, wrap=False)
-        self.hint.setMinimumWidth(1)
-        self.hint.setIndent(em(0.6))
-        self.progress = described(QProgressBar(textVisible=False), "Progress of the fit")
-        self.progress.setFixedWidth(em(14))
-        self.statusBar().addWidget(self.hint, 1)
-        self.statusBar().addPermanentWidget(self.progress)
-        self.progress.hide()
-        self.bring(self.kind).setFocus()
+        self.shell = Shell(self)
+        self.setCentralWidget(self.shell)
+        self.arrange()
+        self.workspace.setFocus()
 
     def _space(self, kind: str) -> Workspace[Any]:
-        if kind not in self._spaces:
+        desk = self.desk
+        if kind not in desk.spaces:
             space_type: Any = workspace_type(kind)
-            if kind not in self.documents:
-                self.documents[kind] = space_type.document_type(space_type.first_scene())
-            self._spaces[kind] = space = space_type(self.documents[kind], self.files)
-            self._stack.addWidget(space)
-            self.top.tools.addWidget(space.toolbar)
-            self._menus[kind] = menus_of(space, self)
-            space.hinted.connect(self._show_state)
-            space.document.filed.connect(self._show_state)
-            space.pipeline.progressed.connect(self._show_progress)
-            space.pipeline.shown.connect(self.progress.hide)
-        return self._spaces[kind]
-
-    def _show_state(self) -> None:
-        document = self.document
-        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – Bayes Explorer")
-        self.setWindowModified(document.is_modified)
-        self.top.show_document(document)
-        self.hint.setText(self.workspace.hint)
-
-    def _show_progress(self, fraction: float) -> None:
-        self.progress.setValue(round(100 * fraction))
-        self.progress.show()
+            if kind not in desk.documents:
+                desk.documents[kind] = space_type.document_type(space_type.first_scene())
+                if desk is self.own:
+                    self.adopt(desk.documents[kind])
+            desk.spaces[kind] = space = space_type(desk.documents[kind], self.files)
+            desk.menus[kind] = menus_of(space, self)
+            self.shell.add(space)
+            if desk is not self.own:
+                space.pipeline.add(Feed(self.shell.lesson_bar, space))
+        return desk.spaces[kind]
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

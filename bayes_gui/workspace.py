@@ -1,13 +1,17 @@
 """What the plane, the digits and the network have in common as parts of the window."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.document import Document
 from bayes_gui.menus import Menus
 from bayes_gui.pipeline import Pipeline
+from bayes_gui.widgets.controls import is_put_away
+from bayes_gui.widgets.followers import Cover
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.worker import Analyse
 from engine.saved import Saved
@@ -31,12 +35,16 @@ class Workspace(QWidget, Generic[Shown]):
     notice: Notice  # floats over the main view
     parts: dict[str, QWidget]  # the panels and controls that a lesson can show or point at
     figures: dict[str, QWidget]  # the views that can be exported, the main one first
+    answers: Sequence[QWidget] = ()  # the panels that `veil` covers
+    presented: tuple[str, ...] | None = None  # the parts to present outside a lesson; None is all
 
     def __init__(self, document: Shown, files: "Files", analyse: Analyse) -> None:
         super().__init__()
-        self.document, self.files = document, files
+        self.document, self.files, self.analyse = document, files, analyse
         self.pipeline = Pipeline(document, analyse)
         self.hint = ""
+        self._put_away: list[QWidget] = []
+        self._covers: list[Cover] = []
         document.refused.connect(lambda text: self.notice.say_error(text))
         document.changed.connect(lambda: self.notice.hide())
 
@@ -55,8 +63,51 @@ class Workspace(QWidget, Generic[Shown]):
         """The main view without its controls, sized, computed on this thread and ready to paint."""
         raise NotImplementedError
 
+    @classmethod
+    def thumbnail(cls, scene: Any, size: QSize) -> QPixmap:
+        figure = cls.figure_of(scene)
+        pixmap = figure.grab()
+        figure.deleteLater()
+        return pixmap.scaled(
+            size, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+
+    def show_only(self, names: Sequence[str] | None) -> None:
+        """The main view and these parts, or with None everything."""
+        for widget in self._put_away:
+            widget.show()
+        kept = [self.parts[name] for name in names or () if name in self.parts]
+        kept.append(next(iter(self.figures.values())))
+        columns = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        self._put_away = [
+            widget
+            for widget in (*self.parts.values(), *(c for c in columns if not c.isWindow()))
+            if names is not None
+            and not is_put_away(widget)
+            and not any(widget.isAncestorOf(each) or each.isAncestorOf(widget) for each in kept)
+        ]
+        for widget in self._put_away:
+            widget.hide()
+
+    def veil(self, hidden: bool) -> None:
+        """Hide or reveal the answers, so that a class can guess first."""
+        for cover in self._covers:
+            cover.hide()
+            cover.deleteLater()
+        self._covers = [Cover(each) for each in self.answers if hidden]
+
     def fill_menus(self, menus: Menus) -> None:
         raise NotImplementedError
+
+    def make_ready(self) -> None:
+        """Take up the tool that a lesson's step expects."""
+        self.setFocus()
+
+    def escape(self) -> bool:
+        """Put away whatever is in the way. False if nothing was."""
+        was_showing = self.notice.isVisible()
+        self.notice.hide()
+        return was_showing
 
     def say_hint(self, text: str) -> None:
         """In the status bar."""

@@ -1,8 +1,10 @@
 """The `.bayes` file: a plane, the digits, a network or a lesson, as plain JSON."""
 
 import json
+import secrets
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -18,7 +20,7 @@ from engine.points import Points, Role
 from engine.sampling import draws
 from engine.saved import Saved
 from engine.scene import Index, Layout, Scene
-from engine.stored_points import StoredPoints, restored, stored
+from engine.stored_points import StoredPoints, base64_pieces, restored, stored
 
 FORMAT = 1
 SUFFIX = ".bayes"
@@ -38,7 +40,8 @@ class _Kind(msgspec.Struct):
 class _ClassPoints(msgspec.Struct):
     points: Pairs = ()
     test: Pairs = ()
-    sample: tuple[Index, Index] | None = None  # so many training and test points from its truth
+    # So many training, test and validation points, drawn from the truth.
+    sample: Annotated[tuple[Index, ...], msgspec.Meta(max_length=3)] = ()
 
 
 class _Step(msgspec.Struct):
@@ -79,14 +82,12 @@ def load_scene(path: str | Path) -> Scene:
 
 def save_scene(scene: Saved, path: str | Path) -> None:
     with about_file(path):
-        write_atomically(Path(path), encode_scene(scene))
+        write_atomically(Path(path), _pieces(scene))
 
 
 def encode_scene(scene: Saved) -> bytes:
     """Every setting is written, so that a change of defaults alters no saved scene."""
-    fields = {"format": FORMAT, **_fields(scene)}
-    lines = (b'  "%b": %b' % (key.encode(), msgspec.json.encode(v)) for key, v in fields.items())
-    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+    return b"".join(_pieces(scene))
 
 
 def decode_scene(data: bytes) -> Saved:
@@ -104,6 +105,24 @@ def decode_scene(data: bytes) -> Saved:
         raise InputError("this is not a scene file: it must be JSON text in UTF-8") from None
     except (ValueError, OverflowError) as error:
         raise InputError(plain(error)) from None
+
+
+def _pieces(scene: Saved) -> Iterator[bytes]:
+    """Large arrays come a little at a time, which needs no memory and lets other threads run."""
+    arrays, mark = [], secrets.token_hex()
+
+    def set_aside(array: Any) -> str:
+        arrays.append(array)
+        return mark
+
+    encode = msgspec.json.Encoder(enc_hook=set_aside).encode
+    fields = {"format": FORMAT, **_fields(scene)}
+    lines = (b'  "%b": %b' % (key.encode(), encode(value)) for key, value in fields.items())
+    *heads, tail = (b"{\n" + b",\n".join(lines) + b"\n}\n").split(mark.encode())
+    for head, array in zip(heads, arrays, strict=True):
+        yield head
+        yield from base64_pieces(array)
+    yield tail
 
 
 def _fields(saved: Saved) -> dict[str, Any]:
@@ -164,7 +183,9 @@ def _plane(fields: dict[str, Any]) -> Scene:
         for role, pairs in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
             if pairs:
                 points = points.extended(scene.rows_at(np.array(pairs, float)), label, role)
-        for role, size in zip((Role.TRAINING, Role.TEST), listed.sample or (), strict=False):
+        for role, size in zip(
+            (Role.TRAINING, Role.TEST, Role.VALIDATION), listed.sample, strict=False
+        ):
             if not (truth := scene.truths[label]):
                 raise InputError(f"“{scene.names[label]}” has no truth to sample")
             limits.check_table_size(len(points) + size, len(points.features))

@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.evaluation import Evaluation
 from engine.models import Training
 from engine.points import Role
+from engine.projection import refreshed
 from engine.scene import Scene
 
 FOLDS = 5
@@ -35,7 +36,7 @@ def split(scene: Scene, test: float, validation: float = 0.0) -> Scene:
     labels = scene.points.labels
     place = (shuffled_ranks(labels, scene.seed) + 0.5) / np.bincount(labels)[labels]
     roles = np.select([place < test, place < test + validation], [Role.TEST, Role.VALIDATION])
-    return set_role(scene, np.arange(len(labels)), roles)
+    return refreshed(scene, set_role(scene, np.arange(len(labels)), roles))
 
 
 def held_out_shares(scene: Scene) -> dict[Role, float]:

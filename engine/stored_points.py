@@ -1,15 +1,18 @@
 """The table of points as a `.bayes` file holds it."""
 
 import base64
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.points import Points, Role
 from engine.record import Record
 
 READABLE_CELLS = 20_000  # a larger table is saved as base64 arrays
+PIECE_CELLS = 30_000
 
 RoleName = Literal["training", "validation", "test"]
 
@@ -24,12 +27,18 @@ class StoredPoints(Record, frozen=True):
 
 
 def stored(points: Points) -> StoredPoints:
+    """The arrays of a large table stay arrays, for `base64_pieces` to write."""
     if points.values.size > READABLE_CELLS:
-        arrays = points.values.astype("<f8", copy=False), points.labels, points.roles
-        values, labels, roles = (base64.b64encode(each.tobytes()).decode() for each in arrays)
-        return StoredPoints(points.features, values, labels, roles)
+        arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
+        return StoredPoints(points.features, *arrays)
     names: list[Any] = [str(Role(code)) for code in points.roles.tolist()]
     return StoredPoints(points.features, points.values.tolist(), points.labels.tolist(), names)
+
+
+def base64_pieces(array: NDArray[Any]) -> Iterator[bytes]:
+    rows = 3 * max(1, PIECE_CELLS // (3 * array[0].size))  # whole triples of bytes need no padding
+    for first in range(0, len(array), rows):
+        yield base64.b64encode(array[first : first + rows].tobytes())
 
 
 def restored(stored: StoredPoints) -> Points:

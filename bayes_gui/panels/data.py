@@ -29,7 +29,7 @@ class DataPanel(Card):
         self.document = document
         self.ready_menu = ReadyMenu(document, self)
         self.ready = menu_button(
-            " Ready scenes", "Start from a scene with known distributions.", self.ready_menu
+            "Ready scenes", "Start from a scene with known distributions.", self.ready_menu
         )
 
         self.classes = BareTable("Classes", 1.95, 6)

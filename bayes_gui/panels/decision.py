@@ -21,7 +21,16 @@ from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.panels.rule import RulePanel
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, check_box, live_menu, menu_button, menu_text, styled
+from bayes_gui.widgets.controls import (
+    Card,
+    boxed,
+    check_box,
+    column,
+    live_menu,
+    menu_button,
+    menu_text,
+    styled,
+)
 from bayes_gui.widgets.number_field import Scrub
 from bayes_gui.widgets.readout import BareTable
 from engine import edits
@@ -40,7 +49,8 @@ class DecisionPanel(Card):
         tip = "Add the action of declining to answer, at a cost of its own."
         self.reject = check_box("Allow “reject”", tip, self.allow_reject)
         self.rule = RulePanel(document)
-        self.add(self.priors, self.loss, self.reject, self.rule, None)
+        self.losses = boxed(column(self.loss, self.reject, spacing=0.3))
+        self.add(self.priors, self.losses, self.rule, None)
         document.watch(lambda scene: scene.reject is not None, self.reject.setChecked)
 
     def allow_reject(self, allowed: bool) -> None:

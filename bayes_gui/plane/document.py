@@ -8,6 +8,7 @@ from engine.analysis import Analysis
 from engine.arrays import Integers
 from engine.memo import same
 from engine.plane.viewport import fitted_bounds
+from engine.projection import refreshed
 from engine.scene import Scene
 
 NO_ROWS = np.empty(0, int)
@@ -47,7 +48,9 @@ class PlaneDocument(Document[Scene]):
         self.selection, self.current_class, self.pinned = NO_ROWS, 0, None
 
     def completed(self, scene: Scene) -> Scene:
-        return framed(self._with_warm_start(scene))
+        if self.gesture:
+            scene = self._with_warm_start(refreshed(self.gesture.before, scene))
+        return framed(scene)
 
     def keeps_view(self, scene: Scene) -> bool:
         """Not if the step replaced the data, or put it on other axes."""
@@ -81,7 +84,7 @@ class PlaneDocument(Document[Scene]):
         Every later frame, the release and the saved file then fit from the same place, whichever
         frames were dropped on the way.
         """
-        if not self.gesture or self.gesture is self._warmed or not (shown := self.shown):
+        if self.gesture is self._warmed or not (shown := self.shown):
             return scene
         if scene.points is self.scene.points:
             return scene

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from bayes_gui.theme import paper
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, Mask
 from engine.densities import Outline
@@ -44,7 +45,9 @@ def prepare_layers(
     draft = round(scene.model.draft_step * ratio)
 
     def picture(fine: bool) -> Picture | None:
-        return draw_settled(analysis, viewport) if fine else draw_plane(analysis, viewport, draft)
+        if fine:
+            return draw_settled(analysis, viewport, paper())
+        return draw_plane(analysis, viewport, draft, paper())
 
     style = view.colouring, view.pale_doubt, view.contours, colours
     marks = scene.points, scene.axes, view.test_points, viewport, colours

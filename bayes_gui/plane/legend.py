@@ -1,13 +1,12 @@
 """The words on the plane: its legend, its remarks, and the prompt while it is empty."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QLinearGradient, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPixmap
 
-from bayes_gui.drawing import pen, stamp
+from bayes_gui.drawing import is_exporting, pen, stamp
 from bayes_gui.markers import class_sprite
 from bayes_gui.plane.layers import Layers
 from bayes_gui.plane.painting import (
@@ -18,13 +17,14 @@ from bayes_gui.plane.painting import (
     ring,
     rival_pen,
 )
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import cached, colour, em, font, paper
 from engine.plane.picture import CONTOUR_LEVELS
-from engine.plane.shading import TINT, Scale
+from engine.plane.shading import Scale
 from engine.points import Role
 from engine.scene import SceneClass
 
 MOST_REMARKS = 4
+LINE, INDENT = 1.45, 3.4  # in ems
 RIVALS = {
     "bayes": "Bayes rule (true distributions)",
     "pinned": "Pinned rule",
@@ -72,7 +72,7 @@ def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
         ]
         tints = scene.action_colours[len(scene.classes) :]
         entries += [
-            Entry(Line(tint, em(0.8), TINT), name)
+            Entry(Line(tint, em(0.8), paper().tint), name)
             for name, tint in zip(scene.further_actions, tints, strict=True)
         ]
         if scale := picture.scale:
@@ -84,38 +84,45 @@ def paint_legend(
     painter: QPainter, frame: QRectF, entries: tuple[Entry, ...], ratio: float
 ) -> None:
     if entries:
-        box = _legend(entries, ratio)
-        size = box.deviceIndependentSize().toSize()
-        corner = frame.bottomRight().toPoint() - QPoint(
-            size.width() + em(0.4), size.height() + em(0.4)
-        )
-        painter.drawPixmap(corner, box)
+        size = _size(entries) + QSize(em(0.4), em(0.4))
+        painter.save()
+        painter.translate(frame.bottomRight().toPoint() - QPoint(size.width(), size.height()))
+        if is_exporting():
+            _paint_entries(painter, entries, ratio)
+        else:
+            painter.drawPixmap(0, 0, _pixmap(entries, ratio))
+        painter.restore()
 
 
-@lru_cache(4)
-def _legend(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
-    metrics, line, indent = QFontMetrics(font(0.95)), em(1.45), em(3.4)
-    texts = [metrics.elidedText(e.text, Qt.TextElideMode.ElideRight, em(22)) for e in entries]
-    size = QSize(
-        indent + max(map(metrics.horizontalAdvance, texts)) + em(0.7), line * len(entries) + em(0.6)
-    )
-    box = QPixmap(size * ratio)
-    box.setDevicePixelRatio(ratio)
-    box.fill(Qt.GlobalColor.transparent)
-    with QPainter(box) as painter:
+@cached
+def _size(entries: tuple[Entry, ...]) -> QSize:
+    widest = max(QFontMetrics(font(0.95)).horizontalAdvance(entry.text) for entry in entries)
+    return QSize(em(INDENT + 0.8) + min(widest, em(22)), em(LINE) * len(entries) + em(0.6))
+
+
+@cached
+def _pixmap(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
+    pixmap = QPixmap(_size(entries) * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _plate(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card", "line")
-        painter.setFont(font(0.95))
-        for index, (entry, text) in enumerate(zip(entries, texts, strict=True)):
-            top = em(0.3) + index * line
-            _sample(
-                painter, entry.sample, QRectF(em(0.6), top + line / 5, em(2.2), 0.6 * line), ratio
-            )
-            painter.setPen(colour("ink"))
-            painter.drawText(
-                QRectF(indent, top, size.width(), line), Qt.AlignmentFlag.AlignVCenter, text
-            )
-    return box
+        _paint_entries(painter, entries, ratio)
+    return pixmap
+
+
+def _paint_entries(painter: QPainter, entries: tuple[Entry, ...], ratio: float) -> None:
+    size, line = _size(entries), em(LINE)
+    _plate(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card", "line")
+    painter.setFont(font(0.95))
+    for index, (sample, text) in enumerate(entries):
+        top = em(0.3) + index * line
+        _sample(painter, sample, QRectF(em(0.6), top + line / 5, em(2.2), 0.6 * line), ratio)
+        painter.setPen(colour("ink"))
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, em(22))
+        painter.drawText(
+            QRectF(em(INDENT), top, size.width(), line), Qt.AlignmentFlag.AlignVCenter, text
+        )
 
 
 def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> None:
@@ -124,7 +131,7 @@ def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> Non
     if isinstance(sample, Scale):
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index, shade in enumerate(sample.colours):
-            gradient.setColorAt(index / (len(sample.colours) - 1), colour(shade))
+            gradient.setColorAt(index / (len(sample.colours) - 1), QColor(shade))
         painter.setBrush(gradient)
         painter.setPen(pen("line", 1))
         painter.drawRect(box)
@@ -172,7 +179,7 @@ def _notice(painter: QPainter, room: QRectF, text: str, side: Qt.AlignmentFlag, 
     painter.drawText(room, flags, text)
 
 
-def _plate(painter: QPainter, box: QRectF, paper: str, edge: str) -> None:
+def _plate(painter: QPainter, box: QRectF, fill: str, edge: str) -> None:
     painter.setPen(pen(edge, 1))
-    painter.setBrush(colour(paper, 0.93))
+    painter.setBrush(colour(fill, 0.93))
     painter.drawRoundedRect(box, 4, 4)

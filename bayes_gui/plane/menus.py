@@ -54,7 +54,6 @@ def _edit(menu: QMenu, space: "PlaneWorkspace") -> None:
         )
 
     entry(menu, "Select &all", select_all, Key.SelectAll)
-    entry(menu, "Select &none", space.escape, "Esc")
     entry(menu, "&Delete selection", bar.delete, "Del", "Backspace")
     entry(
         menu, "Give selection the &current class", lambda: bar.relabel(document.current_class), "C"

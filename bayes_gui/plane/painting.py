@@ -8,15 +8,14 @@ from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from bayes_gui.drawing import FAR, blit, pen, stamp, stroke
+from bayes_gui.drawing import FAR, Sprite, blit, pen, stamp, stroke
 from bayes_gui.markers import class_sprite, sprite
 from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import colour, em, font, paper
 from engine.arrays import Floats, Integers
 from engine.plane.handles import Handle
-from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
 from engine.points import Role
 from engine.scene import Scene
@@ -50,7 +49,7 @@ def marker_radius() -> float:
     return em(3.3) / 10
 
 
-def ring(ratio: float) -> QPixmap:
+def ring(ratio: float) -> Sprite:
     return sprite("circle", "", "ink", 1.85 * marker_radius(), ratio, 1.2)
 
 
@@ -62,7 +61,7 @@ class PlanePainter:
     def background(self, layers: Layers | None) -> None:
         picture = layers.picture if layers else None
         if not picture or picture.viewport[:4] != self.viewport[:4]:
-            self.painter.fillRect(self.frame, colour(Paper().blank))
+            self.painter.fillRect(self.frame, QColor(paper().blank))
         if picture:
             self.painter.save()
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

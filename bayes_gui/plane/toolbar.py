@@ -7,7 +7,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Segmented, Slider, button, enable, label, row, styled
+from bayes_gui.widgets.controls import Picker, Slider, button, enable, label, row, styled
 from engine.models.model import PosteriorModel
 from engine.scene import Colouring
 
@@ -32,7 +32,7 @@ class Toolbar(QWidget):
             name: f"{name} ({tool.key}): {tool.hint.format('points')}"
             for name, tool in TOOLS.items()
         }
-        self.tools = Segmented("Tool", {name: name for name in TOOLS}, tips)
+        self.tools = Picker("Tool", {name: name for name in TOOLS}, tips)
         self.tools.chosen.connect(self.use_tool)
         self.brush = Slider("Brush size", "The size of the brush ([ and ]).", 6, 160)
         self.brush.setFixedWidth(em(7))
@@ -41,7 +41,7 @@ class Toolbar(QWidget):
         self.brush_bar = styled(QFrame(view), "floating")
         self.brush_bar.setLayout(sizing := row(label("Size", muted=True), self.brush))
         sizing.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
-        self.colouring = Segmented(
+        self.colouring = Picker(
             "Colour by", {name: name.capitalize() for name in COLOURINGS}, COLOURINGS
         )
         self.colouring.chosen.connect(lambda colouring: document.look(colouring=colouring))

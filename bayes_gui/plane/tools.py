@@ -120,6 +120,8 @@ class MoveHandle(Drag):
     def __init__(self, view: "PlaneView", at: Floats, handle: Handle) -> None:
         super().__init__(view, at)
         self.name, self._handle = handle.name, handle
+        if handle.label is not None:
+            self.document.choose_class(handle.label)
 
     def move(self, at: Floats) -> None:
         if (at != self.start).any() or not same_work(self.before, self.document.scene):

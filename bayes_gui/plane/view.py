@@ -1,6 +1,7 @@
 """The plane as a widget: it asks for layers, paints them, and hands the mouse to the tools."""
 
 from collections import deque
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -35,10 +36,11 @@ ZOOM_PER_NOTCH = 1.2
 class PlaneView(Plot):
     moved_on = Signal()  # a drag began or ended, or the area changed size
 
-    def __init__(self, document: PlaneDocument, *, is_figure: bool = False) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__("The plane")
-        self.document, self._is_figure = document, is_figure
+        self.document, self._figure_ratio = document, 0.0
         self.tool, self.brush_radius = TOOLS["Move"], 36
+        self.is_veiled = False  # only the points are shown, so that a class can guess the rest
         self.overlays: list[Overlay] = []
         self.layers: Layers | None = None
         self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
@@ -61,12 +63,20 @@ class PlaneView(Plot):
 
     @property
     def device_plane(self) -> Viewport:
-        plane, ratio = self.plane, self.devicePixelRatioF()
+        plane, ratio = self.plane, self.ratio
         return plane._replace(width=round(plane.width * ratio), height=round(plane.height * ratio))
 
     @property
     def is_dragging(self) -> bool:
         return self._drag is not None
+
+    @property
+    def ratio(self) -> float:
+        return self._figure_ratio or self.devicePixelRatioF()
+
+    def pose(self, ratio: float) -> None:
+        """Become part of a figure, which has this many pixels to each of ours."""
+        self._figure_ratio = ratio
 
     def use_tool(self, name: str) -> None:
         self.tool = TOOLS[name]
@@ -83,7 +93,7 @@ class PlaneView(Plot):
 
     @property
     def _overlays(self) -> list[Overlay]:
-        return [each for each in self.overlays if each.isVisible()]
+        return [each for each in self.overlays if each.isVisible() and not self.is_veiled]
 
     def leave_ghost(self) -> None:
         """Keep the boundary that is on screen, faintly."""
@@ -107,7 +117,7 @@ class PlaneView(Plot):
     def job(self, stage: Stage) -> Job | None:
         if stage is Stage.EXTRA:
             return None
-        viewport, ratio = self.device_plane, self.devicePixelRatioF()
+        viewport, ratio = self.device_plane, self.ratio
         return partial(
             prepare_layers,
             viewport=viewport,
@@ -139,7 +149,9 @@ class PlaneView(Plot):
         self.redraw()
 
     def paint_area(self, painter: QPainter) -> None:
-        scene, layers, ratio = self.document.scene, self.layers, self.devicePixelRatioF()
+        scene, layers, ratio = self.document.scene, self.layers, self.ratio
+        if layers and self.is_veiled:
+            layers = replace(layers, picture=None, rivals={}, mistaken=None)
         paint = PlanePainter(painter, self.plane, ratio)
         painter.setClipRect(paint.frame.toRect())
         paint.background(layers)
@@ -148,15 +160,15 @@ class PlaneView(Plot):
         paint.points(scene, layers, self.document.selection)
         for overlay in self._overlays:
             overlay.paint_over(paint)
-        if layers and (layers.picture or len(scene.points)):
+        if layers and (layers.picture or len(scene.points) or self.is_veiled):
             paint_remarks(painter, paint.frame, layers.notes)
         elif layers:
             paint_prompt(painter, paint.frame, _prompt(layers))
         if layers and scene.view.legend:
-            entries = legend_entries(layers, with_classes=self._is_figure)
+            entries = legend_entries(layers, with_classes=bool(self._figure_ratio))
             entries += tuple(entry for each in self._overlays for entry in each.legend_entries())
             paint_legend(painter, paint.frame, entries, ratio)
-        if not self._is_figure:
+        if not self._figure_ratio:
             self._paint_controls(paint)
 
     def _paint_controls(self, paint: PlanePainter) -> None:

@@ -1,10 +1,11 @@
 """The plane with its panels. Left to right: data, model and decision; the plane; what follows."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.line.panel import LinePanel
 from bayes_gui.line.regression import RegressionPanel
@@ -19,6 +20,7 @@ from bayes_gui.panels.gallery import GalleryPanel
 from bayes_gui.panels.model import ModelPanel
 from bayes_gui.panels.points import PointsPanel
 from bayes_gui.panels.probe import ProbePanel
+from bayes_gui.panels.ready_menu import preview
 from bayes_gui.panels.scores import ScoresPanel
 from bayes_gui.panels.transform import TransformPanel
 from bayes_gui.panels.truth import TruthPanel
@@ -26,12 +28,13 @@ from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.plane.layers import prepare_layers
 from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.selection_bar import SelectionBar
+from bayes_gui.plane.sides import Sides
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.roc.panel import RocPanel
 from bayes_gui.tables.commands import Tables
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, button, column, row
+from bayes_gui.widgets.controls import Card, button, column, row
 from bayes_gui.widgets.drawer import Drawer
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.workspace import GAP, Workspace
@@ -44,16 +47,19 @@ from engine.scene import Scene, SceneClass
 if TYPE_CHECKING:
     from bayes_gui.files import Files
 
+IN_DECISION = "priors", "loss", "rule"
 FIGURE_SIZE = QSize(800, 600)
-LEAST_PLANE, LINE_HEIGHT, DRAWER_HEIGHT = 26, 13.5, 16  # in ems
+LEAST_PLANE, DRAWER_HEIGHT = 24, 18  # in ems
 
 
 class PlaneWorkspace(Workspace[PlaneDocument]):
     document_type = PlaneDocument
     toolbar: Toolbar
+    presented = "model", "priors", "loss", "roc", "scores", "probe", "tools", "colouring", "pin"
 
     def __init__(self, document: PlaneDocument, files: "Files") -> None:
         super().__init__(document, files, _analysed)
+        self._only: Sequence[str] | None = None
         self.plane = PlaneView(document)
         self.toolbar, self.notice = Toolbar(document, self.plane), Notice(self.plane)
         self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
@@ -73,7 +79,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.line_tab.setCheckable(True)
         self.drawer = Drawer(self._pages(), self.line_tab, self.toolbar.fit)
         self._lay_out()
-        self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
+        self._name_parts()
         self.plane.overlays += [self.line, self.regression, self.probe]
         self.setFocusProxy(self.plane)
 
@@ -107,26 +113,72 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def figure_of(scene: Scene, *, all_features: bool = False) -> QWidget:
         """A model of more features than the plane has is drawn without regions."""
         document = PlaneDocument(scene)
-        view = PlaneView(document, is_figure=True)
+        view = PlaneView(document)
+        view.pose(view.devicePixelRatioF())
         view.resize(FIGURE_SIZE)
         view.show()
         analysis = Analysis(document.scene, all_features=all_features)
-        ratio = view.devicePixelRatioF()
-        view.show_result(prepare_layers(analysis, view.device_plane, ratio, True))
+        view.show_result(prepare_layers(analysis, view.device_plane, view.ratio, True))
         return view
+
+    @classmethod
+    def thumbnail(cls, scene: Scene, size: QSize) -> QPixmap:
+        return preview(scene, size)
+
+    def show_only(self, names: Sequence[str] | None) -> None:
+        """A drawer page that is named is opened."""
+        self._only, wanted = names, set(names or ())
+        for name in (
+            "data",
+            "model",
+            "priors",
+            "loss",
+            "rule",
+            "roc",
+            "scores",
+            "probe",
+            "tools",
+            "colouring",
+            "pin",
+        ):
+            self.parts[name].setVisible(
+                names is None or name in wanted or (name in IN_DECISION and "decision" in wanted)
+            )
+        self.decision.setVisible(names is None or bool(wanted & {"decision", *IN_DECISION}))
+        page = next((title for title in self.drawer.pages if _part_name(title) in wanted), None)
+        self.drawer.strip.setVisible(names is None)
+        self.drawer.setVisible(names is None or page is not None)
+        if names is not None:
+            self.drawer.open(page)
+        self.sides.arrange(self.width())
+        self._fold_line()
+
+    def veil(self, hidden: bool) -> None:
+        super().veil(hidden)
+        self.plane.is_veiled = hidden
+        self.plane.redraw()
 
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
 
-    def escape(self) -> None:
-        """Abandon the drag, or else put away whatever is in the way."""
-        if not self.plane.abandon_drag():
-            self.notice.hide()
-            self.plane.ghosts.clear()
-            self.document.select(NO_ROWS)
-            self.plane.redraw()
+    def make_ready(self) -> None:
+        super().make_ready()
+        self.toolbar.use_tool("Move")
+        self.document.choose_class(0)
+        self.plane.ghosts.clear()
+
+    def escape(self) -> bool:
+        """A drag is abandoned first."""
+        if self.plane.abandon_drag() or super().escape():
+            return True
+        had_any = bool(self.plane.ghosts or len(self.document.selection))
+        self.plane.ghosts.clear()
+        self.document.select(NO_ROWS)
+        self.plane.redraw()
+        return had_any
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.sides.arrange(self.width())
         self._fold_line()
 
     def _pages(self) -> dict[str, tuple[str, QWidget]]:
@@ -142,25 +194,47 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             "Gallery": ("Every model on these points.", self.gallery),
         }
 
+    def _name_parts(self) -> None:
+        decision, toolbar, pages = self.decision, self.toolbar, self.drawer.pages
+        self.parts = {
+            "plane": self.plane,
+            "data": self.data,
+            "resample": self.data.resample_button,
+            "model": self.model,
+            "decision": decision,
+            "priors": decision.priors,
+            "loss": decision.losses,
+            "reject": decision.reject,
+            "rule": decision.rule,
+            "roc": self.roc,
+            "scores": self.scores,
+            "probe": self.probe,
+            "tools": toolbar.tools,
+            "colouring": toolbar.colouring,
+            "pin": toolbar.pin,
+            "line": self.line,
+            **{_part_name(title): page for title, page in pages.items()},
+        }
+        self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
+        self.figures |= {"Scores": self.scores, "Probe": self.probe}
+        self.figures |= {
+            title: pages[title] for title in ("Fitting", "Confusion", "Regression", "Gallery")
+        }
+        self.answers = self.roc, self.scores, self.probe, self.line, self.card, self.all_scores
+        self.answers += self.confusion, self.gallery, self.regression
+
     def _lay_out(self) -> None:
-        causes = column(self.data, self.model, self.decision, spacing=GAP)
-        causes.setStretch(2, 1)
-        left = QScrollArea(widgetResizable=True)
-        left.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        left.setWidget(boxed(causes))
-        left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        left.setFixedWidth(em(20.5))
-        consequences = column(self.roc, self.scores, self.probe, spacing=GAP)
-        consequences.setStretch(0, 1)
-        right = boxed(consequences)
-        right.setFixedWidth(em(24.5))
+        self.sides = Sides(
+            (self.data, self.model, self.decision), (self.roc, self.scores, self.probe)
+        )
         frame = Card()
         frame.body.setContentsMargins(*[em(0.3)] * 4)
         frame.add(self.plane)
-        self.line.setFixedHeight(em(LINE_HEIGHT))
+        self.line.follow(self.plane)
+        self.regression.follow(self.plane)
         middle = column(frame, self.line, self.drawer, spacing=GAP)
         middle.setStretch(0, 1)
-        body = row(left, middle, right, spacing=GAP)
+        body = row(self.sides.left, middle, self.sides.right, spacing=GAP)
         body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
         self.setLayout(body)
 
@@ -173,9 +247,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     def _fold_line(self) -> None:
         """In a short window the line view gives way to an open drawer."""
-        needed = em(LEAST_PLANE + LINE_HEIGHT + DRAWER_HEIGHT)
+        needed = em(LEAST_PLANE + DRAWER_HEIGHT) + self.line.maximumHeight()
         has_room = not self.drawer.open_title or self.height() >= needed
-        self.line.setVisible(self.document.scene.view.line_view and has_room)
+        wanted = self.document.scene.view.line_view if self._only is None else "line" in self._only
+        self.line.setVisible(wanted and has_room)
         self.line_tab.setChecked(not self.line.isHidden())
 
     def _follow_drawer(self) -> None:
@@ -193,6 +268,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             self.selection_bar.hide()
         else:
             self.selection_bar.show_at(area.left() + em(0.4), area.bottom() - em(0.4))
+
+
+def _part_name(title: str) -> str:
+    return "all-scores" if title == "Scores" else title.lower()
 
 
 def _analysed(scene: Scene, memo: Memo, progress: Progress) -> Analysis:

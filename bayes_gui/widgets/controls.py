@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -97,6 +97,11 @@ def enable(control: QWidget, tip: str, *, unless: str = "") -> None:
     """A control that cannot act says why."""
     control.setEnabled(not unless)
     control.setToolTip(tooltip(unless or tip))
+
+
+def is_put_away(widget: QWidget) -> bool:
+    """Hidden on purpose, rather than merely not shown yet."""
+    return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
 
 
 def row(*parts: Part, spacing: float = 0.4) -> QBoxLayout:
@@ -208,6 +213,38 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class Picker(QWidget):
+    """Buttons where there is room for them, and a drop-down list where there is not."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, captions: Mapping[Any, str], tips: Mapping[Any, str]) -> None:
+        super().__init__(accessibleName=name)
+        self._wide, self._narrow = Segmented(name, captions, tips), Choice(name, name, captions)
+        self.buttons = self._wide.buttons
+        for control in self._wide, self._narrow:
+            control.setParent(self)
+            control.chosen.connect(self.chosen)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return self._wide.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(8), self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        has_room = self.width() >= self.sizeHint().width()
+        self._wide.resize(self.size())
+        self._narrow.resize(min(self.width(), em(10)), self.height())
+        self._wide.setVisible(has_room)
+        self._narrow.setVisible(not has_room)
+
+    def show_value(self, value: object) -> None:
+        self._wide.show_value(value)
+        self._narrow.show_value(value)
 
 
 class Slider(QSlider):

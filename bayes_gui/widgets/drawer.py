@@ -37,9 +37,13 @@ class Drawer(Card):
         self.add(self.strip, self._stack)
 
     def toggle(self, title: str) -> None:
-        self.open_title = None if title == self.open_title else title
+        self.open(None if title == self.open_title else title)
+        self.toggled.emit()
+
+    def open(self, title: str | None) -> None:
+        self.open_title = title
         for each, tab in self.tabs.items():
             tab.setChecked(each == self.open_title)
-        self._stack.setCurrentWidget(self.pages[title])
-        self._stack.setVisible(self.open_title is not None)
-        self.toggled.emit()
+        if title:
+            self._stack.setCurrentWidget(self.pages[title])
+        self._stack.setVisible(title is not None)

@@ -1,18 +1,16 @@
 """A typeset formula."""
 
-from functools import cache
-
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bayes_gui.theme import COLOURS, em
+from bayes_gui.theme import COLOURS, cached, em
 
 TYPE_SIZE = 24  # of the SVG, which is scaled as it is drawn
 
 
-@cache
+@cached
 def typeset(latex: str) -> bytes:
     """LaTeX as SVG. It takes a while and needs no Qt, so call it on the worker."""
     import ziamath

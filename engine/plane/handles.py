@@ -24,9 +24,16 @@ class Handle(NamedTuple):
     place: Floats
     anchor: Floats  # the handle is drawn on a stalk from here
     drag: Callable[[Scene, Floats], Scene]  # to a new place, from the scene at the drag's start
+    label: int | None = None  # the class that it belongs to
 
 
-def truth_handles(scene: Scene, label: int) -> list[Handle]:
+def truth_handles(scene: Scene, current: int) -> list[Handle]:
+    """All those of the current class, and the centre of each other one."""
+    others = (label for label in range(len(scene.classes)) if label != current)
+    return [*_handles_of(scene, current), *(h for k in others for h in _handles_of(scene, k)[:1])]
+
+
+def _handles_of(scene: Scene, label: int) -> list[Handle]:
     truth = scene.truths[label]
     if not truth:
         return []
@@ -34,7 +41,9 @@ def truth_handles(scene: Scene, label: int) -> list[Handle]:
     def handle(
         name: str, place: Floats, anchor: Floats, change: Callable[[Floats], Truth]
     ) -> Handle:
-        return Handle(name, place, anchor, lambda scene, to: set_truth(scene, label, change(to)))
+        return Handle(
+            name, place, anchor, lambda scene, to: set_truth(scene, label, change(to)), label
+        )
 
     origin, axes = truth.frame()
     handles = [handle("Move truth", origin, origin, partial(_moved, truth))]

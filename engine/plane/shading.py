@@ -15,7 +15,6 @@ from engine.wording import exponential, number
 
 Pixels = NDArray[np.int32]  # 0xffRRGGBB
 
-TINT = 0.33  # how much of a class's colour its region takes; its points then stand out on it
 DENSITY_BOOST = 1.6  # the density colouring is this much stronger at its peak
 LOG_ODDS = 8  # the log-odds colouring is at its strongest from here
 DECADES = 4  # the density colouring fades out this many powers of ten below its peak
@@ -27,6 +26,7 @@ class Paper(NamedTuple):
     blank: str = "#f7f7f5"
     neutral: str = "#6b7280"  # tints the reject region
     ramp: tuple[str, ...] = ("#f7f7f5", "#f3dfa8", "#e9a27c", "#c0688f", "#7d5aa6")
+    tint: float = 0.33  # how much of a class's colour its region takes, so that its points show
 
 
 class Band(NamedTuple):
@@ -132,7 +132,9 @@ def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
     """Of the positive class against the rest, in its colour above 0 and in the rest's below."""
     positive, negative, tints = analysis.positive, analysis.negative, _tints(analysis, paper)
     rest = (
-        TINT * (_rgb(paper.neutral) - _rgb(paper.blank)) if negative is None else tints[:, negative]
+        paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
+        if negative is None
+        else tints[:, negative]
     )
     reach = np.linspace(-DENSITY_BOOST, DENSITY_BOOST, 255)
     ends = np.where(reach < 0, rest[:, None], tints[:, [positive]])
@@ -151,7 +153,7 @@ def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
 def _tints(analysis: Analysis, paper: Paper) -> Floats:
     """(3, actions): the step from blank paper to each action's colour."""
     colours = (*analysis.scene.action_colours, paper.neutral)[: len(analysis.scene.actions)]
-    return TINT * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
+    return paper.tint * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
 
 
 def _mixed(tints: Floats, band: Band, weight: Floats, paper: Paper) -> Pixels:
@@ -169,7 +171,7 @@ def packed(channels: Floats) -> Pixels:
 
 
 def _fade(paper: Paper) -> tuple[str, ...]:
-    grey = _rgb(paper.blank) + TINT * (_rgb(paper.neutral) - _rgb(paper.blank))
+    grey = _rgb(paper.blank) + paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
     return paper.blank, "#" + grey.round().astype(np.uint8).tobytes().hex()
 
 

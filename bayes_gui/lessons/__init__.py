@@ -1,0 +1,1 @@
+"""Giving and writing lessons."""

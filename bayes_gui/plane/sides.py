@@ -1,0 +1,50 @@
+"""The columns of cards on either side of the plane, which merge where there is no room for both."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import boxed, column, is_put_away
+from bayes_gui.workspace import GAP
+
+ROOM_FOR_BOTH = 78  # ems
+
+
+class Side(QScrollArea):
+    def __init__(self, width: float) -> None:
+        super().__init__(widgetResizable=True)
+        self.cards = column(spacing=GAP)
+        self.setWidget(boxed(self.cards))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(em(width))
+
+    def hold(self, cards: Sequence[QWidget], elastic: QWidget) -> None:
+        """Spare height goes to `elastic`, or if that is hidden lies below the cards."""
+        while self.cards.takeAt(0):
+            pass
+        for card in cards:
+            self.cards.addWidget(card, int(card is elastic))
+        self.cards.addStretch(int(is_put_away(elastic)))
+        self.setVisible(not all(map(is_put_away, cards)))
+
+
+class Sides:
+    def __init__(self, causes: Sequence[QWidget], consequences: Sequence[QWidget]) -> None:
+        self.left, self.right = Side(20.5), Side(24.5)
+        self._causes, self._consequences = causes, consequences
+        self._arranged: object = None
+        self.arrange(em(ROOM_FOR_BOTH))
+
+    def arrange(self, width: int) -> None:
+        causes, consequences = self._causes, self._consequences
+        is_narrow = width < em(ROOM_FOR_BOTH)
+        state = is_narrow, [is_put_away(card) for card in (*causes, *consequences)]
+        if state != self._arranged:
+            self._arranged = state
+            self.left.hold(() if is_narrow else causes, causes[-1])
+            self.right.hold(
+                (*causes, *consequences) if is_narrow else consequences, consequences[0]
+            )

@@ -1,0 +1,66 @@
+"""What a quotable number is, and how it is printed."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from engine.errors import InputError
+from engine.wording import fraction, number
+
+Known = TypeVar("Known")
+
+UNKNOWN = "?"
+MOST_DECIMALS = 9
+_STYLE = re.compile(r"(?P<decimals>[0-9])?(?P<percent>%)?|(?P<fraction>/)")
+
+
+class Integral(NamedTuple):
+    """A number that is good to only so many decimals."""
+
+    value: float
+    decimals: int
+
+
+Value = float | int | str | Integral | None
+
+
+class Fact(NamedTuple):
+    about: str
+    # Takes the analysis, then for each placeholder in the fact's name an index from 0.
+    value: Callable[..., Value]
+
+
+def known(value: Known | None) -> Known:
+    if value is None:
+        raise InputError("this scene has no such number")
+    return value
+
+
+def printed(value: Value, style: str) -> str:
+    """`style` is a number of decimals, `%` with or without one before it, `/` or nothing."""
+    wanted = _STYLE.fullmatch(style.strip())
+    if value is None or not wanted:
+        return UNKNOWN
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int) and not wanted[0]:
+        return f"{value:,}"
+    amount, earned = value if isinstance(value, Integral) else (float(value), None)
+    if math.isnan(amount):
+        return UNKNOWN
+    if math.isinf(amount):
+        return "∞" if amount > 0 else "−∞"
+    if wanted["percent"]:
+        decimals = min(int(wanted["decimals"] or 1), (earned or MOST_DECIMALS) - 2)
+        text = _to_decimals(100 * amount, decimals) + "%"
+    elif wanted["decimals"]:
+        text = _to_decimals(amount, min(int(wanted["decimals"]), earned or MOST_DECIMALS))
+    else:
+        amount = amount if earned is None else round(amount, earned)
+        text = fraction(amount) if wanted["fraction"] else number(amount)
+    return text.replace("-", "−")
+
+
+def _to_decimals(amount: float, decimals: int) -> str:
+    return f"{round(amount, decimals) + 0.0:.{decimals}f}" if abs(amount) < 1e6 else number(amount)
