@@ -84,7 +84,9 @@ class Matrix(QTableView):
     """Laid out like the loss: actions down, true classes across. It has its headings as cells."""
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, autoScroll=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAutoScroll(False)
         described(self, "Confusion matrix", TIP)
         self.items = QStandardItemModel(0, len(CLASSES) + 1, self)
         self.setModel(self.items)

@@ -7,7 +7,7 @@ from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
 from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.theme import colour, font
-from bayes_gui.widgets.controls import Card, check_box, enable, label, row
+from bayes_gui.widgets.controls import Card, boxed, check_box, enable, label, row
 from bayes_gui.widgets.number_field import NumberField
 from engine.digits.scene import DigitsScene
 from engine.edits import FIRST_COST
@@ -34,7 +34,8 @@ class DecisionPanel(Card):
         self.reject = check_box("Allow “reject”", tip, self.allow_reject)
         self.cost = NumberField("Reject cost", COST_TIP, step=0.01, low=0, high=1)
         bound(document, self.cost, "Change reject", _with_cost)
-        self.add(self.priors, row(self.reject, None, label("Cost", muted=True), self.cost), None)
+        self.rejecting = boxed(row(self.reject, None, label("Cost", muted=True), self.cost))
+        self.add(self.priors, self.rejecting, None)
         document.watch(lambda scene: scene.reject, self._show)
 
     def allow_reject(self, allowed: bool) -> None:

@@ -28,11 +28,11 @@ def fill_menus(menus: Menus, space: "DigitsWorkspace") -> None:
         )
 
     entry(menus.edit, "C&lear the pad", toolbar.clear_pad, "Del", "Backspace")
-    entry(menus.edit, "&Abandon the drag", document.cancel, "Esc")
     data = menus.add("&Data")
     entry(data, "Another &real digit", toolbar.show_next, "N")
     entry(data, "Re&sample", space.tabs.resample, "R")
     entry(data, "New &folds", space.tabs.reshuffle)
+    entry(data, "&Project on the plane", space.show_on_plane)
     _model(menus.add("&Model"), space)
     tools = menus.add("&Tools")
     choices(tools, "brush", BRUSHES, "C", "U")

@@ -19,10 +19,7 @@ from engine.digits.scene import CLASSES, PIXELS, SIDE, DigitsScene, Place
 from engine.wording import counted
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-SEEN_TIP = (
-    "The digit set upright, centred and scaled as the data was. "
-    "Drag to cover pixels, or with the right button to uncover them."
-)
+SEEN_TIP = "Drag to cover pixels; the right button uncovers them."
 ESTIMATE_TIP = (
     "The covered pixels at their likeliest values, given the others, over all ten classes. "
     "While none is covered: the average of the likeliest class."

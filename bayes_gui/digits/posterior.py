@@ -20,7 +20,7 @@ from engine.digits.scene import CLASSES, DigitsScene
 from engine.probe import Probe
 from engine.wording import exponential, fixed, number
 
-DECADES = 40  # that the logarithmic bars span
+DECADES = 60  # that the logarithmic bars span
 SCALES = {False: "Linear", True: "Log"}
 SCALE_TIPS = {
     False: "Bars as long as the posteriors.",
@@ -121,8 +121,9 @@ class Bars(QWidget):
         probe, track, each = reading.probe, self.track(digit), CLASSES[digit]
         share, log_share = probe.posterior[digit], _log_posterior(probe, digit)
         painter.setPen(Qt.PenStyle.NoPen)
-        for length, ink in (1, "desk"), (_length(log_share, reading), each.colour):
-            painter.setBrush(colour(ink))
+        bar = _length(log_share, reading), colour(each.colour)
+        for length, paint in (1, colour("faint", 0.15)), bar:
+            painter.setBrush(paint)
             painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
         line = track.adjusted(-track.left(), -em(0.5), 0, em(0.5))
         painter.setFont(font(1.25, bold=True))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 from bayes_gui.digits.classes import ClassSheet
 from bayes_gui.digits.confusion import ConfusionPanel
 from bayes_gui.document import Document
-from bayes_gui.widgets.controls import Card, Segmented, button, row, styled
+from bayes_gui.widgets.controls import Card, Segmented, boxed, button, row, styled
 from engine.digits import edits
 from engine.digits.scene import DigitsScene, Tab
 
@@ -31,8 +31,8 @@ class TabsCard(Card):
             "New folds", "Share the images out among the folds anew.", self.reshuffle
         )
         self._pages = QStackedWidget()
-        self._pages.addWidget(self.sheet)
-        self._pages.addWidget(self.confusion)
+        for page in self.sheet, self.confusion:
+            self._pages.addWidget(boxed(row(page)))  # so that a lesson may hide what is inside
         self.add(row(self.tabs, None, self.again, self.folds), self._pages)
         document.watch(lambda scene: scene.view.tab, self._show)
 

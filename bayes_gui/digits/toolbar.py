@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.document import Document
 from bayes_gui.menus import entry
-from bayes_gui.widgets.controls import Segmented, button, enable, label, menu_button, row
+from bayes_gui.widgets.controls import Segmented, boxed, button, enable, label, menu_button, row
 from engine.digits import edits
 from engine.digits.scene import DigitsScene
 
@@ -40,7 +40,8 @@ class Toolbar(QWidget):
         self.uncover = button("Uncover all", UNCOVER_TIP, self.uncover_all)
         brush = row(label("Brush", muted=True), self.brush, self.brush_size, spacing=0.6)
         pad, whole = row(self.clear, self.next, spacing=0.2), row(half, self.uncover, spacing=0.2)
-        self.setLayout(row(None, pad, None, brush, whole, None, spacing=0.6))
+        self.covering = boxed(row(brush, whole, spacing=0.6))
+        self.setLayout(row(None, pad, None, self.covering, None))
         document.watch(lambda scene: scene.view.brush, self.brush.show_value)
         document.watch(lambda scene: scene.view.brush_size, self.brush_size.show_value)
         document.watch(

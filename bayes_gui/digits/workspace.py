@@ -1,8 +1,9 @@
 """The digits with its panels. Left to right: data, model and decision; the digit; what follows."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bayes_gui.digits.decision import DecisionPanel
@@ -17,7 +18,7 @@ from bayes_gui.digits.toolbar import Toolbar
 from bayes_gui.document import Document
 from bayes_gui.menus import Menus
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, column, described, label, row
+from bayes_gui.widgets.controls import Card, boxed, button, column, described, label, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.worker import Stage
 from bayes_gui.workspace import GAP, Workspace
@@ -29,6 +30,7 @@ from engine.models.model import Progress
 
 if TYPE_CHECKING:
     from bayes_gui.files import Files
+    from bayes_gui.window import MainWindow
 
 HINT = (
     "Draw on the pad; a right click clears it. Brush over the pixels to hide them from the model."
@@ -51,28 +53,30 @@ class DigitCard(Card):
 
 class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     toolbar: Toolbar
+    presented = ("posterior", "tabs")
 
     def __init__(self, document: Document[DigitsScene], files: "Files") -> None:
         super().__init__(document, files, _analysed)
         self.digit, self.tabs = DigitCard(document), TabsCard(document)
         self.toolbar, self.notice = Toolbar(document), Notice(self.digit)
-        about = described(label(f"{IMAGES:,} digits, 64 pixels", muted=True), "Data", CREDIT)
-        self.data = Card("1  Data", None, about)
+        about = described(label(f"{IMAGES:,} digits", muted=True), "Data", CREDIT)
+        tip = "Open these digits on the plane, projected to two dimensions."
+        self.project = button("Project", tip, self.show_on_plane, flat=True)
+        self.data = Card("1  Data", about, None, self.project)
         self.model, self.decision = ModelPanel(document), DecisionPanel(document)
         self.posterior, self.scores = PosteriorPanel(document), ScoresPanel(self.model.choose)
         self._lay_out()
         self.parts = {
             "data": self.data,
             "model": self.model,
-            "shrinkage": self.model.shrinkage,
             "decision": self.decision,
             "priors": self.decision.priors,
-            "reject": self.decision.reject,
+            "reject": self.decision.rejecting,
             "digit": self.digit,
             "pad": self.digit.pad,
             "pixels": self.digit.seen,
             "estimate": self.digit.estimate,
-            "brush": self.toolbar.brush,
+            "brush": self.toolbar.covering,
             "tabs": self.tabs,
             "classes": self.tabs.sheet,
             "confusion": self.tabs.confusion,
@@ -116,6 +120,18 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
 
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
+
+    def escape(self) -> bool:
+        """Abandon the drag, if there is one."""
+        was_dragging = self.document.gesture is not None
+        self.document.cancel()
+        return was_dragging or super().escape()
+
+    def show_on_plane(self) -> None:
+        cast("MainWindow", self.window()).plane.tables.open_dataset("Digits")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFocus()  # or the list of models would take the keys
 
     def _lay_out(self) -> None:
         causes = column(self.data, self.model, self.decision, spacing=GAP)

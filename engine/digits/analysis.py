@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis import Analysis
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.densities.histogram import Binary
 from engine.digits.completion import map_estimate
 from engine.digits.data import digit_points, shown_pixels
@@ -132,7 +132,7 @@ class DigitsAnalysis:
         row, points = self.scene.example, digit_points()
         if row is None:
             return self.whole
-        folds = np.arange(len(points))
+        folds: Integers = np.arange(len(points))
         if not isinstance(self.scene.model, KnnModel):
             folds = self.memo("ranks", shuffled_ranks, points.labels, self.scene.seed) % FOLDS
         roles = np.where(folds == folds[row], Role.TEST, Role.TRAINING)

@@ -29,7 +29,7 @@ def map_estimate(fit: Fit, rule: Rule, point: Floats) -> Floats | None:
     pulls = np.einsum("khd,kd->kh", rows, [each.mean for each in gaussians] - known)
     precisions = rows[:, :, hidden]
 
-    shares = np.eye(len(gaussians))[rule.priors > 0]  # (starts, classes)
+    shares: Floats = np.eye(len(gaussians))[rule.priors > 0]  # (starts, classes)
     peaks = np.tile(known, (len(shares), 1))
     for _ in range(MOST_STEPS):
         matrices, targets = np.tensordot(shares, precisions, 1), shares @ pulls
