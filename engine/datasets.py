@@ -11,6 +11,7 @@ DATASETS = {
     title: FOLDER / "data" / f"{title.lower()}.csv"
     for title in ("Iris", "Wine", "Penguins", "Digits")
 }
+FIRST_SEEN = {"Digits": "PCA"}  # its first two pixels are nearly always blank
 
 
 @cache

@@ -219,4 +219,4 @@ def _fitted_rows(points: Points) -> Mask:
 
 
 def _complete(values: Floats) -> Mask:
-    return ~np.isnan(values).any(axis=1)
+    return np.logical_not(np.isnan(values).any(axis=1))

@@ -1,59 +1,90 @@
-"""Opening a table as the plane's points, or as its test points."""
+"""The plane's commands for tables: open, paste, preview, test points, export."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QMenu
 
-from bayes_gui.menus import Menus, entry
-from engine.errors import InputError
-from engine.opening import Opened, open_file, with_test_file
-from engine.scene import Scene
-from engine.wording import counted
+from bayes_gui.menus import Key, Menus, entry
+from bayes_gui.tables.axes import AxesControls
+from bayes_gui.tables.loader import Loader
+from bayes_gui.tables.preview import Preview
+from bayes_gui.tables.task import TaskBar
+from engine.datasets import DATASETS, FIRST_SEEN
+from engine.tables.preview import Request
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
 
 
-class Tables:
+class Tables(QObject):
     def __init__(self, space: "PlaneWorkspace") -> None:
+        super().__init__(space)
         self._space = space
-        self._label_name: str | None = None
-        self.controls = QWidget()  # shown in the Data card, under the classes
-        self.controls.hide()
+        self.loader = loader = space.document.findChild(Loader) or Loader(
+            space.document, space.files
+        )
+        self.preview: Preview | None = None  # built when first wanted
+        self.controls = AxesControls(space.document, loader, self.show_preview)
+        self.bars = TaskBar(loader.reading, space.plane, 0), TaskBar(loader.writing, space.plane, 1)
+        loader.doubted.connect(self._pop_up)
+        loader.remarked.connect(self._remark)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.loader.reading.is_busy or self.loader.writing.is_busy
 
     def fill_menus(self, menus: Menus, data: QMenu) -> None:
         entry(menus.file, "Open &test points…", self.choose_test_points)
+        entry(menus.file, "Export &points…", self.choose_export)
+        entry(menus.edit, "&Paste cells as a table", self.paste, Key.Paste)
+        data.addSeparator()
+        shipped = data.addMenu("Data &sets")
+        for title in DATASETS:
+            entry(shipped, title, partial(self.open_dataset, title))
+        self.controls.fill_menu(data.addMenu("A&xes"))
+        entry(data, "Table &preview…", self.show_preview)
 
     def open(self, path: Path) -> None:
-        try:
-            opened = open_file(path)
-        except InputError as error:
-            self._space.files.complain(error)
-            return
-        if self._space.files.take(opened.scene, path):
-            self._label_name = opened.label_name
-            self._space.notice.say_remark(_reading(opened))
+        self.loader.open(Request(path), is_file=True)
+
+    def open_dataset(self, title: str) -> None:
+        self.loader.open(Request(DATASETS[title], seen=FIRST_SEEN.get(title)), is_file=False)
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text():
+            self.loader.open(Request(text), is_file=False)
+        else:
+            self._space.files.complain("Nothing to paste: copy cells in a spreadsheet first.")
+
+    def show_preview(self) -> None:
+        if self.loader.loaded:
+            self._pop_up()
+        else:
+            self._remark("These points did not come from a table. Open one, or paste cells.")
 
     def choose_test_points(self) -> None:
         if path := self._space.files.choose("Open a table of test points"):
-            self.load_test_points(path)
+            self.loader.load_test_points(path)
 
-    def load_test_points(self, path: Path) -> None:
-        notes: list[str] = []
+    def choose_export(self) -> None:
+        space = self._space
+        if self.loader.writing.is_busy:
+            self._remark("The last export is still being written.")
+        elif not len(space.document.scene.points):
+            self._remark("There are no points to export.")
+        else:
+            folder = Path(space.files.recent[0]).parent if space.files.recent else Path.home()
+            name = f"{Path(space.document.title).stem} decisions.csv"  # not the table's own
+            if path := space.files.choose_target("Export points", {".csv": "CSV"}, folder / name):
+                self.loader.export(path)
 
-        def load(scene: Scene) -> Scene:
-            opened = with_test_file(scene, path, self._label_name)
-            notes.extend(opened.notes)
-            return opened.scene
+    def _pop_up(self) -> None:
+        self.preview = self.preview or Preview(self.loader, self._space)
+        self.preview.show()
+        self.preview.raise_()
 
-        if self._space.document.edit("Load test points", load) and notes:
-            self._space.notice.say_remark("\n".join(notes))
-
-
-def _reading(opened: Opened) -> str:
-    """How a table was understood."""
-    x, y = opened.scene.axis_names
-    classes = f"classes from “{opened.label_name}”" if opened.label_name else "no class column"
-    summary = f"{counted(len(opened.scene.points), 'row')}: “{y}” against “{x}”, with {classes}."
-    return "\n".join([summary, *opened.notes])
+    def _remark(self, text: str) -> None:
+        self._space.notice.say_remark(text)

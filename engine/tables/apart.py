@@ -1,7 +1,7 @@
 """Reading in a process of its own.
 
-The native parsers of workbooks and MAT files can abort on a damaged file, and cannot be
-interrupted. Apart, they take nothing with them and can be cancelled at any moment.
+SciPy's parser of MAT files can crash on a damaged file, and neither it nor the parser of workbooks
+can be interrupted. Apart, they take nothing with them and can be cancelled at any moment.
 """
 
 import os
@@ -19,7 +19,7 @@ from engine.tables.table import Form, Table
 
 Reader = Callable[[bytes, Form, Progress], Table]
 
-MOST_MEMORY = 4 * 2**30  # one stray cell in a sheet's far corner would ask for 500 GB
+MOST_MEMORY = 4 * 2**30  # a damaged length may ask for any amount
 STEPS = 100
 _SERVE = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
@@ -49,7 +49,7 @@ def read_apart(reader: Reader, data: bytes, form: Form, progress: Progress) -> T
             finally:
                 child.kill()
         if child.returncode:
-            raise InputError("the file is damaged, or its cells span too large a range")
+            raise InputError("the file is damaged, or too large for the memory")
         result = pickle.loads(answer.read_bytes())
     if isinstance(result, InputError):
         raise result

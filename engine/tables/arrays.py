@@ -42,7 +42,7 @@ def read_matlab(data: bytes, form: Form, progress: Progress) -> Table:
     from scipy.io import loadmat
 
     try:
-        variables = loadmat(io.BytesIO(data), simplify_cells=True)
+        variables = loadmat(io.BytesIO(data), simplify_cells=True)  # type: ignore[arg-type]
     except NotImplementedError as error:
         raise InputError("MAT files of version 7.3 are not read; save it with -v7") from error
     except Exception as error:  # SciPy has no error of its own for most damage

@@ -5,13 +5,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
+_FAILED_FORMULAS = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", *_FAILED_FORMULAS})
 # Missing among numbers, but fair names for classes.
 PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "na", "nan", "none", "null", "missing"})
 
 _PLAIN = re.compile(r"[+-]?((\d+([.,]\d+|\.)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.I | re.A)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _DECIMAL_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_IN_THE_RED = re.compile(r"\(([\d.,]*[.,]\d+)\)|([\d.,]*[.,]\d+)-")  # as accounts write -0.5
 _AMOUNT = r"[+-]?\d+([ ,.]\d{3})*([.,]\d+)?"
 _DECORATED = re.compile(
     rf"[(<>~'-]?[$€£¥]? ?{_AMOUNT}( ?[%)$€£¥°*-]| [^\W\d]{{1,3}}|( {_AMOUNT})+)?"
@@ -34,6 +36,8 @@ def parse_number(cell: str, decimal_mark: str = ".") -> float | None:
     if cell in MISSING:
         return math.nan
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if negative := _IN_THE_RED.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
     if is_ambiguous(cell) and decimal_mark not in cell:
         return None
     if _PLAIN.fullmatch(cell):

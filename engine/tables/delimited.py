@@ -16,6 +16,7 @@ from engine.tables.layout import Layout, find_layout
 from engine.tables.plain_blocks import add_plain_block
 from engine.tables.records import WHITESPACE, is_comment, split_records
 from engine.tables.table import Form, Table, unique_names
+from engine.tables.thousands import with_thousands
 
 FIRST_BLOCK_LINES = 100
 BLOCK_CELLS = 16_000
@@ -27,7 +28,7 @@ def read_delimited(lines: list[str], form: Form, progress: Progress) -> Table:
 
 
 def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:
-    width = len(layout.header)
+    lines, width = lines[: layout.stop] if layout.stop else lines, len(layout.header)
     _check_size(lines, layout)
     builders = [ColumnBuilder(layout.decimal_mark) for _ in range(width)]
 
@@ -52,10 +53,11 @@ def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:
         raise InputError("no rows of numbers were found")
     doubts = (*layout.doubts, *_commented_row_notes(lines, row_lines, layout))
     table = Table(columns, row_lines, any(layout.header), layout.notes, doubts)
+    table = with_thousands(table, is_mark_chosen=layout.is_mark_chosen)
     if layout.header_line is None:
         return table
     top = [(k, tidy(line[:200])) for k, line in enumerate(lines[: row_lines[0]], 1) if line.strip()]
-    form = Form(delimiter=layout.delimiter, header=layout.header_line)
+    form = Form(None, None, layout.delimiter, layout.decimal_mark, layout.header_line)
     return replace(table, form=form, top=tuple(top[-TOP_LINES:]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.delimiter import find_delimiter, usual_rows
+from engine.tables.footer import find_footer
 from engine.tables.records import WHITESPACE, Record, split_records
 from engine.tables.roles import LABEL_NAMES, ROW_NAMES
 from engine.tables.table import Form
@@ -22,6 +23,8 @@ class Layout:
     notes: tuple[str, ...]
     doubts: tuple[str, ...] = ()
     header_line: int | None = None  # 0 if it has none; None if the format leaves no choice
+    stop: int | None = None  # the number of lines above any footer
+    is_mark_chosen: bool = False
 
 
 def find_layout(lines: list[str], form: Form) -> Layout:
@@ -58,6 +61,8 @@ def find_layout(lines: list[str], form: Form) -> Layout:
         top = lines[: first_row.line - 1 if form.header is None else form.header]
         names = _header_in_other_form(top, delimiter, shape)
         header_line = _filled_length([line.strip() for line in top]) if names else 0
+        if form.header is None and not names and _stands_out(first_row.cells, rows[1:]):
+            doubts.append(f"line {first_row.line} is taken as a row, but may be the header")
         if titles and not names:
             if form.header is None:
                 _refuse_misfit(titles[-1], first_row, delimiter)
@@ -66,7 +71,19 @@ def find_layout(lines: list[str], form: Form) -> Layout:
     width = max(shape.width, _filled_length(names))
     decimal_mark = find_decimal_mark((cell for row in rows for cell in row), delimiter)
     names = (names + [""] * width)[:width]
-    return Layout(delimiter, decimal_mark, names, start, tuple(notes), tuple(doubts), header_line)
+    if stop := find_footer(lines, max(start, first_row.last_line - 1), delimiter, width):
+        notes.append(f"left out from line {stop + 1} on: a total or a remark under the table")
+    return Layout(
+        delimiter,
+        form.decimal_mark or decimal_mark,
+        names,
+        start,
+        tuple(notes),
+        tuple(doubts),
+        header_line,
+        stop,
+        is_mark_chosen=form.decimal_mark is not None,
+    )
 
 
 class _Shape:
@@ -135,6 +152,12 @@ def _is_header_of_numbers(cells: list[str], rows: list[list[str]]) -> bool:
     years = all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
     unlike_rows = not any(row[numbered[0]].isdecimal() for row in rows)
     return (counts_up or years) and (unlike_rows or not cells[0])
+
+
+def _stands_out(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether it has a word of its own where the rows below repeat a few."""
+    columns = zip(cells, map(set, zip(*rows, strict=True)), strict=False)
+    return any(is_word(c) and c not in below and 3 * len(below) < len(rows) for c, below in columns)
 
 
 def _titles(above: list[Record], shape: _Shape) -> list[Record]:

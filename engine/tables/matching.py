@@ -108,7 +108,7 @@ def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> 
 def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Integers:
     known = {plainly(name): index for index, name in enumerate(classes)}
     known |= {name: index for index, name in enumerate(classes)}
-    names, labels = find_classes(label)
+    names, labels = find_classes(label, [name for name in classes if name in label.words])
     for index, name in enumerate(names):
         if name not in known:
             line = table.lines[np.argmax(labels == index)]

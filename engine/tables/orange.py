@@ -34,7 +34,8 @@ def read_orange(lines: list[str], progress: Progress) -> Table:
     header, types, flags = _header(lines)
     limits.refuse_past(limits.COLUMNS, len(header), "columns")
     names, padding = unique_names(header), [""] * len(header)
-    label, classes, aside = None, (), set()
+    label, aside = None, set()
+    classes: tuple[str, ...] = ()
     for name, kind, cell in zip(names, types + padding, flags + padding, strict=False):
         if label is None and {"class", "c"} & set(_words(cell)) and kind not in _NUMERIC[1:]:
             label, classes = name, declared_classes(() if kind in _TYPES else _words(kind))

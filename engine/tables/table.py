@@ -77,6 +77,7 @@ class Form:
     sheet: str | None = None  # a name, or a number from 1
     encoding: str | None = None
     delimiter: str | None = None
+    decimal_mark: str | None = None
     header: int | None = None  # the line of the columns' names, or 0 if there is none
 
 

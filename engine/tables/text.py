@@ -1,5 +1,7 @@
 """From bytes to lines of text."""
 
+import codecs
+
 from engine import limits
 from engine.errors import InputError
 
@@ -18,7 +20,8 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
         if guess["confidence"] < SURE and not encoding.lower().startswith(("utf", "ascii")):
             doubts.append(f"the encoding is taken to be {encoding}")
     try:
-        return data.decode(encoding), encoding, doubts
+        name = codecs.lookup(encoding).name
+        return data.decode(name), "utf-8" if name in ("ascii", "utf-8-sig") else name, doubts
     except (UnicodeError, LookupError) as error:
         raise InputError(f"the text is not valid {encoding}; save it as UTF-8") from error
 

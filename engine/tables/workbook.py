@@ -16,29 +16,41 @@ from engine.tables.table import Form, Table
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+Span = tuple[tuple[int, int], tuple[int, int]]
+
 
 def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
     """Formulas give the values that were saved with them. Hidden sheets come last."""
     import python_calamine as calamine
 
+    def read(name: str) -> Table:
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        except calamine.CalamineError as error:
+            if "limit" in str(error):
+                raise InputError(
+                    f"its range is past the limit of {limits.CELLS:,} cells"
+                ) from error
+            raise InputError("the sheet is damaged") from error
+        return _read(sheet, sheet.merged_cell_ranges if has_merges else None, form, progress)
+
     try:
         book = calamine.load_workbook(io.BytesIO(data))
-        sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
-        return read_sheet(
-            [sheet.name for sheet in sheets],
-            form.sheet,
-            lambda name: _read(book.get_sheet_by_name(name), form, progress),
-        )
     except calamine.CalamineError as error:
         raise InputError("this is no workbook, or it is damaged or has a password") from error
+    has_merges = b"content.xml" not in data  # calamine does not tell those of an .ods
+    sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
+    return read_sheet([sheet.name for sheet in sheets], form.sheet, read)
 
 
-def _read(sheet: "CalamineSheet", form: Form, progress: Progress) -> Table:
+def _read(
+    sheet: "CalamineSheet", merges: list[Span] | None, form: Form, progress: Progress
+) -> Table:
     limits.check_table_size(sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, _) in merges or ():
         if first >= top and 0 <= column - left < sheet.width:
             merged = rows[first - top : last - top + 1]
             for row in merged[1:]:  # one label beside several rows
@@ -50,10 +62,12 @@ def _read(sheet: "CalamineSheet", form: Form, progress: Progress) -> Table:
         lines.append(_line(row))
     is_split = sheet.width > 1 or not any(isinstance(row[0], str) for row in rows[1:])
     layout = find_layout(lines, replace(form, delimiter="\t" if is_split else None))
-    if any(isinstance(cell, float) and cell % 1 for row in rows for cell in row):
+    has_fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
+    if has_fractions:
         layout = replace(layout, decimal_mark=".")
     table = read_rows(lines, layout, lambda fraction: progress(0.7 + 0.3 * fraction))
-    return replace(table, form=replace(table.form, delimiter=None))
+    mark = None if has_fractions else layout.decimal_mark  # only text leaves a choice
+    return replace(table, form=Form(decimal_mark=mark, header=table.form.header))
 
 
 def _line(row: list[Any]) -> str:

@@ -39,6 +39,11 @@ SAVED_FORMS = {
     "unnamed row numbers": ",x,y,k\n0,1.5,2.25,a\n1,-0.5,3,b\n7,4,0.125,a\n",
     "named row numbers": "sample,x,y,k\n1,1.5,2.25,a\n2,-0.5,3,b\n3,4,0.125,a\n",
     "header one short": '"x" "y" "k"\n"1" 1.5 2.25 "a"\n"2" -0.5 3 "b"\n"3" 4 0.125 "a"\n',
+    "accounts' negatives": CLEAN.replace("-0.5", "(0.5)"),
+    "a total": CLEAN + "5,5.375,Total\n",
+    "a padded footnote": CLEAN + "\nMeasured in May,,\n",
+    "a footnote with a comma": CLEAN + "\nSource: the harbour, 2001\n",
+    "a footnote among spaces": CLEAN.replace(",", " ") + "That is all of them\n",
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
 }
@@ -83,7 +88,7 @@ def test_a_windows_code_page(load):
     assert (data.features, data.classes) == (("Länge", "Größe"), ("Möwe", "Bär"))
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "#N/A", "-", "null"])
+@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "#N/A", "#DIV/0!", "-", "null"])
 @pytest.mark.parametrize("header", ["", "x,y,k\n"])
 def test_missing_values_are_nan_and_their_rows_stay(load, gap, header):
     data = load(f"{header}{gap},{gap},a\n{gap},1,b\n{ROWS}")
@@ -93,6 +98,16 @@ def test_missing_values_are_nan_and_their_rows_stay(load, gap, header):
 @pytest.mark.parametrize("cell", ["1,234.5", "1.234,5", "1\u00a0234,5", "1'234.5", "1.2345E3"])
 def test_thousands_separators_that_leave_no_doubt(load, cell):
     assert load(f"x;y\n{cell};2\n3;4\n").values[0, 0] == 1234.5
+
+
+def test_thousands_are_settled_by_the_other_columns(load):
+    data = load('x,y\n"1,234",2.5\n950,3.5\n')
+    assert data.values[:, 0].tolist() == [1234, 950]
+    assert data.notes == ("'1,234' in column 'x' is read as thousands",)
+
+
+def test_a_class_named_like_a_total_keeps_its_last_row(load):
+    assert load("1,2,average\n3,4,good\n5,6,average").labels.tolist() == [0, 1, 0]
 
 
 def test_repeated_names_become_unique(load):
@@ -121,7 +136,7 @@ def test_a_row_that_may_not_be_a_comment_is_remarked(load):
         (CLEAN + "inf,1,a\n", "line 5: inf in column 'x'"),
         (CLEAN + "1,-1e101,a\n", "line 5: -1e\\+101 in column 'y'"),
         ("x;y\n1,5;2\n1.234;3\n", "line 3: '1.234' in column 'x' may be a decimal or thousands"),
-        ('x,y,z\n"1,234",2.5,3\n"2,345",3.5,4\n', "line 2: '1,234' in column 'x' may be"),
+        ('x,y,z\n"1,234",2,3\n"2,345",3,4\n', "line 2: '1,234' in column 'x' may be"),
         ("1," * 2000 + "1\n", "2,001 columns is past the limit"),
     ],
     ids=lambda value: repr(value)[:30],
