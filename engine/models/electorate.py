@@ -54,11 +54,14 @@ class Electorate:
 
         With `skip` = 1 the nearest point is not one of the k, and its vote has weight 1.
         """
-        votes: Mask = distances <= ordered[..., self.k + skip - 1, None] * (1 + TIE)
+        kth = ordered[..., self.k + skip - 1, None]
+        return self.weights_within(distances, kth, ordered[..., skip, None])
+
+    def weights_within(self, distances: Floats, kth: Floats, nearest: Floats) -> Floats:
+        votes: Mask = distances <= kth * (1 + TIE)
         if not self.by_distance:
             return votes.astype(float)
         # 1 / d as a fraction of the nearest's. So if that is an exact match, no other counts.
-        nearest = ordered[..., skip, None]
         weights = np.divide(nearest, distances, out=np.ones(votes.shape), where=distances > 0)
         return weights * votes
 

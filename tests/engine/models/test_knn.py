@@ -196,3 +196,10 @@ def test_without_points_there_are_no_neighbours():
 def test_the_grid_of_many_points_is_exact(metric):
     fit = analysed(KnnModel(k=7, metric=metric), *clouds(9, count=1500)).fit
     assert_grid_is_plain(fit, shape=(100, 280), tolerance=1e-12)
+
+
+@pytest.mark.parametrize("k", [1, 6, 40])
+def test_the_grid_of_the_most_classes_is_exact_among_heaps_and_ties(k):
+    points = np.random.default_rng(k).integers(-4, 5, (32, 5, 2))
+    fit = analysed(KnnModel(k=k), *points).fit
+    assert_grid_is_plain(fit, shape=(101, 65), tolerance=1e-12)

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from engine import Analysis
 from engine.plane.picture import draw_settled
-from engine.plane.shading import TINT, Paper
+from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
 
 TALL = Viewport(-2.5, 2.5, -5, 5, 130, 260)
@@ -49,7 +49,7 @@ def exact_colours(analysis, places):
     even = 1 / analysis.fit.present.sum()
     strength = (posterior.max(axis=1, keepdims=True) - even) / (1 - even)
     tints = np.array([channels(each.colour) for each in analysis.scene.classes]) - blank
-    return blank + TINT * strength * (posterior @ tints)
+    return blank + Paper().tint * strength * (posterior @ tints)
 
 
 def shown_colours(picture, pixels):
