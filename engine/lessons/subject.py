@@ -23,8 +23,8 @@ class Plane:
     def __init__(self, analysis: Analysis, precise: bool) -> None:
         self.analysis, self.scene, self.precise = analysis, analysis.scene, precise
 
-    def integral(self, value: float | None, *, monte_carlo: bool = False) -> Integral:
-        return Integral(float(known(value)), 4 if self.precise and not monte_carlo else 3)
+    def integral(self, value: float | None, *, rough: bool = False) -> Integral:
+        return Integral(float(known(value)), 4 if self.precise and not rough else 3)
 
     @property
     def place(self) -> tuple[float, float]:

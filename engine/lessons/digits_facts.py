@@ -1,0 +1,36 @@
+"""The numbers of the digits."""
+
+from engine.digits.analysis import DigitsAnalysis, Trial, commonest_mistake
+from engine.lessons.fact import Fact, known
+
+
+def _trial(digits: DigitsAnalysis, *family: int) -> Trial:
+    return digits.trial(*([*digits.contenders.values()][index] for index in family))
+
+
+def _accuracy(digits: DigitsAnalysis, *family: int) -> float:
+    return known(_trial(digits, *family).evaluation.scores).right
+
+
+def _mistake(digits: DigitsAnalysis) -> tuple[int, int]:
+    return commonest_mistake(digits.trial().evaluation)
+
+
+FACTS = {
+    "posterior.DIGIT": Fact("For the digit on the pad.", lambda d, k: d.probe.posterior[k]),
+    "action": Fact(
+        "What the digit on the pad is read as.", lambda d: d.whole.scene.actions[d.probe.action]
+    ),
+    "confidence": Fact("The largest posterior.", lambda d: d.probe.posterior.max()),
+    "covered": Fact("How many pixels are covered.", lambda d: len(set(d.scene.covered))),
+    "parameters": Fact(
+        "The model's free parameters.", lambda d: int(known(d.whole.fit.parameter_count))
+    ),
+    "accuracy": Fact("Cross-validated, on all 64 pixels.", _accuracy),
+    "accuracy.FAMILY": Fact("The same, for a family of models.", _accuracy),
+    "mistake.said": Fact("What is said in the commonest mistake.", lambda d: _mistake(d)[0]),
+    "mistake.true": Fact("The true digit in that mistake.", lambda d: _mistake(d)[1]),
+    "mistake.count": Fact(
+        "How often it is made.", lambda d: int(d.trial().evaluation.confusion[_mistake(d)])
+    ),
+}

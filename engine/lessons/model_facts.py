@@ -1,0 +1,140 @@
+"""What a plane's model has learnt, and what its training points are like."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.boundary import boundary_equation, boundary_name
+from engine.bounds import ErrorBounds, error_bounds
+from engine.card import eigen_axes, training_log_likelihood
+from engine.densities.histogram import Histogram
+from engine.lessons.fact import Fact, known
+from engine.lessons.subject import Plane
+from engine.models.covariance import mean_and_scatter
+from engine.points import Role
+
+
+def _per_point(plane: Plane) -> float:
+    total = known(training_log_likelihood(plane.analysis))
+    return total / len(plane.analysis.rows(Role.TRAINING))
+
+
+def _bounds(plane: Plane) -> ErrorBounds:
+    pair = [known(plane.analysis.negative), plane.analysis.positive]
+    first, second = map(plane.gaussian, pair)
+    return error_bounds(first, second, plane.analysis.priors[pair])
+
+
+def _linear(plane: Plane, label: int) -> Floats:
+    """(w1, w2, w0) of a Gaussian's discriminant, without what a shared covariance makes common."""
+    gaussian = plane.gaussian(label)
+    z = gaussian.whitening @ gaussian.mean
+    return np.append(z @ gaussian.whitening, np.log(plane.analysis.priors[label]) - z @ z / 2)
+
+
+def _log_odds_plane(plane: Plane) -> Floats:
+    """(w1, w2, w0) of the positive class's log-odds, if that is linear."""
+    analysis = plane.analysis
+    forms, positive, negative = known(analysis.fit.quadrics()), analysis.positive, analysis.negative
+    form = forms[positive] - forms[known(negative)]
+    is_linear = np.abs(form[:2, :2]).max() <= 1e-9 * np.abs(forms[:, :2, :2]).max()
+    bias = form[2, 2] + plane.log_ratio(analysis.rule.log_priors, positive)
+    return known(np.append(2 * form[2, :2], bias) if is_linear else None)
+
+
+def _signed_distance(plane: Plane) -> float:
+    weights = _log_odds_plane(plane)
+    return weights @ (*plane.place, 1) / np.hypot(*weights[:2])
+
+
+def _correlation(plane: Plane, label: int) -> float:
+    (first, shared), (_, second) = plane.gaussian(label).covariance
+    return shared / math.sqrt(first) / math.sqrt(second)
+
+
+def _sample_covariance(plane: Plane, label: int, first: int, second: int) -> float:
+    points = plane.points(label)
+    return mean_and_scatter(points)[1][first, second] / len(points)
+
+
+def _sample_within(plane: Plane, label: int, index: int) -> float:
+    places = plane.points(label)[:, 0]
+    return float(np.mean(abs(places - places.mean()) <= (index + 1) * places.std()))
+
+
+def _cells(plane: Plane, label: int) -> tuple[int, int]:
+    """How many cells of a histogram's whole grid hold a point of the class, and how many exist."""
+    density = plane.density(label)
+    bins = known(density.bins if isinstance(density, Histogram) else None)
+    places = [each.index(at) for each, at in zip(bins, plane.points(label).T, strict=False)]
+    return np.unique(places, axis=1).shape[1], math.prod(len(each.cuts) + 1 for each in bins)
+
+
+FACTS = {
+    "parameters": Fact(
+        "The model's free parameters.", lambda p: int(known(p.analysis.learnt.parameter_count))
+    ),
+    "log-likelihood": Fact(
+        "Summed over the training points; of their labels, for a model with no density.",
+        lambda p: training_log_likelihood(p.analysis),
+    ),
+    "log-likelihood.per-point": Fact("The same, averaged.", _per_point),
+    "boundary": Fact("The name of a two-class boundary.", lambda p: boundary_name(p.analysis)),
+    "equation": Fact("The equation of that boundary.", lambda p: boundary_equation(p.analysis)),
+    "chernoff": Fact("Chernoff's bound, for two Gaussians.", lambda p: _bounds(p).chernoff),
+    "bhattacharyya": Fact("Bhattacharyya's bound.", lambda p: _bounds(p).bhattacharyya),
+    "w.AXIS": Fact(
+        "A weight of the positive class's log-odds, if that is linear.",
+        lambda p, axis: _log_odds_plane(p)[axis],
+    ),
+    "w0": Fact("The constant of that log-odds.", lambda p: _log_odds_plane(p)[2]),
+    "w.length": Fact("The length of w.", lambda p: np.hypot(*_log_odds_plane(p)[:2])),
+    "w.distance": Fact("The probe's signed distance from even odds.", _signed_distance),
+    "weight.CLASS.AXIS": Fact(
+        "Of a Gaussian's linear discriminant: inverse covariance times mean.",
+        lambda p, k, axis: _linear(p, k)[axis],
+    ),
+    "bias.CLASS": Fact("That discriminant's constant.", lambda p, k: _linear(p, k)[2]),
+    "linear.CLASS": Fact(
+        "That discriminant at the probe, without ln prior.",
+        lambda p, k: _linear(p, k) @ (*p.place, 1) - np.log(p.analysis.priors[k]),
+    ),
+    "mean.CLASS.AXIS": Fact("A Gaussian's mean.", lambda p, k, axis: p.gaussian(k).mean[axis]),
+    "covariance.CLASS.AXIS.AXIS": Fact(
+        "An entry of its covariance.", lambda p, k, i, j: p.gaussian(k).covariance[i][j]
+    ),
+    "correlation.CLASS": Fact("Its correlation.", _correlation),
+    "determinant.CLASS": Fact(
+        "Of its covariance.", lambda p, k: np.linalg.det(p.gaussian(k).covariance)
+    ),
+    "eigenvalue.CLASS.AXIS": Fact(
+        "Of its covariance: 1 is the larger.",
+        lambda p, k, axis: eigen_axes(p.gaussian(k)).deviations[axis] ** 2,
+    ),
+    "entropy.CLASS": Fact(
+        "Of the class's density, in nats.",
+        lambda p, k: p.integral(p.density(k).exact_entropy(), rough=True),
+    ),
+    "cells.CLASS": Fact("The cells of a histogram's whole grid.", lambda p, k: _cells(p, k)[1]),
+    "cells.CLASS.empty": Fact(
+        "The share of those with no point of the class.", lambda p, k: 1 - np.divide(*_cells(p, k))
+    ),
+    "count.CLASS": Fact(
+        "The class's training points.",
+        lambda p, k: int(p.analysis.sample(Role.TRAINING).counts[k]),
+    ),
+    "sample.mean.CLASS.AXIS": Fact("Their mean.", lambda p, k, axis: p.points(k)[:, axis].mean()),
+    "sample.covariance.CLASS.AXIS.AXIS": Fact("Their covariance, over N.", _sample_covariance),
+    "sample.within.CLASS.N": Fact(
+        "Their share within N standard deviations of their mean, on the first axis.", _sample_within
+    ),
+    "bell.within.N": Fact(
+        "A 1-D Gaussian's mass within N standard deviations.",
+        lambda _, index: math.erf((index + 1) / math.sqrt(2)),
+    ),
+    "ellipse.within.N": Fact(
+        "A 2-D Gaussian's mass within Mahalanobis distance N.",
+        lambda _, index: 1 - math.exp(-((index + 1) ** 2) / 2),
+    ),
+}

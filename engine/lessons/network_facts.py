@@ -1,0 +1,64 @@
+"""The numbers of a network."""
+
+import numpy as np
+
+from engine.arrays import log_sum_exp
+from engine.lessons.fact import Fact, known
+from engine.networks.beliefs import Beliefs, Support
+
+
+def _belief(beliefs: Beliefs, node: int, state: int) -> float:
+    return np.exp(beliefs.log_belief(beliefs.network.names[node])[state])
+
+
+def _log_odds(beliefs: Beliefs, node: int, state: int) -> float:
+    logs = beliefs.log_belief(beliefs.network.names[node])
+    others = np.delete(logs, state)
+    return logs[state] - log_sum_exp(known(others if len(others) else None))
+
+
+def _also(beliefs: Beliefs, node: int, state: int) -> Beliefs:
+    """With one more observation, or another in place of the node's own."""
+    network, seen = beliefs.network, beliefs.network.nodes[node]
+    return Beliefs(network.given(network.evidence | {seen.name: seen.states[state]}))
+
+
+def _weight(beliefs: Beliefs, node: int, state: int, clue: int) -> float | None:
+    if beliefs.network.sizes[clue] != 2:
+        return None
+    first, second = (_log_odds(_also(beliefs, clue, seen), node, state) for seen in (0, 1))
+    return first - second
+
+
+def _support(beliefs: Beliefs, node: int) -> Support:
+    return known(beliefs.support(beliefs.network.names[node]))
+
+
+FACTS = {
+    "belief.NODE.STATE": Fact("Its probability, given the evidence.", _belief),
+    "belief.NODE.STATE.given.NODE.STATE": Fact(
+        "The same, with one more observation.",
+        lambda b, node, state, *seen: _belief(_also(b, *seen), node, state),
+    ),
+    "unseen.NODE.STATE": Fact(
+        "Its probability with no evidence at all.",
+        lambda b, node, state: _belief(Beliefs(b.network.given({})), node, state),
+    ),
+    "log-odds.NODE.STATE": Fact("The log-odds of that state, given the evidence.", _log_odds),
+    "weight.NODE.STATE.NODE": Fact(
+        "What a two-state node's first state adds to that log-odds, against its second.", _weight
+    ),
+    "above.NODE.STATE": Fact(
+        "Its probability, given only the evidence above the node.",
+        lambda b, node, state: np.exp(_support(b, node).log_above[state]),
+    ),
+    "below.NODE.STATE": Fact(
+        "The probability of the evidence below the node, given that state.",
+        lambda b, node, state: np.exp(_support(b, node).log_below[state]),
+    ),
+    "evidence": Fact("The probability of the evidence.", lambda b: b.evidence_probability),
+    "parameters": Fact("The free numbers in the tables.", lambda b: b.network.parameters),
+    "joint-parameters": Fact(
+        "The free numbers in one table of the whole joint.", lambda b: b.network.joint_parameters
+    ),
+}

@@ -1,0 +1,110 @@
+"""The numbers at a plane's probe, on its line, and of its regression."""
+
+import numpy as np
+
+from engine.lessons.fact import Fact, Value, known
+from engine.lessons.subject import Plane
+from engine.line.panes import labels_of
+
+
+def _crossing(plane: Plane, index: int) -> Value:
+    edges = plane.section.regions.edges
+    return plane.integral(edges[index] if index < len(edges) else None)
+
+
+def _least_prior(plane: Plane, label: int) -> Value:
+    """It wins somewhere while its prior odds times its best likelihood ratio are above 1."""
+    logs = plane.section.table.log_likelihoods
+    return plane.integral(1 / (1 + np.exp((logs[label] - logs[plane.other(label)]).max())))
+
+
+def _entropy(plane: Plane, label: int) -> Value:
+    table = plane.section.table
+    if not table.has_areas or not np.isfinite(table.log_areas[label]):
+        return None
+    shape = table.shapes[label]
+    return plane.integral(-table.area_under(shape * np.log(shape.clip(1e-300))), rough=True)
+
+
+def _window(plane: Plane) -> tuple[int, int]:
+    """How many positive points, and how many points, lie in the sliding window."""
+    labels, centre, width = known(labels_of(plane.section))
+    ones, count = labels.within(np.array([centre]), width)
+    return int(ones[0]), int(count[0])
+
+
+FACTS = {
+    "probe.AXIS": Fact("Where the probe is.", lambda p, axis: p.place[axis]),
+    "likelihood.CLASS": Fact(
+        "The class's density at the probe.",
+        lambda p, k: np.exp(p.density_probe.log_likelihoods[k]),
+    ),
+    "joint.CLASS": Fact(
+        "Likelihood times prior at the probe.", lambda p, k: np.exp(p.density_probe.log_joint[k])
+    ),
+    "evidence": Fact("p(x) at the probe.", lambda p: np.exp(p.density_probe.log_evidence)),
+    "posterior.CLASS": Fact("The posterior at the probe.", lambda p, k: p.probe.posterior[k]),
+    "discriminant.CLASS": Fact(
+        "ln likelihood + ln prior at the probe.", lambda p, k: p.probe.log_joint[k]
+    ),
+    "ratio.CLASS": Fact(
+        "Its likelihood over the other class's, at the probe.",
+        lambda p, k: np.exp(p.log_ratio(p.probe.log_likelihoods, k)),
+    ),
+    "log-ratio.CLASS": Fact(
+        "The log of that ratio.", lambda p, k: p.log_ratio(p.probe.log_likelihoods, k)
+    ),
+    "log-odds.CLASS": Fact(
+        "The log of its posterior over the other class's, at the probe.",
+        lambda p, k: p.log_ratio(p.probe.log_joint, k),
+    ),
+    "risk.ACTION": Fact("The conditional risk at the probe.", lambda p, a: p.probe.risks[a]),
+    "action": Fact("The action taken at the probe.", lambda p: p.scene.actions[p.probe.action]),
+    "doubt": Fact("1 − the largest posterior at the probe.", lambda p: 1 - p.probe.posterior.max()),
+    "votes.CLASS": Fact("Of the probe's neighbours.", lambda p, k: known(p.near.votes)[k]),
+    "distance.CLASS": Fact(
+        "From the probe to the mean, in the model's metric. Gaussians need the distances table.",
+        lambda p, k: known(p.near.distances)[k],
+    ),
+    "ruler.CLASS": Fact("The same, Euclidean.", lambda p, k: known(p.near.straight)[k]),
+    "filled.posterior.CLASS": Fact(
+        "The posterior with the mean in place of an unobserved feature.",
+        lambda p, k: p.filled_probe.posterior[k],
+    ),
+    "filled.action": Fact(
+        "The action with that mean in place.", lambda p: p.scene.actions[p.filled_probe.action]
+    ),
+    "line.crossings": Fact(
+        "How often the action changes along the line.", lambda p: len(p.section.regions.edges)
+    ),
+    "line.crossing.N": Fact("Where it changes, counted from the left.", _crossing),
+    "line.excess": Fact(
+        "What the line's threshold adds to the least error.",
+        lambda p: p.integral(p.section.excess if p.section.has_threshold else 0),
+    ),
+    "line.least-prior.CLASS": Fact(
+        "The prior below which it is likelier nowhere on the line.", _least_prior
+    ),
+    "line.mean.CLASS": Fact(
+        "The class's mean along the line.", lambda p, k: p.integral(p.section.moments[0][k])
+    ),
+    "line.variance.CLASS": Fact(
+        "Its variance along the line.", lambda p, k: p.integral(p.section.moments[1][k])
+    ),
+    "line.entropy.CLASS": Fact("Its entropy along the line, in nats.", _entropy),
+    "line.d-prime": Fact(
+        "The gap between two means along the line, over the root of the mean variance.",
+        lambda p: p.integral(known(p.section.separation).value),
+    ),
+    "window.ones": Fact("The positive points in the sliding window.", lambda p: _window(p)[0]),
+    "window.count": Fact("All the points in the sliding window.", lambda p: _window(p)[1]),
+    "regression.mode": Fact("The likeliest value.", lambda p: p.prediction.mode.value),
+    "regression.mean": Fact("The value of least squared error.", lambda p: p.prediction.mean.value),
+    "regression.median": Fact(
+        "The value of least absolute error.", lambda p: p.prediction.median.value
+    ),
+    "regression.variance": Fact("Of the predicted coordinate.", lambda p: p.prediction.variance),
+    "regression.slope": Fact("Of a single Gaussian's line.", lambda p: p.prediction.slope),
+    "regression.mode.density": Fact("At the mode.", lambda p: p.prediction.mode.density),
+    "regression.mean.density": Fact("At the mean.", lambda p: p.prediction.mean.density),
+}

@@ -1,0 +1,138 @@
+"""How well a plane's rule does, and where its threshold stands."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from engine.detection import sensitivity
+from engine.integration import IntegratedScores, bayes_floor, model_scores, true_roc, true_scores
+from engine.lessons.fact import Fact, Value, known
+from engine.lessons.subject import Plane
+from engine.points import Role
+from engine.roc import operating_points
+from engine.scores import Scores
+from engine.splitting import cross_validate
+from engine.thresholds import Stakes, bayes_threshold
+
+SETS: dict[str, Callable[[Plane], Scores | None]] = {
+    "training": lambda p: p.analysis.scores(Role.TRAINING),
+    "validation": lambda p: p.analysis.scores(Role.VALIDATION),
+    "test": lambda p: p.analysis.scores(Role.TEST),
+    "cross": lambda p: known(cross_validate(p.analysis)).evaluation.scores,
+    "true": lambda p: true_scores(p.analysis, p.precise),
+    "model": lambda p: model_scores(p.analysis, p.precise),
+    "line": lambda p: p.section.scores,
+}
+
+
+def _scored(about: str, read: Callable[..., float | None]) -> Fact:
+    def value(plane: Plane, which: int, *indices: int) -> Value:
+        scores = known([*SETS.values()][which](plane))
+        result = read(plane, scores, *indices)
+        if scores.count:
+            return result
+        is_drawn = isinstance(scores, IntegratedScores) and scores.monte_carlo
+        return plane.integral(result, rough=is_drawn)
+
+    return Fact(about, value)
+
+
+def _detected(plane: Plane, scores: Scores) -> tuple[float, float]:
+    """False alarms and hits."""
+    contrast = plane.analysis.contrast()
+    return known(operating_points(scores.rates, contrast)[0] if contrast.rest.any() else None)
+
+
+def _counted_auc(role: Role, plane: Plane) -> float:
+    return known(plane.analysis.roc(role)).auc
+
+
+def _d_prime(plane: Plane) -> float | None:
+    analysis = plane.analysis
+    curve = known(analysis.roc(Role.TRAINING) or true_roc(analysis, plane.precise))
+    found = known(sensitivity(analysis, analysis.contrast(), curve))
+    return found.value if found.is_exact else None
+
+
+def _log_threshold(plane: Plane, label: int) -> float:
+    analysis, other = plane.analysis, plane.other(label)
+    if analysis.cut:
+        return analysis.cut.log_ratio * (1 if label == analysis.positive else -1)
+    return known(bayes_threshold(analysis.rule.priors, analysis.rule.loss, label, other))
+
+
+def _loss_factor(plane: Plane, label: int) -> float:
+    return np.exp(known(Stakes.of(plane.analysis.rule.loss, label, plane.other(label)).log_factor))
+
+
+def _worst_prior(plane: Plane, label: int) -> Value:
+    prior = known(known(plane.analysis.cut).worst_prior)
+    is_positive = plane.other(label) == plane.analysis.negative
+    return plane.integral(prior if is_positive else 1 - prior, rough=True)
+
+
+def _least_accepted(plane: Plane) -> float | None:
+    """Chow's rule, which needs one cost for every mistake and one for every reject."""
+    scene, wrong = plane.scene, max(map(max, plane.scene.loss))
+    is_plain = wrong > 0 and np.array_equal(scene.loss, wrong * (1 - np.eye(len(scene.classes))))
+    return 1 - scene.reject / wrong if is_plain and isinstance(scene.reject, int | float) else None
+
+
+FACTS = {
+    "SET.error": _scored("The probability of naming a wrong class.", lambda _, s: s.error),
+    "SET.risk": _scored("The mean loss.", lambda _, s: s.risk),
+    "SET.rejected": _scored("The probability of naming no class.", lambda _, s: s.rejected),
+    "SET.accepted-error": _scored(
+        "The error among the cases that are not rejected.", lambda _, s: s.error_among_accepted
+    ),
+    "SET.hits": _scored("P(say positive), given positive.", lambda p, s: _detected(p, s)[1]),
+    "SET.misses": _scored("1 − hits.", lambda p, s: 1 - _detected(p, s)[1]),
+    "SET.false-alarms": _scored(
+        "P(say positive), given negative.", lambda p, s: _detected(p, s)[0]
+    ),
+    "SET.correct-rejections": _scored("1 − false alarms.", lambda p, s: 1 - _detected(p, s)[0]),
+    "SET.rate.ACTION.CLASS": _scored(
+        "The probability of an action, given a true class.", lambda _, s, a, k: s.rates[a, k]
+    ),
+    "SET.share.ACTION": _scored(
+        "The probability of an action.", lambda _, s, a: s.rates[a] @ s.priors
+    ),
+    "training.auc": Fact("The AUC on the training points.", partial(_counted_auc, Role.TRAINING)),
+    "test.auc": Fact("The AUC on the test points.", partial(_counted_auc, Role.TEST)),
+    "true.auc": Fact(
+        "The AUC on the true distributions.",
+        lambda p: p.integral(known(true_roc(p.analysis, p.precise)).auc, rough=True),
+    ),
+    "bayes.error": Fact(
+        "The least error of any rule, on the true distributions.",
+        lambda p: p.integral(known(bayes_floor(p.analysis, p.precise)).error),
+    ),
+    "bayes.risk": Fact(
+        "The least risk of any rule, on the true distributions.",
+        lambda p: p.integral(known(bayes_floor(p.analysis, p.precise)).risk),
+    ),
+    "d-prime": Fact("d′ of two Gaussians with one covariance.", _d_prime),
+    "prior.CLASS": Fact("The prior in force.", lambda p, k: p.analysis.priors[k]),
+    "prior-odds.CLASS": Fact(
+        "Its prior over the other class's.",
+        lambda p, k: p.analysis.priors[k] / p.analysis.priors[p.other(k)],
+    ),
+    "log-prior-odds.CLASS": Fact(
+        "The log of the prior odds.", lambda p, k: p.log_ratio(np.log(p.analysis.priors), k)
+    ),
+    "loss.ACTION.CLASS": Fact(
+        "The loss of an action, given a true class.", lambda p, a, k: p.scene.loss_rows[a][k]
+    ),
+    "threshold.CLASS": Fact(
+        "The likelihood ratio above which it is named, of two classes.",
+        lambda p, k: np.exp(_log_threshold(p, k)),
+    ),
+    "loss-factor.CLASS": Fact("The losses' factor in that threshold.", _loss_factor),
+    "equivalent-prior.CLASS": Fact(
+        "The prior that gives the same rule under the 0-1 loss.",
+        lambda p, k: 1 / (1 + np.exp(_log_threshold(p, k))),
+    ),
+    "worst-prior.CLASS": Fact("The least favourable prior, under minimax.", _worst_prior),
+    "least-accepted": Fact("The top posterior below which a case is rejected.", _least_accepted),
+}
