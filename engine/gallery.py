@@ -75,7 +75,7 @@ def _tile(analysis: Analysis, viewport: Viewport, paper: Paper, _: Scene) -> Til
         return Tile(model, why_not=str(error))
     if not picture:
         return Tile(model, why_not="no training points")
-    scores = []
+    scores: list[tuple[Source, Scores]] = []
     for source in SOURCES:
         analysis.progress(len(scores) / len(SOURCES))
         has_cases = source == "true" or len(analysis.rows(Role[source.upper()]))

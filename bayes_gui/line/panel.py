@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from bayes_gui.drawing import pen, stroke
 from bayes_gui.line.dragging import MOVE_THRESHOLD, DraggedPlot
 from bayes_gui.line.following import FollowsPlane
-from bayes_gui.line.plot import CURVES, TEXT_LINE
+from bayes_gui.line.plot import CURVES
+from bayes_gui.line.text import TEXT_LINE, lines_for
 from bayes_gui.menus import entry, one_of
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
@@ -28,7 +30,7 @@ from engine.plane.handles import Handle
 from engine.scene import Bounds, Scene
 from engine.wording import parse_number
 
-HEIGHT, FURTHER_PANE = 13.5, 4.0  # in ems
+HEIGHT, FURTHER_PANE, NARROW = 13.5, 4.0, 46  # in ems
 KINDS = {"projection": "projected on", "slice": "sliced along"}
 SHADINGS = {
     "none": "No shading",
@@ -56,7 +58,8 @@ class LinePanel(Card, FollowsPlane):
         self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
         self.along = Choice("Direction", ALONG_TIP)
         for choice, width in (self.curve, 9.8), (self.kind, 7.8), (self.along, 8.6):
-            styled(choice, "quiet").setFixedWidth(em(width))
+            styled(choice, "quiet").setMaximumWidth(em(width))
+            choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.curve.chosen.connect(lambda curves: self.change(curves=curves))
         self.kind.chosen.connect(lambda kind: self.change(kind=kind))
         self.along.chosen.connect(self.look_along)
@@ -77,7 +80,8 @@ class LinePanel(Card, FollowsPlane):
         self.shows = menu_button("Show", "Stack curves, and add points or numbers.", self.menu)
         self._lay_out()
         document.watch(
-            lambda s: (s.view.line, s.axis_names, s.layout), lambda _: self._show_settings()
+            lambda s: (s.view.line, s.axis_names, s.layout, len(s.classes)),
+            lambda _: self._show_settings(),
         )
 
     @property
@@ -197,10 +201,12 @@ class LinePanel(Card, FollowsPlane):
         entry(menu, "Return the threshold to the least risk", release)
 
     def _lay_out(self) -> None:
-        title = label("Line view")
-        title.setFont(font(1.08, bold=True))
+        self._title = label("Line view")
+        self._title.setFont(font(1.08, bold=True))
         choices = self.curve, self.kind, self.along, self.angle
-        header = row(title, *choices, None, self.threshold, self.shows, spacing=0.3)
+        header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.3)
+        for choice in choices[:3]:  # they take their full widths before the gap gets any
+            header.setStretchFactor(choice, choice.maximumWidth())
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
         self.window_row.setContentsMargins(0, 0, em(0.55), em(0.2))
         self.setAccessibleName("Line view")
@@ -220,8 +226,17 @@ class LinePanel(Card, FollowsPlane):
         enable(self.kind, KIND_TIP, unless=ONE_FEATURE if is_flat else "")
         enable(self.along, ALONG_TIP, unless=ONE_FEATURE if is_flat else "")
         self.angle.setVisible(line.along in ("fisher", "drawn") and not is_flat)
-        self.window_row.setVisible(has_window := "labels" in line.curves)
-        lines = line.moments + line.probe + 2.6 * has_window
+        self.window_row.setVisible("labels" in line.curves)
+        self._fit_card()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_card()
+
+    def _fit_card(self) -> None:
+        line, classes = self.settings, len(self.document.scene.classes)
+        self._title.setVisible(self.width() >= em(NARROW))
+        lines = (line.moments + line.probe) * lines_for(classes, self.width())
+        lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
         self.setFixedHeight(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
 
     def _show_numbers(self, drawn: Drawn | None) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.drawing import fill, pen, stroke
+from bayes_gui.line.text import TEXT_LINE, TextLine, paint_text, set_text
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.plane.painting import boundary_pen, rival_pen
@@ -27,7 +28,7 @@ CURVES: dict[Curve, str] = {
     "conditional": "density, unit area",
     "labels": "labels, averaged",
 }
-TEXT_LINE, PANE_GAP = 1.35, 0.5  # in ems
+PANE_GAP = 0.5  # in ems
 RESCALE_AFTER_MS = 150
 MOST_BOLD_EDGES = 8
 
@@ -41,6 +42,7 @@ class LinePlot(Plot):
         self.sketch: Sketch | None = None
         self.prompt, self.is_stale = "", False
         self.ranges: dict[Curve, Range] = {}
+        self._text: list[TextLine] = []
         self.y_axis.hide()  # each pane has a scale of its own
         self._rescaling = QTimer(self, singleShot=True, interval=RESCALE_AFTER_MS)
         self._rescaling.timeout.connect(self._rescale)
@@ -50,6 +52,7 @@ class LinePlot(Plot):
             return
         before = self._margins()
         self.sketch, self.prompt, self.is_stale = sketch, prompt, stale
+        self._text = set_text(sketch, self._text_width)
         if sketch:
             self.x_axis.show_range(*sketch.span, "")
         self.x_axis.setVisible(sketch is not None)
@@ -73,12 +76,16 @@ class LinePlot(Plot):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._text = set_text(self.sketch, self._text_width)
         self._arrange()
+
+    @property
+    def _text_width(self) -> int:
+        return self.area.right() - em(0.55)
 
     def _margins(self) -> tuple[int, int]:
         """The axis needs a title only when that holds the digits which its ticks share."""
-        lines = 1 + (len(self.sketch.details) if self.sketch else 0)
-        return lines * em(TEXT_LINE) + em(0.3), em(3.2 if self.x_axis.labelText else 1.6)
+        return len(self._text) * em(TEXT_LINE) + em(0.3), em(3.2 if self.x_axis.labelText else 1.6)
 
     def _arrange(self) -> None:
         (above, below), left, width = self._margins(), self.area.left(), self.area.width()
@@ -105,7 +112,8 @@ class LinePlot(Plot):
             paint_prompt(painter, frames[0], self.prompt, 1)
             return
         painter.setOpacity(0.4 if self.is_stale else 1)
-        self._paint_words(painter, sketch)
+        left = em(0.55) - self.area.left()
+        paint_text(painter, self._text, QPointF(left, -self.area.top()), self._text_width)
         for pane, frame in zip(sketch.panes, frames, strict=True):
             self._paint_scale(painter, pane, frame)
             if pane.curve == "labels" and sketch.window:
@@ -197,20 +205,3 @@ class LinePlot(Plot):
                 )
                 painter.fillRect(box, colour("card", 0.85))
                 painter.drawText(box, Align.AlignCenter, tag.text)
-
-    def _paint_words(self, painter: QPainter, sketch: Sketch) -> None:
-        painter.setFont(font(0.92))
-        metrics, left = painter.fontMetrics(), em(0.55) - self.area.left()
-        box = QRectF(left, -self.area.top(), self.area.width() - left, em(TEXT_LINE))
-
-        def write(text: str, ink: str, room: float, side: Align = Align.AlignLeft) -> None:
-            painter.setPen(colour(ink))
-            painter.drawText(
-                box, side, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
-            )
-
-        write(sketch.score, "ink", box.width(), Align.AlignRight)
-        write(sketch.caption, "muted", box.width() - metrics.horizontalAdvance(sketch.score) - em())
-        for text in sketch.details:
-            box.translate(0, em(TEXT_LINE))
-            write(text, "ink", box.width())

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 from bayes_gui.drawing import blit, pen, stamp, stroke
 from bayes_gui.markers import sprite
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import colour, em, font, paper
 from bayes_gui.widgets.controls import column, described, label, tooltip
 from bayes_gui.worker import Job, Stage
 from engine import edits
@@ -60,7 +60,7 @@ class GalleryPanel(QWidget):
             return None
         size = next(iter(self.buttons.values())).frame.size() * self.devicePixelRatioF()
         return partial(
-            self._fill, size=(max(size.width(), 8), max(size.height(), 8)), paper=Paper()
+            self._fill, size=(max(size.width(), 8), max(size.height(), 8)), paper=paper()
         )
 
     def show_result(self, result: None) -> None:

@@ -17,7 +17,10 @@ from engine.wording import number, parse_number
 STANDARDISE = "Give each axis mean 0 and variance 1 over the training points."
 WHITEN = "Make a covariance the identity, so that its ellipse becomes a circle."
 APPLY = "Replace each point x by this matrix times x, plus the shift."
-WHOSE = {"pooled": "the pooled covariance", "all": "all points together"}
+WHOSE: dict[transforms.Whitened, str] = {
+    "pooled": "the pooled covariance",
+    "all": "all points together",
+}
 HALF = 0.5**0.5
 EXAMPLES = {
     "No change": ((1, 0), (0, 1)),
@@ -120,8 +123,8 @@ class TransformPanel(QWidget):
         titles = label("From the data"), label("By a matrix")
         for title in titles:
             title.setFont(font(bold=True))
-        self.whose.setMinimumWidth(em(13.5))
-        self.examples.setMinimumWidth(em(8))
+        self.whose.setMinimumWidth(em(9))
+        self.examples.setMinimumWidth(em(7))
         standardise, whiten, apply = self.buttons.values()
         measured = column(
             titles[0], row(standardise, None), row(whiten, label("by"), self.whose), None

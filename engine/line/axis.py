@@ -100,7 +100,7 @@ def fisher_direction(moments: ClassMoments | None) -> tuple[float, float]:
     return float(x / math.hypot(x, y)), float(y / math.hypot(x, y))
 
 
-def with_line(scene: Scene, **settings: object) -> Scene:
+def with_line(scene: Scene, /, **settings: object) -> Scene:
     """A projection's threshold belongs to its direction, and so does the sliding window."""
     line = scene.view.line
     if settings.get("along", line.along) != line.along or "angle" in settings:

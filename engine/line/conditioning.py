@@ -39,7 +39,7 @@ def conditional(gaussian: Gaussian, seen: Sequence[int]) -> Conditional:
     """
     size = len(seen)
     hidden = np.array([k for k in range(gaussian.dimensions) if k not in set(seen)], int)
-    root = np.linalg.qr(gaussian.root[[*seen, *hidden]].T, mode="r").T
+    root = np.linalg.qr(gaussian.root[[*seen, *hidden]].T).R.T
     gain = np.linalg.solve(root[:size, :size].T, root[size:, :size].T).T
     centre = np.take(gaussian.mean, hidden)
     return Conditional(gaussian.marginal(tuple(seen)), hidden, centre, gain, root[size:, size:])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask, log
+from engine.arrays import Floats, Integers, Mask, log
 from engine.line.problem import slice_thickness
 from engine.line.section import Section
 from engine.line.settings import Curve
@@ -20,6 +20,7 @@ TOLERANCE, LONGEST = 0.25, 90  # pixels: how far a segment may stray, and how fa
 HEADROOM = 1.06
 LOG_DEPTH = 8.0  # how far below its peak a log density is followed, at least
 BINS = 48
+EVERY = slice(None)
 MOST_TICKS = 600
 DENSITIES = ("density", "conditional", "joint")
 SHADED = (*DENSITIES, "posterior")
@@ -59,16 +60,14 @@ def shown_curves(section: Section) -> tuple[Curve, ...]:
     return tuple(dict.fromkeys(shown))
 
 
-def curve_values(section: Section, curve: Curve) -> Floats:
+def curve_values(section: Section, curve: Curve, nodes: Integers | slice = EVERY) -> Floats:
     """At the table's places: a row for each class, or under "risk" for each action."""
-    table, rule = section.table, section.rule
     if curve == "conditional":
-        return table.shapes
-    if curve == "posterior":
-        return rule.posterior(table.log_likelihoods)
-    if curve == "risk":
-        return rule.risks(table.log_likelihoods)
-    logs = table.log_likelihoods + (0 if curve == "density" else log(rule.priors)[:, None])
+        return section.table.shapes[:, nodes]
+    logs, rule = section.table.log_likelihoods[:, nodes], section.rule
+    if curve in ("posterior", "risk"):
+        return rule.posterior(logs) if curve == "posterior" else rule.risks(logs)
+    logs = logs if curve == "density" else logs + log(rule.priors)[:, None]
     return logs if curve == "discriminant" else np.exp(logs.clip(-700, 700))
 
 
@@ -76,13 +75,12 @@ def pane_of(section: Section, curve: Curve) -> Pane:
     if curve == "labels":
         return _labels_pane(section)
     scene, settings, places = section.scene, section.settings, section.table.places
-    first, last = np.searchsorted(places, section.span).tolist()
-    shown = slice(max(first - 1, 0), last + 1)
+    shown = section.table.shown
     is_drawn = (
         section.analysis.bayes_rule.options if curve == "risk" else section.analysis.fit.present
     )
     rows = np.arange(len(scene.actions if curve == "risk" else scene.classes))[is_drawn]
-    values, xs = curve_values(section, curve)[rows, shown], across(section, places[shown])
+    values, xs = curve_values(section, curve, shown)[rows], across(section, places[shown])
     colours = (*scene.action_colours, "muted")
     inks = [colours[row] for row in rows.tolist()]
     if has_evidence := curve == "joint" and settings.evidence:

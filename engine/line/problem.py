@@ -9,7 +9,7 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Floats
 from engine.line.axis import Axis
-from engine.line.projection import Projected, Stretch, projected, slice_stretches
+from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
 from engine.models import DensityFit, Fit, Training
 from engine.models.logistic import LogisticModel
 from engine.models.neural import NeuralModel
@@ -25,6 +25,10 @@ class Problem:
     log_likelihoods: Callable[[Floats], Floats]  # from places (n,) to (classes, n)
     stretches: list[Stretch]  # where the densities have their mass; none if they have no area
     has_density: bool
+    rough: Callable[[Floats], Floats] | None = None  # quicker log-likelihoods, for a drag
+
+    def at(self, places: Floats, fine: bool) -> Floats:
+        return self.rough(places) if self.rough and not fine else self.log_likelihoods(places)
 
 
 def is_planes_own(scene: Scene) -> bool:
@@ -77,16 +81,18 @@ def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
 
 
 def _projected(fit: DensityFit, axis: Axis) -> Problem:
-    shadows = [density and projected(density, axis) for density in fit.densities]
+    shadows = [projected(density, axis) if density else None for density in fit.densities]
     stretches = [stretch for each in shadows if each for stretch in each.stretches]
-    return Problem(partial(_log_densities, shadows), stretches, True)
+    exact = [each.log_density if each else None for each in shadows]
+    rough = [each.rough or each.log_density if each else None for each in shadows]
+    return Problem(partial(_log_densities, exact), stretches, True, partial(_log_densities, rough))
 
 
-def _log_densities(shadows: list[Projected | None], places: Floats) -> Floats:
+def _log_densities(shadows: list[LogDensity | None], places: Floats) -> Floats:
     result = np.full((len(shadows), len(places)), -np.inf)
     for label, each in enumerate(shadows):
         if each:
-            result[label] = each.log_density(places)
+            result[label] = each(places)
     return result
 
 

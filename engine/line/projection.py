@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,22 +13,27 @@ from engine.densities.histogram import Histogram
 from engine.densities.kernel_sum import KernelSum
 from engine.densities.placed import Placed
 from engine.line.axis import Axis
+from engine.line.binned import BinnedKernels
 
 REACH = 8.0  # standard deviations of a Gaussian; the mass beyond is 1e-15
 PLACED_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace tail
 TAIL_BINS = 4  # a histogram has faded by e^-16 there
+MOST_EXACT_KERNELS = 2_000
+FINENESS = 12, 64  # of binned kernels: during a drag, and at rest
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 Stretch = tuple[float, float]
+LogDensity = Callable[[Floats], Floats]  # of places (n,)
 
 
 class Projected(NamedTuple):
-    log_density: Callable[[Floats], Floats]  # of places (n,)
+    log_density: LogDensity
     stretches: list[Stretch]  # they hold its mass, and each needs equally many nodes
+    rough: LogDensity | None = None  # for a drag, where the exact one is slow
 
 
 def projected(density: Density, axis: Axis) -> Projected:
-    """Exact for every kind. A 1-D density is that of the first axis, and stays as it is."""
+    """Of any kind. A 1-D density is that of the first axis, and stays as it is."""
     direction = np.array(axis.direction[: density.dimensions])
     if isinstance(density, Gaussian | Mixture):
         return _of_gaussians(density, direction)
@@ -95,15 +100,22 @@ def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Projected:
 
 def _of_kernels(density: KernelSum, direction: Floats) -> Projected:
     centres, width = density.points @ direction, math.hypot(*(direction * density.bandwidths))
-    # Cut at gaps, and into lengths that a stretch's nodes resolve.
-    length = 8 * REACH * width
-    cells = np.unique(
-        np.floor((centres[:, None] - centres.min() + [0, 2 * REACH * width]) / length)
-    )
-    starts = (centres.min() - REACH * width + cells * length).tolist()
-    end = float(centres.max() + REACH * width)
-    line = KernelSum(centres[:, None], np.array([width]))
-    return Projected(partial(_on_line, line), [(at, min(at + length, end)) for at in starts])
+    # The stretches skip gaps, and are short enough for their nodes to resolve a kernel.
+    margin, low, high = REACH * width, float(centres.min()), float(centres.max())
+    cells = np.zeros(1)
+    if high - low > 6 * margin:
+        cells = np.unique(np.floor((centres - low + [[0], [2 * margin]]) / (8 * margin)))
+    starts = (low - margin + 8 * margin * cells).tolist()
+    stretches = [(start, min(start + 8 * margin, high + margin)) for start in starts]
+
+    @cache
+    def summed(fine: bool) -> LogDensity:
+        is_exact = fine and len(centres) <= MOST_EXACT_KERNELS
+        if is_exact or not BinnedKernels.suits(centres, width, FINENESS[fine]):
+            return partial(_on_line, KernelSum(centres[:, None], np.array([width])))
+        return BinnedKernels(centres, width, FINENESS[fine]).log_density
+
+    return Projected(lambda at: summed(True)(at), stretches, lambda at: summed(False)(at))
 
 
 def _of_histogram(density: Histogram, direction: Floats) -> Projected:

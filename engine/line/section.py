@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine import edits
 from engine.analysis import Analysis
-from engine.arrays import Floats, log
+from engine.arrays import Floats, Integers, log
 from engine.criteria import MinimumRisk
 from engine.line.axis import Axis, chosen_axis, with_line
 from engine.line.problem import Problem, is_planes_own, line_problem, line_sample
@@ -100,8 +100,18 @@ class Section:
             return Scores(table.rates(self.regions, len(loss)), priors / priors.sum(), loss)
         if self.problem.has_density or (self.is_planes_own and self.scene.layout != "line"):
             return None
-        actions = self.regions.at(self.sample.values[:, 0])
-        return score_points(confusion_matrix(actions, self.sample.labels, loss.shape), priors, loss)
+        confusion = confusion_matrix(self._training_actions(), self.sample.labels, loss.shape)
+        return score_points(confusion, priors, loss)
+
+    def _training_actions(self) -> Integers:
+        """From the model itself: a region around one point can slip between the table's nodes."""
+        places = self.sample.values[:, 0]
+        if self.has_threshold and not self.is_planes_own:
+            return self.regions.at(places)
+        logs = self.analysis.memo(
+            "line's points", lambda p, _: p.log_likelihoods(places), self.problem, self.sample
+        )
+        return self.rule.decide(logs).actions
 
     @cached_property
     def least_error(self) -> float | None:
@@ -173,7 +183,7 @@ def section_of(
     axis, scene = chosen_axis(analysis), analysis.scene
     bounds = bounds or scene.view.bounds or fitted_bounds(scene)
     problem = line_problem(analysis, axis, patient=fine)
-    return problem and Section(analysis, axis, problem, bounds, fine)
+    return Section(analysis, axis, problem, bounds, fine) if problem else None
 
 
 def without_threshold(scene: Scene) -> Scene:

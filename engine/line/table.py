@@ -11,12 +11,13 @@ from engine.decision import Rule
 from engine.line.problem import Problem
 
 VIEW_NODES = 241, 961  # during a drag, and at rest
+MOST_SHOWN = 601  # one for every few pixels
 STRETCH_NODES = 385, 4097
 MOST_NODES = 1_200, 16_000  # over all stretches, so long as each keeps the least
 LEAST_NODES = 33, 257
 JUMP = 0.03  # a density that changes by this share of its peak between two nodes has an edge there
 CUTS = 64  # the parts into which a cell is cut, to find an edge or a crossing within it
-MOST_CUT_CELLS = 200
+MOST_CUT_CELLS = 8, 400
 
 
 class Regions(NamedTuple):
@@ -34,9 +35,10 @@ class Table:
     problem: Problem
     places: Floats  # (n,), rising
     log_likelihoods: Floats  # (classes, n)
+    span: tuple[float, float]  # the places in view
     fine: bool
 
-    @property
+    @cached_property
     def has_areas(self) -> bool:
         return bool(self.problem.stretches) and bool(np.isfinite(self.log_areas).any())
 
@@ -66,6 +68,16 @@ class Table:
     def log_areas(self) -> Floats:
         return self._integral[2]
 
+    @cached_property
+    def shown(self) -> Integers:
+        """The nodes from which to draw: evenly across the view, and each class's peak."""
+        (low, high), places = self.span, self.places
+        is_shown = np.zeros(len(places) + 1, bool)
+        is_shown[places.searchsorted(low + (high - low) * _steps(MOST_SHOWN))] = True
+        peaks = self.log_likelihoods.argmax(axis=1)
+        is_shown[peaks] |= (low <= places[peaks]) & (places[peaks] <= high)
+        return np.flatnonzero(is_shown[:-1])
+
     def area_under(self, heights: Floats) -> Floats:
         return (heights[..., 1:] + heights[..., :-1]) @ self._steps / 2
 
@@ -89,11 +101,11 @@ class Table:
         actions = rule.decide(self.log_likelihoods).actions
         places, changes = self.places, np.flatnonzero(actions[1:] != actions[:-1])
         for _ in range(4 if self.fine else 1):
-            if not 0 < len(changes) <= MOST_CUT_CELLS:
+            if not 0 < len(changes) <= MOST_CUT_CELLS[self.fine]:
                 break
             ends = actions[changes], actions[changes + 1]
             cut = _cut(places, changes)
-            decided = rule.decide(self.problem.log_likelihoods(cut.ravel())).actions
+            decided = rule.decide(self.problem.at(cut.ravel(), self.fine)).actions
             decided = decided.reshape(cut.shape)
             decided[:, 0], decided[:, -1] = ends  # so that rounding cannot lose a change
             places, actions = cut.ravel(), decided.ravel()
@@ -109,7 +121,7 @@ def tabulated(problem: Problem, span: tuple[float, float], fine: bool) -> Table:
         count = min(STRETCH_NODES[fine], max(share, LEAST_NODES[fine]))
         low, high = np.array(problem.stretches).T[:, :, None]
         places = np.sort(np.append(places, low + (high - low) * _steps(count)))
-    table = Table(problem, places, problem.log_likelihoods(places), fine)
+    table = Table(problem, places, problem.at(places, fine), span, fine)
     return _with_edges(table) if fine and problem.stretches else table
 
 
@@ -117,14 +129,14 @@ def _with_edges(table: Table) -> Table:
     """With more nodes wherever a density jumps, as a histogram does."""
     shapes = table.shapes
     is_steep = np.abs(np.diff(shapes)) > JUMP * shapes.max(axis=1, keepdims=True)
-    cells = np.flatnonzero(is_steep.any(axis=0))[:MOST_CUT_CELLS]
+    cells = np.flatnonzero(is_steep.any(axis=0))[: MOST_CUT_CELLS[True]]
     if not len(cells):
         return table
     added = _cut(table.places, cells).ravel()
     places = np.append(table.places, added)
     order = np.argsort(places)
     log_likelihoods = np.hstack([table.log_likelihoods, table.problem.log_likelihoods(added)])
-    return Table(table.problem, places[order], log_likelihoods[:, order], True)
+    return Table(table.problem, places[order], log_likelihoods[:, order], table.span, True)
 
 
 def _cut(places: Floats, cells: Integers) -> Floats:

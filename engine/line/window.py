@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, log
+from engine.arrays import Floats, Integers, log
 from engine.models import Fit, Training
 from engine.models.logistic import LogisticModel
 from engine.points import Sample, make_sample
@@ -29,7 +29,7 @@ class Labels:
     def natural_width(self) -> float:
         return float(f"{WIDTH * self.places.std():.2g}") or 1.0
 
-    def within(self, centres: Floats, width: float) -> tuple[Floats, Floats]:
+    def within(self, centres: Floats, width: float) -> tuple[Integers, Integers]:
         """How many 1s, and how many points, lie in each window, its ends included."""
         first = np.searchsorted(self.places, centres - width / 2, "left")
         last = np.searchsorted(self.places, centres + width / 2, "right")

@@ -9,6 +9,7 @@ from engine.line.section import Section
 from engine.wording import counted, exponential, fixed, number
 
 MOST_NAMED_EDGES = 4
+DOT = " · "  # between the parts of a line, where it may be broken
 
 
 def caption(section: Section) -> str:
@@ -34,10 +35,11 @@ def score(section: Section) -> str:
     edges, scores, parts = section.edges_in_view, section.scores, []
     if 0 < len(edges) <= MOST_NAMED_EDGES:
         parts.append("boundary at " + ", ".join(_place(section, edge) for edge in edges))
-    elif not len(section.regions.edges):
-        parts.append(f"always “{section.scene.actions[section.regions.actions[0]]}”")
+    elif not edges:
+        action = section.regions.at(np.array(section.span))[0]
+        parts.append(f"“{section.scene.actions[action]}” throughout the view")
     if not scores:
-        return " · ".join(parts)
+        return DOT.join(parts)
     is_true = section.scene.model.reads_truth
     name = "training error" if scores.count else "error" if is_true else "model's error"
     error = f"{name} {_area(scores.error)}"
@@ -47,7 +49,7 @@ def score(section: Section) -> str:
     parts.append(error)
     if abs(scores.risk - scores.error) > 1e-9:
         parts.append(f"risk {fixed(scores.risk)}")
-    return " · ".join(parts)
+    return DOT.join(parts)
 
 
 def details(section: Section) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ def _moments(section: Section) -> str:
     if gap := section.separation:
         name = "d′" if gap.is_d_prime else "unequal variances, dₐ"
         parts.append(f"{name} = {fixed(round(gap.value, 3))}")
-    return " · ".join(parts) or "No class has a density or points on this line"
+    return DOT.join(parts) or "No class has a density or points on this line"
 
 
 def _worked(section: Section) -> str:
@@ -85,7 +87,7 @@ def _worked(section: Section) -> str:
         parts.append(f"{section.scene.names[label]} {product}{fixed(probe.posterior[label])}")
     if section.problem.has_density:
         parts.append(f"evidence {exponential(probe.log_evidence)}")
-    return f"At {_place(section, section.probe_place)}: " + " · ".join(parts)
+    return f"At {_place(section, section.probe_place)}: " + DOT.join(parts)
 
 
 def _window(section: Section) -> str:

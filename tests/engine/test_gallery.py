@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scenes import clouds, drawn
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+
+from engine.analysis import Analysis
+from engine.errors import Cancelled
+from engine.gallery import tiles
+from engine.memo import Memo
+from engine.models import MODELS
+from engine.models.logistic import LogisticModel
+from engine.plane.shading import Paper
+
+POINTS = clouds(0, 2, 60, spread=0.8)
+TRAINING, TEST = [each[:30] for each in POINTS], [each[30:] for each in POINTS]
+
+
+def gallery(scene, **how):
+    return {tile.model.kind: tile for tile in tiles(Analysis(scene, **how), (60, 40), Paper())}
+
+
+def test_every_model_is_scored_on_the_held_out_points():
+    found = gallery(drawn(*TRAINING, test=TEST, model={"kind": "knn", "k": 1}))
+    assert list(found) == list(MODELS)
+    labels = np.repeat([0, 1], 30)
+    for kind, peer in ("knn", KNeighborsClassifier(1)), ("nearest-mean", NearestCentroid()):
+        right = peer.fit(np.vstack(TRAINING), labels).score(np.vstack(TEST), labels)
+        source, scores = found[kind].scores[0]
+        assert (source, scores.error) == ("test", pytest.approx(1 - right))
+    assert found.pop("truth").why_not == "not known for these data"
+    assert all(len(tile.picture.boundary) for tile in found.values())
+
+
+def test_a_pan_redraws_nothing_and_a_prior_refits_nothing(monkeypatch):
+    memo, scene = Memo(), drawn(*TRAINING)
+    first = gallery(scene, memo=memo)
+    monkeypatch.delattr(LogisticModel, "fit")
+    panned = gallery(scene.viewed(bounds=((0, 1), (0, 1)), probe=(1, 1)), memo=memo)
+    assert all(panned[kind] is first[kind] for kind in MODELS)
+    tilted = gallery(replace(scene, priors=(9.0, 1.0)), memo=memo)
+    assert tilted["logistic"].scores[0][1].priors == pytest.approx([0.9, 0.1])
+
+
+def test_it_can_be_cancelled_between_tiles():
+    done = []
+
+    def progress(_):
+        if done:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        for tile in tiles(Analysis(drawn(*TRAINING), progress=progress), (60, 40), Paper()):
+            done.append(tile)
+    assert len(done) == 1
+
+
+def test_an_empty_scene_says_why_it_has_no_pictures():
+    found = gallery(drawn(np.empty((0, 2)), np.empty((0, 2))))
+    assert found["gaussian"].why_not == "no training points"
