@@ -12,7 +12,7 @@ from engine.grid import Bands
 from engine.models.electorate import Electorate
 from engine.models.knn_grid import SIDES, poll_grid
 from engine.models.metrics import MetricSetting, metric_for
-from engine.models.model import Fit, PosteriorModel, Progress, Training
+from engine.models.model import Fit, PosteriorModel, Progress, Training, unwatched
 from engine.models.recount import Recount
 from engine.points import Sample
 from engine.wording import counted
@@ -115,7 +115,7 @@ class KnnFit(Fit):
 
         return band
 
-    def leave_one_out(self) -> Floats | None:
+    def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """The class sizes stay whole: shrinking a point's own would win it every tied vote."""
         values, labels, _ = self.sample
         if not self.electorate or len(labels) < 2:
@@ -124,7 +124,7 @@ class KnnFit(Fit):
         if electorate.k == len(labels):
             metric, by_distance = electorate.metric, electorate.by_distance
             electorate = Electorate(self.sample, metric, len(labels) - 1, by_distance)
-        votes = electorate.poll(values, skip=1).votes
+        votes = electorate.poll(values, skip=1, progress=progress).votes
         votes[labels, np.arange(len(labels))] -= 1
         return self._from_votes(votes)
 

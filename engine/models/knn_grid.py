@@ -32,7 +32,8 @@ class Tiles(NamedTuple):
     seats: Integers
 
     def where(self, keep: Mask | Integers) -> "Tiles":
-        return self._make([*(each[keep] for each in self[:-1]), self.seats])
+        places = self.rows[keep], self.columns[keep], self.begins[keep], self.counts[keep]
+        return Tiles(*places, self.wanted[keep], self.banked[keep], self.seats)
 
 
 def poll_grid(electorate: Electorate, xs: Floats, ys: Floats) -> Poll:
@@ -88,9 +89,8 @@ class _Count:
             else:
                 kth = _ranked(np.sort(distances), batch.wanted)
             near = distances <= (kth + 2 * radius) * (1 + 2 * TIE)
-            wanted, banked = (
-                each[:, None].repeat(CUTS**2, 1) for each in (batch.wanted, batch.banked)
-            )
+            wanted = batch.wanted[:, None].repeat(CUTS**2, axis=1)
+            banked = batch.banked[:, None].repeat(CUTS**2, axis=1)
             if not self.electorate.by_distance and seats.shape[1] < FEW * self.electorate.k:
                 sure = distances < kth * (1 - 2 * TIE) - 2 * radius
                 sure |= near & (near.sum(axis=2) == wanted)[..., None]

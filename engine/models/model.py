@@ -94,7 +94,7 @@ class Fit:
         """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
         return None
 
-    def leave_one_out(self) -> Floats | None:
+    def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """Each training point's log-likelihoods without itself, where that needs no refitting."""
         return None
 

@@ -203,3 +203,9 @@ def test_the_grid_of_the_most_classes_is_exact_among_heaps_and_ties(k):
     points = np.random.default_rng(k).integers(-4, 5, (32, 5, 2))
     fit = analysed(KnnModel(k=k), *points).fit
     assert_grid_is_plain(fit, shape=(101, 65), tolerance=1e-12)
+
+
+def test_leaving_one_out_reports_its_progress():
+    told = []
+    fitted(KnnModel(), *blobs(0, 30, count=600)).leave_one_out(told.append)
+    assert 0.5 < max(told) < 1
