@@ -1,41 +1,55 @@
 """Starting and ending the application."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from bayes_gui.safety.guard import guarded
+from bayes_gui.safety.log import start_log
 from bayes_gui.theme import apply_theme
+from bayes_gui.version import VERSION
 from bayes_gui.window import MainWindow
 
-FIRST_SIZE = QSize(1760, 1000)
+
+class Application(QApplication):
+    file_wanted = Signal(str)  # macOS sends a double-clicked file as an event, not as an argument
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_wanted.emit(event.file())
+        return super().event(event)
 
 
-def application() -> QApplication:
+def application() -> Application:
     app = QApplication.instance()
-    if not isinstance(app, QApplication):
-        app = QApplication(sys.argv[:1])
+    if not isinstance(app, Application):
+        app = Application(sys.argv[:1])
         app.setOrganizationName("Bayes Explorer")
         app.setApplicationName("Bayes Explorer")
+        app.setApplicationVersion(VERSION)
         apply_theme(app)
     return app
 
 
 def run(file: str | None) -> int:
     sys.setswitchinterval(0.001)  # so that a busy worker never keeps the window waiting for long
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it, and the next start recovers
     app = application()
+    start_log()
     window = MainWindow()
-    room = app.primaryScreen().availableSize()
-    window.resize(room.boundedTo(FIRST_SIZE))
-    if window.size() == FIRST_SIZE:
-        window.show()
-    else:
-        window.showMaximized()
-    if file:
-        QTimer.singleShot(0, window, lambda: window.files.open(Path(file)))
-    gc.freeze()  # later collections then skip all that the imports made
-    status = app.exec()
-    window.stop()
+    with guarded(window):
+        app.file_wanted.connect(
+            lambda name: QTimer.singleShot(0, window, lambda: window.files.open(Path(name)))
+        )
+        window.show_remembered()
+        if file:
+            app.file_wanted.emit(file)
+        gc.freeze()  # later collections then skip all that the imports made
+        status = app.exec()
+        window.stop()
     return status

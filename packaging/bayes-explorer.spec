@@ -1,20 +1,68 @@
-# A one-folder build, which starts far sooner than a single file. Run it with build_app.py.
+# Run it with build_app.py. A one-folder build starts far sooner than a single file.
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-root = Path(SPECPATH).parent
+here, work = Path(SPECPATH), Path(workpath)
+root = here.parent
+sys.path[:0] = [str(here), str(root)]
+
+from identity import IDENTIFIER, INFO_PLIST, TITLE, VERSION, draw_icon, windows_version
+from left_out import LEFT_OUT
+from licence_texts import licence_texts
+from trimming import UNUSED_MODULES, trimmed, without_debug_symbols
+
+NAME = "bayes-explorer"
+BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
+
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     datas=[
         (str(root / "resources"), "resources"),
-        *(file for name in ("chardet", "latex2mathml", "ziafont", "ziamath") for file in collect_data_files(name)),
+        *(file for name in BY_NAME for file in collect_data_files(name)),
     ],
-    # These load parts of themselves by name.
-    hiddenimports=[module for name in ("chardet", "ziafont", "ziamath") for module in collect_submodules(name)],
-    # Optional imports of the libraries would bring the test environment along.
-    excludes=["hypothesis", "matplotlib", "mypy", "PIL", "pytest", "setuptools", "sklearn", "tkinter"],
+    hiddenimports=[module for name in BY_NAME for module in collect_submodules(name)],
+    excludes=[*UNUSED_MODULES, *LEFT_OUT],
+    runtime_hooks=[str(here / "left_out.py")],
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="bayes-explorer", upx=False)
-COLLECT(program, analysis.binaries, analysis.datas, name="bayes-explorer", upx=False)
+binaries, datas = trimmed(analysis.binaries, analysis.datas)
+licences = work / "bundled.txt"
+licences.write_text(licence_texts(source for _, source, _ in binaries), encoding="utf-8")
+datas.append(("resources/licences/bundled.txt", str(licences), "DATA"))
+contents = [*without_debug_symbols(binaries, work), *datas]
+
+is_one_file = "--onefile" in sys.argv
+consoles, looks = {NAME: True}, {}
+if sys.platform == "win32":  # where a program has a console always or never
+    consoles[TITLE] = False
+    looks = {"icon": draw_icon(work / "icon.ico"), "version": windows_version()}
+elif sys.platform == "darwin" and not is_one_file:
+    consoles[NAME] = False
+
+archive = PYZ(analysis.pure)
+programs = [
+    EXE(
+        archive,
+        analysis.scripts,
+        contents if is_one_file else [],
+        exclude_binaries=not is_one_file,
+        name=name,
+        console=console,
+        upx=False,
+        **looks,
+    )
+    for name, console in consoles.items()
+]
+if not is_one_file:
+    folder = COLLECT(*programs, contents, name=NAME, upx=False)
+    if sys.platform == "darwin":
+        BUNDLE(
+            folder,
+            name=f"{TITLE}.app",
+            icon=draw_icon(work / "icon.icns"),
+            bundle_identifier=IDENTIFIER,
+            version=VERSION,
+            info_plist=INFO_PLIST,
+        )

@@ -1,0 +1,84 @@
+"""Offering back the work that a window left unsaved when it was killed."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayes_gui.safety.autosave import Autosave
+from bayes_gui.safety.bar import Bar
+from bayes_gui.safety.copies import Copy, claim_abandoned
+from bayes_gui.widgets.controls import button
+from engine.errors import InputError
+from engine.scene_file import load
+
+if TYPE_CHECKING:
+    from bayes_gui.window import MainWindow
+
+
+class Offer(Bar):
+    """One copy at a time, the newest first. A copy stays on disk until it is saved or discarded."""
+
+    def __init__(self, window: "MainWindow", autosave: Autosave) -> None:
+        super().__init__(
+            window,
+            "Unsaved work",
+            button("Recover", "Open this work again.", self.recover),
+            button("Discard", "Delete this work for good.", self.discard),
+            button("Later", "Keep it for the next start, or for the File menu.", self.put_off),
+        )
+        self._window, self._autosave = window, autosave
+        self._found: list[tuple[float, Copy]] = []
+
+    def look(self) -> bool:
+        """Whether there is anything to offer."""
+        self.put_off()
+        self._found = claim_abandoned()
+        self._offer_first()
+        return bool(self._found)
+
+    def recover(self) -> None:
+        copy, files = self._found[0][1], self._window.files
+        try:
+            scene = load(copy.file)
+        except InputError as error:
+            self._give_up(self._pop(), str(error).removeprefix(f"{copy.file}: "))
+            return
+        if files.take(scene):
+            document, path = self._window.work[scene.kind], copy.origin.path
+            self._autosave.adopt(self._pop(), scene)
+            document.mark_unsaved(Path(path) if path else None, copy.origin.title)
+
+    def discard(self) -> None:
+        self._pop().delete()
+
+    def put_off(self) -> None:
+        while self._found:
+            self._pop().release()
+
+    def _pop(self) -> Copy:
+        copy = self._found.pop(0)[1]
+        self._offer_first()
+        return copy
+
+    def _offer_first(self) -> None:
+        if not self._found:
+            self.say("")
+            return
+        (seconds, copy), others = self._found[0], len(self._found) - 1
+        moment = time.strftime("%Y-%m-%d at %H:%M", time.localtime(seconds))
+        self.say(
+            f"The {copy.origin.kind} “{copy.origin.title[:100]}” was left with unsaved work on "
+            f"{moment}." + (f" {others} more to follow." if others else "")
+        )
+
+    def _give_up(self, copy: Copy, cause: str) -> None:
+        try:
+            place = f"The copy is kept as {copy.set_aside()}"
+        except InputError as error:
+            place = str(error)
+        self._window.files.complain(f"“{copy.origin.title}” cannot be recovered: {cause}\n{place}")
+
+
+def offer_again(window: "MainWindow") -> None:
+    if not any(offer.look() for offer in window.findChildren(Offer)):
+        window.workspace.notice.say_remark("No unsaved work was left behind.")

@@ -1,0 +1,87 @@
+"""Taking out of a build what the app never loads."""
+
+import subprocess
+import sys
+from collections.abc import Iterable
+from fnmatch import fnmatch
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+
+Entry = tuple[str, str, str]  # its place in the build, its source, and PyInstaller's type code
+
+# Optional imports of the libraries, which would bring the test environment along, and their
+# large parts that the app has no use for.
+UNUSED_MODULES = """
+    IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
+    psutil pytest setuptools sklearn torch yaml charset_normalizer threadpoolctl
+    _hashlib _ssl curses readline sqlite3 ssl tkinter
+    PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
+    PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
+    scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fft scipy.fftpack
+    scipy.integrate scipy.interpolate scipy.ndimage scipy.odr scipy.optimize scipy.signal
+    scipy.sparse.csgraph scipy.sparse.linalg scipy.stats
+""".split()  # noqa: SIM905
+
+# Qt loads its plug-ins by name. The virtual keyboard, which is under the GPL alone, is not here.
+PLUGINS = """
+    iconengines/*svg* imageformats/*svg* platforminputcontexts/*compose*
+    platforminputcontexts/*ibus* platformthemes/*xdgdesktopportal*
+    platforms/*cocoa* platforms/*offscreen* platforms/*wayland* platforms/*windows* platforms/*xcb*
+    wayland-decoration-client/* wayland-shell-integration/*xdg-shell*
+""".split()  # noqa: SIM905
+
+UNUSED_FILES = (
+    "*/__pycache__/*",
+    "*/translations/*",
+    "*opengl32sw.dll",
+    "pyqtgraph/icons/peegee/*",
+    "scipy.libs/*openblas*",
+)
+
+
+def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Without unused files and plug-ins, nor the libraries that only those need."""
+    sources = {_name(place): source for place, source, kind in binaries if kind != "SYMLINK"}
+    unused = {_name(place) for place, _, _ in binaries if _is_unused(place)}
+    doubtful = _with_needs(unused, sources)
+    dropped = doubtful - _with_needs(sources.keys() - doubtful, sources)
+
+    def is_kept(entry: Entry) -> bool:
+        parts = {part.lower().removesuffix(".framework") for part in Path(entry[0]).parts}
+        return not parts & dropped and not _is_unused(entry[0])
+
+    return list(filter(is_kept, binaries)), list(filter(is_kept, datas))
+
+
+def without_debug_symbols(binaries: list[Entry], folder: Path) -> list[Entry]:
+    """Only for the interpreter's own files: `strip` breaks the libraries that wheels carry."""
+
+    def stripped(place: str, source: str, kind: str) -> Entry:
+        if kind == "SYMLINK" or not ("lib-dynload" in place or place.startswith("libpython")):
+            return place, source, kind
+        copy = folder / Path(place).name
+        subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
+        return place, str(copy), kind
+
+    return [stripped(*entry) for entry in binaries] if sys.platform == "linux" else binaries
+
+
+def _is_unused(place: str) -> bool:
+    place = Path(place).as_posix()
+    if place.startswith("PySide6/") and (plugin := place.partition("/plugins/")[2]):
+        return not any(fnmatch(plugin, pattern) for pattern in PLUGINS)
+    return any(fnmatch(place, pattern) for pattern in UNUSED_FILES)
+
+
+def _with_needs(names: Iterable[str], sources: dict[str, str]) -> set[str]:
+    found, waiting = set(), list(names)
+    while waiting:
+        if (name := waiting.pop()) in sources and name not in found:
+            found.add(name)
+            waiting += (_name(needed) for needed, _ in get_imports(sources[name]))
+    return found
+
+
+def _name(path: str) -> str:
+    return Path(path).name.lower()
