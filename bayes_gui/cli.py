@@ -11,12 +11,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-COMMANDS = ("report", "render")
+COMMANDS = "report", "render", "query"
+INTERRUPTED, NO_READER = 130, 141  # the statuses that a shell gives for these signals
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}\n")
+        self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,16 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from bayes_gui.self_test import self_test
 
         return self_test()
-    if arguments[:1] == ["query"]:
-        options = _query_parser().parse_args(arguments[1:])
-        from bayes_gui.network.query import query
+    if arguments[:1] == ["--read-apart"] and len(arguments) == 2:  # a frozen build's own child
+        from engine.tables.apart import serve
 
-        return query(options)
+        return serve(arguments[1])
     if arguments and arguments[0] in COMMANDS:
-        options = _command_parser(arguments[0]).parse_intermixed_args(_joined(arguments[1:]))
-        from bayes_gui import commands
-
-        return commands.report(options) if arguments[0] == "report" else commands.render(options)
+        return _run_command(arguments[0], _joined(arguments[1:]))
 
     parser = Parser(
         prog="bayes-explorer",
@@ -55,26 +52,58 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return run(file)
 
 
-def _command_parser(command: str) -> Parser:
-    parser = Parser(prog=f"bayes-explorer {command}")
+def _run_command(command: str, arguments: list[str]) -> int:
+    parser = {"report": _report_parser, "render": _render_parser, "query": _query_parser}[command]
+    options = parser().parse_intermixed_args(arguments)
+    try:
+        if command == "query":
+            from bayes_gui.network.query import query
+
+            return query(options)
+        from bayes_gui.commands import render, report
+
+        return report(options) if command == "report" else render(options)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return NO_READER
+
+
+def _report_parser() -> Parser:
+    parser = Parser(prog="bayes-explorer report", description="Print each file's numbers.")
+    add, form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("files", nargs="+", metavar="FILE", help="a scene, a table, or a folder of scenes")
+    form("--json", action="store_true", help="print one JSON object a line")
+    form("--csv", action="store_true", help="print a table with a row for each file")
+    add("-o", "--output", metavar="OUT", help="write to this file instead")
+    add("--at", action="append", default=[], metavar="X,Y", help="a point; ? if missing")
+    add("--all-scores", action="store_true", help="add cross-validation and the model's own error")
+    add("--parameters", action="store_true", help="add the fitted parameters")
+    return _with_scene_options(parser)
+
+
+def _render_parser() -> Parser:
+    parser = Parser(prog="bayes-explorer render", description="Draw a figure or an animation.")
     add = parser.add_argument
-    if command == "report":
-        parser.description = "Print the numbers of each scene or table."
-        add("files", nargs="+", metavar="FILE")
-        add("--json", action="store_true", help="print one JSON object a line")
-        add("--at", action="append", default=[], metavar="X,Y", help="a point; ? if missing")
-        add(
-            "--all-scores",
-            action="store_true",
-            help="add cross-validation and the model's own error",
-        )
-    else:
-        parser.description = "Draw the plane of a scene or table."
-        add("file", metavar="FILE")
-        add("-o", "--output", required=True, metavar="OUT", help="a .png file")
+    add("file", metavar="FILE", help="a scene, a table, a network or a lesson")
+    add("-o", "--output", required=True, metavar="OUT", help="a .png, .svg, .pdf or .gif file")
+    add("--view", metavar="NAME,...", help="such as plane,roc; a wrong name lists them all")
+    add("--size", metavar="WIDTHxHEIGHT", help="in pixels")
+    add("--text-scale", default="1", metavar="FACTOR", help="of text, lines and markers")
+    add("--theme", choices=("light", "dark", "contrast"), default="light")
+    add("--animate", choices=("prior", "fit", "lesson"), help="what a .gif shows")
+    add("--sweep", metavar="CLASS", help="the class whose prior is swept")
+    add("--frames", metavar="N", help="of a sweep, or at most of a fit")
+    return _with_scene_options(parser)
+
+
+def _with_scene_options(parser: Parser) -> Parser:
+    add = parser.add_argument_group("the scene").add_argument
     for option, role in ("--x", "horizontal axis"), ("--y", "vertical axis"), ("--label", "class"):
         add(option, metavar="COLUMN", help=f"the {role}: a name, or a number from 1")
     add("--sheet", metavar="NAME", help="of a workbook: a name, or a number from 1")
+    add("--step", metavar="N", help="of a lesson, from 1")
     add("--all-features", action="store_true", help="fit every feature, not only the two axes")
     add("--test", metavar="FILE", help="a table of test points")
     add("--model", metavar="KIND[,SETTING=VALUE]...", help="such as gaussian,shared=true")

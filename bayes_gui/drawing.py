@@ -117,4 +117,5 @@ def blit(painter: QPainter, pixels: NDArray[np.int32], corners: Floats, *, opaqu
     if np.abs(corners).max() < FAR:
         layout = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], layout)
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # a PDF would use JPEG
         painter.drawImage(QRectF(*corners[0], *(corners[1] - corners[0])), image)

@@ -1,13 +1,12 @@
 """A class's marker, the same in every view."""
 
 import math
-from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QIcon, QPainter, QPainterPath, QPen, QPolygonF
 
 from bayes_gui.drawing import Sprite
-from bayes_gui.theme import colour
+from bayes_gui.theme import cached, colour
 from engine.scene import SceneClass
 
 
@@ -28,7 +27,7 @@ _SHAPES = {  # of about the area of the unit circle
 }
 
 
-@lru_cache(512)
+@cached
 def sprite(
     shape: str, fill: str, edge: str, radius: float, ratio: float, width: float = 1
 ) -> Sprite:
@@ -60,7 +59,7 @@ def marker_icon(each: SceneClass) -> QIcon:
     return _icon(each.marker or "circle", each.colour)
 
 
-@lru_cache(256)
+@cached
 def _icon(shape: str, fill: str) -> QIcon:
     pixmap = sprite(shape, fill, "", 20, 1, 0)
     icon = QIcon(pixmap)

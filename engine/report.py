@@ -7,112 +7,246 @@ from itertools import zip_longest
 from typing import Any
 
 import msgspec
+import numpy as np
+from msgspec.structs import replace
 
 from engine.analysis import Analysis
+from engine.card import model_card
+from engine.digits.analysis import DigitsAnalysis
+from engine.errors import InputError
 from engine.points import Role
-from engine.probe import NO_EVIDENCE
+from engine.probe import NO_EVIDENCE, Probe
+from engine.scene import Scene
+from engine.scores import Scores
 from engine.sources import SLOW, TITLES, Source, floor_of, roc_on, scores_on
-from engine.wording import number, percent
+from engine.wording import counted, number, percent
 
 Report = dict[str, Any]
+Rows = list[list[str]]
 
 
 def report(
-    analysis: Analysis, at: Sequence[Sequence[float]] = (), *, all_scores: bool = False
+    analysis: Analysis | DigitsAnalysis,
+    at: Sequence[Sequence[float]] = (),
+    *,
+    all_scores: bool = False,
+    parameters: bool = False,
 ) -> Report:
     """`at` lists points to work Bayes' rule at; NaN marks a missing feature."""
+    if isinstance(analysis, DigitsAnalysis):
+        numbers = report(analysis.whole, at, parameters=parameters)
+        numbers["cross_validated"] = _scores(analysis.trial().evaluation.scores)
+        if analysis.pixels is not None:
+            numbers["digit"] = _verdict(analysis.probe, analysis.whole.scene)
+        return _plain(numbers)
+
     scene, floor, cut = analysis.scene, floor_of(analysis), analysis.cut
     sources = [each for each in TITLES if all_scores or each not in SLOW]
-    probes = [_probe(analysis, point) for point in at]
+    names = [scene.points.features[column] for column in analysis.columns]
+    names = names[:1] if scene.layout == "line" else names
+    probes = [_probe(analysis, point, len(names)) for point in at]
     notes = list(analysis.notes)
     if any(analysis.probe(point).log_evidence == -math.inf for point in at):
         notes.append(NO_EVIDENCE)
-    return {
-        "features": [
-            scene.points.features[column]
-            for column in analysis.columns
-            if column < scene.measured or scene.layout != "line"
-        ],
-        "model": msgspec.to_builtins(scene.model),
-        "classes": list(scene.names),
-        "counts": analysis.sample(Role.TRAINING).counts.tolist(),
-        "priors": analysis.priors.tolist(),
-        "actions": list(scene.actions),
-        "threshold": cut and cut._asdict(),
+    numbers = {
+        "features": names,
+        "unobserved": [name for k, name in enumerate(names) if k not in analysis.observed],
+        "model": scene.model,
+        "classes": scene.names,
+        "counts": analysis.sample(Role.TRAINING).counts,
+        "priors": analysis.priors,
+        "actions": scene.actions,
+        "loss": scene.loss_rows,
+        "rule": scene.rule,
+        "positive": None if analysis.negative is None else scene.names[analysis.positive],
+        "threshold": cut and cut._asdict() | {"equivalent_prior": cut.equivalent_prior},
         "at": probes,
-        **{source: _scores(analysis, source) for source in sources},
-        "bayes": floor and {"error": floor.error, "risk": floor.risk},
+        **_scores_on(analysis, sources),
+        "bayes": floor and floor._asdict(),
+        "filled_in": (filled := analysis.filled_in())
+        and {"values": analysis.fill, **_scores_on(filled, [s for s in sources if s not in SLOW])},
         "notes": notes,
+    }
+    return _plain(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
+
+
+def _plain(numbers: Report) -> Report:
+    """As strict JSON would give it back: lists for arrays, and None for what is not finite."""
+    return msgspec.json.decode(msgspec.json.encode(numbers, enc_hook=lambda array: array.tolist()))
+
+
+def _probe(analysis: Analysis, point: Sequence[float], size: int) -> Report:
+    """A missing coordinate counts as in the window, where its feature is marked unobserved."""
+    if len(point) != size:
+        raise InputError(f"each point needs {counted(size, 'coordinate')}, not {len(point)}")
+    scene, gaps = analysis.scene, np.isnan(point)
+    blind = analysis
+    if gaps[:2].any() and analysis.columns[:2] == scene.axes and size > 1:
+        unobserved = tuple((gaps[:2] | scene.unobserved).tolist())
+        all_features = analysis.columns != scene.axes
+        blind = analysis.beside(
+            "blind", replace(scene, unobserved=unobserved), all_features=all_features
+        )
+        blind.learnt = analysis.learnt
+    filled = blind.filled_in() or analysis
+    training = analysis.sample(Role.TRAINING).values[:, :size]
+    guess = np.where(gaps, training.sum(axis=0) / max(len(training), 1), point)
+    is_filled = gaps.any() or filled is not analysis
+    return {
+        "point": point,
+        **_verdict(blind.probe(point), scene),
+        "filled_in": _verdict(filled.probe(guess), scene) if is_filled else None,
     }
 
 
-def _probe(analysis: Analysis, point: Sequence[float]) -> Report:
-    probe, scene = analysis.probe(point), analysis.scene
+def _verdict(probe: Probe, scene: Scene) -> Report:
     return {
-        "point": [None if math.isnan(value) else value for value in point],
-        "posterior": probe.posterior.tolist(),
-        "risks": probe.risks.tolist(),
+        "posterior": probe.posterior,
+        "risks": probe.risks,
         "action": scene.actions[probe.action] if probe.action < len(scene.loss) else None,
         "tie": probe.tied,
     }
 
 
-def _scores(analysis: Analysis, source: Source) -> Report | None:
-    scores = scores_on(analysis, source)
+def _scores_on(analysis: Analysis, sources: list[Source]) -> Report:
+    result = {source: _scores(scores_on(analysis, source)) for source in sources}
+    for source, scores in result.items():
+        if scores and analysis.negative is not None and (curve := roc_on(analysis, source)):
+            scores["auc"] = curve.auc
+    return {**result}
+
+
+def _scores(scores: Scores | None) -> Report | None:
     if scores is None:
         return None
-    curve = roc_on(analysis, source) if analysis.fit.present.sum() == 2 else None
-    result: Report = {
-        "error": scores.error,
-        "risk": scores.risk,
-        "auc": curve.auc if curve else None,
+    result = {"error": scores.error, "risk": scores.risk, "auc": None, "rejected": scores.rejected}
+    if scores.confusion is None:
+        return result
+    counts = {"count": scores.count, "wrong": scores.wrong, "interval": scores.interval}
+    return {**result, **counts, "confusion": scores.confusion}
+
+
+def _parameters(analysis: Analysis) -> Report:
+    card = model_card(analysis)
+    return {
+        "classes": {each.name: each.parameters for each in card.classes},
+        "count": card.parameter_count,
+        "log_likelihood": card.log_likelihood,
+        "likelihood_of": card.likelihood_of,
+        "boundary": card.boundary,
+        "equation": card.equation,
+        "bounds": card.bounds and card.bounds._asdict(),
     }
-    result["rejected"] = scores.rejected
-    if scores.confusion is not None:
-        result |= {"count": scores.count, "wrong": scores.wrong, "interval": scores.interval}
-        result["confusion"] = scores.confusion.tolist()
-    return result
 
 
 def as_text(numbers: Report) -> str:
-    model = dict(numbers["model"])
-    settings = [model.pop("kind")]
-    settings += [f"{name}={json.dumps(value)}".replace('"', "") for name, value in model.items()]
     classes = zip(numbers["classes"], numbers["counts"], numbers["priors"], strict=True)
+    losses = zip(numbers["actions"], numbers["loss"], strict=True)
     blocks = [
-        [["Features", ", ".join(numbers["features"])], ["Model", ", ".join(settings)]],
+        _setting_rows(numbers),
         [["Class", "Points", "Prior"], *([name, str(n), number(p, 4)] for name, n, p in classes)],
-        [["", "Error", "Risk", "AUC", "Rejected", "Wrong"], *_score_rows(numbers)],
-        *(_probe_rows(numbers, probe) for probe in numbers["at"]),
+        [
+            ["Loss, if really", *numbers["classes"]],
+            *([action, *(number(cost, 6) for cost in costs)] for action, costs in losses),
+        ],
+        [["", "Error", "Risk", "AUC", "No class", "Wrong"], *_score_rows(numbers)],
+        *(_probe_rows(numbers, probe) for probe in [*numbers["at"], numbers.get("digit")] if probe),
+        _parameter_rows(numbers["parameters"]) if "parameters" in numbers else [],
         [[f"Note: {note}"] for note in numbers["notes"]],
     ]
     return "\n\n".join(_aligned(rows) for rows in blocks if rows)
 
 
-def _score_rows(numbers: Report) -> list[list[str]]:
-    rows = []
-    for key, title in [*TITLES.items(), ("bayes", "Bayes floor")]:
-        if scores := numbers.get(key):
-            auc, rejected = scores.get("auc"), scores.get("rejected")
-            rows.append([title, percent(scores["error"]), number(scores["risk"], 4)])
-            rows[-1] += ["" if auc is None else f"{auc:.4f}", percent(rejected) if rejected else ""]
-            rows[-1] += [f"{scores['wrong']:,} of {scores['count']:,}" if "count" in scores else ""]
-        elif key in ("training", "test", "true", "bayes"):
-            rows.append([title, "unknown"])
+def as_option(settings: Report) -> str:
+    """A model or a rule in the form that `--model` takes."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list):
+            return ":".join(map(written, value))
+        return "auto" if value is None else json.dumps(value).strip('"')
+
+    rest = (f"{name}={written(value)}" for name, value in settings.items() if name != "kind")
+    return ",".join([settings["kind"], *rest])
+
+
+def _setting_rows(numbers: Report) -> Rows:
+    rows = [["Features", ", ".join(numbers["features"])]]
+    if numbers["unobserved"]:
+        rows.append(["Not observed", ", ".join(numbers["unobserved"])])
+    rows += [["Model", as_option(numbers["model"])], ["Rule", as_option(numbers["rule"])]]
+    if cut := numbers["threshold"]:
+        text = f"{numbers['positive']} above a log-likelihood ratio of {_number(cut['log_ratio'])}"
+        rows.append(["Threshold", text])
+        if cut["on"]:
+            rates = f"hits {cut['hits']:.4f}, false alarms {cut['false_alarms']:.4f}"
+            rows.append([f"Chosen on {cut['on']}", rates])
+        if cut["worst_prior"] is not None:
+            rows.append(["Worst prior", number(cut["worst_prior"], 4)])
     return rows
 
 
-def _probe_rows(numbers: Report, probe: Report) -> list[list[str]]:
-    place = ", ".join("?" if value is None else number(value, 6) for value in probe["point"])
-    rows = [[f"At ({place})", "Posterior", "Risk"]]
-    for name, posterior, risk in zip_longest(
-        numbers["actions"], probe["posterior"], probe["risks"]
-    ):
-        rows.append([name, "" if posterior is None else number(posterior, 6), number(risk, 6)])
-    return [*rows, ["Action", (probe["action"] or "reject") + (" (a tie)" if probe["tie"] else "")]]
+def _score_rows(numbers: Report) -> Rows:
+    rows, filled = [], numbers["filled_in"] or {}
+    for key, title in [*TITLES.items(), ("bayes", "Bayes floor")]:
+        if scores := numbers.get(key):
+            rows.append([title, *_score_cells(scores)])
+        elif key in ("training", "test", "true", "bayes"):
+            rows.append([title, "unknown"])
+        if scores := filled.get(key):
+            rows.append(["  with the mean filled in", *_score_cells(scores)])
+    return rows
 
 
-def _aligned(rows: list[list[str]]) -> str:
+def _score_cells(scores: Report) -> list[str]:
+    auc, rejected = scores.get("auc"), scores.get("rejected")
+    return [
+        percent(scores["error"]),
+        number(scores["risk"], 4),
+        "" if auc is None else f"{auc:.4f}",
+        percent(rejected) if rejected else "",
+        f"{scores['wrong']:,} of {scores['count']:,}" if "count" in scores else "",
+    ]
+
+
+def _probe_rows(numbers: Report, probe: Report) -> Rows:
+    def action(verdict: Report) -> str:
+        return (verdict["action"] or numbers["actions"][-1]) + " (a tie)" * verdict["tie"]
+
+    place = ", ".join(_number(value, "?") for value in probe.get("point", ()))
+    rows = [[f"At ({place})" if place else "The digit", "Posterior", "Risk"]]
+    columns = [probe["posterior"], probe["risks"]]
+    verdicts = ["Action", action(probe)]
+    if filled := probe.get("filled_in"):
+        rows[0].append("Posterior with the mean filled in")
+        columns.append(filled["posterior"])
+        verdicts += ["", action(filled)]
+    for name, *values in zip_longest(numbers["actions"], *columns):
+        rows.append([name, *map(_number, values)])
+    return [*rows, verdicts]
+
+
+def _parameter_rows(fitted: Report) -> Rows:
+    def written(value: Any) -> str:
+        return f"[{', '.join(map(written, value))}]" if isinstance(value, list) else _number(value)
+
+    rows = [
+        [f"{name}: {key}", written(value)]
+        for name, parameters in fitted["classes"].items()
+        for key, value in parameters.items()
+    ]
+    summary = {
+        "Free parameters": _number(fitted["count"]),
+        f"Log-likelihood of the {fitted['likelihood_of']}": _number(fitted["log_likelihood"]),
+        "Boundary": ": ".join(filter(None, (fitted["boundary"], fitted["equation"]))),
+    }
+    return rows + [[title, text] for title, text in summary.items() if text]
+
+
+def _number(value: float | None, lacking: str = "") -> str:
+    return lacking if value is None else number(value, 6)
+
+
+def _aligned(rows: Rows) -> str:
     widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join(f"  {line}" for line in lines)

@@ -1,0 +1,79 @@
+"""Exporting from the window, which stays live meanwhile."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from bayes_gui.exports import making
+from bayes_gui.exports.dialog import ExportDialog
+from bayes_gui.exports.order import ANIMATION, STILLS, Motion, Order
+from bayes_gui.exports.run import Run
+from bayes_gui.tables.task import TaskBar
+
+if TYPE_CHECKING:
+    from bayes_gui.window import MainWindow
+
+
+class Exporter(QObject):
+    """A child of the window, so that it outlives the workspaces' widgets."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self.findChildren(Run))
+
+    def order(self, views: tuple[str, ...] = (), motion: Motion | None = None) -> Order:
+        """Of what is in front."""
+        document, lesson = self._window.document, self._window.session.lesson
+        if motion == "lesson" and lesson:
+            return Order(lesson, motion=motion)
+        return Order(document.scene, views, motion=motion, pinned=getattr(document, "pinned", None))
+
+    def ask(self, motion: Motion | None) -> None:
+        for earlier in self._window.findChildren(ExportDialog):
+            earlier.reject()
+        ExportDialog(self, motion, self._window).show()
+
+    def copy(self, order: Order) -> None:
+        self._start("Drawing the figure", making.image(order), self._put_on_clipboard)
+
+    def save(self, order: Order) -> bool:
+        """False if the user chooses no file."""
+        title, formats = ("animation", ANIMATION) if order.motion else ("figure", STILLS)
+        if path := self._window.files.choose_target(f"Export the {title}", formats):
+            self._write(making.exported(order, path.suffix.lower()), path)
+        return path is not None
+
+    def save_numbers(self) -> None:
+        path = self._window.files.choose_target("Export the numbers", {".json": "JSON"})
+        if path:
+            self._write(making.numbers(self._window.document.scene), path)
+
+    def _write(self, steps: making.Steps[bytes], path: Path) -> None:
+        if any(path.resolve() == document.path for document in self._window.work.values()):
+            self._complain(f"“{path.name}” is an open scene.")
+            return
+        done = f"Wrote “{path.name}”."
+        self._start(f"Writing {path.name}", making.written(steps, path), lambda _: self._say(done))
+
+    def _start(self, title: str, steps: making.Steps[Any], finish: Callable[[Any], object]) -> None:
+        bar = TaskBar(run := Run(self, title, steps, finish), self._window, len(self.runs) - 1)
+        run.failed.connect(self._complain)
+        run.destroyed.connect(bar.deleteLater)
+
+    def _put_on_clipboard(self, image: QImage) -> None:
+        QApplication.clipboard().setImage(image)
+        self._say(f"Copied the figure, {image.width()} × {image.height()} pixels.")
+
+    def _say(self, text: str) -> None:
+        self._window.workspace.notice.say_remark(text)
+
+    def _complain(self, cause: str) -> None:
+        self._window.files.complain(f"Not exported: {cause}")

@@ -1,0 +1,93 @@
+"""What changes about a view when it becomes part of a figure."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex
+from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGraphicsItem,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from bayes_gui.drawing import stamp
+from bayes_gui.markers import class_sprite
+from bayes_gui.plane.overlay import Overlay
+from bayes_gui.plane.painting import PlanePainter
+from bayes_gui.plane.workspace import PlaneWorkspace
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import Segmented
+from bayes_gui.widgets.plot import Plot
+from bayes_gui.widgets.readout import Readout
+
+Index = QModelIndex | QPersistentModelIndex
+
+# A control that says what is shown stays, as plain words.
+STYLE = """
+#card, QPushButton, QPushButton#tab:checked, QComboBox, QLineEdit {
+    background: transparent; border: none;
+}
+QPushButton:checked { color: palette(text); }
+QPushButton#tab, QPushButton#caption { padding: 0 4px; }
+QPushButton::menu-indicator, QComboBox::down-arrow { image: none; }
+QScrollBar:vertical, QScrollBar:horizontal { width: 0; height: 0; }
+"""
+
+
+def drop_controls(sheet: QWidget) -> None:
+    for widget in sheet.findChildren(QWidget):
+        if isinstance(widget, QPushButton):
+            is_chosen = widget.isChecked() and isinstance(widget.parent(), Segmented)
+            if not is_chosen and widget.objectName() != "caption":
+                widget.hide()
+        elif isinstance(widget, QCheckBox | QSlider):
+            widget.hide()
+        elif isinstance(widget, QLineEdit):
+            widget.setPlaceholderText("")
+
+
+def sharpen_axes(plot: Plot) -> None:
+    """On screen they come from a pixmap, and their lines are one device pixel at any scale."""
+    for axis in plot.x_axis, plot.y_axis:
+        axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        line, title_style = axis.pen(), dict(axis.labelStyle)
+        line.setCosmetic(False)
+        axis.setPen(line)  # which also recolours the title
+        axis.labelStyle = title_style
+        axis.label.setHtml(axis.labelString())
+
+
+class MarkerDelegate(QStyledItemDelegate):
+    """Draws a class's marker as a shape, where the table has an icon."""
+
+    def __init__(self, table: Readout) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.icon = QIcon()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if marker := self._table.cells[index.row()][index.column()].marker:
+            place = np.array([(option.rect.left() + em(0.75), option.rect.center().y() + 1)])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            stamp(painter, place, class_sprite(marker, em(0.4), 1), 1)
+
+
+class ProbeMark(Overlay):
+    """The probe's cross, in a figure that shows what is worked out there."""
+
+    def __init__(self, space: PlaneWorkspace) -> None:
+        self._space = space
+
+    def isVisible(self) -> bool:
+        return self._space.probe.isVisible()
+
+    def paint_over(self, paint: PlanePainter) -> None:
+        paint.probe(self._space.document.probe)

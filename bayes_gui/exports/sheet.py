@@ -1,0 +1,124 @@
+"""A workspace's views without their controls, laid out off screen at a figure's own size.
+
+They come from a second workspace that is never shown, so they are the window's own views, and
+the window is left as it is.
+"""
+
+import math
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QPainter, QRegion
+from PySide6.QtWidgets import (
+    QLayout,
+    QWidget,
+)
+
+from bayes_gui.drawing import exporting
+from bayes_gui.exports.order import Page, Size, View, columns
+from bayes_gui.exports.posing import STYLE, MarkerDelegate, ProbeMark, drop_controls, sharpen_axes
+from bayes_gui.files import Files
+from bayes_gui.pipeline import LiveView
+from bayes_gui.plane.workspace import PlaneWorkspace
+from bayes_gui.theme import colour, em
+from bayes_gui.widgets.controls import column, row
+from bayes_gui.widgets.plot import Plot
+from bayes_gui.widgets.readout import Readout
+from bayes_gui.workspace import GAP, workspace_type
+from engine.saved import Saved
+from engine.scene import Scene
+
+if TYPE_CHECKING:
+    from bayes_gui.window import MainWindow
+
+FINEST_RATIO = 2  # of the colour field's samples; finer ones would crowd its hatching and dots
+UNBOUNDED = 2**24 - 1
+
+
+class Sheet(QWidget):
+    def __init__(self, scene: Saved, views: list[View], heading: QWidget | None = None) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setStyleSheet(STYLE)
+        self.views, self.scale = views, 1.0
+        space_type: Any = workspace_type(scene.kind)
+        no_files = Files(cast("MainWindow", None))  # nobody can press this workspace's buttons
+        self.space = space = space_type(space_type.document_type(scene), no_files)
+        space.pipeline.stop()
+        space.document.changed.disconnect(space.pipeline.refresh)
+        self.document = space.document
+        self._parts: dict[View, QWidget] = {view: space.figures[view.figure] for view in views}
+        live = [each for each in space.findChildren(QWidget) if hasattr(each, "show_result")]
+        self._inner = [v for v in live if any(p.isAncestorOf(v) for p in self._parts.values())]
+        self._outer = [
+            v for v in live if any(v is not p and v.isAncestorOf(p) for p in self._parts.values())
+        ]
+        if isinstance(space, PlaneWorkspace):
+            space.plane.overlays.append(ProbeMark(space))
+        self._lay_out(heading)
+
+    def live_views(self) -> list[LiveView]:
+        """Those on the sheet, and those that feed one."""
+        return cast("list[LiveView]", [v for v in self._inner if v.isVisible()] + self._outer)
+
+    def take(self, scene: Saved, pinned: Scene | None = None) -> None:
+        for view in self.views:
+            scene = scene.viewed(roc_tab=view.tab) if view.tab else scene
+        self.document.take(self.document.completed(scene))
+        if pinned:
+            self.document.pinned = pinned
+
+    def fit(self, page: Page) -> None:
+        """A larger figure is the same one, sharper. Text gives way before anything is cut off."""
+        size, ems, text_scale, is_vector = page
+        for part in self._parts.values():
+            part.setMaximumSize(UNBOUNDED, UNBOUNDED)
+            part.show()
+        drop_controls(self)
+        self.show()
+        _lay_out_now()
+        least = self.minimumSizeHint()
+        self.scale = min(
+            text_scale * math.sqrt(math.prod(size) / math.prod(ems)) / em(),
+            size[0] / max(least.width(), 1),
+            size[1] / max(least.height(), 1),
+        )
+        self.resize(QSize(*(round(side / self.scale) for side in size)))
+        for widget in self.findChildren(QWidget):
+            if pose := getattr(widget, "pose", None):
+                pose(FINEST_RATIO if is_vector else min(self.scale, FINEST_RATIO))
+        _lay_out_now()
+
+    def paint(self, painter: QPainter, size: Size) -> None:
+        painter.fillRect(0, 0, *size, colour("card"))
+        painter.scale(self.scale, self.scale)
+        with exporting():
+            self.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+    def discard(self) -> None:
+        self.hide()
+        self.document.forget_watchers()
+        for each in self, self.space, self.space.toolbar, self.document:
+            each.deleteLater()
+
+    def _lay_out(self, heading: QWidget | None) -> None:
+        body = row(spacing=GAP)
+        for stack in columns(self.views):
+            body.addLayout(layout := column(spacing=GAP), max(view.size[0] for view in stack))
+            for view in stack:
+                layout.addWidget(self._parts[view], view.size[1])
+        whole = column(*([heading] if heading else []), spacing=0)
+        whole.addLayout(body, 1)
+        whole.setContentsMargins(*[em(GAP)] * 4)
+        whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(whole)
+        for plot in self.findChildren(Plot):
+            sharpen_axes(plot)
+        for table in self.findChildren(Readout):
+            table.setItemDelegate(MarkerDelegate(table))
+
+
+def _lay_out_now() -> None:
+    for _ in range(3):  # each request may post one for the parent's layout
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
