@@ -30,7 +30,7 @@ class Canvas(QWidget):
     def __init__(self, document: NetworkDocument, *, is_figure: bool = False) -> None:
         super().__init__(accessibleName="Network", mouseTracking=True)
         self.document, self._is_figure = document, is_figure
-        self.tool, self.shown = "Observe", NOTHING
+        self.tool, self._shown, self.is_veiled = "Observe", NOTHING, False
         self._sheet: Sheet | None = None
         self._gesture: Gesture | None = None
         self._mouse: QPointF | None = None
@@ -46,12 +46,20 @@ class Canvas(QWidget):
             self._sheet = sheet = Sheet(network, self.size())
         return sheet
 
+    @property
+    def shown(self) -> Shown:
+        return NOTHING if self.is_veiled else self._shown
+
+    def pose(self, ratio: float) -> None:
+        """Become part of a figure, which shows no selection."""
+        self._is_figure = True
+
     def job(self, stage: Stage) -> Job | None:
         return shown_of if stage is Stage.LIVE else None
 
     def show_result(self, shown: Shown | None) -> None:
-        if (shown or NOTHING) != self.shown:
-            self.shown = shown or NOTHING
+        if (shown or NOTHING) != self._shown:
+            self._shown = shown or NOTHING
             self.update()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -70,7 +78,7 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             paint = NetworkPainter(painter, self.sheet, self.shown, is_figure=self._is_figure)
             paint.paint()
-            if self._mouse is not None:
+            if self._mouse is not None and not self._is_figure:
                 self._paint_pointed(paint, self._mouse)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -172,7 +180,7 @@ class Canvas(QWidget):
                 paint.outline(box.state_rect(box.node.states.index(state)), "ink", box.unit / 2)
             paint.port(box)
 
-    def _cursor(self, point: QPointF) -> Cursor:
+    def _cursor(self, point: QPointF) -> Qt.CursorShape:
         box = self.sheet.box_at(point)
         if self.sheet.port_at(point) or self.tool == ("Link" if box else "Node"):
             return Cursor.CrossCursor

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.network import readings
 from bayes_gui.network.document import NetworkDocument
@@ -11,6 +11,7 @@ from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.item_models import LossTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.readings import Reading
+from bayes_gui.network.tall import fill_height
 from bayes_gui.panels.probe import Verdict
 from bayes_gui.widgets.controls import (
     Card,
@@ -42,13 +43,14 @@ class ReadingView(QWidget):
         name: str,
         read: Callable[[NetworkAnalysis], Reading],
         widths: Sequence[float] = (0,),
-        most_rows: int = 6,
+        most_rows: int | None = 6,
         *,
         muted: bool = True,
     ) -> None:
+        """With no `most_rows`, the table takes what height there is."""
         super().__init__(accessibleName=name)
         self._read = read
-        self.table = Readout(name, widths, row_height=1.55, most_rows=most_rows)
+        self.table = Readout(name, widths, row_height=1.55, most_rows=most_rows or 99)
         self.remark, self.subject = label(muted=muted, wrap=True), label(muted=True)
         self.verdict = Verdict()
         self.verdict.setAccessibleName(f"{name}: verdict")
@@ -56,7 +58,12 @@ class ReadingView(QWidget):
         self.subject.hide()
         for text in self.remark, self.subject:
             text.setMinimumWidth(1)
-        self.setLayout(column(self.table, self.remark, self.verdict, spacing=0.3))
+        self.remark.setIndent(3)  # as a cell's text is
+        self.setLayout(stack := column(self.table, self.remark, self.verdict, spacing=0.3))
+        if most_rows is None:
+            fill_height(self.table)
+            stack.setStretchFactor(self.table, 1)
+            stack.addStretch(0)
         self.show_result(None)
 
     def job(self, stage: Stage) -> Job | None:
@@ -102,20 +109,23 @@ class ExplainPanel(Card):
         self.setAccessibleName("Explain")
         self.tabs = Segmented("Explain", {page: page.capitalize() for page in PAGES}, PAGES)
         self.tabs.chosen.connect(lambda page: document.look(page=page))
-        self.independence = ReadingView("Independence", readings.independence, muted=False)
-        self.joint = ReadingView("Joint", readings.joint, (0, 6), most_rows=14)
-        self.joint.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        self.risks = ReadingView("Risks", readings.decision, (7.5, 0))
+        self.independence = ReadingView("Independence", readings.independence, (0, 8), None)
+        self.joint = ReadingView("Joint", readings.joint, (0, 7.9), None)
+        self.risks = ReadingView("Risks", readings.decision, (8.6, 0))
         self.loss = NumberGrid("Loss", LossTable(document), 6, 0.1, math.inf)
         self.reject = check_box("Allow “reject”", "", lambda _: self.toggle_reject())
         self.pages: dict[Page, QWidget] = {
             "independence": self.independence,
             "joint": self.joint,
-            "decide": boxed(column(self.loss, self.reject, self.risks)),
+            "decide": boxed(column(self.loss, self.reject, self.risks, None)),
         }
-        self.add(self.tabs, *self.pages.values(), None, spacing=0.6)
+        self.add(self.tabs)
+        for page in self.pages.values():
+            self.body.addWidget(page, 1)
         document.watch(lambda scene: scene.view.page, self._turn_to)
-        document.watch(lambda s: s.selected and s.selected.reject is not None, self._show_reject)
+        document.watch(
+            lambda s: s.selected.reject is not None if s.selected else None, self._show_reject
+        )
 
     def toggle_reject(self) -> None:
         if node := self.document.scene.selected:

@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from bayes_gui.document import Document
+from engine.edits import FIRST_COST
 from engine.networks import edits
 from engine.networks.examples import EXAMPLES
 from engine.networks.layout import arranged, placed
 from engine.networks.network import Network
-
-FIRST_REJECT_COST = 0.2
 
 
 class NetworkDocument(Document[Network]):
@@ -59,7 +58,7 @@ class NetworkDocument(Document[Network]):
         self.edit("Add state", edits.add_state, name)
 
     def toggle_reject(self, name: str) -> None:
-        cost = FIRST_REJECT_COST if self.scene.node(name).reject is None else None
+        cost = FIRST_COST if self.scene.node(name).reject is None else None
         self.edit("Change reject", edits.change_node, name, reject=cost)
 
     def arrange(self) -> None:

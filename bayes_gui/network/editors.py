@@ -3,13 +3,14 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from bayes_gui.menus import entry
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.item_models import ProbabilityTable, StateTable
 from bayes_gui.network.number_grid import NumberGrid
+from bayes_gui.network.tall import fill_height
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import (
     Card,
@@ -98,7 +99,7 @@ class NodePanel(Card):
             label(NO_NODE, muted=True),
         )
         self.add(self._controls, self._hint)
-        document.watch(lambda scene: scene.selected and scene.selected.name, self._show)
+        document.watch(lambda scene: scene.selected.name if scene.selected else None, self._show)
 
     def begin_renaming(self) -> None:
         self.name.setFocus()
@@ -154,9 +155,11 @@ class TablePanel(Card):
         self.formula.setMinimumWidth(1)
         self.remark.setMinimumWidth(1)
         self.grid = NumberGrid("Probabilities", ProbabilityTable(document), 99, 0.01, 1)
-        self.grid.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.add(self.formula, self.grid, self.remark, None)
+        fill_height(self.grid)
+        stack = column(self.formula, self.grid, self.remark)
+        stack.setStretchFactor(self.grid, 1)
+        stack.addStretch(0)
+        self.body.addLayout(stack, 1)
         document.watch(
             lambda s: (s.view.selected, s.names, s.parents, s.sizes),
             lambda _: self._show(document.scene),

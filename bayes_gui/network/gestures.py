@@ -17,7 +17,7 @@ class Tool(NamedTuple):
 
 TOOLS = {
     "Observe": Tool(
-        "O",
+        "V",
         "click a state to observe it, and again to retract. Click a name to select; drag a node to "
         "move it, or the ring under it to link it.",
     ),

@@ -27,6 +27,14 @@ class NodeTable(SceneTable[Network]):
         assert self.scene.selected
         return self.scene.selected
 
+    def refresh(self) -> None:
+        """Another node's table starts afresh, so that no open editor writes into it."""
+        is_other = self.scene.view.selected != self.document.scene.view.selected
+        super().refresh()
+        if is_other:
+            self.beginResetModel()
+            self.endResetModel()
+
     def part(self, scene: Network) -> object:
         return scene.view.selected, scene.fit_inputs, scene.evidence
 
@@ -120,7 +128,7 @@ class ProbabilityTable(NumberTable):
             return CENTRED | {
                 Roles.DisplayRole: network.setting(node, row)[column],
                 Roles.ToolTipRole: tooltip(given),
-                Roles.FontRole: font(0.92, bold=row == in_use[0]),
+                Roles.FontRole: font(0.92 if len(node.parents) < 3 else 0.8, bold=row == in_use[0]),
             }
         value = node.rows[row][state]
         meaning = f"P({node.name} = {node.states[state]}{given and ' | '}{given})"

@@ -24,14 +24,13 @@ def fill_menus(menus: Menus, space: "NetworkWorkspace") -> None:
     entry(menus.file, "Export as &XMLBIF…", space.export_xmlbif)
     entry(menus.edit, "Select ne&xt node", partial(document.select_next, 1), "]")
     entry(menus.edit, "Select pre&vious node", partial(document.select_next, -1), "[")
-    entry(menus.edit, "Select &none", space.escape, "Esc")
 
     network = menus.add("&Network")
     names = {name: name for name in EXAMPLES}
     ready = network.addMenu("&Ready networks")
     one_of(ready, names, document.choose_example, lambda: document.scene.name)
     entry(network, "Add a &node", document.add_node)
-    entry(network, "&Arrange in layers", document.arrange, "A")
+    entry(network, "&Arrange in layers", document.arrange, "R")
     entry(network, "&Clear the evidence", document.clear_evidence, "C")
 
     node_menu = menus.add("N&ode")
@@ -65,7 +64,7 @@ def _node(menu: QMenu, space: "NetworkWorkspace") -> None:
 
     def observed() -> int | None:
         network = document.scene
-        return network.selected and network.entry_in_use(network.selected)[1]
+        return network.entry_in_use(network.selected)[1] if network.selected else None
 
     def follow(states: tuple[str, ...] | None) -> None:
         for action in menu.actions():
@@ -86,7 +85,7 @@ def _node(menu: QMenu, space: "NetworkWorkspace") -> None:
         menu, "Allow “re&ject”", space.explain.toggle_reject, ticked=space.explain.reject.isChecked
     )
     entry(menu, "&Delete", space.node.delete_node, "Del", "Backspace")
-    document.watch(lambda scene: scene.selected and scene.selected.states, follow)
+    document.watch(lambda scene: scene.selected.states if scene.selected else None, follow)
 
 
 def _pop_up(space: "NetworkWorkspace", node_menu: QMenu, other: QMenu, at: QPoint) -> None:

@@ -1,8 +1,14 @@
 """A table whose numbers are typed or scrubbed."""
 
-from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from bayes_gui.drawing import pen
 from bayes_gui.item_models.base import Index, Roles
@@ -12,7 +18,7 @@ from bayes_gui.theme import em, font
 from bayes_gui.widgets.number_field import Scrub
 from bayes_gui.widgets.readout import BareTable
 
-HEADING, NUMBER, WIDEST = 1.7, 3.9, 6.5  # in ems
+HEADING, NUMBER, NARROWEST, WIDEST = 1.7, 3.9, 2.6, 7  # in ems
 
 
 class NumberGrid(BareTable):
@@ -22,6 +28,7 @@ class NumberGrid(BareTable):
         super().__init__(name, 2.0, rows)
         self.table, self._step, self._high = table, step, high
         self.setHorizontalHeader(_Headings(self))
+        self.setCornerWidget(QWidget())  # in place of the style's sunken square
         self.setModel(table)
         table.setParent(self)
         self.setItemDelegate(_Boxes(self))
@@ -29,7 +36,7 @@ class NumberGrid(BareTable):
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTabKeyNavigation(False)
-        self._pressed = QModelIndex()
+        self._pressed = QPersistentModelIndex()
         self._scrub: Scrub | None = None
         table.modelReset.connect(self._share_width)
         table.headerDataChanged.connect(self._share_width)
@@ -47,7 +54,7 @@ class NumberGrid(BareTable):
         if value is not None and event.button() == Qt.MouseButton.LeftButton:
             self.setFocus()  # an open editor hands in its text before the gesture begins
             self.setCurrentIndex(index)
-            self._pressed = index
+            self._pressed = QPersistentModelIndex(index)
             self._scrub = Scrub(index.data(Roles.UserRole), event.position().x(), self._step)
             self.table.document.begin(self.table.step_name)
 
@@ -55,10 +62,9 @@ class NumberGrid(BareTable):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        scrub, document = self._scrub, self.table.document
+        scrub = self._scrub
         value = scrub.value_at(event.position().x()) if scrub else None
-        is_same = document.gesture and document.gesture.before.view == document.scene.view
-        if scrub and value is not None and is_same:
+        if scrub and value is not None and self._pressed.isValid():
             value = value if scrub.value < 0 else min(max(value, 0), self._high)
             self.table.setData(self._pressed, repr(value))
 
@@ -68,11 +74,11 @@ class NumberGrid(BareTable):
             self.table.document.end()
             if scrub.is_active:
                 self.clearFocus()
-            else:
+            elif self._pressed.isValid():
                 self.edit(self._pressed)
 
     def _share_width(self) -> None:
-        """Each column is as wide as its words. They share any room that is left, or give a little."""
+        """Columns share any spare room. Where it is short, labels give way to the numbers."""
         network, node = self.table.scene, self.table.scene.selected
         if not node:
             return
@@ -86,10 +92,15 @@ class NumberGrid(BareTable):
             [network.node(p).states for p in labels] if labels == node.parents else [node.actions]
         )
         widths = [width(label, *words) for label, words in zip(labels, cells, strict=True)]
-        widths += [max(em(NUMBER), width(state)) for state in node.states]
-        share = self.viewport().width() / sum(widths)
-        for column, each in enumerate(widths):
-            self.setColumnWidth(column, int(each * (min(share, 2.5) if share > 0.8 else 1)))
+        numbers = [max(em(NUMBER), width(state)) for state in node.states]
+        room = self.viewport().width()
+        share = min(2.5, room / sum(widths + numbers))
+        if share < 1:
+            numbers = [em(NUMBER)] * len(numbers)
+            squeeze = min(1, max(room - sum(numbers), room / 2) / (sum(widths) or 1))
+            widths, share = [max(em(NARROWEST), int(each * squeeze)) for each in widths], 1
+        for column, each in enumerate(widths + numbers):
+            self.setColumnWidth(column, int(each * share))
 
 
 class _Headings(QHeaderView):

@@ -3,23 +3,22 @@
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF, qGray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
-from bayes_gui.drawing import pen, stroke
+from bayes_gui.drawing import pen
+from bayes_gui.network.shapes import CENTRE, LEFT, RIGHT, ShapePainter, font_of, ink_on
 from bayes_gui.network.sheet import LEGEND, Box, Sheet
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import colour, em
 from engine.arrays import Floats
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.layout import HEAD
 from engine.networks.node import Node
-from engine.networks.wording import probability
+from engine.networks.wording import brief_probability, probability
 from engine.palette import COLOURS
 from engine.wording import number
 
-Align = Qt.AlignmentFlag
-LEFT, CENTRE, RIGHT = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
-FADED = 0.4
+FADED = 0.5
 IMPOSSIBLE = "This evidence is impossible. Click an observed state to retract it."
 EMPTY = "Double-click to add a node."
 
@@ -54,25 +53,27 @@ def state_colour(state: int) -> str:
     return COLOURS[state % len(COLOURS)]
 
 
-class NetworkPainter:
+class NetworkPainter(ShapePainter):
     def __init__(self, painter: QPainter, sheet: Sheet, shown: Shown, *, is_figure: bool) -> None:
-        self.painter, self.sheet, self.shown = painter, sheet, shown
+        super().__init__(painter)
+        self.sheet, self.shown = sheet, shown
         self.network = sheet.network
         self._selected = None if is_figure else self.network.view.selected
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint(self) -> None:
         sheet, area = self.sheet, QRectF(QPointF(), self.sheet.size)
         self.painter.fillRect(area, colour("card"))
-        for link in sorted(sheet.links, key=lambda link: self._selected in link):
-            is_lit = sheet.is_brief and self._selected in link
-            ink = "accent" if is_lit else "faint" if sheet.is_brief else "muted"
-            self.arrow(sheet.links[link], ink, 1.6 if is_lit else 1)
+        # Among many, the selected node's links are drawn over the cards, so as to be followed.
+        lit = [link for link in sheet.links if sheet.is_brief and self._selected in link]
+        for curve in sheet.links.values():
+            self.arrow(curve, "faint" if sheet.is_brief else "muted")
         for box in sheet.boxes.values():
             if box.rect.intersects(area):
                 self._card(box)
+        for link in lit:
+            self.arrow(sheet.links[link], "accent", 1.6)
         if not sheet.boxes:
-            self._text(area, EMPTY, em(1.1), "muted", CENTRE)
+            self.text(area, EMPTY, em(1.1), "muted", CENTRE)
         self._legend(area.adjusted(0, area.height() - em(LEGEND), 0, 0))
 
     def arrow(self, curve: Floats, ink: str, weight: float = 1) -> None:
@@ -80,13 +81,14 @@ class NetworkPainter:
         tip, along = QPointF(*curve[-1]), QPointF(*(curve[-1] - curve[-2]))
         along *= 0.8 * size / (math.hypot(along.x(), along.y()) or 1)
         base, side = tip - along, QPointF(along.y(), -along.x()) * 0.42
-        shaft = curve.copy()
-        shaft[-1] -= 0.8 * along.x(), 0.8 * along.y()
-        stroke(self.painter, shaft, pen(ink, 0.12 * size * weight))
-        self._polygon([tip, base + side, base - side], ink)
+        self.painter.setPen(pen(ink, 0.12 * size * weight))
+        self.painter.drawPolyline(
+            [*(QPointF(*at) for at in curve[:-1].tolist()), tip - along * 0.8]
+        )
+        self.polygon([tip, base + side, base - side], ink)
 
     def outline(self, rect: QRectF, ink: str, unit: float) -> None:
-        self._rounded(rect, 0.4 * unit, None, pen(ink, max(1.5, 0.1 * unit)))
+        self.rounded(rect, 0.4 * unit, None, pen(ink, max(1.5, 0.1 * unit)))
 
     def port(self, box: Box) -> None:
         self.painter.setPen(pen("accent", max(1.5, 0.1 * box.unit)))
@@ -96,15 +98,15 @@ class NetworkPainter:
     def _card(self, box: Box) -> None:
         name, unit, radius = box.node.name, box.unit, 0.55 * box.unit
         is_observed, is_faded = name in self.network.evidence, name in self.shown.independent
-        self._rounded(box.rect, radius, "card")
+        self.rounded(box.rect, radius, "card")
         self.painter.setOpacity(FADED if is_faded else 1)
         head = QRectF(box.rect)
         head.setHeight(box.rect.height() * 0.54 if box.form == "brief" else (HEAD - 0.2) * unit)
-        self._rounded(head, radius, "ink" if is_observed else "desk")
-        self._rounded(head.adjusted(0, radius, 0, 0), 0, "ink" if is_observed else "desk")
+        self.rounded(head, radius, "ink" if is_observed else "desk")
+        self.rounded(head.adjusted(0, radius, 0, 0), 0, "ink" if is_observed else "desk")
         size = min(em(), 0.76 * head.height()) if box.form == "brief" else 1.08 * unit
         title = head.adjusted(0.4 * unit, 0, -0.4 * unit, 0)
-        self._text(title, name, size, "card" if is_observed else "ink", CENTRE, True, 0.72)
+        self.text(title, name, size, "card" if is_observed else "ink", CENTRE, True, 0.72)
         {"bars": self._bars, "table": self._table, "brief": self._stacked}[box.form](box)
         self.painter.setOpacity(1)
         if name == self.network.view.selected and (self._selected or self.shown.independent):
@@ -112,20 +114,22 @@ class NetworkPainter:
         else:
             dashes = (4, 3) if is_faded else ()
             edge = pen("ink" if is_observed else "faint", max(1, 0.07 * unit), dashes=dashes)
-        self._rounded(box.rect, radius, None, edge)
+        self.rounded(box.rect, radius, None, edge)
 
     def _bars(self, box: Box) -> None:
         node, unit = box.node, box.unit
-        belief, before = (each.get(node.name, {}) for each in (self.shown[:2]))
+        belief, before = (
+            each.get(node.name, {}) for each in (self.shown.beliefs, self.shown.before)
+        )
         seen, best = self.network.evidence.get(node.name), self._best(node)
         for k, state in enumerate(node.states):
             track = box.state_rect(k).adjusted(0, 0.08 * unit, 0, -0.08 * unit)
             if not -track.height() < track.top() < self.sheet.size.height():
                 continue
             tint, p = state_colour(k), belief.get(state)
-            ink = _ink_on(tint) if state == seen else "muted" if seen else "ink"
+            ink = ink_on(tint) if state == seen else "muted" if seen else "ink"
             if state == seen:
-                self._rounded(track, 0.2 * unit, tint)
+                self.rounded(track, 0.2 * unit, tint)
             elif p:
                 bar = QRectF(track.topLeft(), track.size())
                 bar.setWidth(p * track.width())
@@ -135,13 +139,13 @@ class NetworkPainter:
                 )
             if state in before:
                 self._tick(track.left() + before[state] * track.width(), track.bottom(), unit)
-            words = track.adjusted(0.35 * unit, -0.1 * unit, -0.35 * unit, 0)
+            words = track.adjusted(0.35 * unit, -0.18 * unit, -0.35 * unit, 0)
             text = "" if p is None else probability(p)
-            words.setRight(words.right() - self._text(words, text, unit, ink, RIGHT, True))
+            words.setRight(words.right() - self.text(words, text, unit, ink, RIGHT, True))
             if state == best:
                 self._diamond(QPointF(words.left() + 0.3 * unit, words.center().y()), unit)
                 words.setLeft(words.left() + 0.9 * unit)
-            self._text(words.adjusted(0, 0, -0.3 * unit, 0), state, unit, ink, LEFT, False, 0.8)
+            self.text(words.adjusted(0, 0, -0.3 * unit, 0), state, unit, ink, LEFT, False, 0.8)
 
     def _stacked(self, box: Box) -> None:
         """One bar for all the states, with the likeliest in words."""
@@ -162,39 +166,49 @@ class NetworkPainter:
         seen, best = self.network.evidence.get(node.name), self._best(node)
         if state := seen or best or max(belief, key=belief.__getitem__, default=""):
             size, words = min(em(0.9), 0.85 * track.height()), track.adjusted(2, -2, -2, 0)
-            text = "" if seen else f"{belief.get(state, 0):.2f}"
-            words.setRight(words.right() - self._text(words, text, size, "ink", RIGHT, True) - 2)
+            text = "" if seen or state not in belief else brief_probability(belief[state])
+            words.setRight(words.right() - self.text(words, text, size, "ink", RIGHT, True) - 2)
             if best:
                 self._diamond(QPointF(words.left() + 0.3 * size, words.center().y()), size)
                 words.setLeft(words.left() + 0.8 * size)
-            self._text(words, state, size, "ink", LEFT)
+            self.text(words, state, size, "ink", LEFT, False, 0.85)
 
     def _table(self, box: Box) -> None:
         node, size, first = box.node, 0.82 * box.unit, len(box.node.parents)
         row_in_use, column_in_use = self.network.entry_in_use(node)
         for k, parent in enumerate(node.parents):
-            self._text(box.cell(0, k), parent, size, "muted", CENTRE, False, 0.75)
+            self.text(
+                box.cell(0, k).adjusted(2, 0, -2, 0), parent, size, "muted", CENTRE, False, 0.75
+            )
         for k, state in enumerate(node.states):
             ink = state_colour(k)
             if k == column_in_use:
-                self._rounded(box.state_rect(k), 0.2 * box.unit, ink)
-                ink = _ink_on(ink)
-            self._text(box.state_rect(k), state, size, ink, CENTRE, True, 0.75)
+                self.rounded(box.state_rect(k), 0.2 * box.unit, ink)
+                ink = ink_on(ink)
+            self.text(box.state_rect(k), state, size, ink, CENTRE, True, 0.75)
         for row, values in enumerate(node.rows):
             for k, state in enumerate(self.network.setting(node, row)):
                 ink = "ink" if row == row_in_use else "muted"
-                self._text(box.cell(row + 1, k), state, size, ink, CENTRE, row == row_in_use, 0.75)
+                self.text(box.cell(row + 1, k), state, size, ink, CENTRE, row == row_in_use, 0.75)
             for k, value in enumerate(values):
                 cell = box.cell(row + 1, first + k)
                 if is_used := (row, k) == (row_in_use, column_in_use):
-                    self._rounded(cell, 0.2 * box.unit, "warning_paper", pen("warning", 1.5))
-                self._text(cell, number(value), 1.1 * size, "ink", CENTRE, is_used, 0.7)
+                    self.rounded(cell, 0.2 * box.unit, "warning_paper", pen("warning", 1.5))
+                self.text(
+                    cell.adjusted(3, 0, -3, 0),
+                    number(value),
+                    1.1 * size,
+                    "ink",
+                    CENTRE,
+                    is_used,
+                    0.7,
+                )
 
     def _legend(self, strip: QRectF) -> None:
         shown, size = self.shown, em(0.92)
         if shown.is_impossible:
-            self._rounded(strip, 5, "error_paper")
-            self._text(strip, IMPOSSIBLE, em(), "error", CENTRE, True, 0.8)
+            self.rounded(strip, 5, "error_paper")
+            self.text(strip, IMPOSSIBLE, em(), "error", CENTRE, True, 0.8)
             return
         has_bars = any(box.form != "table" for box in self.sheet.boxes.values())
         keys = (
@@ -204,12 +218,12 @@ class NetworkPainter:
         )
         strip.setLeft(em(0.4))
         for _, draw, words in (key for key in keys if key[0]):
-            width = QFontMetricsF(_font(size)).horizontalAdvance(words) + em(2.6)
+            width = QFontMetricsF(font_of(size)).horizontalAdvance(words) + em(2.6)
             self.painter.fillRect(
                 QRectF(strip.x(), strip.y(), width, strip.height()), colour("card")
             )
             draw(QPointF(strip.left() + em(0.6), strip.center().y()), em())
-            self._text(strip.adjusted(em(1.4), 0, 0, 0), words, size, "muted", LEFT)
+            self.text(strip.adjusted(em(1.4), 0, 0, 0), words, size, "muted", LEFT)
             strip.setLeft(strip.left() + width)
 
     def _best(self, node: Node) -> str | None:
@@ -217,60 +231,17 @@ class NetworkPainter:
         return self.shown.best.get(node.name) if self.shown.best and is_hidden else None
 
     def _tick(self, x: float, bottom: float, unit: float) -> None:
-        foot, half = bottom + 0.12 * unit, 0.24 * unit
-        corners = QPointF(x, foot - 0.5 * unit), QPointF(x - half, foot), QPointF(x + half, foot)
-        self._polygon(list(corners), "ink")
+        foot, half = bottom + 0.16 * unit, 0.26 * unit
+        corners = QPointF(x, foot - 0.4 * unit), QPointF(x - half, foot), QPointF(x + half, foot)
+        self.polygon(list(corners), "ink")
 
     def _tick_key(self, at: QPointF, unit: float) -> None:
-        self._tick(at.x(), at.y() + 0.2 * unit, 1.3 * unit)
+        self._tick(at.x(), at.y() + 0.1 * unit, 1.5 * unit)
 
     def _faded_key(self, at: QPointF, unit: float) -> None:
         rect = QRectF(at.x() - unit / 2, at.y() - unit / 3, unit, unit / 1.5)
-        self._rounded(rect, 2, None, pen("muted", 1, dashes=(3, 2)))
+        self.rounded(rect, 2, None, pen("muted", 1, dashes=(3, 2)))
 
     def _diamond(self, at: QPointF, unit: float) -> None:
         steps = (1, 0), (0, 1), (-1, 0), (0, -1)
-        self._polygon([at + QPointF(x, y) * 0.34 * unit for x, y in steps], "bayes")
-
-    def _polygon(self, corners: list[QPointF], ink: str) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(colour(ink))
-        self.painter.drawPolygon(QPolygonF(corners))
-
-    def _rounded(
-        self, rect: QRectF, radius: float, fill: str | None, edge: QPen | None = None
-    ) -> None:
-        self.painter.setPen(edge or Qt.PenStyle.NoPen)
-        self.painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
-        self.painter.drawRoundedRect(rect, radius, radius)
-
-    def _text(
-        self,
-        rect: QRectF,
-        text: str,
-        size: float,
-        ink: str,
-        side: Align,
-        bold: bool = False,
-        shrink: float = 1.0,
-    ) -> float:
-        """Text that is too wide shrinks by up to a factor, and is then cut. Returns its width."""
-        if size < 4 or not text:
-            return 0
-        width = QFontMetricsF(_font(size, bold)).horizontalAdvance(text)
-        face = _font(size * max(shrink, min(1, rect.width() / (width + 1))), bold)
-        text = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
-        self.painter.setFont(face)
-        self.painter.setPen(colour(ink))
-        self.painter.drawText(rect, side | Align.AlignVCenter | Qt.TextFlag.TextDontClip, text)
-        return width
-
-
-def _font(pixels: float, bold: bool = False) -> QFont:
-    return font(max(1, int(pixels)) / em(), bold=bold)
-
-
-def _ink_on(paper: str) -> str:
-    """Whichever of the theme's ink and paper stands out more."""
-    grey = qGray(colour(paper).rgb()) - 10
-    return max("ink", "card", key=lambda name: abs(qGray(colour(name).rgb()) - grey))
+        self.polygon([at + QPointF(x, y) * 0.34 * unit for x, y in steps], "bayes")

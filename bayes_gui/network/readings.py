@@ -1,6 +1,7 @@
 """The words and numbers of the cards on the right. These run on the worker."""
 
 import math
+import textwrap
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,11 @@ from engine.networks.analysis import NetworkAnalysis
 from engine.networks.joint import factors
 from engine.networks.node import listed
 from engine.networks.wording import probability, probability_of_log
-from engine.wording import fixed, fraction, number
+from engine.wording import fraction, number
 
 NO_BELIEFS = "There are no beliefs while the evidence is impossible."
 MOST_WORKED_LETTERS = 22
-MOST_NAMES = 24
+LINE = 30  # letters of the joint's product
 
 
 class Reading(NamedTuple):
@@ -52,7 +53,7 @@ def most_probable(analysis: NetworkAnalysis) -> Reading:
         belief = beliefs.all[name]
         differs = belief[state] < (1 - 1e-9) * max(belief.values())
         if differs and not remark:
-            remark = f"Taken alone, {name} is likelier {max(belief, key=belief.__getitem__)}."
+            remark = f"Alone, {name} is likeliest to be “{max(belief, key=belief.__getitem__)}”."
         if name not in network.evidence:
             ink = "warning" if differs else "ink"
             rows.append([Cell(name, tip=name, left=True), Cell(state, ink, tip=state)])
@@ -71,7 +72,7 @@ def belief(analysis: NetworkAnalysis) -> Reading:
             heading("∝ belief", "Their product, divided by its sum."): after,
         }
         above, below = (listed(names, 4) for names in (support.nodes_above, support.nodes_below))
-        remark = f"Evidence above: {above}. Below: {below}."
+        remark = f"Evidence above: {above}\nEvidence below: {below}"
     else:
         columns = {
             heading("before", "With no evidence."): analysis.before.log_belief(node.name),
@@ -102,23 +103,20 @@ def independence(analysis: NetworkAnalysis) -> Reading:
     apart = analysis.beliefs.independent_of(node.name)
     given = [name for name in network.evidence if name != node.name]
     joined = [name for name in network.names if name not in {*apart, *given, node.name}]
-    return Reading(
-        [],
-        f"Given {listed(given, 4) if given else 'no other evidence'}, {node.name} is\n\n"
-        f"independent of: {listed(apart, MOST_NAMES)}\n\n"
-        f"connected to: {listed(joined, MOST_NAMES)}",
-    )
+    count = f"{len(apart)} of {len(apart) + len(joined)}"
+    rows = [[heading(f"Independent of {node.name}", left=True), Cell(count, bold=True)]]
+    for names, word, ink in (apart, "independent", "accent"), (joined, "connected", "muted"):
+        rows += [[Cell(name, tip=name, left=True), Cell(word, ink)] for name in names]
+    return Reading(rows, f"By d-separation, given {listed(given, 4) if given else 'nothing else'}.")
 
 
 def joint(analysis: NetworkAnalysis) -> Reading:
-    network = analysis.network
-    rows = [
-        [
-            Cell(f"{'×' if k else '='} {text}", scale=0.92, tip=text, left=True),
-            Cell("" if value is None else number(value, 4), "warning", bold=True),
-        ]
-        for k, (_, text, value) in enumerate(factors(network))
-    ]
+    network, rows = analysis.network, []
+    for k, (text, value) in enumerate(factors(network)):
+        first, *more = textwrap.wrap(f"{'×' if k else '='} {text}", LINE, subsequent_indent=" " * 8)
+        entry = Cell("" if value is None else number(value, 4), "warning", bold=True)
+        rows.append([Cell(first, scale=0.92, tip=text, left=True), entry])
+        rows += [[Cell(line, scale=0.92, tip=text, left=True), Cell("")] for line in more]
     if not rows:
         return Reading([], "There are no nodes yet.")
     if len(network.evidence) < len(network.nodes):
@@ -135,11 +133,12 @@ def decision(analysis: NetworkAnalysis) -> Reading:
         return Reading([], NO_BELIEFS if node else NO_NODE)
     probe, rows = analysis.beliefs.decide(node.name), []
     for k, (action, costs) in enumerate(zip(node.actions, node.loss_rows, strict=True)):
-        pairs = zip(costs, probe.posterior, strict=True)
-        terms = " + ".join(f"{fraction(cost)}×{probability(p)}" for cost, p in pairs if cost)
+        pairs = [(cost, p) for cost, p in zip(costs, probe.posterior, strict=True) if cost]
+        # A longer sum would not fit in any case.
+        terms = " + ".join(f"{fraction(cost)}×{probability(p)}" for cost, p in pairs[:5])
         worked = f"{terms} = " if 0 < len(terms) <= MOST_WORKED_LETTERS else ""
         tip = f"The risk of “{action}”: each loss times the belief in its state."
-        risk = Cell(worked + fixed(probe.risks[k]), scale=0.95, bold=k == probe.action)
+        risk = Cell(worked + number(probe.risks[k]), scale=0.95, bold=k == probe.action)
         rows.append([heading(f"Risk of {action.removeprefix('say ')}", tip, left=True), risk])
     if probe.action == len(node.states):
         return Reading(rows, verdict=("Reject: any answer would risk more", "muted"))

@@ -14,11 +14,11 @@ from engine.networks.network import Network
 from engine.networks.node import FARTHEST, Node
 from engine.networks.routes import routes
 
-TABLE_ROW = 1.25  # in the network's ems
+TABLE_ROW, BRIEF_HEIGHT = 1.25, 6.3  # in the network's ems
 MOST_ROWS, MOST_COLUMNS = 8, 5  # of a table that is drawn on its card
 MARGIN, LEGEND = 1.2, 1.8  # in the window's ems
 # Sizes of the network's type against the window's. Below LEGIBLE, cards are brief.
-SMALLEST, LEGIBLE, LARGEST_FIT, LARGEST = 0.03, 0.72, 1.6, 4
+SMALLEST, LEGIBLE, LARGEST_FIT, LARGEST = 0.03, 0.72, 2, 4
 
 Form = Literal["bars", "table", "brief"]
 Window = tuple[float, float, float, float]
@@ -84,7 +84,7 @@ class Sheet:
         for node, (x, y), width, height, form in zip(
             self.network.nodes, corners, widths, self._heights.tolist(), self._forms, strict=True
         ):
-            height = self.unit * (card_height(2) if self.is_brief else height)
+            height = self.unit * (BRIEF_HEIGHT if self.is_brief else height)
             rect = QRectF(x - width / 2, y, width, height)
             boxes[node.name] = Box(node, rect, self.unit, "brief" if self.is_brief else form)
         if node_on_top := self.network.selected:
@@ -152,12 +152,15 @@ class Sheet:
         return "table" if self.network.view.tables and fits else "bars"
 
     def _brief_widths(self) -> list[float]:
-        """A card widens for its name, as far as its neighbours allow."""
+        """A card widens for its name, as far as its neighbours and the margins allow."""
         across, down = (abs(each[:, None] - each) for each in self._tops.T)
-        beside = (down < card_height(2)) & ~np.eye(len(down), dtype=bool)
-        room = np.where(beside, across - 0.6, 1.6 * WIDTH).min(axis=1, initial=1.6 * WIDTH)
+        beside = (down < BRIEF_HEIGHT) & ~np.eye(len(down), dtype=bool)
+        room = np.where(beside, across - 0.7, np.inf).min(axis=1, initial=1.8 * WIDTH)
+        x = self._tops[:, 0]
+        inside = np.minimum(x - x.min(initial=FARTHEST), x.max(initial=-FARTHEST) - x)
+        room = np.minimum(room, 2 * inside + WIDTH + em(1.7 * MARGIN) / self.unit)
         metrics = QFontMetricsF(font(bold=True))
-        wanted = [metrics.horizontalAdvance(name) + em() for name in self.network.names]
+        wanted = [max(em(7), metrics.horizontalAdvance(name) + em()) for name in self.network.names]
         return np.maximum(WIDTH * self.unit, np.minimum(wanted, room * self.unit)).tolist()
 
     def _opened(self, brief: Box) -> Box:

@@ -35,7 +35,7 @@ class Toolbar(QWidget):
             control.setCheckable(True)
             document.watch(attrgetter(f"view.{field}"), control.setChecked)
         self.showing = boxed(row(*self.layers.values(), spacing=0.2))
-        self.arrange = button("Arrange", "Lay the nodes out in layers (A).", document.arrange)
+        self.arrange = button("Arrange", "Lay the nodes out in layers (R).", document.arrange)
         self.fit = button("Fit", "Show the whole network (F).", document.fit_view)
         placing = row(self.arrange, self.fit, spacing=0.2)
         self.setLayout(row(None, self.tools, None, self.showing, None, placing, None))

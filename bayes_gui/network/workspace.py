@@ -34,6 +34,7 @@ LEFT, RIGHT = 21, 24.5  # in ems
 
 class NetworkWorkspace(Workspace[NetworkDocument]):
     document_type = NetworkDocument
+    presented = ("show", "evidence", "belief", "explain")
     toolbar: Toolbar
 
     def __init__(self, document: NetworkDocument, files: "Files") -> None:
@@ -57,9 +58,10 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
             "evidence": self.evidence,
             "belief": self.belief,
             "explain": self.explain,
-            "loss": self.explain.loss,
-            **{str(name): page for name, page in self.explain.pages.items()},
+            "left": self._left,
+            "right": self._right,
         }
+        self.answers = [self.evidence, self.belief, self.explain]
         self.setFocusProxy(self.canvas)
         self.pipeline.add(self.canvas, self.evidence.seen, self.evidence.best, self.belief.view)
         self.pipeline.add(self.explain.independence, self.explain.joint, self.explain.risks)
@@ -91,12 +93,25 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
 
-    def escape(self) -> None:
-        """Abandon the drag, or else put away the notice, the tool and the selection."""
-        if not self.canvas.abandon_drag():
-            self.notice.hide()
+    def veil(self, hidden: bool) -> None:
+        super().veil(hidden)
+        self.canvas.is_veiled = hidden
+        self.canvas.update()
+
+    def make_ready(self) -> None:
+        super().make_ready()
+        self.toolbar.use_tool("Observe")
+
+    def escape(self) -> bool:
+        """One at a time: the drag, the notice, the tool and the selection."""
+        if self.canvas.abandon_drag() or super().escape():
+            return True
+        if self.canvas.tool != "Observe":
             self.toolbar.use_tool("Observe")
-            self.document.select(None)
+            return True
+        was_selected = self.document.scene.selected is not None
+        self.document.select(None)
+        return was_selected
 
     def export_xmlbif(self) -> None:
         if path := self.files.choose_target("Export as XMLBIF", {".xml": "XMLBIF"}):
@@ -111,8 +126,8 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         frame = Card()
         frame.body.setContentsMargins(*[em(0.3)] * 4)
         frame.add(self.canvas)
-        left = _side(self.structure, self.node, self.table)
-        right = _side(self.evidence, self.belief, self.explain)
+        self._left = left = _side(self.structure, self.node, self.table)
+        self._right = right = _side(self.evidence, self.belief, self.explain)
         left.setMinimumWidth(em(LEFT))
         right.setMinimumWidth(em(RIGHT))
         # A wide table or a large network can take room from its neighbour.

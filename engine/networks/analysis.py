@@ -1,7 +1,5 @@
 """What the window shows of a network. A move or a pan computes nothing again."""
 
-from functools import cached_property
-
 from engine.memo import Memo
 from engine.networks.beliefs import Beliefs, Support
 from engine.networks.network import Network
@@ -16,8 +14,8 @@ class NetworkAnalysis:
             "beliefs", lambda *_: Beliefs(network), tables, network.evidence, losses
         )
 
-    @cached_property
+    @property
     def support(self) -> Support | None:
         """At the selected node."""
         node = self.network.selected
-        return node and self._memo("support", Beliefs.support, self.beliefs, node.name)
+        return self._memo("support", Beliefs.support, self.beliefs, node.name) if node else None

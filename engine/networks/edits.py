@@ -70,11 +70,12 @@ def unlink(network: Network, parent: str, child: str) -> Network:
 
 
 def add_state(network: Network, name: str) -> Network:
-    """It has probability 0, except in a uniform row. Its rows in a child's table are the mean."""
+    """It has probability 0, unless all is uniform. Its rows in a child's table are the mean."""
     node = network.node(name)
     size = len(node.states)
     table = np.pad(node.probabilities, ((0, 0), (0, 1)))
-    table[np.ptp(node.probabilities, axis=1) < 1e-9] = 1
+    if np.ptp(node.probabilities) < 1e-9:
+        table[:] = 1
     loss = 1 - np.eye(size + 1)
     loss[:size, :size] = node.loss_rows[:size]
     grown = replace(

@@ -7,7 +7,6 @@ from engine.networks.node import Node
 
 
 class Factor(NamedTuple):
-    node: str
     text: str  # such as P(Alarm=yes | Burglary, Earthquake=no)
     value: float | None  # known once the node and its parents are all observed
 
@@ -24,4 +23,4 @@ def _factor(network: Network, node: Node) -> Factor:
     given = f" | {', '.join(map(term, node.parents))}" if node.parents else ""
     row, column = network.entry_in_use(node)
     value = None if row is None or column is None else float(node.probabilities[row, column])
-    return Factor(node.name, f"P({term(node.name)}{given})", value)
+    return Factor(f"P({term(node.name)}{given})", value)

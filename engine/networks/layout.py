@@ -71,7 +71,7 @@ def _layered(network: Network) -> Floats:
     near = [[*above, *below] for above, below in zip(network.parents, children, strict=True)]
     across = _columns(layers, near)
     if count > FEW:
-        pitch = max(pitch, min(2 * pitch, extent(layers) / (np.ptp(across) + 1)))
+        pitch = max(pitch, min(2 * pitch, extent(layers) / float(np.ptp(across) + 1)))
     places = np.zeros((count, 2))
     places[:, 0] = across * pitch
     for layer, top in zip(layers, np.cumsum([0, *heights(layers)]), strict=False):

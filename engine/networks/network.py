@@ -10,6 +10,7 @@ from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
 from engine import limits
+from engine.arrays import Floats
 from engine.errors import InputError
 from engine.networks.node import Node, Position, check_names, listed
 from engine.record import Record
@@ -88,6 +89,10 @@ class Network(Saved, frozen=True, dict=True):
     def selected(self) -> Node | None:
         name = self.view.selected
         return self.node(name) if name is not None and name in self._indices else None
+
+    @property
+    def arrays(self) -> tuple[Floats, ...]:
+        return tuple(a for node in self.nodes for a in (node.probabilities, node.log_probabilities))
 
     @property
     def fit_inputs(self) -> object:

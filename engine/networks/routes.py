@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Mask
 
-BOWS = np.array([0, 1, -1, 1.5, -1.5, 2.2, -2.2])  # of the control point, in widths of a card
+BOWS = np.array([0, 1, -1, 1.5, -1.5, 2, -2])  # of the control point, in widths of a card
 MOST_CROSSINGS = 20_000  # pairs of a link and a card; past this, all links are straight
 _TRIED, _DRAWN = np.linspace(0, 1, 19)[1:-1, None], np.linspace(0, 1, 17)[:, None]
 
@@ -29,10 +29,10 @@ def routes(cards: Floats, links: Sequence[tuple[int, int]], gap: float) -> list[
         bends = bend + BOWS[:, None, None] * sideways
         points = _curve(start, bends, end, _TRIED[..., None, None]).astype(np.float32)
         hits = _inside(points[..., None, :], padded.astype(np.float32))  # step, bow, link, card
-        crossed = hits.any(axis=0)
+        crossed = np.logical_or.reduce(hits)
         for own in parents, children:
             crossed[:, np.arange(len(links)), own] = False
-        best = (crossed.sum(axis=2) + 0.4 * abs(BOWS)[:, None]).argmin(axis=0)
+        best = crossed.any(axis=2).argmin(axis=0)  # the least bow that is clear, or none
         bend, is_bowed = bends[best, np.arange(len(links))], best > 0
 
     def leaving(boxes: Floats, inner: float) -> Floats:

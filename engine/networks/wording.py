@@ -13,6 +13,13 @@ def probability(value: float) -> str:
     return number(value)
 
 
+def brief_probability(value: float) -> str:
+    """Two decimals, which never round to an impossibility or a certainty."""
+    if 0.995 <= value < 1 - 1e-12:
+        return ">.99"
+    return "<.01" if 0 < value < 0.005 else f"{value:.2f}"
+
+
 def probability_of_log(log_value: float) -> str:
     """Also far below the least float."""
     if -math.inf < log_value < -700:
