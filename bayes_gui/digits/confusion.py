@@ -28,11 +28,9 @@ class ConfusionPanel(QWidget):
         super().__init__()
         self.document = document
         self.matrix, self.behind = Matrix(), Tiles(document, "The digits in this cell")
-        self.about, self.totals = label(), label(muted=True)
+        self.about, self.totals = label(wrap=True), label(muted=True, wrap=True)
         self.about.setFont(font(1.08, bold=True))
-        for text in self.about, self.totals:
-            text.setMinimumWidth(1)
-        body = row(self.matrix, column(self.about, self.behind, self.totals), spacing=1.2)
+        body = row(self.matrix, column(self.about, self.behind, self.totals), spacing=0.9)
         body.setStretch(0, 6)
         body.setStretch(1, 5)
         self.setLayout(body)
@@ -99,7 +97,8 @@ class Matrix(QTableView):
             header.setMinimumSectionSize(1)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        self.setColumnWidth(0, em(3.6))
+        self.setColumnWidth(0, em(3.4))
+        self.setMinimumSize(em(23.4), em(14))
 
     def show_counts(self, counts: Integers, chosen: Cell) -> None:
         self.items.setRowCount(len(counts) + 1)
@@ -139,7 +138,8 @@ class Matrix(QTableView):
 def _phrase(cell: Cell, counts: Integers) -> str:
     action, digit = cell
     answer = f"read as {action}" if action < len(CLASSES) else "rejected"
-    return f"Really {digit}, {answer}: {counted(int(counts[cell]), 'digit')}"
+    images = counted(int(counts[cell]), "image").replace(" ", "\N{NO-BREAK SPACE}")
+    return f"Really {digit}, {answer} ({images})"
 
 
 def _tried(analysis: DigitsAnalysis, wait: bool) -> tuple[Trial, Cell | None] | None:

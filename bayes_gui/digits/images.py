@@ -37,7 +37,8 @@ class Square(QWidget):
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
         described(self, title, tip)
-        self.title, self.caption = title, ""
+        self.title, self.caption, self.hint = title, "", ""
+        self.is_posed = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def minimumSizeHint(self) -> QSize:
@@ -59,20 +60,21 @@ class Square(QWidget):
         place = (event.position() - area.topLeft()) / area.width()
         return place.x(), place.y()
 
-    def show_caption(self, caption: str) -> None:
-        self.caption = caption
-        self.setAccessibleDescription(caption)
+    def show_caption(self, caption: str, hint: str = "") -> None:
+        """The hint stands in for an empty caption."""
+        self.caption, self.hint = caption, hint
+        self.setAccessibleDescription(caption or hint)
         self.update()
 
     def paint_inside(self, painter: QPainter) -> None:
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.area
+        area, caption = self.area, self.caption or ("" if self.is_posed else self.hint)
         with QPainter(self) as painter:
             for text, ink, face, top in (
                 (self.title, "ink", font(1.08, bold=True), area.top() - em(2)),
-                (self.caption, "muted", font(0.95), area.bottom() + em(0.2)),
+                (caption, "muted", font(0.95), area.bottom() + em(0.2)),
             ):
                 line = QRectF(area.left(), top, self.width() - area.left(), em(1.7))
                 painter.setPen(colour(ink))
@@ -82,6 +84,8 @@ class Square(QWidget):
                 )
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, elided)
             painter.setPen(pen("faint", 1))
-            painter.drawRect(area.adjusted(-1, -1, 0, 0))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setClipRect(area)
             self.paint_inside(painter)

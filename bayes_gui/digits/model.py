@@ -56,9 +56,9 @@ class ModelPanel(Card):
         return _summary if stage is Stage.LIVE else None
 
     def show_result(self, lines: tuple[str, ...] | None) -> None:
-        shown, more = (lines or ())[:2], (lines or ())[2:]
-        self.summary.setText("\n".join(shown) + (f" (and {len(more)} more)" if more else ""))
-        self.summary.setToolTip(tooltip("; ".join(lines or ())))
+        size, *notes = lines or ("",)
+        self.summary.setText("\n".join([size, _gist(notes)]) if notes else size)
+        self.summary.setToolTip(tooltip("; ".join(notes)))
 
     def _build(self, family: str) -> None:
         self.family.show_value(family)
@@ -92,6 +92,13 @@ def _with_setting(scene: DigitsScene, name: str, value: object) -> DigitsScene:
     return replace(
         scene, model=checked_model(type(scene.model), asdict(scene.model) | {name: value})
     )
+
+
+def _gist(notes: list[str]) -> str:
+    """There can be a note for each of the ten classes."""
+    if all(note.endswith("covariance floored") for note in notes):
+        return "Singular: covariance floored"
+    return notes[0] + (f" (and {len(notes) - 1} more)" if notes[1:] else "")
 
 
 def _summary(analysis: DigitsAnalysis) -> tuple[str, ...]:

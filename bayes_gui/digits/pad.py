@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from bayes_gui.digits.images import Square, paint_digit, paint_remark
 from bayes_gui.document import Document
-from bayes_gui.drawing import stroke
+from bayes_gui.drawing import path_of
 from bayes_gui.theme import colour
 from engine.digits import edits
 from engine.digits.data import digit_points, shown_pixels
@@ -24,7 +24,7 @@ class Pad(Square):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         document.watch(
             lambda scene: (scene.strokes, scene.finished, scene.example, scene.image),
-            lambda _: self.show_caption(_caption(document.scene)),
+            lambda _: self.show_caption(_caption(document.scene), _hint(document.scene)),
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -50,9 +50,10 @@ class Pad(Square):
         if scene.strokes:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             nib = QPen(colour("ink"), PEN * area.width(), c=Qt.PenCapStyle.RoundCap)
+            nib.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             for each in scene.strokes:
-                places = np.array([*each, np.add(each[-1], 1e-4)])  # so that a dot shows
-                stroke(painter, places * area.width() + [area.left(), area.top()], nib)
+                places = np.array([*each, np.add(each[-1], 1e-3)])  # so that a dot shows
+                painter.strokePath(path_of(places * area.width() + [area.left(), area.top()]), nib)
         elif (pixels := shown_pixels(scene)) is not None:
             paint_digit(painter, area, pixels)
         else:
@@ -60,10 +61,13 @@ class Pad(Square):
 
 
 def _caption(scene: DigitsScene) -> str:
-    if scene.example is not None:
-        return (
-            f"Image {scene.example + 1:,}, held out: really {digit_points().labels[scene.example]}"
-        )
+    row = scene.example
+    return (
+        "" if row is None else f"Really {digit_points().labels[row]}: image {row + 1:,}, held out"
+    )
+
+
+def _hint(scene: DigitsScene) -> str:
     if scene.image or scene.finished:
-        return "Draw over it to begin your own"
+        return "Draw over it to begin"
     return "A right click clears" if scene.strokes else "Any size, anywhere"

@@ -45,8 +45,8 @@ class SeenPixels(Square):
 
     def _show_cover(self, _: object) -> None:
         count = len(set(self.document.scene.covered))
-        text = f"{PIXELS - count} of {PIXELS} pixels" if count else "Brush here to cover pixels"
-        self.show_caption(text)
+        caption = f"{PIXELS - count} of {PIXELS} pixels" if count else ""
+        self.show_caption(caption, "Brush to cover pixels")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() in (LEFT, RIGHT) and self.area.contains(event.position()):

@@ -92,7 +92,7 @@ class Bars(QWidget):
         """What a digit's bar fills when its posterior is 1."""
         step = (self.height() - em(1.5)) / len(CLASSES)
         top = em(1.5) + step * (digit + 0.14)
-        return QRectF(em(1.5), top, self.width() - em(11), 0.72 * step)
+        return QRectF(em(1.5), top, self.width() - em(11.4), 0.72 * step)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (reading := self.reading):

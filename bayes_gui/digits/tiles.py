@@ -50,7 +50,7 @@ class Tiles(QWidget):
         document.watch(lambda scene: scene.example, lambda _: self.update())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(em(10), em(8))
+        return QSize(em(7), em(7))
 
     def show_tiles(self, tiles: list[Tile]) -> None:
         self.tiles, self.is_stale, self._cursor = tiles, False, 0

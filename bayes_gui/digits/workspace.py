@@ -50,6 +50,10 @@ class DigitCard(Card):
         self.pad, self.seen, self.estimate = Pad(document), SeenPixels(document), Estimate()
         self.add(row(self.pad, self.seen, self.estimate, spacing=1))
 
+    def pose(self, ratio: float) -> None:
+        """Become part of a figure, which gives no hints."""
+        self.pad.title, self.pad.is_posed, self.seen.is_posed = "The digit", True, True
+
 
 class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     toolbar: Toolbar
@@ -107,6 +111,7 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     def figure_of(scene: DigitsScene) -> QWidget:
         document, analysis = Document(scene), DigitsAnalysis(scene)
         digit, posterior = DigitCard(document), PosteriorPanel(document)
+        digit.pose(1)
         posterior.scale.hide()
         posterior.setFixedWidth(em(24.5))
         figure = boxed(layout := row(digit, posterior, spacing=GAP))
@@ -128,7 +133,9 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         return was_dragging or super().escape()
 
     def show_on_plane(self) -> None:
-        cast("MainWindow", self.window()).plane.tables.open_dataset("Digits")
+        window = cast("MainWindow", self.window())
+        window.bring("plane")
+        window.plane.tables.open_dataset("Digits")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()  # or the list of models would take the keys

@@ -163,7 +163,7 @@ def test_a_cell_opens_its_digits_and_a_digit_gets_that_answer(app):
     app.click(panel.behind, panel.behind.boxes()[-1].center().toPoint())
     app.settle()
     assert app.space.posterior.verdict.text == "Say 3"
-    assert app.space.digit.pad.caption.endswith("really 9")
+    assert app.space.digit.pad.caption.startswith("Really 9")
     click_cell(app, panel.matrix, 1, 1)
     assert len(panel.behind.tiles) > 170
     assert all(panel.behind.rect().contains(box.toRect()) for box in panel.behind.boxes())
@@ -225,7 +225,8 @@ def test_it_is_saved_and_reopened(app, tmp_path):
 
 def test_the_digits_can_be_projected_on_the_plane(app):
     app.click(app.space.project)
-    app.until(lambda: app.window.kind == "plane")
+    assert app.window.kind == "plane"
+    app.until(lambda: not app.space.tables.is_busy)
     assert len(app.scene.points) == 1797 and app.scene.layout != "features"
 
 
