@@ -14,7 +14,7 @@ from engine.projection import refitted, seen_as, set_axes, with_spread
 from engine.scene import Scene, SceneClass, View
 from engine.scene_file import is_scene_file, load_scene
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
-from engine.wording import parse_number
+from engine.wording import counted, parse_number
 
 
 class Opened(NamedTuple):
@@ -72,7 +72,11 @@ def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -
     made = np.full((len(data.values), len(scene.points.features) - len(features)), np.nan)
     points = scene.points.take(scene.points.roles != Role.TEST)
     points = points.extended(np.hstack([data.values, made]), data.labels, Role.TEST)
-    return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
+    notes = data.notes
+    if not needed and (gaps := int(np.isnan(data.values).any(axis=1).sum())):
+        rows = counted(gaps, "test point")
+        notes += (f"{rows} with a missing value cannot be projected, so the priors decide",)
+    return Opened(refitted(replace(scene, points=points)), notes, data.label_name)
 
 
 def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:

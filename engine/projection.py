@@ -183,9 +183,8 @@ def _refitted_if_able(scene: Scene) -> Scene:
 
 def _is_fitted(scene: Scene) -> bool:
     fresh = _refitted_if_able(scene)
-    return fresh is not scene and np.allclose(
-        fresh.points.values, scene.points.values, rtol=1e-9, atol=0, equal_nan=True
-    )
+    ours, theirs = (np.nan_to_num(each.points.columns(scene.axes)) for each in (scene, fresh))
+    return fresh is not scene and np.abs(ours - theirs).max() <= 1e-6 * np.abs(theirs).max()
 
 
 def _rearranged(scene: Scene, points: Points, axes: tuple[int, int], layout: Layout) -> Scene:

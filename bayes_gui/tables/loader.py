@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import replace as changed_scene
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.plane.document import PlaneDocument
@@ -21,7 +20,7 @@ from engine.points import Role
 from engine.projection import PROJECTIONS, what_is_seen
 from engine.scene import Scene
 from engine.tables import Table, read_table
-from engine.tables.preview import Attempt, Request, attempt
+from engine.tables.preview import Attempt, Request, attempt, revised
 from engine.wording import counted
 
 if TYPE_CHECKING:
@@ -38,7 +37,8 @@ class Loader(QObject):
     def __init__(self, document: PlaneDocument, files: "Files") -> None:
         super().__init__(document)
         self._document, self._files = document, files
-        self.reading, self.writing = Task(self), Task(self)
+        self.reading = Task(self, must_wait=lambda: document.gesture is not None)
+        self.writing = Task(self, must_wait=lambda: False)
         self.reading.end_with_application()
         for task in self.reading, self.writing:
             task.failed.connect(lambda text: files.complain(text))
@@ -127,9 +127,8 @@ class Loader(QObject):
 
     def _hand_over(self, request: Request, scene: Scene) -> bool:
         document = self._document
-        document.end()  # a drag may be under way
         if self._is_loaded(request):
-            return document.edit("Read table", lambda old: changed_scene(scene, model=old.model))
+            return document.edit("Read table", revised, scene)
         if self._is_file and isinstance(request.source, Path):
             self._is_taking = True
             is_taken = self._files.take(scene, request.source)
@@ -151,7 +150,6 @@ class Loader(QObject):
             notes.extend([f"{counted(count, 'test point')} from “{path.name}”.", *opened.notes])
             return opened.scene
 
-        self._document.end()
         if self._document.edit("Load test points", add):
             self.remarked.emit("\n".join(notes))
 

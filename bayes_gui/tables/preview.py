@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QTableView, QWidget
 
 from bayes_gui.tables.cells import Cells
 from bayes_gui.tables.loader import Loader
-from bayes_gui.theme import em
+from bayes_gui.theme import colour, em
 from bayes_gui.widgets.controls import Card, Choice, button, column, enable, label, row, styled
 from engine.tables import NO_LABEL
 
@@ -58,7 +58,8 @@ class Preview(QDialog):
         self.view = QTableView(wordWrap=False)
         self.view.setAccessibleName("The table's first rows")
         self.view.setModel(self._cells)
-        self.view.setShowGrid(False)
+        self.view.setStyleSheet(f"gridline-color: {colour('line').name()}")
+        self.view.setCornerWidget(QWidget())
         self.view.setTabKeyNavigation(False)
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.view.verticalHeader().setDefaultSectionSize(em(1.8))
@@ -128,7 +129,11 @@ class Preview(QDialog):
             why_not = "This kind of file leaves no choice." if value is None else ""
             enable(choice, FIELDS[field][1], unless=why_not)
         if self._cells.show_attempt(attempt):
-            self.view.resizeColumnsToContents()
+            for index in range(self._cells.columnCount()):
+                name = self.view.horizontalHeader().sectionSizeHint(index)
+                self.view.setColumnWidth(
+                    index, max(name, self.view.sizeHintForColumn(index), em(7))
+                )
         self.summary.setText(attempt.summary if attempt.scene else "")
         self.notes.setText("\n".join(attempt.notes[:MOST_NOTES]))
         self.error.setText(attempt.error)

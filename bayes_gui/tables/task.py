@@ -34,8 +34,10 @@ class Task(QObject):
     changed = Signal()
     failed = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, must_wait: Callable[[], bool]) -> None:
+        """A result is held back for as long as `must_wait` says."""
         super().__init__(parent)
+        self._must_wait = must_wait
         self.title = ""
         self.meter = _Meter()
         self._polls = 0
@@ -78,7 +80,7 @@ class Task(QObject):
 
     def _poll(self) -> None:
         self._polls += 1
-        if not self._running or not self._running[0].done():
+        if not self._running or not self._running[0].done() or self._must_wait():
             self.changed.emit()
             return
         future, finish = self._running

@@ -56,7 +56,8 @@ def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:
     table = with_thousands(table, is_mark_chosen=layout.is_mark_chosen)
     if layout.header_line is None:
         return table
-    top = [(k, tidy(line[:200])) for k, line in enumerate(lines[: row_lines[0]], 1) if line.strip()]
+    above = enumerate(lines[: row_lines[0]], 1)
+    top = [(k, tidy(line[:200].replace('"', ""))) for k, line in above if line.strip()]
     form = Form(None, None, layout.delimiter, layout.decimal_mark, layout.header_line)
     return replace(table, form=form, top=tuple(top[-TOP_LINES:]))
 

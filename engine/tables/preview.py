@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.errors import InputError
 from engine.models.model import Progress
@@ -77,6 +78,13 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
         features = numeric if request.features is None else request.features
         return Attempt(request, table, label.name if label else None, features, error=str(error))
     return Attempt(request, table, data.label_name, data.features, scene, data.notes, data.is_clear)
+
+
+def revised(old: Scene, new: Scene) -> Scene:
+    """The table as it is now read, with as many of the user's settings as still apply."""
+    kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
+    plane = {name: getattr(new, name) for name in ("points", "axes", "layout", "unobserved")}
+    return replace(kept, **plane, start=None).viewed(bounds=None, probe=None)
 
 
 def cell_text(column: Column, row: int) -> str:

@@ -72,7 +72,7 @@ def _read(
 
 def _line(row: list[Any]) -> str:
     """Text alone in its row goes without quotes: it may be a comment, or a line of CSV."""
-    if isinstance(row[0], str) and row.count("") >= len(row) - 1 and '"' not in row[0]:
+    if isinstance(row[0], str) and row[1:].count("") == len(row) - 1 and '"' not in row[0]:
         return tidy(row[0]) + "\t" * (len(row) - 1)
     return "\t".join(map(_cell, row)) if row[1:] else str(getattr(row[0], "value", row[0]))
 

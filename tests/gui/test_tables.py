@@ -26,9 +26,9 @@ def tables(driver):
 
 
 @pytest.fixture
-def wait(driver, tables):
+def wait(driver):
     def wait():
-        driver.until(lambda: not tables.is_busy)
+        driver.until(lambda: not driver.window.plane.tables.is_busy)
         driver.settle()
 
     return wait
@@ -223,3 +223,34 @@ def test_test_points_and_export(driver, opened, wait, tmp_path, monkeypatch):
     for ours, theirs in zip(back.arrays, driver.scene.arrays, strict=True):
         np.testing.assert_array_equal(ours, theirs)
     assert back.points.roles.tolist() == [0] * 5 + [Role.TEST]
+
+
+def test_reading_again_keeps_the_users_settings(driver, tables, opened, wait, qtbot):
+    opened(FISH)
+    driver.document.edit("Set loss", edits.set_loss, 0, 1, 5.0)
+    driver.choose(tables.controls.axes[0], "mass")
+    driver.click(tables.controls.preview)
+    tick(qtbot, tables.preview.view, 0)
+    wait()
+    assert driver.scene.points.features == ("width", "mass")
+    assert (driver.scene.axis_names, driver.scene.loss[0][1]) == (("mass", "width"), 5)
+
+
+def test_a_table_that_arrives_during_a_drag_waits_for_its_end(driver, tables, wait):
+    driver.document.begin("Drag")
+    tables.open_dataset("Iris")
+    driver.until(tables.bars[0].isVisible)
+    assert "setosa" not in driver.scene.names
+    driver.document.end()
+    wait()
+    assert "setosa" in driver.scene.names
+
+
+def test_the_reading_outlives_the_widgets(driver, opened):
+    opened(UNCLEAR)
+    driver.window.restyle()
+    driver.settle()
+    driver.click(driver.space.tables.controls.preview)
+    assert driver.space.tables.preview.label.currentText() == "sex"
+    opened(FISH)
+    assert driver.space.tables.preview.label.currentText() == "kind"

@@ -65,6 +65,10 @@ class TestWorkbooks:
         assert data.features == ("x", "y")
         assert is_the_sample(data)
 
+    def test_a_row_with_only_its_label_stays(self, load):
+        data = load(xlsx(fish=[*TABLE[:2], [None, None, "b"], *TABLE[2:]]))
+        assert_array_equal(data.values[:3], [VALUES[0], [np.nan, np.nan], VALUES[1]])
+
     def test_a_merged_label_serves_all_its_rows(self, load):
         data = load(xlsx(lambda book: book["fish"].merge_cells("C2:C4"), fish=TABLE))
         assert data.labels.tolist() == [0, 0, 0, 1]
