@@ -24,6 +24,7 @@ from engine.scores import Scores
 from engine.sources import Source, scores_on
 
 SOURCES: tuple[Source, ...] = ("validation", "test", "true", "training")  # the first known leads
+MOST_POINTS_FOR_ALL_SCORES = 20_000
 
 
 class Tile(NamedTuple):
@@ -81,4 +82,6 @@ def _tile(analysis: Analysis, viewport: Viewport, paper: Paper, _: Scene) -> Til
         has_cases = source == "true" or len(analysis.rows(Role[source.upper()]))
         if has_cases and (known := scores_on(analysis, source, precise=False)):
             scores.append((source, known))
+            if len(analysis.scene.points) > MOST_POINTS_FOR_ALL_SCORES:
+                break
     return Tile(model, picture, tuple(scores))

@@ -14,6 +14,11 @@ class FollowsPlane(Overlay):
         """Cover all that the plane shows, which can be more than the scene's bounds."""
         self._view = view
 
+    def withdraw(self) -> None:
+        """Once hidden. No frame follows from that, so the plane must be told to repaint."""
+        if self._view:
+            self._view.redraw()
+
     @property
     def plane(self) -> Viewport:
         bounds = self.document.scene.view.bounds or EMPTY_BOUNDS

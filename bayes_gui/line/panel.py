@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from bayes_gui.drawing import pen, stroke
@@ -57,7 +57,7 @@ class LinePanel(Card, FollowsPlane):
         self.curve = Choice("Curves", "What is drawn. Under Show, curves can be stacked.")
         self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
         self.along = Choice("Direction", ALONG_TIP)
-        for choice, width in (self.curve, 9.8), (self.kind, 7.8), (self.along, 8.6):
+        for choice, width in (self.curve, 10), (self.kind, 7.8), (self.along, 8.6):
             styled(choice, "quiet").setMaximumWidth(em(width))
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.curve.chosen.connect(lambda curves: self.change(curves=curves))
@@ -67,7 +67,8 @@ class LinePanel(Card, FollowsPlane):
         self.threshold = self._field(MOVE_THRESHOLD, THRESHOLD_TIP, 0.01, self._cut)
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setPlaceholderText("threshold")
-        self.threshold.setFixedWidth(em(5.4))
+        self.threshold.setFixedWidth(em(5.1))
+        self.angle.setFixedWidth(em(4))
         self.centre, self.breadth = (
             self._field(f"Window {part}", "", 0.01, partial(_with_number, f"window_{part}"))
             for part in ("centre", "width")
@@ -78,6 +79,7 @@ class LinePanel(Card, FollowsPlane):
         self.menu = QMenu(self)
         self._fill_showing(self.menu)
         self.shows = menu_button("Show", "Stack curves, and add points or numbers.", self.menu)
+        styled(self.shows, "more")
         self._lay_out()
         document.watch(
             lambda s: (s.view.line, s.axis_names, s.layout, len(s.classes)),
@@ -136,6 +138,9 @@ class LinePanel(Card, FollowsPlane):
             self._show_numbers(drawn)
 
     # On the plane
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.withdraw()
 
     def paint_over(self, paint: PlanePainter) -> None:
         if not (drawn := self._on_plane):
@@ -204,7 +209,7 @@ class LinePanel(Card, FollowsPlane):
         self._title = label("Line view")
         self._title.setFont(font(1.08, bold=True))
         choices = self.curve, self.kind, self.along, self.angle
-        header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.3)
+        header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
             header.setStretchFactor(choice, choice.maximumWidth())
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
@@ -219,7 +224,6 @@ class LinePanel(Card, FollowsPlane):
         stacked = {line.curves: f"{len(line.curves)} curves"} if len(line.curves) > 1 else {}
         self.curve.offer({(curve,): caption for curve, caption in CURVES.items()} | stacked)
         self.curve.show_value(line.curves)
-        self.kind.show_value(line.kind)
         self.along.offer(_directions(scene.axis_names))
         is_flat = scene.layout == "line"
         self.along.show_value("x" if is_flat else line.along)
@@ -234,7 +238,9 @@ class LinePanel(Card, FollowsPlane):
 
     def _fit_card(self) -> None:
         line, classes = self.settings, len(self.document.scene.classes)
-        self._title.setVisible(self.width() >= em(NARROW))
+        self._title.setVisible(is_wide := self.width() >= em(NARROW))
+        self.kind.offer({k: text if is_wide else text.split()[0] for k, text in KINDS.items()})
+        self.kind.show_value(line.kind)
         lines = (line.moments + line.probe) * lines_for(classes, self.width())
         lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
         self.setFixedHeight(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.drawing import FAR, fill, pen, stroke
@@ -59,13 +59,13 @@ class RegressionPanel(QWidget, FollowsPlane):
             part: check_box(caption, tip, partial(self._show_part, part))
             for part, (caption, tip) in PARTS.items()
         }
-        self.table = Readout("Predictions", (0, 5.4, 5), row_height=1.4)
+        self.table = Readout("Predictions", (0, 5.4, 4.8), row_height=1.4)
         self.plot, self.remark = ConditionalPlot(document), label(muted=True)
         self.remark.setMinimumWidth(1)
         self.remark.setFixedHeight(em(1.4))
         boxes = row(*self.boxes.values(), None, spacing=0.8)
         controls = boxed(column(self.target, self.source, boxes, self.table, None))
-        controls.setFixedWidth(em(18))
+        controls.setFixedWidth(em(16.5))
         self.setLayout(row(controls, column(self.remark, self.plot, spacing=0), spacing=1))
         document.watch(
             lambda scene: (scene.view.line.regression, scene.names, scene.axis_names),
@@ -106,6 +106,9 @@ class RegressionPanel(QWidget, FollowsPlane):
         self.plot.show_prediction(found, result if isinstance(result, str) else "")
         self.table.show_cells(_cells(found) if found else [])
         self.remark.setText(self._remark(found) if found else "")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.withdraw()
 
     def paint_over(self, paint: PlanePainter) -> None:
         if not (found := self.prediction):
@@ -158,17 +161,13 @@ class RegressionPanel(QWidget, FollowsPlane):
 
     def _remark(self, found: Prediction) -> str:
         seen = self.document.scene.axis_names[1 - found.predicted]
-        text = f"Given {seen} = {number(found.given, 4)}"
+        text = f"At {seen} = {number(found.given, 4)}"
         if found.stands_in:
-            return f"{text}, under a Gaussian fitted to each class"
+            return f"{text}, by a Gaussian for each class"
         if found.slope is not None:
-            return f"{text}; the line's slope is {number(found.slope, 4)}"
+            return f"{text}; slope {number(found.slope, 4)}"
         weights = ", ".join(f"{weight:.2f}" for weight in found.weights)
-        return (
-            f"{text}, the weights are {weights}"
-            if len(found.weights) <= MOST_NAMED_WEIGHTS
-            else text
-        )
+        return f"{text}; weights {weights}" if len(found.weights) <= MOST_NAMED_WEIGHTS else text
 
 
 class ConditionalPlot(Plot):

@@ -165,7 +165,10 @@ class TileButton(QAbstractButton):
                 painter.drawPixmap(frame, self._picture)
             line = QRect(0, frame.bottom() + 1, self.width(), em(TEXT_LINE))
             painter.setPen(colour("ink" if self.isEnabled() else "faint"))
-            painter.drawText(line, centre, self.text())
+            title = painter.fontMetrics().elidedText(
+                self.text(), Qt.TextElideMode.ElideRight, line.width() - em(0.3)
+            )
+            painter.drawText(line, centre, title)
             painter.setFont(font(0.9, bold=self.is_best))
             painter.setPen(colour("ink" if self.is_best else "muted"))
             painter.drawText(line.translated(0, line.height()), centre, self.score)

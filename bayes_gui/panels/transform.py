@@ -18,8 +18,8 @@ STANDARDISE = "Give each axis mean 0 and variance 1 over the training points."
 WHITEN = "Make a covariance the identity, so that its ellipse becomes a circle."
 APPLY = "Replace each point x by this matrix times x, plus the shift."
 WHOSE: dict[transforms.Whitened, str] = {
-    "pooled": "the pooled covariance",
-    "all": "all points together",
+    "pooled": "pooled classes",
+    "all": "all points",
 }
 HALF = 0.5**0.5
 EXAMPLES = {
@@ -98,7 +98,7 @@ class TransformPanel(QWidget):
         for cell, field in self.fields.items():
             field.show_value(self._draft[cell])
         self.examples.show_value(None)
-        self.determinant.setText(f"determinant {number(np.linalg.det(self._draft[:, :2]))}")
+        self.determinant.setText(f"det {number(np.linalg.det(self._draft[:, :2]))}")
 
     def _offer_classes(self, names: tuple[str, ...]) -> None:
         self.whose.offer({**WHOSE, **dict(enumerate(names))})
@@ -123,11 +123,11 @@ class TransformPanel(QWidget):
         titles = label("From the data"), label("By a matrix")
         for title in titles:
             title.setFont(font(bold=True))
-        self.whose.setMinimumWidth(em(9))
-        self.examples.setMinimumWidth(em(7))
+        self.whose.setMinimumWidth(em(11))
+        self.examples.setMinimumWidth(em(7.6))
         standardise, whiten, apply = self.buttons.values()
         measured = column(
-            titles[0], row(standardise, None), row(whiten, label("by"), self.whose), None
+            titles[0], row(standardise, None), row(whiten, label("by"), None), self.whose, None
         )
         typed = column(
             titles[1], row(grid, None), row(apply, self.examples, self.determinant, None), None

@@ -14,7 +14,7 @@ def driver(drive):
 
 def test_whitening_is_one_step_and_the_view_follows_there_and_back(driver):
     panel, before = driver.space.transform, driver.scene
-    driver.choose(panel.whose, "all points together")
+    driver.choose(panel.whose, "all points")
     driver.click(panel.buttons[WHITEN])
     values = driver.scene.points.values
     assert np.cov(values.T, bias=True) == pytest.approx(np.eye(2))

@@ -224,6 +224,16 @@ def test_a_slice_of_a_plane_that_sees_one_feature_has_that_features_error():
     assert section(scene, kind="slice", along="y").scores is None
 
 
+@pytest.mark.parametrize("kind", ["gaussian", "naive-bayes", "parzen", "knn", "logistic"])
+def test_the_line_of_a_one_feature_table_shows_the_planes_own_rule(kind):
+    scene = replace(drawn(*clouds(6, 2, 30), model={"kind": kind}), layout="line")
+    found = section(edits.set_threshold(scene, 0.7), along="y")
+    places = np.linspace(-3, 3, 41)
+    assert found.is_planes_own
+    assert found.regions.at(places).tolist() == found.analysis.decide(places[:, None]).tolist()
+    assert found.scores.error == pytest.approx(found.analysis.scores().error, abs=0.08)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_a_slice_agrees_with_the_plane_and_the_probe(seed):
     random = np.random.default_rng(seed)
