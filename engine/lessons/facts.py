@@ -17,7 +17,7 @@ from engine.lessons.markup import Quote
 from engine.lessons.subject import Plane
 from engine.memo import Memo
 from engine.models.model import Progress
-from engine.networks.beliefs import Beliefs
+from engine.networks.analysis import NetworkAnalysis
 from engine.networks.network import Network
 from engine.saved import Saved
 from engine.scene import Scene
@@ -77,7 +77,7 @@ def quoted(
     scene = lesson.steps[quote.step - 1].scene
     values: dict[str, Value] = memo(("quoted from step", quote.step), lambda _: {}, scene)
     if quote.name not in values:
-        written = _analysed(scene, memo("memo of quoted steps", Memo), progress)
+        written = _analysed(scene, memo(("quoted steps", scene.kind), Memo), progress)
         values[quote.name] = _value(quote.name, written, True)
     return printed(values[quote.name], quote.style)
 
@@ -89,16 +89,22 @@ def _analysed(scene: Saved, memo: Memo, progress: Progress) -> object:
         return DigitsAnalysis(scene, memo=memo, progress=progress)
     assert isinstance(scene, Network)
     try:
-        return Beliefs(scene)
+        return NetworkAnalysis(scene, memo)
     except InputError:  # too dense to solve
         return None
 
 
 def _value(name: str, analysis: object, precise: bool) -> Value:
-    if not isinstance(analysis, Analysis | DigitsAnalysis | Beliefs):
+    scene: Saved
+    subject: object
+    if isinstance(analysis, Analysis):
+        scene, subject = analysis.scene, Plane(analysis, precise)
+    elif isinstance(analysis, NetworkAnalysis):
+        scene, subject = analysis.network, analysis.beliefs
+    elif isinstance(analysis, DigitsAnalysis):
+        scene, subject = analysis.scene, analysis
+    else:
         return None
-    scene = analysis.network if isinstance(analysis, Beliefs) else analysis.scene
-    subject = Plane(analysis, precise) if isinstance(analysis, Analysis) else analysis
     words = name.split(".")
     for pattern, fact in TABLES[scene.kind].items():
         if (indices := _matched(pattern.split("."), words, scene)) is not None:
