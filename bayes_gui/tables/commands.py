@@ -29,6 +29,7 @@ class Tables(QObject):
         self.preview: Preview | None = None  # built when first wanted
         self.controls = AxesControls(space.document, loader, self.show_preview)
         self.bars = TaskBar(loader.reading, space.plane, 0), TaskBar(loader.writing, space.plane, 1)
+        space.document.filed.connect(loader.follow_document)  # a rebuild drops every watcher
         loader.doubted.connect(self._pop_up)
         loader.remarked.connect(self._remark)
 

@@ -47,7 +47,6 @@ class Loader(QObject):
         self._loaded: Attempt | None = None  # the last that gave the document its scene
         self._history = document.history
         self._is_file = self._is_taking = False
-        document.filed.connect(self._follow_document)
 
     @property
     def loaded(self) -> Attempt | None:
@@ -153,7 +152,7 @@ class Loader(QObject):
         if self._document.edit("Load test points", add):
             self.remarked.emit("\n".join(notes))
 
-    def _follow_document(self) -> None:
+    def follow_document(self) -> None:
         """A new history means that something else was opened."""
         if self._history is not self._document.history and not self._is_taking:
             self._history = self._document.history

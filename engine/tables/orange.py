@@ -24,6 +24,7 @@ def is_orange(lines: list[str]) -> bool:
     names, types, flags = _header(lines)
     return (
         len(names) > 1
+        and 2 * sum(map(bool, types)) >= len(names)
         and any(kind in _TYPES for kind in types if kind)
         and all(kind in _TYPES or " " in kind for kind in types)  # or a list of its values
         and all(_FLAG.fullmatch(flag) for cell in flags for flag in _words(cell))

@@ -254,3 +254,5 @@ def test_the_reading_outlives_the_widgets(driver, opened):
     assert driver.space.tables.preview.label.currentText() == "sex"
     opened(FISH)
     assert driver.space.tables.preview.label.currentText() == "kind"
+    driver.window.files.new()
+    assert not driver.space.tables.preview.isVisible()
