@@ -1,5 +1,0 @@
-"""`bayes-explorer self-test`."""
-
-
-def self_test() -> int:
-    raise NotImplementedError

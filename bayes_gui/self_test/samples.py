@@ -1,0 +1,102 @@
+"""One small table, and one small network, in each format that the app reads."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Callable
+
+import numpy as np
+
+NAMES = "length", "width", "class"
+ROWS = [(1.5, 2.0, 1), (2.5, 1.0, 1), (2.0, 3.5, 1), (6.5, 7.0, 2), (7.5, 5.0, 2), (8.0, 8.5, 2)]
+VALUES, LABELS = np.array(ROWS)[:, :2], np.array(ROWS, int)[:, 2]
+
+NETWORK = """network rain {}
+variable rain { type discrete [ 2 ] { yes, no }; }
+variable wet { type discrete [ 2 ] { yes, no }; }
+probability ( rain ) { table 0.2, 0.8; }
+probability ( wet | rain ) { (yes) 0.9, 0.1; (no) 0.075, 0.925; }
+"""
+RAIN_IF_WET = 0.75  # 0.2 × 0.9 / (0.2 × 0.9 + 0.8 × 0.075)
+
+_OOXML = "http://schemas.openxmlformats.org"
+_ODF = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def _text(delimiter: str, *heading: str) -> str:
+    lines = heading or [delimiter.join(NAMES)]
+    return "\n".join([*lines, *(delimiter.join(map(str, row)) for row in ROWS), ""])
+
+
+def _zipped(parts: dict[str, str]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def _cells(row_tag: str, cell: str) -> str:
+    return "".join(f"<{row_tag}>{''.join(map(cell.format, row))}</{row_tag}>" for row in ROWS)
+
+
+def _xlsx() -> bytes:
+    relation = (
+        f'<Relationships xmlns="{_OOXML}/package/2006/relationships"><Relationship Id="r1" '
+        f'Type="{_OOXML}/officeDocument/2006/relationships/{{}}" Target="{{}}"/></Relationships>'
+    )
+    return _zipped(
+        {
+            "_rels/.rels": relation.format("officeDocument", "xl/workbook.xml"),
+            "xl/_rels/workbook.xml.rels": relation.format("worksheet", "worksheets/sheet1.xml"),
+            "xl/workbook.xml": f'<workbook xmlns:r="{_OOXML}/officeDocument/2006/relationships">'
+            '<sheets><sheet name="fish" sheetId="1" r:id="r1"/></sheets></workbook>',
+            "xl/worksheets/sheet1.xml": "<worksheet><sheetData>"
+            f"{_cells('row', '<c><v>{}</v></c>')}</sheetData></worksheet>",
+        }
+    )
+
+
+def _ods() -> bytes:
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    return _zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": f'<manifest xmlns="{_ODF}:manifest:1.0"/>',
+            "content.xml": f'<office:document-content xmlns:office="{_ODF}:office:1.0" '
+            f'xmlns:table="{_ODF}:table:1.0"><table:table table:name="fish">'
+            f"{_cells('table:table-row', cell)}</table:table></office:document-content>",
+        }
+    )
+
+
+def _written(write: Callable[[io.BytesIO], object]) -> bytes:
+    write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _matlab() -> bytes:
+    from scipy.io import savemat
+
+    return _written(lambda file: savemat(file, {"X": VALUES, "y": LABELS}, do_compression=True))
+
+
+def _arff() -> bytes:
+    attributes = "length numeric", "width numeric", "class {1,2}"
+    return _text(",", "@relation fish", *(f"@attribute {a}" for a in attributes), "@data").encode()
+
+
+TABLES: dict[str, Callable[[], bytes]] = {
+    "comma.csv": lambda: _text(",").encode(),
+    "cyrillic.csv": lambda: _text(";", "длина рыбы;ширина рыбы;класс").encode("cp1251"),
+    "utf-16.tsv": lambda: _text("\t").encode("utf-16"),
+    "spaces.txt.gz": lambda: gzip.compress(_text(" ").encode()),
+    "comma.zip": lambda: _zipped({"fish.csv": _text(",")}),
+    "weka.arff": _arff,
+    "orange.tab": lambda: _text("\t", "\t".join(NAMES), "c\tc\td", "\t\tclass").encode(),
+    "excel.xlsx": _xlsx,
+    "calc.ods": _ods,
+    "matlab.mat": _matlab,
+    "numpy.npy": lambda: _written(lambda file: np.save(file, np.array(ROWS))),
+    "numpy.npz": lambda: _written(lambda file: np.savez_compressed(file, X=VALUES, y=LABELS)),
+}
