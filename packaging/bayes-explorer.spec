@@ -9,9 +9,9 @@ root = here.parent
 sys.path[:0] = [str(here), str(root)]
 
 from identity import IDENTIFIER, INFO_PLIST, TITLE, VERSION, draw_icon, windows_version
-from left_out import LEFT_OUT
+from left_out import STOOD_IN_FOR, UNUSED
 from licence_texts import licence_texts
-from trimming import UNUSED_MODULES, trimmed, without_debug_symbols
+from trimming import trimmed, without_debug_symbols
 
 NAME = "bayes-explorer"
 BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
@@ -24,7 +24,7 @@ analysis = Analysis(
         *(file for name in BY_NAME for file in collect_data_files(name)),
     ],
     hiddenimports=[module for name in BY_NAME for module in collect_submodules(name)],
-    excludes=[*UNUSED_MODULES, *LEFT_OUT],
+    excludes=[*UNUSED, *STOOD_IN_FOR],
     runtime_hooks=[str(here / "left_out.py")],
 )
 binaries, datas = trimmed(analysis.binaries, analysis.datas)

@@ -1,12 +1,24 @@
-"""Runs first in the executable: stand-ins for what libraries import but the app never uses.
-
-SciPy's k-d tree would otherwise bring a second OpenBLAS, and pyqtgraph all of Qt's OpenGL.
-"""
+"""The modules that the executable does without. It runs this file first, for the stand-ins."""
 
 import sys
 from types import ModuleType
 
-LEFT_OUT = (
+# Optional imports of the libraries, which would bring the test environment along, and their
+# large parts that the app has no use for.
+UNUSED = """
+    IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
+    psutil pytest setuptools sklearn torch yaml charset_normalizer threadpoolctl
+    _hashlib _ssl curses readline sqlite3 ssl tkinter
+    PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
+    PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
+    scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fft scipy.fftpack
+    scipy.integrate scipy.interpolate scipy.ndimage scipy.odr scipy.optimize scipy.signal
+    scipy.sparse.csgraph scipy.sparse.linalg scipy.stats
+""".split()  # noqa: SIM905
+
+# Libraries import these whether or not they are used. SciPy's k-d tree would bring a second
+# OpenBLAS with it, and pyqtgraph all of Qt's OpenGL.
+STOOD_IN_FOR = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
     "scipy.io._fast_matrix_market",
@@ -31,4 +43,4 @@ class StandIn(ModuleType):
 
 
 if __name__ == "__main__":
-    sys.modules.update({name: StandIn(name) for name in LEFT_OUT})
+    sys.modules.update({name: StandIn(name) for name in STOOD_IN_FOR})

@@ -10,19 +10,6 @@ from PyInstaller.depend.bindepend import get_imports
 
 Entry = tuple[str, str, str]  # its place in the build, its source, and PyInstaller's type code
 
-# Optional imports of the libraries, which would bring the test environment along, and their
-# large parts that the app has no use for.
-UNUSED_MODULES = """
-    IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
-    psutil pytest setuptools sklearn torch yaml charset_normalizer threadpoolctl
-    _hashlib _ssl curses readline sqlite3 ssl tkinter
-    PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
-    PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
-    scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fft scipy.fftpack
-    scipy.integrate scipy.interpolate scipy.ndimage scipy.odr scipy.optimize scipy.signal
-    scipy.sparse.csgraph scipy.sparse.linalg scipy.stats
-""".split()  # noqa: SIM905
-
 # Qt loads its plug-ins by name. The virtual keyboard, which is under the GPL alone, is not here.
 PLUGINS = """
     iconengines/*svg* imageformats/*svg* platforminputcontexts/*compose*

@@ -1,0 +1,41 @@
+"""What the app imports, even lazily, is declared, pinned, and kept in the executable."""
+
+import ast
+import re
+import runpy
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def imported():
+    for file in *(ROOT / "engine").rglob("*.py"), *(ROOT / "bayes_gui").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                yield from (parent + each.name for each in node.names)
+
+
+def names_in(requirements):
+    return {re.match(r"[\w.-]*", line)[0].lower().replace("_", "-") for line in requirements}
+
+
+def test_every_library_is_declared_and_pinned():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = names_in([*project["dependencies"], "shiboken6"])  # which comes with PySide6
+    assert declared <= names_in((ROOT / "packaging" / "requirements.txt").read_text().splitlines())
+    own, owners = (
+        {*sys.stdlib_module_names, "engine", "bayes_gui", "resources"},
+        packages_distributions(),
+    )
+    for library in {name.split(".")[0] for name in imported()} - own:
+        assert names_in(owners[library]) & declared, library
+
+
+def test_nothing_that_the_app_imports_is_left_out_of_the_executable():
+    lists = runpy.run_path(str(ROOT / "packaging" / "left_out.py"))
+    absent = tuple(f"{name}." for name in (*lists["STOOD_IN_FOR"], *lists["UNUSED"]))
+    assert {name for name in imported() if f"{name}.".startswith(absent)} == set()
