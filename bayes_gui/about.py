@@ -38,7 +38,7 @@ def show_about(window: QWidget) -> None:
     made_of.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     licences = button("Licences", "Of all that is part of the app.", partial(show_licences, window))
     body = row(column(icon, None), column(name, words, made_of, spacing=0.8), spacing=1.2)
-    _show(window, "About Bayes Explorer", body, licences)
+    _dialog(window, "About Bayes Explorer", body, licences).show()
 
 
 def show_licences(window: QWidget) -> None:
@@ -70,12 +70,13 @@ def _show_text(window: QWidget, title: str, caption: str, text: str) -> QPlainTe
     heading = label(caption, muted=True, wrap=True)
     heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     copy = button("Copy", "Copy all of this text.", partial(QApplication.clipboard().setText, text))
-    dialog = _show(window, title, column(heading, page), copy)
+    dialog = _dialog(window, title, column(heading, page), copy)
     dialog.resize(min(em(62), window.width()), min(em(38), window.height()))
+    dialog.show()
     return page
 
 
-def _show(window: QWidget, title: str, body: QLayout, extra: QWidget) -> QDialog:
+def _dialog(window: QWidget, title: str, body: QLayout, extra: QWidget) -> QDialog:
     for older in window.findChildren(QDialog, title):
         older.close()
     dialog = QDialog(window)
@@ -87,5 +88,5 @@ def _show(window: QWidget, title: str, body: QLayout, extra: QWidget) -> QDialog
     whole.setContentsMargins(*[em(1.2)] * 4)
     dialog.setLayout(whole)
     close.setDefault(True)
-    dialog.show()
+    close.setFocus()
     return dialog
