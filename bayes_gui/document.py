@@ -7,6 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.history import History
 from engine.errors import InputError
@@ -41,6 +42,7 @@ class Document(QObject, Generic[State]):
         self.gesture: Gesture[State] | None = None
         self.scene = self.completed(scene)
         self._saved: State | None = self.scene
+        self._is_abandoned = False
         self.shown: Any = None  # the analysis of the frame on screen
         self.forget_selection()
         for signal in self.changed, self.picked, self.filed:
@@ -107,6 +109,8 @@ class Document(QObject, Generic[State]):
         **keywords: Arguments.kwargs,
     ) -> bool:
         """Apply `change(scene, ...)` as one step of undo, or as part of the open gesture."""
+        if self._is_abandoned and QGuiApplication.mouseButtons():
+            return False  # the rest of a drag that was cancelled
         is_alone = self.gesture is None
         self.begin(name)
         try:
@@ -136,7 +140,7 @@ class Document(QObject, Generic[State]):
 
     def begin(self, name: str) -> None:
         """Open a gesture: its edits make one step."""
-        self.gesture = self.gesture or Gesture(name, self.scene)
+        self.gesture, self._is_abandoned = self.gesture or Gesture(name, self.scene), False
 
     def end(self) -> None:
         gesture, self.gesture = self.gesture, None
@@ -147,6 +151,7 @@ class Document(QObject, Generic[State]):
     def cancel(self) -> None:
         gesture, self.gesture = self.gesture, None
         if gesture:
+            self._is_abandoned = True
             self._restore(gesture.before)
 
     def undo(self) -> None:

@@ -40,6 +40,8 @@ class Files:
     def open(self, path: Path) -> None:
         """The file is read first, so that a bad one leaves the open scene as it is."""
         if not is_scene_file(path) and not is_network_file(path):
+            self._leave_lesson()
+            self._window.bring("plane")
             self._window.plane.tables.open(path)
             return
         try:
@@ -52,8 +54,8 @@ class Files:
     def take(self, scene: Saved, source: Path | None = None) -> bool:
         """Put a scene in its workspace, unless the user would rather keep what is there."""
         window, session = self._window, self._window.session
-        if session.lesson and not session.is_editing and not isinstance(scene, Lesson):
-            session.leave()
+        if not isinstance(scene, Lesson):
+            self._leave_lesson()
         document: Document[Any] | None = (
             session.document if isinstance(scene, Lesson) else window.bring(scene.kind).document
         )
@@ -147,6 +149,11 @@ class Files:
         """A field hands in its text as it loses the focus."""
         if field := self._window.focusWidget():
             field.clearFocus()
+
+    def _leave_lesson(self) -> None:
+        """What is opened is the user's own work, unless it is to become a step."""
+        if self._window.session.lesson and not self._window.session.is_editing:
+            self._window.session.leave()
 
     def _in_front(self) -> Document[Any]:
         """The lesson while it is being written, else the workspace's own."""

@@ -83,7 +83,7 @@ def em(multiple: float = 1.0) -> int:
 def type_size(screen: QSize, *, presenting: bool = False) -> int:
     """Type is larger on a larger screen, and larger still for the back row."""
     if presenting:
-        return max(14, min(screen.height() // 45, screen.width() // 60))
+        return max(14, min(screen.height() // 48, screen.width() // 64))
     return min(16, max(13, min(screen.height() // 64, screen.width() // 110)))
 
 

@@ -104,10 +104,11 @@ class Workspace(QWidget, Generic[Shown]):
         self.setFocus()
 
     def escape(self) -> bool:
-        """Put away whatever is in the way. False if nothing was."""
-        was_showing = self.notice.isVisible()
+        """Abandon a drag, and put away the notice. False if there was neither."""
+        had_any = self.notice.isVisible() or self.document.gesture is not None
+        self.document.cancel()
         self.notice.hide()
-        return was_showing
+        return had_any
 
     def say_hint(self, text: str) -> None:
         """In the status bar."""

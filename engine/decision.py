@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers, Mask, log, log_sum_exp
+from engine.limits import MAGNITUDE
 
 TIE = 1e-9  # regrets within this fraction of each other count as equal
 
@@ -46,13 +47,16 @@ class Rule:
         That is the minimum-error rule under prior odds of e^-log_ratio.
         """
         classes, pair = np.arange(len(self.priors)), np.array(sorted((positive, negative)))
+        options = pair
+        if abs(log_ratio) >= MAGNITUDE:  # this stands for infinity, which not even certainty passes
+            options = np.array([negative if log_ratio > 0 else positive])
         stand_in = Rule(
             np.isin(classes, pair) / 2,
             1 - np.eye(*self.loss.shape),
-            pair,
+            options,
             np.where(classes == positive, min(-log_ratio, 0), min(log_ratio, 0)),
         )
-        return Rule(self.priors, self.loss, pair, stand_in=stand_in)
+        return Rule(self.priors, self.loss, options, stand_in=stand_in)
 
     def log_joint(self, log_likelihoods: Floats) -> Floats:
         """ln p(x | class) P(class). Where no class could have made x, the prior decides."""

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.grid import Bands
 from engine.models import DensityFit, Fit, Model, Training
-from engine.models.model import Progress
+from engine.models.model import Progress, unwatched
 
 Features = tuple[int, ...]
 
@@ -50,8 +50,8 @@ class PartialFit(Fit):
             return self.seen.evaluate(points[:, list(self.keep)], progress)
         return self.log_likelihoods(points)
 
-    def leave_one_out(self) -> Floats | None:
-        return self.seen.leave_one_out() if self.seen else None
+    def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
+        return self.seen.leave_one_out(progress) if self.seen else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats, Mask, log, log_sum_exp
 from engine.decision import TIE
+from engine.limits import MAGNITUDE
 from engine.plane.curves import thinned
 from engine.points import Sample
 
@@ -40,7 +41,7 @@ class Roc:
         if max(above, -below) < 1e299:
             return (above + below) / 2
         middle = below + 1 if abs(below) < 1e299 else above - 1 if abs(above) < 1e299 else 0
-        return middle if below < middle < above else float(np.sign(above + below) * 1e100)
+        return middle if below < middle < above else MAGNITUDE if above + below > 0 else -MAGNITUDE
 
     @cached_property
     def thinned(self) -> "Roc":

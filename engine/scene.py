@@ -57,11 +57,13 @@ class View(Record, frozen=True):
     truth_handles: bool = False
     legend: bool = True
     line_view: bool = True
-    roc: Literal["training", "validation", "test", "true"] = "test"  # training, if there is none
+    roc: Scored = "test"  # training, if there is none
     probe_table: Literal["product", "discriminants", "distances"] = "product"
     roc_tab: RocTab = "roc"
     roc_against: Literal["rest", "all"] | Index = "rest"  # every class's curve, or one other class
     roc_together: bool = False  # the training, test and true curves at once
+    confusion_on: Scored = "training"  # or else whichever there is
+    confusion_rates: bool = False
     roc_hull: bool = False
     equal_risk_line: bool = True
     line: LineView = field(default_factory=LineView)

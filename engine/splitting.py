@@ -61,7 +61,7 @@ def cross_validate(analysis: Analysis) -> CrossValidation | None:
 
 
 def _unseen(analysis: Analysis) -> tuple[str, Floats]:
-    if (alone := analysis.fit.leave_one_out()) is not None:
+    if (alone := analysis.fit.leave_one_out(analysis.progress)) is not None:
         return "leave-one-out", alone
     scene, sample = analysis.scene, analysis.training.sample
     # A warm start has seen the held-out points, so each fold starts from the seed.

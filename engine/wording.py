@@ -59,8 +59,10 @@ def exponential(log_value: float) -> str:
     if log_value == -math.inf:
         return "0"
     tens = log_value / math.log(10)
-    if -3 <= tens < 5:
+    if -2 <= tens < 5:
         return number(math.exp(log_value))
+    if -4 <= tens < -2:
+        return f"{math.exp(log_value):.5f}"
     if abs(tens) >= 1e5:
         return "≈ 0" if tens < 0 else "∞"
     mantissa, _, carry = f"{10 ** (tens % 1):.1e}".partition("e")

@@ -109,6 +109,22 @@ class Driver:
         view.setCurrentIndex(index)
         QTest.keyClick(view, Qt.Key.Key_Return)
 
+    def command(self, *path):
+        """Trigger a menu entry, given the starts of its captions from the menu bar down."""
+        actions = [menu.menuAction() for menu in self.window.desk.menus[self.window.kind].all]
+        for caption in path:
+            action = next(a for a in actions if a.text().replace("&", "").startswith(caption))
+            if menu := action.menu():
+                menu.aboutToShow.emit()
+                actions = menu.actions()
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def colour_at(self, place):
+        """Of the plane as it is painted."""
+        return self.plane.grab().toImage().pixelColor(self.pixel(place)).getRgb()[:3]
+
     def open_drawer(self, title):
         self.click(self.space.drawer.tabs[title])
         self.settle()

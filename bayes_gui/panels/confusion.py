@@ -2,56 +2,67 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.item_models.loss import action_phrase
+from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.controls import Choice, Segmented, column, row
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
 from engine.points import Role
-from engine.sources import TITLES, Source, scores_on
+from engine.sources import TITLES, Source, curve_sources, scores_on
 from engine.wording import percent
 
-SOURCES: tuple[Source, ...] = ("training", "validation", "test", "true")
+UNITS = {False: "Counts", True: "Rates"}
+TIPS = {False: "The number of points.", True: "The share of each true class, P(action | class)."}
+
+Table = tuple[list[Source], Source, list[list[Cell]]]
 
 
 class ConfusionPanel(QWidget):
-    adjusted = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
-        self.source = Choice("Counted on", "The points to count.", {s: TITLES[s] for s in SOURCES})
-        tips = {
-            False: "The number of points.",
-            True: "The share of each true class, P(action | class).",
-        }
-        self.unit = Segmented("Unit", {False: "Counts", True: "Rates"}, tips)
-        self.unit.show_value(False)
-        for control in self.source, self.unit:
-            control.chosen.connect(self.adjusted)
+        self.source = Choice("Counted on", "The points to count, or the true distributions.")
+        self.source.chosen.connect(lambda source: document.look(confusion_on=source))
+        self.unit = Segmented("Unit", UNITS, TIPS)
+        self.unit.chosen.connect(lambda as_rates: document.look(confusion_rates=as_rates))
         self.table = Readout("Confusion matrix", (9, 6), row_height=1.8)
         self.setLayout(
             row(column(self.table, None), column(self.source, self.unit, None), spacing=1)
         )
+        document.watch(lambda scene: scene.view.confusion_rates, self.unit.show_value)
 
     def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.SETTLED:
-            return None
-        source, as_rates = SOURCES[self.source.currentIndex()], self.unit.buttons[True].isChecked()
-        return partial(_cells, source=source, as_rates=as_rates, precise=stage is Stage.EXTRA)
+        return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
 
-    def show_result(self, cells: list[list[Cell]] | None) -> None:
-        self.table.show_cells(cells or [])
+    def show_result(self, table: Table | None) -> None:
+        sources, source, cells = table or ([], "training", [])
+        self.source.offer({each: TITLES[each] for each in sources})
+        self.source.show_value(source)
+        self.table.show_cells(cells)
 
 
-def _cells(analysis: Analysis, source: Source, as_rates: bool, precise: bool) -> list[list[Cell]]:
-    scene = analysis.scene
+def _table(analysis: Analysis, precise: bool) -> Table:
+    sources, wanted = curve_sources(analysis), analysis.scene.view.confusion_on
+    source = wanted if wanted in sources else sources[0]
+    return sources, source, _cells(analysis, source, precise)
+
+
+def _cells(analysis: Analysis, source: Source, precise: bool) -> list[list[Cell]]:
+    scene, as_rates = analysis.scene, analysis.scene.view.confusion_rates
     if source == "true":
         scores = scores_on(analysis, source, precise)
         if not scores:
-            return [[heading("Unknown", "Every class needs a true distribution.", left=True)]]
+            return [
+                [
+                    heading(
+                        "Unknown",
+                        "It needs a fitted model, and a truth for every class.",
+                        left=True,
+                    )
+                ]
+            ]
         texts = [[percent(rate) for rate in rates] for rates in scores.rates]
     else:
         counts = analysis.evaluation(Role[source.upper()]).confusion

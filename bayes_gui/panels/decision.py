@@ -121,9 +121,11 @@ class LossView(BareTable):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._scrub and (cost := self._scrub.value_at(event.position().x())) is not None:
-            self.model().setData(
-                self._pressed, repr(cost if self._scrub.value < 0 else max(cost, 0))
-            )
+            scene, cost = self.document.scene, cost if self._scrub.value < 0 else max(cost, 0)
+            if self._pressed.row() > len(scene.loss) and not isinstance(scene.reject, tuple):
+                self.document.edit("Change loss", replace, reject=cost)  # one cost stays one
+            else:
+                self.model().setData(self._pressed, repr(cost))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         scrub, self._scrub = self._scrub, None

@@ -119,8 +119,9 @@ class FittingPanel(QWidget):
 
 class ObjectivePlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Objective")
+        super().__init__("Objective", left=3.8)
         self.values: Vector = ()
+        self._name = ""
         self._bounds = (0.0, 1.0, 0.0, 1.0)
 
     def show_values(self, values: Vector, name: str) -> None:
@@ -129,7 +130,8 @@ class ObjectivePlot(Plot):
         margin = 0.08 * (high - low) or 0.1 * abs(high) or 1
         self._bounds = 0, max(10, 1.05 * len(values)), low - margin, high + margin
         self.x_axis.show_range(*self._bounds[:2], "step")
-        self.y_axis.show_range(*self._bounds[2:], name)
+        self.y_axis.show_range(*self._bounds[2:], "")
+        self._name = name
         self.viewport().update()
 
     def paint_area(self, painter: QPainter) -> None:
@@ -140,7 +142,13 @@ class ObjectivePlot(Plot):
         pixels = Viewport(*self._bounds, width, height).to_pixels(
             np.array(list(enumerate(self.values)))
         )
-        stroke(painter, pixels, pen("accent", 2))
+        stroke(painter, pixels, pen("accent", em(1.6) / 10))
+        painter.setPen(colour("muted"))
+        painter.drawText(
+            QRectF(0, 0, width, height),
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+            self._name,
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("ink"))
         painter.drawEllipse(QPointF(*pixels[-1]), em(0.35), em(0.35))

@@ -121,7 +121,9 @@ class Setting(QWidget):
         )
         control.chosen.connect(self._set)
         self.show_value = control.show_value
-        return row(label(self.title, muted=True), *([None] if is_short else []), control)
+        layout = row(label(self.title, muted=True), *([None] if is_short else []), control)
+        layout.setStretch(1, 1)
+        return layout
 
     def _numbers(self, kind: inspect.Type) -> QLayout:
         kinds = kind.item_types if isinstance(kind, inspect.TupleType) else (kind,)

@@ -154,7 +154,9 @@ class Verdict(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(paper)
             painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
-            painter.setPen(colour("ink" if qGray(paper.rgb()) > 145 else "card"))
+            painter.setPen(
+                Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
+            )
             painter.setFont(font(bold=True))
             text = painter.fontMetrics().elidedText(
                 self.text, Qt.TextElideMode.ElideRight, self.width() - em()

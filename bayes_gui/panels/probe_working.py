@@ -58,7 +58,9 @@ def _bayes_cells(analysis: Analysis, probe: Probe, near: Nearness | None) -> lis
         if has_density
         else "This model has no density. Only the ratios of these numbers mean anything."
     )
-    prior = _column("× P(ω)", "The prior.", map(fixed, probe.priors))
+    prior = _column(
+        "× P(ω)", "The prior.", (fixed(p) if p >= 5e-4 else number(p, 1) for p in probe.priors)
+    )
     discriminant = _column(
         "= g(x)", "The discriminant: the largest is the likeliest.", _logs(probe.log_joint)
     )
@@ -94,7 +96,7 @@ def _bayes_cells(analysis: Analysis, probe: Probe, near: Nearness | None) -> lis
         total = heading("p(x) =", "The evidence: the sum of the joints.")
         footer = [[Cell(""), Cell(""), total, evidence, Cell("")]] if has_density else []
     posterior = [heading("P(ω|x)", "The posterior: the joint divided by the evidence.")]
-    posterior += [Cell(fixed(each), bold=True) for each in probe.posterior]
+    posterior += [Cell(f"{each:.3f}", bold=True, tip=number(each, 6)) for each in probe.posterior]
     names = [Cell(""), *map(class_cell, scene.classes)]
     return [*map(list, zip(names, *columns, posterior, strict=True)), *footer]
 
@@ -120,7 +122,7 @@ def _risk_cells(scene: Scene, probe: Probe, action: int) -> list[Cell]:
         ),
     )
     worked = next((f"{text} = " for text in sums if 0 < len(text) <= MOST_WORKED_LETTERS), "")
-    name, risk = scene.actions[action], fixed(probe.risks[action])
+    name, risk = scene.actions[action], fixed(round(probe.risks[action], 3))
     return [
         heading(
             f"Risk of {name}",

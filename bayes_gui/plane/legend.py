@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPixmap
 
@@ -21,10 +22,11 @@ from bayes_gui.theme import cached, colour, em, font, paper
 from engine.plane.picture import CONTOUR_LEVELS
 from engine.plane.shading import Scale
 from engine.points import Role
-from engine.scene import SceneClass
+from engine.scene import Scene, SceneClass
 
 MOST_REMARKS = 4
-LINE, INDENT = 1.45, 3.4  # in ems
+LINE, INDENT = 1.4, 2.6  # in ems
+BRIEF = {"bayes": "Bayes rule", "hollow": "Held out", "tied": "Tie", "filled in": "Mean filled in"}
 RIVALS = {
     "bayes": "Bayes rule (true distributions)",
     "pinned": "Pinned rule",
@@ -49,10 +51,14 @@ class Entry(NamedTuple):
     text: str
 
 
+def class_entries(scene: Scene) -> tuple[Entry, ...]:
+    return tuple(Entry(replace(each, truth=None), each.name) for each in scene.classes)
+
+
 def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
     """One for each thing that is on the plane."""
     scene, picture = layers.scene, layers.picture
-    entries = [Entry(each, each.name) for each in scene.classes if with_classes]
+    entries = list(class_entries(scene) if with_classes else ())
     is_held_out = scene.points.roles != Role.TRAINING.value
     if picture:
         levels = ", ".join(map(str, CONTOUR_LEVELS))
@@ -83,46 +89,63 @@ def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
 def paint_legend(
     painter: QPainter, frame: QRectF, entries: tuple[Entry, ...], ratio: float
 ) -> None:
-    if entries:
-        size = _size(entries) + QSize(em(0.4), em(0.4))
-        painter.save()
-        painter.translate(frame.bottomRight().toPoint() - QPoint(size.width(), size.height()))
-        if is_exporting():
-            _paint_entries(painter, entries, ratio)
-        else:
-            painter.drawPixmap(0, 0, _pixmap(entries, ratio))
-        painter.restore()
+    """A box in the corner, or on a low plane a strip along the foot."""
+    if not entries:
+        return
+    is_low = em(LINE) * len(entries) > 0.2 * frame.height()
+    room = int(frame.width()) - em(1) if is_low else 0
+    size = _laid_out(entries, room)[0] + QSize(em(0.4), em(0.4))
+    painter.save()
+    painter.translate(frame.bottomRight().toPoint() - QPoint(size.width(), size.height()))
+    if is_exporting():
+        _paint_entries(painter, entries, room, ratio)
+    else:
+        painter.drawPixmap(0, 0, _pixmap(entries, room, ratio))
+    painter.restore()
 
 
 @cached
-def _size(entries: tuple[Entry, ...]) -> QSize:
-    widest = max(QFontMetrics(font(0.95)).horizontalAdvance(entry.text) for entry in entries)
-    return QSize(em(INDENT + 0.8) + min(widest, em(22)), em(LINE) * len(entries) + em(0.6))
+def _laid_out(entries: tuple[Entry, ...], room: int) -> tuple[QSize, list[tuple[QPoint, Entry]]]:
+    """In rows that are at most `room` wide, and so with 0 in one column."""
+    metrics, placed, x, y, widest = QFontMetrics(font(0.92)), [], 0, 0, 0
+    for sample, text in entries:
+        if room and isinstance(sample, str):
+            text = BRIEF.get(sample, text)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, em(22))
+        width = em(INDENT + 0.4) + metrics.horizontalAdvance(text)
+        if x and x + width > room:
+            x, y = 0, y + em(LINE)
+        placed.append((QPoint(x, y + em(0.2)), Entry(sample, text)))
+        x += width
+        widest = max(widest, x)
+    return QSize(widest + em(0.3), y + em(LINE + 0.4)), placed
 
 
 @cached
-def _pixmap(entries: tuple[Entry, ...], ratio: float) -> QPixmap:
-    pixmap = QPixmap(_size(entries) * ratio)
+def _pixmap(entries: tuple[Entry, ...], room: int, ratio: float) -> QPixmap:
+    pixmap = QPixmap(_laid_out(entries, room)[0] * ratio)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_entries(painter, entries, ratio)
+        _paint_entries(painter, entries, room, ratio)
     return pixmap
 
 
-def _paint_entries(painter: QPainter, entries: tuple[Entry, ...], ratio: float) -> None:
-    size, line = _size(entries), em(LINE)
+def _paint_entries(painter: QPainter, entries: tuple[Entry, ...], room: int, ratio: float) -> None:
+    (size, placed), line = _laid_out(entries, room), em(LINE)
     _plate(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card", "line")
-    painter.setFont(font(0.95))
-    for index, (sample, text) in enumerate(entries):
-        top = em(0.3) + index * line
-        _sample(painter, sample, QRectF(em(0.6), top + line / 5, em(2.2), 0.6 * line), ratio)
-        painter.setPen(colour("ink"))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, em(22))
-        painter.drawText(
-            QRectF(em(INDENT), top, size.width(), line), Qt.AlignmentFlag.AlignVCenter, text
+    painter.setFont(font(0.92))
+    for corner, (sample, text) in placed:
+        _sample(
+            painter,
+            sample,
+            QRectF(em(0.5), line / 5, em(1.7), 0.6 * line).translated(corner),
+            ratio,
         )
+        painter.setPen(colour("ink"))
+        box = QRectF(em(INDENT), 0, size.width(), line).translated(corner)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> None:

@@ -21,13 +21,13 @@ class Side(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(em(width))
 
-    def hold(self, cards: Sequence[QWidget], elastic: QWidget) -> None:
-        """Spare height goes to `elastic`, or if that is hidden lies below the cards."""
+    def hold(self, cards: Sequence[QWidget], elastic: QWidget | None) -> None:
+        """Spare height goes to `elastic`, or without one lies below the cards."""
         while self.cards.takeAt(0):
             pass
         for card in cards:
             self.cards.addWidget(card, int(card is elastic))
-        self.cards.addStretch(int(is_put_away(elastic)))
+        self.cards.addStretch(int(not elastic or is_put_away(elastic)))
         self.setVisible(not all(map(is_put_away, cards)))
 
 
@@ -36,7 +36,6 @@ class Sides:
         self.left, self.right = Side(20.5), Side(24.5)
         self._causes, self._consequences = causes, consequences
         self._arranged: object = None
-        self.arrange(em(ROOM_FOR_BOTH))
 
     def arrange(self, width: int) -> None:
         causes, consequences = self._causes, self._consequences
@@ -44,7 +43,9 @@ class Sides:
         state = is_narrow, [is_put_away(card) for card in (*causes, *consequences)]
         if state != self._arranged:
             self._arranged = state
-            self.left.hold(() if is_narrow else causes, causes[-1])
+            self.left.hold(
+                () if is_narrow else causes, None if any(map(is_put_away, causes)) else causes[-1]
+            )
             self.right.hold(
                 (*causes, *consequences) if is_narrow else consequences, consequences[0]
             )

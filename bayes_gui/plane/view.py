@@ -18,7 +18,13 @@ from PySide6.QtGui import (
 from bayes_gui.drawing import pen
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.layers import Layers, prepare_layers
-from bayes_gui.plane.legend import legend_entries, paint_legend, paint_prompt, paint_remarks
+from bayes_gui.plane.legend import (
+    class_entries,
+    legend_entries,
+    paint_legend,
+    paint_prompt,
+    paint_remarks,
+)
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
@@ -41,6 +47,7 @@ class PlaneView(Plot):
         self.document, self._figure_ratio = document, 0.0
         self.tool, self.brush_radius = TOOLS["Move"], 36
         self.is_veiled = False  # only the points are shown, so that a class can guess the rest
+        self.names_classes = False  # in its legend, since no card does
         self.overlays: list[Overlay] = []
         self.layers: Layers | None = None
         self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
@@ -164,8 +171,11 @@ class PlaneView(Plot):
             paint_remarks(painter, paint.frame, layers.notes)
         elif layers:
             paint_prompt(painter, paint.frame, _prompt(layers))
-        if layers and scene.view.legend:
-            entries = legend_entries(layers, with_classes=bool(self._figure_ratio))
+        names_classes = self.names_classes or bool(self._figure_ratio)
+        if layers and names_classes and not scene.view.legend:
+            paint_legend(painter, paint.frame, class_entries(layers.scene), ratio)
+        elif layers and scene.view.legend:
+            entries = legend_entries(layers, with_classes=names_classes)
             entries += tuple(entry for each in self._overlays for entry in each.legend_entries())
             paint_legend(painter, paint.frame, entries, ratio)
         if not self._figure_ratio:

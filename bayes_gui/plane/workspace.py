@@ -28,7 +28,7 @@ from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.plane.layers import prepare_layers
 from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.selection_bar import SelectionBar
-from bayes_gui.plane.sides import Sides
+from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.roc.panel import RocPanel
@@ -73,7 +73,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.line, self.regression = LinePanel(document), RegressionPanel(document)
         self.points, self.truth = PointsPanel(document), TruthPanel(document)
         self.fitting, self.card = FittingPanel(document), CardPanel()
-        self.all_scores, self.confusion = AllScoresPanel(document), ConfusionPanel()
+        self.all_scores, self.confusion = AllScoresPanel(document), ConfusionPanel(document)
         self.transform, self.gallery = TransformPanel(document), GalleryPanel(document)
         self.line_tab = button("Line", "The problem along one line.", self._toggle_line, flat=True)
         self.line_tab.setCheckable(True)
@@ -88,7 +88,6 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.pipeline.add(
             self.card, self.all_scores, self.confusion, self.gallery, self.decision.rule
         )
-        self.confusion.adjusted.connect(self.pipeline.refresh)
         self.toolbar.hinted.connect(self.say_hint)
         self.drawer.toggled.connect(self._follow_drawer)
         self.data.resampling.connect(self.plane.leave_ghost)
@@ -146,7 +145,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             )
         self.decision.setVisible(names is None or bool(wanted & {"decision", *IN_DECISION}))
         page = next((title for title in self.drawer.pages if _part_name(title) in wanted), None)
-        self.drawer.strip.setVisible(names is None)
+        self.drawer.show_tabs(names is None)
+        self.plane.names_classes = names is not None and not wanted & {"data", "probe"}
         self.drawer.setVisible(names is None or page is not None)
         if names is not None:
             self.drawer.open(page)
@@ -237,6 +237,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         body = row(self.sides.left, middle, self.sides.right, spacing=GAP)
         body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
         self.setLayout(body)
+        self.sides.arrange(em(ROOM_FOR_BOTH))
 
     def _toggle_line(self) -> None:
         wanted = self.line.isHidden()
@@ -254,6 +255,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.line_tab.setChecked(not self.line.isHidden())
 
     def _follow_drawer(self) -> None:
+        self.drawer.setVisible(self._only is None or self.drawer.open_title is not None)
         self.document.look(truth_handles=self.drawer.open_title == "Truth")
         if self.drawer.open_title == "Truth":
             self.toolbar.use_tool("Move")

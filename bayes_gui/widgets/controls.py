@@ -6,7 +6,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -69,6 +77,10 @@ def menu_button(text: str, tip: str, menu: QMenu) -> QPushButton:
     result = described(styled(QPushButton(text), "menu"), text, tip)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setMenu(menu)
+    indent = QPixmap(1, 1)  # Qt ignores the padding of a button that has a menu
+    indent.fill(Qt.GlobalColor.transparent)
+    result.setIcon(indent)
+    result.setIconSize(QSize(em(0.3), 1))
     return result
 
 

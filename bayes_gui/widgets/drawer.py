@@ -3,10 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, button, row
+from bayes_gui.widgets.controls import Card, Choice, boxed, button, column, row
+
+HEIGHT, LEAST_HEIGHT = 15.5, 8  # of a page, in ems
 
 
 class Drawer(Card):
@@ -24,26 +27,42 @@ class Drawer(Card):
             title: button(title, tip, partial(self.toggle, title), flat=True)
             for title, (tip, _) in pages.items()
         }
-        self._stack = QStackedWidget()
-        self._stack.hide()
-        self._stack.setFixedHeight(em(15.5))
-        self._stack.setMinimumWidth(1)
-        self._stack.setContentsMargins(em(0.25), 0, em(0.25), em(0.3))
-        for title, page in self.pages.items():
-            self.tabs[title].setCheckable(True)
-            self._stack.addWidget(page)
-        self.strip = boxed(row(first, *self.tabs.values(), None, last, spacing=0.1))
-        self.strip.setMinimumWidth(1)
-        self.add(self.strip, self._stack)
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+        self._list = Choice("Panel", "Open a panel.", {None: "No panel"} | {t: t for t in pages})
+        self._list.chosen.connect(lambda title: self.toggle(title or self.open_title))
+        self._list.setMinimumWidth(em(9))
+        self._tabs = boxed(row(*self.tabs.values(), spacing=0.1))
+        self._flanks = first, last
+        self._strip = boxed(row(first, self._tabs, self._list, None, last, spacing=0.1))
+        self._pages = boxed(column(*self.pages.values()))
+        self._pages.setContentsMargins(em(0.25), em(0.2), em(0.25), em(0.3))
+        for each in self._strip, self._pages:
+            each.setMinimumWidth(1)
+        self.add(self._strip, self._pages, spacing=0.1)
+        self.show_tabs(True)
+        self.open(None)
 
-    def toggle(self, title: str) -> None:
+    def show_tabs(self, shown: bool) -> None:
+        """With tabs every page is as tall, so that changing page moves nothing."""
+        self._strip.setVisible(shown)
+        self._pages.setMinimumHeight(em(HEIGHT if shown else LEAST_HEIGHT))
+        self._pages.setMaximumHeight(em(HEIGHT if shown else HEIGHT - 2.5))
+
+    def toggle(self, title: str | None) -> None:
         self.open(None if title == self.open_title else title)
         self.toggled.emit()
 
     def open(self, title: str | None) -> None:
         self.open_title = title
+        self._list.show_value(title)
         for each, tab in self.tabs.items():
-            tab.setChecked(each == self.open_title)
-        if title:
-            self._stack.setCurrentWidget(self.pages[title])
-        self._stack.setVisible(title is not None)
+            tab.setChecked(each == title)
+            self.pages[each].setVisible(each == title)
+        self._pages.setVisible(title is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the tabs have no room, a list stands for them."""
+        needed = sum(each.sizeHint().width() for each in (self._tabs, *self._flanks)) + em(1.6)
+        self._tabs.setVisible(self.width() >= needed)
+        self._list.setVisible(self.width() < needed)

@@ -10,6 +10,13 @@ from bayes_gui.theme import em
 from bayes_gui.widgets.controls import described
 from engine.wording import number
 
+MOST_LETTERS = 6
+
+
+def _fitting(value: float) -> str:
+    texts = [number(value, digits) for digits in (4, 3, 2)]
+    return next((text for text in texts if len(text) <= MOST_LETTERS), texts[-1])
+
 
 class Scrub:
     """Turns a sideways drag into round numbers."""
@@ -53,9 +60,10 @@ class NumberField(QLineEdit):
 
     def show_value(self, value: float | None, text: str | None = None) -> None:
         self._value = value or 0.0
-        self._text = text if text is not None else "" if value is None else number(value, 4)
+        self._text = text if text is not None else "" if value is None else _fitting(value)
         if not self.isModified() and self._text != self.text():
             self.setText(self._text)
+            self.setCursorPosition(0)
 
     def _finish(self) -> None:
         if self.isModified():

@@ -8,7 +8,7 @@ import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from bayes_gui.theme import COLOURS, colour, em, font
@@ -24,13 +24,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self._title, self._shown = "", (0.0, 0.0)
+        self._title, self._shown, self._metrics = "", (0.0, 0.0), QFontMetrics(font())
 
     def show_range(self, low: float, high: float, title: str) -> None:
         """Where ticks would share many digits, those move into the title."""
-        unit = 10 ** math.ceil(math.log10(high - low) + 1)
+        unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
         offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
+        length = self.height() + em(3) if self.orientation == "left" else self.width()
+        title = self._metrics.elidedText(
+            title, Qt.TextElideMode.ElideRight, max(int(length), em(8))
+        )
         if title != self._title:
             self._title = title
             self.setLabel(html.escape(title), color=COLOURS["ink"])
@@ -39,8 +43,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setRange(*self._shown)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = (high - low) / max(2.5, size / em(6 if self.orientation == "left" else 8))
-        unit = 10 ** math.floor(math.log10(least or 1))
+        least = (high - low) / max(3.4, size / em(5 if self.orientation == "left" else 7))
+        unit = 10.0 ** math.floor(math.log10(least or 1))
         return [(next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

@@ -87,7 +87,7 @@ def _is_gentle(image: Pixels) -> bool:
     """Linear interpolation errs by at most half of a second difference."""
     lines = (np.ascontiguousarray(each) for each in (image[:, ::4], image[::4].T))
     for channels in (each.view(np.uint8).astype(np.int16) for each in lines):
-        if np.mean(np.abs(np.diff(channels, 2, axis=0)) > 4) > 5e-5:
+        if np.mean(np.abs(np.diff(channels, 2, axis=0)) > 10) > 1.5e-4:
             return False
     return True
 

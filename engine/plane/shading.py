@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, log_sum_exp
+from engine.game import highest_risk
 from engine.models import DensityFit
 from engine.wording import exponential, number
 
@@ -84,7 +85,7 @@ def _regions(analysis: Analysis, paper: Paper) -> Shading:
 def _risk(analysis: Analysis, paper: Paper) -> Shading:
     rule = analysis.rule
     loss = rule.loss[np.ix_(rule.options, analysis.fit.present)]
-    low, high = float(loss.min()), analysis.memo("highest risk", _highest_risk, loss)
+    low, high = float(loss.min()), analysis.memo("highest risk", highest_risk, loss)
     scaled = ((rule.loss - low) * (255 / (high - low or 1))).clip(-1e30, 1e30).astype(np.float32)
     stops = np.array([_rgb(colour) for colour in paper.ramp]).T
     positions = np.linspace(0, len(paper.ramp) - 1, 256)
@@ -98,17 +99,6 @@ def _risk(analysis: Analysis, paper: Paper) -> Shading:
         return ramp.take((taken / band.total + 0.5).clip(0, 255).astype(np.uint8))
 
     return Shading(pixels, Scale("Risk of the action", number(low), number(high), paper.ramp))
-
-
-def _highest_risk(loss: Floats) -> float:
-    """The most that the best action can risk: maximise r over posteriors p with loss @ p >= r."""
-    from scipy.optimize import linprog
-
-    (actions, classes), low, span = loss.shape, loss.min(), np.ptp(loss) or 1
-    only_r = np.append(np.zeros(classes), 1)
-    shortfalls = np.column_stack([(low - loss) / span, np.ones(actions)])
-    solution = linprog(-only_r, shortfalls, np.zeros(actions), [1 - only_r], [1])
-    return float(low - span * (solution.fun or 0))
 
 
 def _density(analysis: Analysis, paper: Paper) -> Shading:

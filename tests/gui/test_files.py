@@ -1,0 +1,98 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from scenes import clouds, drawn
+
+from bayes_gui.history import OVERHEAD, History
+from engine import edits, load_scene, save_scene
+
+Button = QMessageBox.StandardButton
+
+
+def answering(*answers):
+    """Deal with the next dialogs in turn: a button to click, or a path to give."""
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QFileDialog):
+            dialog.selectFile(str(answers[0]))
+            dialog.accept()
+        elif dialog:
+            dialog.button(answers[0]).click()
+        if rest := answers[bool(dialog) :]:
+            answering(*rest)
+
+    QTimer.singleShot(20, answer)
+
+
+@pytest.fixture
+def edited(drive):
+    driver = drive(drawn(*clouds(0, 2, 10)))
+    driver.keys("S")
+    driver.trace((0, 0), (1, 0), (1, 1))
+    return driver
+
+
+def test_saving_right_after_a_stroke_keeps_the_stroke(edited, tmp_path):
+    assert edited.window.isWindowModified()
+    answering(tmp_path / "week 1.5")
+    edited.keys("Ctrl+S")
+    path = tmp_path / "week 1.5.bayes"
+    assert len(load_scene(path).points) == len(edited.scene.points) > 20
+    assert not edited.window.isWindowModified()
+    assert edited.window.files.recent == [str(path)]
+
+
+def test_unsaved_work_is_dropped_only_on_request(edited):
+    work = edited.scene
+    answering(Button.Cancel)
+    edited.command("File", "New")
+    assert edited.scene is work
+    edited.window.bring("digits")
+    answering(Button.Cancel)
+    assert not edited.window.close()
+    edited.window.bring("plane")
+    assert (edited.scene, len(edited.document.history.past)) == (work, 1)
+    answering(Button.Discard)
+    edited.command("File", "New")
+    assert not len(edited.scene.points)
+
+
+def test_a_failed_save_keeps_the_work_open(edited, tmp_path):
+    edited.document.path = tmp_path / "gone" / "a.bayes"
+    work = edited.scene
+    answering(Button.Save)
+    edited.command("File", "New")
+    assert edited.scene is work
+    assert "Not saved" in edited.space.notice.text()
+
+
+def test_a_bad_file_leaves_the_scene_and_names_the_cause(edited, tmp_path):
+    (tmp_path / "bad.bayes").write_text('{"format": 1, "classes": [{"nmae": "a"}]}')
+    work = edited.scene
+    edited.window.files.open(tmp_path / "bad.bayes")
+    assert edited.scene is work
+    assert "bad.bayes: classes[0]: unknown key `nmae`" in edited.space.notice.text()
+
+
+def test_a_dropped_file_opens_and_becomes_recent(drive, tmp_path):
+    driver, data = drive(), QMimeData()
+    save_scene(drawn([[1, 2]], [[3, 4]], [[5, 6]]), tmp_path / "three.bayes")
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "three.bayes")])
+    how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for event in QDragEnterEvent(QPointF(600, 300), *how), QDropEvent(QPointF(600, 300), *how):
+        QApplication.sendEvent(driver.window.windowHandle(), event)
+    driver.until(lambda: driver.scene.names == ("A", "B", "C"))
+    driver.keys("Ctrl+N")
+    driver.command("File", "Open recent", str(tmp_path))
+    assert len(driver.scene.points) == 3
+
+
+def test_undo_forgets_the_oldest_steps_past_its_budget_and_counts_shared_arrays_once():
+    scene = drawn(*clouds(0, 2, 50_000))
+    size = sum(array.nbytes for array in scene.arrays)
+    history = History(size + 10 * OVERHEAD)
+    for cost in range(12):
+        history.record(str(cost), edits.set_loss(scene, 0, 1, cost))
+    assert [step.name for step in history.past] == [str(cost) for cost in range(2, 12)]
