@@ -28,6 +28,7 @@ Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
 # computed from the others. Under "line" the second is the table's last column, which only spreads
 # the points of a one-dimensional problem out: no model sees it.
 Layout = Literal["features", "pca", "fisher", "line"]
+Scored = Literal["training", "validation", "test", "true"]
 RocTab = Literal["roc", "scores", "calibration", "prior"]
 Interval = tuple[Coordinate, Coordinate]
 Bounds = tuple[Interval, Interval]
