@@ -44,10 +44,11 @@ def report(
     sources = [each for each in TITLES if all_scores or each not in SLOW]
     names = [scene.points.features[column] for column in analysis.columns]
     names = names[:1] if scene.layout == "line" else names
-    probes = [_probe(analysis, point, len(names)) for point in at]
-    notes = list(analysis.notes)
-    if any(analysis.probe(point).log_evidence == -math.inf for point in at):
-        notes.append(NO_EVIDENCE)
+    probes, notes = [], list(analysis.notes)
+    for point in at:
+        seeing = _seeing(analysis, point, len(names))
+        probes.append(_probe(seeing, point))
+        notes += [*seeing.notes, *[NO_EVIDENCE] * (seeing.probe(point).log_evidence == -math.inf)]
     numbers = {
         "features": names,
         "unobserved": [name for k, name in enumerate(names) if k not in analysis.observed],
@@ -65,7 +66,7 @@ def report(
         "bayes": floor and floor._asdict(),
         "filled_in": (filled := analysis.filled_in())
         and {"values": analysis.fill, **_scores_on(filled, [s for s in sources if s not in SLOW])},
-        "notes": notes,
+        "notes": list(dict.fromkeys(notes)),
     }
     return _plain(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
 
@@ -75,26 +76,27 @@ def _plain(numbers: Report) -> Report:
     return msgspec.json.decode(msgspec.json.encode(numbers, enc_hook=lambda array: array.tolist()))
 
 
-def _probe(analysis: Analysis, point: Sequence[float], size: int) -> Report:
+def _seeing(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
     """A missing coordinate counts as in the window, where its feature is marked unobserved."""
     if len(point) != size:
         raise InputError(f"each point needs {counted(size, 'coordinate')}, not {len(point)}")
-    scene, gaps = analysis.scene, np.isnan(point)
-    blind = analysis
-    if gaps[:2].any() and analysis.columns[:2] == scene.axes and size > 1:
-        unobserved = tuple((gaps[:2] | scene.unobserved).tolist())
-        all_features = analysis.columns != scene.axes
-        blind = analysis.beside(
-            "blind", replace(scene, unobserved=unobserved), all_features=all_features
-        )
-        blind.learnt = analysis.learnt
-    filled = blind.filled_in() or analysis
-    training = analysis.sample(Role.TRAINING).values[:, :size]
+    scene, gaps = analysis.scene, np.isnan(point[:2])
+    if not gaps.any() or analysis.columns[:2] != scene.axes or size == 1:
+        return analysis
+    scene = replace(scene, unobserved=tuple((gaps | scene.unobserved).tolist()))
+    blind = analysis.beside("blind", scene, all_features=analysis.columns != scene.axes)
+    blind.learnt = analysis.learnt
+    return blind
+
+
+def _probe(analysis: Analysis, point: Sequence[float]) -> Report:
+    scene, gaps, filled = analysis.scene, np.isnan(point), analysis.filled_in() or analysis
+    training = analysis.sample(Role.TRAINING).values[:, : len(point)]
     guess = np.where(gaps, training.sum(axis=0) / max(len(training), 1), point)
     is_filled = gaps.any() or filled is not analysis
     return {
         "point": point,
-        **_verdict(blind.probe(point), scene),
+        **_verdict(analysis.probe(point), scene),
         "filled_in": _verdict(filled.probe(guess), scene) if is_filled else None,
     }
 
@@ -109,11 +111,12 @@ def _verdict(probe: Probe, scene: Scene) -> Report:
 
 
 def _scores_on(analysis: Analysis, sources: list[Source]) -> Report:
-    result = {source: _scores(scores_on(analysis, source)) for source in sources}
-    for source, scores in result.items():
+    result: Report = {}
+    for source in sources:
+        result[source] = scores = _scores(scores_on(analysis, source))
         if scores and analysis.negative is not None and (curve := roc_on(analysis, source)):
             scores["auc"] = curve.auc
-    return {**result}
+    return result
 
 
 def _scores(scores: Scores | None) -> Report | None:

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from PySide6.QtGui import QImage
 
 from bayes_gui.exports import formats
+from bayes_gui.exports.gif import as_gif
 from bayes_gui.exports.heading import Heading
 from bayes_gui.exports.order import (
     Order,
@@ -45,7 +46,7 @@ from engine.report import report
 from engine.saved import Saved
 from engine.scene import Scene
 
-LESSON_EMS, CAPTION_EMS = (88, 58), 2
+LESSON_EMS, CAPTION_EMS = (76, 52), 2
 MOST_ANIMATED_PIXELS = 150_000_000
 
 Result = TypeVar("Result")
@@ -151,7 +152,7 @@ def _animation(order: Order) -> Steps[bytes]:
             yield from _as_part(steps, index, len(shots) + 1)
             frames.append((formats.as_image(sheet, size), shot.milliseconds))
     return (
-        yield lambda progress: formats.as_gif(
+        yield lambda progress: as_gif(
             frames, part_of(progress, len(shots), len(shots) + 1), and_back=order.motion == "prior"
         )
     )

@@ -25,6 +25,7 @@ class View(NamedTuple):
     figure: str  # its key in the workspace's `figures`
     size: Size  # in ems, on its own
     is_wide: bool = False  # it goes under the first view, and not beside it
+    is_text: bool = False  # more height than it asks for is of no use to it
     tab: RocTab | None = None
     part: str = ""  # the name by which a lesson shows it, if not its own
 
@@ -39,9 +40,9 @@ VIEWS = {  # of each kind of scene, the main one first
         "line": View("Line view", "Line view", (57, 18), is_wide=True),
         "regression": View("Regression", "Regression", (57, 14), is_wide=True),
         "fitting": View("Objective of the fit", "Fitting", (57, 19), is_wide=True),
-        "scores": View("Scores", "Scores", (27, 9)),
-        "probe": View("Probe", "Probe", (27, 15)),
-        "confusion": View("Confusion matrix", "Confusion", (57, 14), is_wide=True),
+        "scores": View("Scores", "Scores", (27, 9), is_text=True),
+        "probe": View("Probe", "Probe", (27, 15), is_text=True),
+        "confusion": View("Confusion matrix", "Confusion", (36, 9), is_wide=True, is_text=True),
         "gallery": View("Gallery", "Gallery", (64, 24), is_wide=True),
     },
     "digits": {
@@ -52,8 +53,8 @@ VIEWS = {  # of each kind of scene, the main one first
     },
     "network": {
         "network": View("Network", "Network", (57, 43)),
-        "table": View("Table", "Table", (28, 16)),
-        "belief": View("Belief", "Belief", (28, 12)),
+        "table": View("Table", "Table", (28, 13), is_text=True),
+        "belief": View("Belief", "Belief", (28, 12), is_text=True),
     },
 }
 

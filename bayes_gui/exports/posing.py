@@ -6,11 +6,13 @@ from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
     QGraphicsItem,
+    QHeaderView,
     QLineEdit,
     QPushButton,
     QSlider,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QTableView,
     QWidget,
 )
 
@@ -26,6 +28,8 @@ from bayes_gui.widgets.readout import Readout
 
 Index = QModelIndex | QPersistentModelIndex
 
+LARGEST_TABLE = 200  # ems a side
+
 # A control that says what is shown stays, as plain words.
 STYLE = """
 #card, QPushButton, QPushButton#tab:checked, QComboBox, QLineEdit {
@@ -33,7 +37,7 @@ STYLE = """
 }
 QPushButton:checked { color: palette(text); }
 QPushButton#tab, QPushButton#caption { padding: 0 4px; }
-QPushButton::menu-indicator, QComboBox::down-arrow { image: none; }
+QComboBox::down-arrow { image: none; }
 QScrollBar:vertical, QScrollBar:horizontal { width: 0; height: 0; }
 """
 
@@ -41,6 +45,7 @@ QScrollBar:vertical, QScrollBar:horizontal { width: 0; height: 0; }
 def drop_controls(sheet: QWidget) -> None:
     for widget in sheet.findChildren(QWidget):
         if isinstance(widget, QPushButton):
+            widget.setMenu(None)  # type: ignore[arg-type]
             is_chosen = widget.isChecked() and isinstance(widget.parent(), Segmented)
             if not is_chosen and widget.objectName() != "caption":
                 widget.hide()
@@ -48,6 +53,22 @@ def drop_controls(sheet: QWidget) -> None:
             widget.hide()
         elif isinstance(widget, QLineEdit):
             widget.setPlaceholderText("")
+
+
+def unroll(table: QTableView) -> None:
+    """Nobody can scroll a figure, so a table asks for the room of all its cells."""
+    across, down = table.horizontalHeader(), table.verticalHeader()
+    width = _needed(across) + down.width() * down.isVisible()
+    height = _needed(down) + across.height() * across.isVisible()
+    table.setMinimumSize(min(width, em(LARGEST_TABLE)), min(height, em(LARGEST_TABLE)))
+
+
+def _needed(header: QHeaderView) -> int:
+    stretch = QHeaderView.ResizeMode.Stretch
+    return sum(
+        em(2) if header.sectionResizeMode(k) == stretch else header.sectionSize(k)
+        for k in range(header.count())
+    )
 
 
 def sharpen_axes(plot: Plot) -> None:

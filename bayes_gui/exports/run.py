@@ -22,7 +22,7 @@ class Run(Task):
     def __init__(
         self, parent: QObject, title: str, steps: Steps[Any], finish: Callable[[Any], object]
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, must_wait=lambda: False)
         self._steps, self._outcome, self._has_stopped = steps, None, False
         self._step_wanted.connect(self._step, Qt.ConnectionType.QueuedConnection)
         self._stopped.connect(self._note_stop, Qt.ConnectionType.QueuedConnection)

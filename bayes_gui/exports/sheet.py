@@ -11,12 +11,20 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QPainter, QRegion
 from PySide6.QtWidgets import (
     QLayout,
+    QTableView,
     QWidget,
 )
 
 from bayes_gui.drawing import exporting
 from bayes_gui.exports.order import Page, Size, View, columns
-from bayes_gui.exports.posing import STYLE, MarkerDelegate, ProbeMark, drop_controls, sharpen_axes
+from bayes_gui.exports.posing import (
+    STYLE,
+    MarkerDelegate,
+    ProbeMark,
+    drop_controls,
+    sharpen_axes,
+    unroll,
+)
 from bayes_gui.files import Files
 from bayes_gui.pipeline import LiveView
 from bayes_gui.plane.workspace import PlaneWorkspace
@@ -75,8 +83,12 @@ class Sheet(QWidget):
         for part in self._parts.values():
             part.setMaximumSize(UNBOUNDED, UNBOUNDED)
             part.show()
+        for view in self._inner:  # the gallery's tiles come as signals
+            QCoreApplication.sendPostedEvents(view, QEvent.Type.MetaCall)
         drop_controls(self)
         self.show()
+        for table in self.findChildren(QTableView):
+            unroll(table)
         _lay_out_now()
         least = self.minimumSizeHint()
         self.scale = min(
@@ -107,7 +119,11 @@ class Sheet(QWidget):
         for stack in columns(self.views):
             body.addLayout(layout := column(spacing=GAP), max(view.size[0] for view in stack))
             for view in stack:
-                layout.addWidget(self._parts[view], view.size[1])
+                layout.addWidget(part := self._parts[view], 0 if view.is_text else view.size[1])
+                if view.is_text:
+                    part.setMinimumWidth(em(view.size[0] - 2))
+            if all(view.is_text for view in stack):
+                layout.addStretch(1)
         whole = column(*([heading] if heading else []), spacing=0)
         whole.addLayout(body, 1)
         whole.setContentsMargins(*[em(GAP)] * 4)
