@@ -44,7 +44,7 @@ class ModelPanel(Card):
         self.shrinkage.sliderReleased.connect(document.end)
         self.summary = label(muted=True, wrap=True)
         self._form = column()
-        self.add(self.family, self._form, self.shrinkage, self.summary)
+        self.add(self.family, self._form, self.shrinkage, self.summary, None)
         document.watch(lambda scene: family_of(scene.model), self._build)
         document.watch(lambda scene: scene.model, self._show)
 

@@ -62,9 +62,7 @@ class Pad(Square):
 
 def _caption(scene: DigitsScene) -> str:
     row = scene.example
-    return (
-        "" if row is None else f"Really {digit_points().labels[row]}: image {row + 1:,}, held out"
-    )
+    return "" if row is None else f"Really {digit_points().labels[row]}, held out"
 
 
 def _hint(scene: DigitsScene) -> str:

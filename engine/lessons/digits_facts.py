@@ -17,7 +17,9 @@ def _mistake(digits: DigitsAnalysis) -> tuple[int, int]:
 
 
 FACTS = {
-    "posterior.DIGIT": Fact("For the digit on the pad.", lambda d, k: d.probe.posterior[k]),
+    "posterior.DIGIT": Fact(
+        "The posterior for the image on the pad.", lambda d, k: d.probe.posterior[k]
+    ),
     "action": Fact(
         "What the digit on the pad is read as.", lambda d: d.whole.scene.actions[d.probe.action]
     ),
@@ -26,11 +28,12 @@ FACTS = {
     "parameters": Fact(
         "The model's free parameters.", lambda d: int(known(d.whole.fit.parameter_count))
     ),
-    "accuracy": Fact("Cross-validated, on all 64 pixels.", _accuracy),
-    "accuracy.FAMILY": Fact("The same, for a family of models.", _accuracy),
+    "accuracy": Fact("The cross-validated accuracy on all 64 pixels.", _accuracy),
+    "accuracy.FAMILY": Fact("The accuracy of a family of models.", _accuracy),
     "mistake.said": Fact("What is said in the commonest mistake.", lambda d: _mistake(d)[0]),
     "mistake.true": Fact("The true digit in that mistake.", lambda d: _mistake(d)[1]),
     "mistake.count": Fact(
-        "How often it is made.", lambda d: int(d.trial().evaluation.confusion[_mistake(d)])
+        "How often that mistake is made.",
+        lambda d: int(d.trial().evaluation.confusion[_mistake(d)]),
     ),
 }

@@ -76,58 +76,63 @@ FACTS = {
         "The model's free parameters.", lambda p: int(known(p.analysis.learnt.parameter_count))
     ),
     "log-likelihood": Fact(
-        "Summed over the training points; of their labels, for a model with no density.",
+        "The training points' log-likelihood; their labels', for a model with no density.",
         lambda p: training_log_likelihood(p.analysis),
     ),
-    "log-likelihood.per-point": Fact("The same, averaged.", _per_point),
+    "log-likelihood.per-point": Fact("That log-likelihood per point.", _per_point),
     "boundary": Fact("The name of a two-class boundary.", lambda p: boundary_name(p.analysis)),
-    "equation": Fact("The equation of that boundary.", lambda p: boundary_equation(p.analysis)),
+    "equation": Fact("The boundary's equation.", lambda p: boundary_equation(p.analysis)),
     "chernoff": Fact("Chernoff's bound, for two Gaussians.", lambda p: _bounds(p).chernoff),
     "bhattacharyya": Fact("Bhattacharyya's bound.", lambda p: _bounds(p).bhattacharyya),
     "w.AXIS": Fact(
         "A weight of the positive class's log-odds, if that is linear.",
-        lambda p, axis: _log_odds_plane(p)[axis],
+        lambda p, axis: _log_odds_plane(p).item(axis),
     ),
-    "w0": Fact("The constant of that log-odds.", lambda p: _log_odds_plane(p)[2]),
+    "w0": Fact("The constant of a linear log-odds.", lambda p: _log_odds_plane(p)[2]),
     "w.length": Fact("The length of w.", lambda p: np.hypot(*_log_odds_plane(p)[:2])),
     "w.distance": Fact("The probe's signed distance from even odds.", _signed_distance),
     "weight.CLASS.AXIS": Fact(
-        "Of a Gaussian's linear discriminant: inverse covariance times mean.",
-        lambda p, k, axis: _linear(p, k)[axis],
+        "A weight of a Gaussian's linear discriminant.",
+        lambda p, k, axis: _linear(p, k).item(axis),
     ),
-    "bias.CLASS": Fact("That discriminant's constant.", lambda p, k: _linear(p, k)[2]),
+    "bias.CLASS": Fact("The constant of its linear discriminant.", lambda p, k: _linear(p, k)[2]),
     "linear.CLASS": Fact(
-        "That discriminant at the probe, without ln prior.",
+        "Its linear discriminant at the probe, without ln prior.",
         lambda p, k: _linear(p, k) @ (*p.place, 1) - np.log(p.analysis.priors[k]),
     ),
     "mean.CLASS.AXIS": Fact("A Gaussian's mean.", lambda p, k, axis: p.gaussian(k).mean[axis]),
     "covariance.CLASS.AXIS.AXIS": Fact(
-        "An entry of its covariance.", lambda p, k, i, j: p.gaussian(k).covariance[i][j]
+        "An entry of a Gaussian's covariance.", lambda p, k, i, j: p.gaussian(k).covariance[i][j]
     ),
-    "correlation.CLASS": Fact("Its correlation.", _correlation),
+    "correlation.CLASS": Fact("A Gaussian's correlation.", _correlation),
     "determinant.CLASS": Fact(
-        "Of its covariance.", lambda p, k: np.linalg.det(p.gaussian(k).covariance)
+        "The determinant of its covariance.", lambda p, k: np.linalg.det(p.gaussian(k).covariance)
     ),
     "eigenvalue.CLASS.AXIS": Fact(
-        "Of its covariance: 1 is the larger.",
-        lambda p, k, axis: eigen_axes(p.gaussian(k)).deviations[axis] ** 2,
+        "An eigenvalue of its covariance: 1 is the larger.",
+        lambda p, k, axis: eigen_axes(p.gaussian(k)).deviations.item(axis) ** 2,
     ),
     "entropy.CLASS": Fact(
-        "Of the class's density, in nats.",
+        "The entropy of the class's density, in nats.",
         lambda p, k: p.integral(p.density(k).exact_entropy(), rough=True),
     ),
     "cells.CLASS": Fact("The cells of a histogram's whole grid.", lambda p, k: _cells(p, k)[1]),
     "cells.CLASS.empty": Fact(
-        "The share of those with no point of the class.", lambda p, k: 1 - np.divide(*_cells(p, k))
+        "The share of cells with no point of the class.", lambda p, k: 1 - np.divide(*_cells(p, k))
     ),
     "count.CLASS": Fact(
-        "The class's training points.",
+        "How many training points the class has.",
         lambda p, k: int(p.analysis.sample(Role.TRAINING).counts[k]),
     ),
-    "sample.mean.CLASS.AXIS": Fact("Their mean.", lambda p, k, axis: p.points(k)[:, axis].mean()),
-    "sample.covariance.CLASS.AXIS.AXIS": Fact("Their covariance, over N.", _sample_covariance),
+    "sample.mean.CLASS.AXIS": Fact(
+        "The mean of the class's points.", lambda p, k, axis: p.points(k)[:, axis].mean()
+    ),
+    "sample.covariance.CLASS.AXIS.AXIS": Fact(
+        "The points' covariance, over N.", _sample_covariance
+    ),
     "sample.within.CLASS.N": Fact(
-        "Their share within N standard deviations of their mean, on the first axis.", _sample_within
+        "The points' share within N standard deviations of their mean, on the first axis.",
+        _sample_within,
     ),
     "bell.within.N": Fact(
         "A 1-D Gaussian's mass within N standard deviations.",

@@ -1,5 +1,7 @@
 """The numbers of a network."""
 
+import math
+
 import numpy as np
 
 from engine.arrays import log_sum_exp
@@ -35,26 +37,26 @@ def _support(beliefs: Beliefs, node: int) -> Support:
 
 
 FACTS = {
-    "belief.NODE.STATE": Fact("Its probability, given the evidence.", _belief),
+    "belief.NODE.STATE": Fact("A state's probability, given the evidence.", _belief),
     "belief.NODE.STATE.given.NODE.STATE": Fact(
-        "The same, with one more observation.",
+        "That belief after one more observation.",
         lambda b, node, state, *seen: _belief(_also(b, *seen), node, state),
     ),
     "unseen.NODE.STATE": Fact(
-        "Its probability with no evidence at all.",
+        "A state's probability with no evidence at all.",
         lambda b, node, state: _belief(Beliefs(b.network.given({})), node, state),
     ),
-    "log-odds.NODE.STATE": Fact("The log-odds of that state, given the evidence.", _log_odds),
+    "log-odds.NODE.STATE": Fact("The log-odds of a state, given the evidence.", _log_odds),
     "weight.NODE.STATE.NODE": Fact(
         "What a two-state node's first state adds to that log-odds, against its second.", _weight
     ),
     "above.NODE.STATE": Fact(
-        "Its probability, given only the evidence above the node.",
-        lambda b, node, state: np.exp(_support(b, node).log_above[state]),
+        "A state's probability, given only the evidence above the node.",
+        lambda b, node, state: math.exp(_support(b, node).log_above[state]),
     ),
     "below.NODE.STATE": Fact(
-        "The probability of the evidence below the node, given that state.",
-        lambda b, node, state: np.exp(_support(b, node).log_below[state]),
+        "The probability of the evidence below the node, given a state.",
+        lambda b, node, state: math.exp(_support(b, node).log_below[state]),
     ),
     "evidence": Fact("The probability of the evidence.", lambda b: b.evidence_probability),
     "parameters": Fact("The free numbers in the tables.", lambda b: b.network.parameters),

@@ -23,7 +23,7 @@ def _entropy(plane: Plane, label: int) -> Value:
     if not table.has_areas or not np.isfinite(table.log_areas[label]):
         return None
     shape = table.shapes[label]
-    return plane.integral(-table.area_under(shape * np.log(shape.clip(1e-300))), rough=True)
+    return plane.integral(-float(table.area_under(shape * np.log(shape.clip(1e-300)))), rough=True)
 
 
 def _window(plane: Plane) -> tuple[int, int]:
@@ -48,63 +48,78 @@ FACTS = {
         "ln likelihood + ln prior at the probe.", lambda p, k: p.probe.log_joint[k]
     ),
     "ratio.CLASS": Fact(
-        "Its likelihood over the other class's, at the probe.",
+        "One class's likelihood over the other's, at the probe.",
         lambda p, k: np.exp(p.log_ratio(p.probe.log_likelihoods, k)),
     ),
     "log-ratio.CLASS": Fact(
-        "The log of that ratio.", lambda p, k: p.log_ratio(p.probe.log_likelihoods, k)
+        "The log-likelihood ratio at the probe.",
+        lambda p, k: p.log_ratio(p.probe.log_likelihoods, k),
     ),
     "log-odds.CLASS": Fact(
-        "The log of its posterior over the other class's, at the probe.",
+        "The log of one class's posterior over the other's, at the probe.",
         lambda p, k: p.log_ratio(p.probe.log_joint, k),
     ),
     "risk.ACTION": Fact("The conditional risk at the probe.", lambda p, a: p.probe.risks[a]),
     "action": Fact("The action taken at the probe.", lambda p: p.scene.actions[p.probe.action]),
     "doubt": Fact("1 − the largest posterior at the probe.", lambda p: 1 - p.probe.posterior.max()),
-    "votes.CLASS": Fact("Of the probe's neighbours.", lambda p, k: known(p.near.votes)[k]),
+    "votes.CLASS": Fact(
+        "The votes of the probe's neighbours.", lambda p, k: known(p.near.votes)[k]
+    ),
     "distance.CLASS": Fact(
-        "From the probe to the mean, in the model's metric. Gaussians need the distances table.",
+        "The model's distance from probe to mean. Gaussians need the probe's table of distances.",
         lambda p, k: known(p.near.distances)[k],
     ),
-    "ruler.CLASS": Fact("The same, Euclidean.", lambda p, k: known(p.near.straight)[k]),
+    "ruler.CLASS": Fact(
+        "The Euclidean distance, likewise.", lambda p, k: known(p.near.straight)[k]
+    ),
     "filled.posterior.CLASS": Fact(
         "The posterior with the mean in place of an unobserved feature.",
         lambda p, k: p.filled_probe.posterior[k],
     ),
     "filled.action": Fact(
-        "The action with that mean in place.", lambda p: p.scene.actions[p.filled_probe.action]
+        "The action with the mean filled in.", lambda p: p.scene.actions[p.filled_probe.action]
     ),
     "line.crossings": Fact(
         "How often the action changes along the line.", lambda p: len(p.section.regions.edges)
     ),
-    "line.crossing.N": Fact("Where it changes, counted from the left.", _crossing),
+    "line.crossing.N": Fact("The place of a change, counted from the left.", _crossing),
     "line.excess": Fact(
         "What the line's threshold adds to the least error.",
         lambda p: p.integral(p.section.excess if p.section.has_threshold else 0),
     ),
     "line.least-prior.CLASS": Fact(
-        "The prior below which it is likelier nowhere on the line.", _least_prior
+        "The prior below which a class is likelier nowhere on the line.", _least_prior
     ),
     "line.mean.CLASS": Fact(
         "The class's mean along the line.", lambda p, k: p.integral(p.section.moments[0][k])
     ),
     "line.variance.CLASS": Fact(
-        "Its variance along the line.", lambda p, k: p.integral(p.section.moments[1][k])
+        "The class's variance along the line.", lambda p, k: p.integral(p.section.moments[1][k])
     ),
-    "line.entropy.CLASS": Fact("Its entropy along the line, in nats.", _entropy),
+    "line.entropy.CLASS": Fact("The class's entropy along the line, in nats.", _entropy),
     "line.d-prime": Fact(
         "The gap between two means along the line, over the root of the mean variance.",
         lambda p: p.integral(known(p.section.separation).value),
     ),
     "window.ones": Fact("The positive points in the sliding window.", lambda p: _window(p)[0]),
     "window.count": Fact("All the points in the sliding window.", lambda p: _window(p)[1]),
-    "regression.mode": Fact("The likeliest value.", lambda p: p.prediction.mode.value),
-    "regression.mean": Fact("The value of least squared error.", lambda p: p.prediction.mean.value),
-    "regression.median": Fact(
-        "The value of least absolute error.", lambda p: p.prediction.median.value
+    "regression.mode": Fact("The likeliest prediction.", lambda p: p.prediction.mode.value),
+    "regression.mean": Fact(
+        "The prediction of least squared error.", lambda p: p.prediction.mean.value
     ),
-    "regression.variance": Fact("Of the predicted coordinate.", lambda p: p.prediction.variance),
-    "regression.slope": Fact("Of a single Gaussian's line.", lambda p: p.prediction.slope),
-    "regression.mode.density": Fact("At the mode.", lambda p: p.prediction.mode.density),
-    "regression.mean.density": Fact("At the mean.", lambda p: p.prediction.mean.density),
+    "regression.median": Fact(
+        "The prediction of least absolute error.", lambda p: p.prediction.median.value
+    ),
+    "regression.variance": Fact(
+        "The variance of the predicted coordinate.", lambda p: p.prediction.variance
+    ),
+    "regression.slope": Fact(
+        "The slope of a single Gaussian's regression.", lambda p: p.prediction.slope
+    ),
+    "regression.mode.density": Fact(
+        "The density at the mode.", lambda p: p.prediction.mode.density
+    ),
+    "regression.mean.density": Fact(
+        "The density at the mean.", lambda p: p.prediction.mean.density
+    ),
 }

@@ -86,11 +86,9 @@ FACTS = {
     "SET.accepted-error": _scored(
         "The error among the cases that are not rejected.", lambda _, s: s.error_among_accepted
     ),
-    "SET.hits": _scored("P(say positive), given positive.", lambda p, s: _detected(p, s)[1]),
+    "SET.hits": _scored("The hit rate for the positive class.", lambda p, s: _detected(p, s)[1]),
     "SET.misses": _scored("1 − hits.", lambda p, s: 1 - _detected(p, s)[1]),
-    "SET.false-alarms": _scored(
-        "P(say positive), given negative.", lambda p, s: _detected(p, s)[0]
-    ),
+    "SET.false-alarms": _scored("The false-alarm rate.", lambda p, s: _detected(p, s)[0]),
     "SET.correct-rejections": _scored("1 − false alarms.", lambda p, s: 1 - _detected(p, s)[0]),
     "SET.rate.ACTION.CLASS": _scored(
         "The probability of an action, given a true class.", lambda _, s, a, k: s.rates[a, k]
@@ -115,7 +113,7 @@ FACTS = {
     "d-prime": Fact("d′ of two Gaussians with one covariance.", _d_prime),
     "prior.CLASS": Fact("The prior in force.", lambda p, k: p.analysis.priors[k]),
     "prior-odds.CLASS": Fact(
-        "Its prior over the other class's.",
+        "One class's prior over the other's.",
         lambda p, k: p.analysis.priors[k] / p.analysis.priors[p.other(k)],
     ),
     "log-prior-odds.CLASS": Fact(
@@ -125,7 +123,7 @@ FACTS = {
         "The loss of an action, given a true class.", lambda p, a, k: p.scene.loss_rows[a][k]
     ),
     "threshold.CLASS": Fact(
-        "The likelihood ratio above which it is named, of two classes.",
+        "The likelihood ratio above which one of two classes is named.",
         lambda p, k: np.exp(_log_threshold(p, k)),
     ),
     "loss-factor.CLASS": Fact("The losses' factor in that threshold.", _loss_factor),
