@@ -96,7 +96,7 @@ class EvidencePanel(Card):
 
 class BeliefPanel(Card):
     def __init__(self) -> None:
-        self.view = ReadingView("Belief", readings.belief, (0, 5.2), most_rows=7)
+        self.view = ReadingView("Belief", readings.belief, (0, 5.7), most_rows=7)
         super().__init__("Belief", self.view.subject)
         self.view.subject.show()
         self.add(self.view)

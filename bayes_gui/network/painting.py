@@ -18,7 +18,7 @@ from engine.networks.wording import brief_probability, probability
 from engine.palette import COLOURS
 from engine.wording import number
 
-FADED = 0.5
+FADED, SEEN_THROUGH = 0.5, 0.22
 IMPOSSIBLE = "This evidence is impossible. Click an observed state to retract it."
 EMPTY = "Double-click to add a node."
 
@@ -70,6 +70,10 @@ class NetworkPainter(ShapePainter):
         for box in sheet.boxes.values():
             if box.rect.intersects(area):
                 self._card(box)
+        self.painter.setOpacity(SEEN_THROUGH)  # else a link seems to leave the card that it passes
+        for curve in () if sheet.is_brief else sheet.links.values():
+            self.arrow(curve, "muted")
+        self.painter.setOpacity(1)
         for link in lit:
             self.arrow(sheet.links[link], "accent", 1.6)
         if not sheet.boxes:

@@ -30,7 +30,7 @@ class Reading(NamedTuple):
 
 def evidence(analysis: NetworkAnalysis) -> Reading:
     network, beliefs = analysis.network, analysis.beliefs
-    seen = listed([f"{name} = {state}" for name, state in network.evidence.items()], 6)
+    seen = listed([f"{name}\xa0=\xa0{state}" for name, state in network.evidence.items()], 6)
     chance = probability_of_log(beliefs.log_evidence)
     rows = [
         [heading("Probability of the evidence", left=True), Cell(chance, scale=1.25, bold=True)]

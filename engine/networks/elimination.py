@@ -35,15 +35,19 @@ class Elimination:
         if log_evidence == -np.inf:
             return log_evidence, None
         beliefs = [np.full(size, -np.inf) for size in self._sizes]
-        for (scope, _), table in zip(reversed(self._plan), reversed(tables), strict=True):
-            node, rest = scope[0], scope[1:]
-            if rest:  # P(node, rest | e) = P(node | rest, e) P(rest | e)
-                later = self._turn[rest[0]]
-                table += _marginal(tables[later], self._plan[later].scope, rest)
+        senders: list[list[Scope]] = [[] for _ in self._plan]
+        for scope, _ in self._plan:
+            if scope[1:]:
+                senders[self._turn[scope[1]]].append(scope[1:])
+        known: dict[Scope, Floats] = {(): np.zeros(())}
+        for (scope, _), wanted in zip(reversed(self._plan), reversed(senders), strict=True):
+            node, table = scope[0], tables.pop()
+            table += known[scope[1:]]  # P(node, rest | e) = P(node | rest, e) P(rest | e)
+            known |= _marginals(table, scope, list(dict.fromkeys([(node,), *wanted])))
+            belief = known[node,]
             if node in self._observed:
                 beliefs[node][self._observed[node]] = 0
             else:
-                belief = _marginal(table, scope, (node,))
                 beliefs[node] = belief - _log_sum(belief)
         return log_evidence, beliefs
 
@@ -72,10 +76,11 @@ class Elimination:
         return total, kept
 
     def _product(self, bucket: Bucket, received: Sequence[tuple[Scope, Floats]]) -> Floats:
-        table = np.zeros([self._kept[k] for k in bucket.scope])
-        for scope, factor in *(self._factors[k] for k in bucket.tables), *received:
-            table += factor.reshape([self._kept[k] if k in scope else 1 for k in bucket.scope])
-        return table
+        factors = [
+            factor.reshape([self._kept[k] if k in scope else 1 for k in bucket.scope])
+            for scope, factor in (*(self._factors[k] for k in bucket.tables), *received)
+        ]
+        return _added(factors) if len(factors) > 1 else factors[0].copy()
 
     def _factor(self, network: Network, node: int, is_flat: bool) -> tuple[Scope, Floats]:
         family, seen = (*network.parents[node], node), self._observed
@@ -92,6 +97,12 @@ def _log_sum(table: Floats) -> Floats:
     return np.logaddexp.reduce(table) if table.size <= SMALL else log_sum_exp(table)
 
 
+def _added(factors: Sequence[Floats]) -> Floats:
+    """By halves, so that only the last sums are as large as the whole table."""
+    half = len(factors) // 2
+    return _added(factors[:half]) + _added(factors[half:]) if half else factors[0]
+
+
 def _conditional(table: Floats, sums: Floats) -> Floats:
     table -= np.maximum(sums, FLOOR)
     return table
@@ -99,6 +110,17 @@ def _conditional(table: Floats, sums: Floats) -> Floats:
 
 def _best(table: Floats, _: Floats) -> Floats:
     return np.asarray(table.argmax(axis=0)).astype(np.uint16)
+
+
+def _marginals(table: Floats, scope: Scope, wanted: Sequence[Scope]) -> dict[Scope, Floats]:
+    """Also by halves: what neither of several needs is summed out once for them all."""
+    if len(wanted) == 1 or table.size <= SMALL:
+        return {each: _marginal(table, scope, each) for each in wanted}
+    found: dict[Scope, Floats] = {}
+    for half in wanted[: len(wanted) // 2], wanted[len(wanted) // 2 :]:
+        union = tuple(k for k in scope if any(k in each for each in half))
+        found |= _marginals(_marginal(table, scope, union), union, half)
+    return found
 
 
 def _marginal(table: Floats, scope: Scope, wanted: Scope) -> Floats:

@@ -6,7 +6,9 @@ import numpy as np
 
 from engine.arrays import Floats, Mask
 
-BOWS = np.array([0, 1, -1, 1.5, -1.5, 2, -2])  # of the control point, in widths of a card
+BOWS = np.array(
+    [0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2]
+)  # of the control point, in widths of a card
 MOST_CROSSINGS = 20_000  # pairs of a link and a card; past this, all links are straight
 _TRIED, _DRAWN = np.linspace(0, 1, 19)[1:-1, None], np.linspace(0, 1, 17)[:, None]
 

@@ -211,6 +211,22 @@ def test_large_tables_give_the_same_beliefs():
     assert all(large[name] == approx(belief) for name, belief in small.all.items())
 
 
+def test_a_table_shared_by_many_children_agrees_with_enumeration():
+    """Each pair of ten roots has a child, which is observed or not, so the roots form one table."""
+    rng, roots = np.random.default_rng(0), [Node(f"r{k}") for k in range(10)]
+    tables = {pair: rng.random((2, 2)) for pair in itertools.combinations(range(10), 2)}
+    children = [
+        Node(f"c{i}{j}", parents=(f"r{i}", f"r{j}"), table=table.reshape(4, 1).tolist())
+        for (i, j), table in tables.items()
+    ]
+    beliefs = Beliefs(Network((*roots, *children), yes(*(c.name for c in children[::2]))))
+    seen = itertools.chain(*((table, pair) for pair, table in list(tables.items())[::2]))
+    joint = np.einsum(np.ones([2] * 10), range(10), *seen, range(10))
+    for (i, j), table in list(tables.items())[1::2]:
+        expected = (summed_to(joint, i, j) * table).sum() / joint.sum()
+        assert beliefs[f"c{i}{j}"]["yes"] == approx(expected)
+
+
 def test_a_dense_network_is_refused_before_memory_is_taken():
     roots = [Node(f"r{k}") for k in range(28)]
     pairs = itertools.combinations([root.name for root in roots], 2)
