@@ -30,7 +30,7 @@ from engine.plane.handles import Handle
 from engine.scene import Bounds, Scene
 from engine.wording import parse_number
 
-HEIGHT, FURTHER_PANE, NARROW = 13.5, 4.0, 46  # in ems
+HEIGHT, FURTHER_PANE, NARROW = 13.5, 4.0, 48  # in ems
 KINDS = {"projection": "projected on", "slice": "sliced along"}
 SHADINGS = {
     "none": "No shading",
@@ -54,10 +54,11 @@ class LinePanel(Card, FollowsPlane):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document, self.plot = document, DraggedPlot(document)
+        self._set_height = self.setFixedHeight
         self.curve = Choice("Curves", "What is drawn. Under Show, curves can be stacked.")
         self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
         self.along = Choice("Direction", ALONG_TIP)
-        for choice, width in (self.curve, 10), (self.kind, 7.8), (self.along, 8.6):
+        for choice, width in (self.curve, 10), (self.kind, 8.2), (self.along, 8.6):
             styled(choice, "quiet").setMaximumWidth(em(width))
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.curve.chosen.connect(lambda curves: self.change(curves=curves))
@@ -67,7 +68,7 @@ class LinePanel(Card, FollowsPlane):
         self.threshold = self._field(MOVE_THRESHOLD, THRESHOLD_TIP, 0.01, self._cut)
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setPlaceholderText("threshold")
-        self.threshold.setFixedWidth(em(5.1))
+        self.threshold.setFixedWidth(em(5.4))
         self.angle.setFixedWidth(em(4))
         self.centre, self.breadth = (
             self._field(f"Window {part}", "", 0.01, partial(_with_number, f"window_{part}"))
@@ -233,6 +234,10 @@ class LinePanel(Card, FollowsPlane):
         self.window_row.setVisible("labels" in line.curves)
         self._fit_card()
 
+    def pose(self, ratio: float) -> None:
+        """As part of a figure, it may be taller than its card."""
+        self._set_height = self.setMinimumHeight
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_card()
 
@@ -241,9 +246,10 @@ class LinePanel(Card, FollowsPlane):
         self._title.setVisible(is_wide := self.width() >= em(NARROW))
         self.kind.offer({k: text if is_wide else text.split()[0] for k, text in KINDS.items()})
         self.kind.show_value(line.kind)
+        self.kind.setFixedWidth(em(8.2 if is_wide else 6.5))
         lines = (line.moments + line.probe) * lines_for(classes, self.width())
         lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
-        self.setFixedHeight(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
+        self._set_height(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
 
     def _show_numbers(self, drawn: Drawn | None) -> None:
         why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."

@@ -112,8 +112,8 @@ class LinePlot(Plot):
             paint_prompt(painter, frames[0], self.prompt, 1)
             return
         painter.setOpacity(0.4 if self.is_stale else 1)
-        left = em(0.55) - self.area.left()
-        paint_text(painter, self._text, QPointF(left, -self.area.top()), self._text_width)
+        corner = QPointF(em(0.55) - self.area.left(), -self.area.top())
+        paint_text(painter, self._text, corner, self._text_width)
         for pane, frame in zip(sketch.panes, frames, strict=True):
             self._paint_scale(painter, pane, frame)
             if pane.curve == "labels" and sketch.window:
@@ -154,6 +154,7 @@ class LinePlot(Plot):
             level = Align.AlignVCenter if pane.curve in ("posterior", "risk") else Align.AlignTop
             painter.drawText(frame.adjusted(em(0.4), 0, 0, 0), level, CURVES[pane.curve])
         step = self.y_axis.tickSpacing(bottom, top, 0)[0][0]
+        step *= 1 if frame.height() * step / (top - bottom) >= em(1.4) else 2
         for value in range(int(-(-bottom // step)), int(top // step) + 1):
             y = frame.bottom() - frame.height() * (value * step - bottom) / (top - bottom)
             y = min(max(y, frame.top() + em(0.3)), frame.bottom() - em(0.4))
@@ -163,7 +164,7 @@ class LinePlot(Plot):
     def _paint_marks(self, painter: QPainter, sketch: Sketch) -> None:
         height, edges = self.area.height(), sketch.edges.clip(-1e-3, 1.001).tolist()
         if sum(0 <= edge <= 1 for edge in edges) != 1:  # then who owns which region is not plain
-            for ink, left, right in zip(sketch.owners, [0, *edges], [*edges, 1], strict=True):
+            for ink, left, right in zip(sketch.owners, [0, *edges], [*edges, 1], strict=False):
                 strip = QRectF(self.x_of(left), height - 1, self.x_of(right - left), em(0.35))
                 painter.fillRect(strip, colour(ink))
         marks = [

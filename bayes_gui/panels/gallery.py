@@ -28,7 +28,6 @@ from engine.wording import fixed, percent
 COLUMNS = 5
 MOST_DOTS = 2_000
 TEXT_LINE, EDGE = 1.15, 0.25  # in ems
-INVITATION = "Click a model to use it."
 
 
 class GalleryPanel(QWidget):
@@ -38,7 +37,8 @@ class GalleryPanel(QWidget):
         super().__init__()
         self.document = document
         self.buttons = {kind: TileButton(model.title) for kind, model in MODELS.items()}
-        self.caption = label(INVITATION, muted=True)
+        self._invitation, self._posed_ratio = "Click a model to use it.", 0.0
+        self.caption = label(self._invitation, muted=True)
         self.caption.setMinimumWidth(1)
         grid = QGridLayout()
         grid.setSpacing(em(0.2))
@@ -53,12 +53,17 @@ class GalleryPanel(QWidget):
     def pick(self, kind: str) -> None:
         self.document.edit("Change model", edits.set_model, entrant(self.document.scene, kind))
 
+    def pose(self, ratio: float) -> None:
+        """Become part of a figure, which has this many pixels to each of ours."""
+        self._invitation, self._posed_ratio = "", ratio
+
     def job(self, stage: Stage) -> Job | None:
         if stage is Stage.LIVE:
             self._show_states()
         if stage is not Stage.EXTRA:
             return None
-        size = next(iter(self.buttons.values())).frame.size() * self.devicePixelRatioF()
+        ratio = self._posed_ratio or self.devicePixelRatioF()
+        size = next(iter(self.buttons.values())).frame.size() * ratio
         return partial(
             self._fill, size=(max(size.width(), 8), max(size.height(), 8)), paper=paper()
         )
@@ -92,7 +97,7 @@ class GalleryPanel(QWidget):
         if leads:
             source = next(iter(leads.values()))[0]
             warning = ", which flatter a flexible model" if source == "training" else ""
-            self.caption.setText(f"{TITLES[source]} error and risk{warning}. {INVITATION}")
+            self.caption.setText(f"{TITLES[source]} error and risk{warning}. {self._invitation}")
 
 
 class TileButton(QAbstractButton):

@@ -18,7 +18,7 @@ from engine.line.binned import BinnedKernels
 REACH = 8.0  # standard deviations of a Gaussian; the mass beyond is 1e-15
 PLACED_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace tail
 TAIL_BINS = 4  # a histogram has faded by e^-16 there
-MOST_EXACT_KERNELS = 2_000
+MOST_EXACT_KERNELS = 50  # at rest; more are binned
 FINENESS = 12, 64  # of binned kernels: during a drag, and at rest
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 

@@ -77,12 +77,13 @@ def _drawn(section: Section) -> Drawn:
     ends = across(section, window[0] + window[1] * np.array([-0.5, 0.5])) if window else None
     has_probe = settings.probe or settings.kind == "slice"
     colours = (*analysis.scene.action_colours, "faint")
+    owners = section.regions.actions.tolist() if analysis.fit.present.sum() > 1 else []
     sketch = Sketch(
         section.span,
         tuple(panes),
         across(section, edges),
         across(section, section.bayes_regions.edges if section.has_threshold else np.empty(0)),
-        tuple(colours[action] for action in section.regions.actions.tolist()),
+        tuple(colours[action] for action in owners),
         float(across(section, np.array(section.probe_place))) if has_probe else None,
         None if ends is None else (float(ends[0]), float(ends[1])),
         caption(section),

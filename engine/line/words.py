@@ -18,6 +18,10 @@ def caption(section: Section) -> str:
     seen = "this line" if feature is None else scene.axis_names[feature]
     is_shaded = section.settings.shading != "none" and set(SHADED) & set(shown_curves(section))
     lacks_curve = shown_curves(section) != section.settings.curves
+    if section.analysis.fit.present.sum() < 2 and section.problem.has_density:  # nothing to decide
+        return (
+            "The plane's own values, on this line" if section.is_planes_own else f"On {seen} alone"
+        )
     if section.is_planes_own:
         words = "The plane's own rule" + ("" if scene.layout == "line" else ", on this line")
         return words + ("; no density here, so the posterior is shown" if lacks_curve else "")
@@ -32,6 +36,8 @@ def caption(section: Section) -> str:
 
 def score(section: Section) -> str:
     """Only the true distributions have a Bayes error. A fit has an error if it is right."""
+    if section.analysis.fit.present.sum() < 2:
+        return ""
     edges, scores, parts = section.edges_in_view, section.scores, []
     if 0 < len(edges) <= MOST_NAMED_EDGES:
         parts.append("boundary at " + ", ".join(_place(section, edge) for edge in edges))

@@ -121,6 +121,11 @@ def test_a_model_without_density_shows_its_posterior_and_says_so():
     assert "training error" in found.score
 
 
+def test_one_class_has_no_rule_to_speak_of():
+    found = sketch(drawn(*clouds(0, 1)))
+    assert (found.caption, found.score, found.owners) == ("On x₁ alone", "", ())
+
+
 def test_an_edit_that_changes_nothing_here_redraws_nothing():
     memo, scene = Memo(), drawn(*clouds(0))
     first = draw_line(Analysis(scene, memo=memo), WIDE, fine=True)
