@@ -9,11 +9,9 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from bayes_gui.safety.guard import guarded
 from bayes_gui.safety.log import start_log
 from bayes_gui.theme import apply_theme
 from bayes_gui.version import VERSION
-from bayes_gui.window import MainWindow
 
 
 class Application(QApplication):
@@ -37,6 +35,10 @@ def application() -> Application:
 
 
 def run(file: str | None) -> int:
+    gc.disable()  # before the large imports, which it would slow; the pipeline collects from now on
+    from bayes_gui.safety.guard import guarded
+    from bayes_gui.window import MainWindow
+
     sys.setswitchinterval(0.001)  # so that a busy worker never keeps the window waiting for long
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it, and the next start recovers
     app = application()

@@ -11,7 +11,7 @@ sys.path[:0] = [str(here), str(root)]
 from identity import IDENTIFIER, INFO_PLIST, TITLE, VERSION, draw_icon, windows_version
 from left_out import STOOD_IN_FOR, UNUSED
 from licence_texts import licence_texts
-from trimming import trimmed, without_debug_symbols
+from trimming import graphics_libraries, trimmed, without_debug_symbols
 
 NAME = "bayes-explorer"
 BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
@@ -28,6 +28,7 @@ analysis = Analysis(
     runtime_hooks=[str(here / "left_out.py")],
 )
 binaries, datas = trimmed(analysis.binaries, analysis.datas)
+binaries += graphics_libraries(binaries)
 licences = work / "bundled.txt"
 licences.write_text(licence_texts(source for _, source, _ in binaries), encoding="utf-8")
 datas.append(("resources/licences/bundled.txt", str(licences), "DATA"))

@@ -1,4 +1,4 @@
-"""Taking out of a build what the app never loads."""
+"""Fitting a build's libraries and files to what the app loads."""
 
 import subprocess
 import sys
@@ -39,6 +39,19 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
         return not parts & dropped and not _is_unused(entry[0])
 
     return list(filter(is_kept, binaries)), list(filter(is_kept, datas))
+
+
+def graphics_libraries(binaries: list[Entry]) -> list[Entry]:
+    """Qt links to these on Linux, and a server lacks them.
+
+    PyInstaller leaves them out lest they clash with the system's drivers, but the app loads none.
+    """
+    gui = [source for place, source, _ in binaries if place.endswith("/libQt6Gui.so.6")]
+    return [
+        (name, source, "BINARY")
+        for name, source in sorted(get_imports(gui[0]) if gui else ())
+        if name.startswith(("libEGL.", "libGL", "libOpenGL.", "libxcb."))
+    ]
 
 
 def without_debug_symbols(binaries: list[Entry], folder: Path) -> list[Entry]:

@@ -61,7 +61,7 @@ class Autosave(QObject):
     def _compare(self) -> None:
         for kind, document in self._window.work.items():
             copy, copied = self._copies.get(kind, (None, None))
-            origin = Origin(kind, document.title, document.path and str(document.path))
+            origin = Origin(kind, document.title, str(document.path) if document.path else None)
             if not document.is_modified:
                 self._drop(kind)
             elif not (copy and copied and copy.origin == origin):

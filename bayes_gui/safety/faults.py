@@ -30,7 +30,8 @@ class Faults(QObject):
         self._waiting_for_release.timeout.connect(self._end_gestures)
         self._hooks = sys.excepthook, sys.unraisablehook, threading.excepthook
         sys.excepthook = lambda _, error, __: self._catch(error)
-        sys.unraisablehook = threading.excepthook = lambda fault: self._catch(fault.exc_value)
+        sys.unraisablehook = lambda fault: self._catch(fault.exc_value)
+        threading.excepthook = lambda fault: self._catch(fault.exc_value)
 
     def stop(self) -> None:
         sys.excepthook, sys.unraisablehook, threading.excepthook = self._hooks

@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def _ods() -> bytes:
     )
 
 
-def _written(write: Callable[[io.BytesIO], object]) -> bytes:
+def _written(write: Callable[..., object]) -> bytes:
     write(file := io.BytesIO())
     return file.getvalue()
 
@@ -78,7 +79,8 @@ def _written(write: Callable[[io.BytesIO], object]) -> bytes:
 def _matlab() -> bytes:
     from scipy.io import savemat
 
-    return _written(lambda file: savemat(file, {"X": VALUES, "y": LABELS}, do_compression=True))
+    variables = {"X": VALUES, "y": LABELS}
+    return _written(partial(savemat, mdict=variables, do_compression=True))
 
 
 def _arff() -> bytes:
