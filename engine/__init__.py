@@ -1,18 +1,46 @@
-"""Bayes Explorer's engine. The names exported here are its Python interface."""
+"""Bayes Explorer's engine. The names exported here are its Python interface.
 
-from engine.analysis import Analysis
-from engine.errors import InputError
-from engine.points import Points, Role
-from engine.scene import Scene, SceneClass
-from engine.scene_file import load_scene, save_scene
+Each is imported when it is first used, so that a start pays only for what it needs.
+"""
 
-__all__ = [
-    "Analysis",
-    "InputError",
-    "Points",
-    "Role",
-    "Scene",
-    "SceneClass",
-    "load_scene",
-    "save_scene",
-]
+from importlib import import_module
+from typing import Any
+
+_NAMES = {
+    "analysis": ("Analysis",),
+    "card": ("model_card",),
+    "criteria": ("Minimax", "MinimumRisk", "NeymanPearson", "Threshold"),
+    "datasets": ("DATASETS",),
+    "digits.analysis": ("DigitsAnalysis",),
+    "digits.scene": ("DigitsScene",),
+    "errors": ("InputError",),
+    "line.axis": ("with_line",),
+    "line.regression": ("regression_of",),
+    "line.section": ("section_of",),
+    "networks.beliefs": ("Beliefs",),
+    "networks.examples": ("NETWORKS",),
+    "networks.files": ("load_network",),
+    "networks.network": ("Network",),
+    "networks.node": ("Node",),
+    "opening": ("open_file", "parse_model", "with_test_file"),
+    "points": ("Points", "Role"),
+    "projection": ("project",),
+    "ready_scenes": ("READY",),
+    "scene": ("Scene", "SceneClass"),
+    "scene_file": ("load", "load_scene", "save_scene"),
+    "sources": ("floor_of", "roc_on", "scores_on"),
+    "splitting": ("split",),
+}
+_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
+
+__all__ = [*_MODULE_OF]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'engine' has no attribute '{name}'")
+    return getattr(import_module(f"engine.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

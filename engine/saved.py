@@ -28,5 +28,9 @@ class Saved(Record, frozen=True):
         """What the slow part of its analysis depends on. Only a change here cancels that."""
         return ()
 
+    def but(self, **fields: object) -> Self:
+        """A copy with some fields changed, and checked."""
+        return replace(self, **fields)
+
     def viewed(self, **settings: object) -> Self:
         return replace(self, view=replace(self.view, **settings))

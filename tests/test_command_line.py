@@ -13,7 +13,7 @@ from sklearn.naive_bayes import GaussianNB
 from engine.digits.scene import DigitsScene
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.ready_scenes import READY
 from resources import FOLDER
 
@@ -212,7 +212,7 @@ def test_wrong_usage_gives_one_line(arguments):
 
 
 def test_a_network_is_sent_to_query(file_of):
-    assert_refused(run("report", file_of(EXAMPLES["Dentist"])), "query")
+    assert_refused(run("report", file_of(NETWORKS["Dentist"])), "query")
 
 
 def test_report_imports_no_qt(file_of):

@@ -8,7 +8,7 @@ from PIL import Image
 from pytest import approx
 
 from bayes_gui.cli import main
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 from engine.networks.node import Node
 from engine.scene_file import save_scene
@@ -27,7 +27,7 @@ def saved(tmp_path):
 
 
 def test_given_adds_to_the_saved_evidence(saved, capsys):
-    file = saved(EXAMPLES["Burglar alarm"].given({"John calls": "yes", "Mary calls": "no"}))
+    file = saved(NETWORKS["Burglar alarm"].given({"John calls": "yes", "Mary calls": "no"}))
     assert main(["query", file, "--given", "Mary calls=yes", "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert answer["beliefs"]["Burglary"] == approx({"yes": 0.284172, "no": 0.715828}, abs=1e-6)
@@ -68,7 +68,7 @@ def test_query_imports_no_qt(saved):
 
 
 def test_render_draws_the_observed_state_in_its_colour(saved, tmp_path):
-    file = saved(EXAMPLES["Dentist"].given({"Catch": "no"}))
+    file = saved(NETWORKS["Dentist"].given({"Catch": "no"}))
     subprocess.run([sys.executable, MAIN, "render", file, "-o", tmp_path / "n.png"], check=True)
     with Image.open(tmp_path / "n.png") as image:
         counts = {colour: n for n, colour in image.convert("RGB").getcolors(10**6)}

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bayes_gui.document import Document
 from engine.edits import FIRST_COST
 from engine.networks import edits
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.layout import arranged, placed
 from engine.networks.network import Network
 
@@ -27,8 +27,8 @@ class NetworkDocument(Document[Network]):
             self.select(names[(names.index(node.name) + step) % len(names) if node else 0])
 
     def choose_example(self, name: str) -> None:
-        view = replace(self.scene.view, selected=EXAMPLES[name].view.selected, window=None)
-        self.edit("Choose network", lambda _: replace(EXAMPLES[name], view=view))
+        view = replace(self.scene.view, selected=NETWORKS[name].view.selected, window=None)
+        self.edit("Choose network", lambda _: replace(NETWORKS[name], view=view))
 
     def toggle(self, name: str, state: str) -> None:
         """Observe a state, or retract it if it is observed."""

@@ -28,7 +28,7 @@ from bayes_gui.widgets.controls import (
 )
 from bayes_gui.widgets.readout import BareTable, Cell, Readout, heading
 from engine.networks import edits
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 from engine.networks.wording import whole
 from engine.wording import counted
@@ -41,7 +41,7 @@ class StructurePanel(Card):
     def __init__(self, document: NetworkDocument) -> None:
         self.size_label = label(muted=True)
         super().__init__("1  Network", None, self.size_label)
-        names = {name: name for name in EXAMPLES}
+        names = {name: name for name in NETWORKS}
         self.examples = Choice("Ready networks", "Start from a ready network.", names)
         self.examples.chosen.connect(document.choose_example)
         self.counts = Readout("Parameters", (0, 6), row_height=1.5)

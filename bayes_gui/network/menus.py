@@ -11,7 +11,7 @@ from bayes_gui.network.consequences import PAGES
 from bayes_gui.network.gestures import TOOLS, AddNode
 from bayes_gui.network.toolbar import LAYERS
 from bayes_gui.widgets.controls import menu_text
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 
 if TYPE_CHECKING:
     from bayes_gui.network.workspace import NetworkWorkspace
@@ -26,7 +26,7 @@ def fill_menus(menus: Menus, space: "NetworkWorkspace") -> None:
     entry(menus.edit, "Select pre&vious node", partial(document.select_next, -1), "[")
 
     network = menus.add("&Network")
-    names = {name: name for name in EXAMPLES}
+    names = {name: name for name in NETWORKS}
     ready = network.addMenu("&Ready networks")
     one_of(ready, names, document.choose_example, lambda: document.scene.name)
     entry(network, "Add a &node", document.add_node)

@@ -21,7 +21,7 @@ from bayes_gui.widgets.notice import Notice
 from bayes_gui.workspace import GAP, Workspace
 from engine.errors import InputError
 from engine.networks.analysis import NetworkAnalysis
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.files import write_xmlbif
 from engine.networks.network import Network
 
@@ -71,7 +71,7 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
 
     @staticmethod
     def first_scene() -> Network:
-        return EXAMPLES["Burglar alarm"]
+        return NETWORKS["Burglar alarm"]
 
     @staticmethod
     def blank_scene() -> Network:

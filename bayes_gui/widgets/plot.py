@@ -14,17 +14,19 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 from bayes_gui.theme import COLOURS, colour, em, font
 from engine.wording import number
 
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_BELOW = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
+
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
-        super().__init__(side, pen=colour("faint"), textPen=colour("muted"), maxTickLength=4)
-        self.setStyle(tickFont=font(0.92), maxTickLevel=0, autoExpandTextSpace=False, tickAlpha=255)
-        self.setStyle(hideOverlappingLabels=False)
+        super().__init__(side, textPen=colour("muted"))
+        self.setStyle(tickFont=font(0.92), hideOverlappingLabels=False)
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self._title, self._shown, self._metrics = "", (0.0, 0.0), QFontMetrics(font())
+        self._title, self._shown, self._metrics = "", (0.0, 1.0), QFontMetrics(font())
 
     def show_range(self, low: float, high: float, title: str) -> None:
         """Where ticks would share many digits, those move into the title."""
@@ -40,15 +42,33 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setLabel(html.escape(title), color=COLOURS["ink"])
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
-            self.setRange(*self._shown)
+            self.update()
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         least = (high - low) / max(3.4, size / em(5 if self.orientation == "left" else 7))
         unit = 10.0 ** math.floor(math.log10(least or 1))
         return [(next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least), 0)]
 
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [number(round(value / spacing) * spacing, 6) for value in values]
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """pyqtgraph's own measures every label, which would be a fifth of each frame of a pan."""
+        (low, high), width, height = self._shown, self.width(), self.height()
+        is_upright = self.orientation == "left"
+        step = self.tickSpacing(low, high, height if is_upright else width)[0][0]
+        painter.setFont(self.style["tickFont"])
+        painter.setPen(self.textPen())
+        lines = [QRectF(width - 1, 0, 1, height + 1) if is_upright else QRectF(0, 0, width, 1)]
+        for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
+            along, text = (count * step - low) / (high - low), number(count * step, 6)
+            if is_upright:
+                y = round((1 - along) * height)
+                lines.append(QRectF(width - 5, y, 4, 1))
+                painter.drawText(QRectF(0, y - em(), width - em(0.55), 2 * em()), _RIGHT, text)
+            else:
+                x = round(along * width) - 1
+                lines.append(QRectF(x, 0, 1, 5))
+                painter.drawText(QRectF(x - em(4), em(0.35), em(8), em(2)), _BELOW, text)
+        for line in lines:
+            painter.fillRect(line, colour("faint"))
 
 
 class Plot(QGraphicsView):

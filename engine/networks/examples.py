@@ -85,4 +85,4 @@ _ALL = (
     ),
 )
 
-EXAMPLES = {network.name: network for network in _ALL}
+NETWORKS = {network.name: network for network in _ALL}

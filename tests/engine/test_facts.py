@@ -22,12 +22,12 @@ from engine.lessons.markup import Quote, pieces
 from engine.memo import Memo
 from engine.models.model import unwatched
 from engine.networks.analysis import NetworkAnalysis
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 from engine.scene_file import decode_scene
 from resources import FOLDER
 
-ALARM = EXAMPLES["Burglar alarm"]
+ALARM = NETWORKS["Burglar alarm"]
 PROBE = {"probe": [0.5, 0.25]}
 MANUAL = FOLDER.parent / "docs" / "lessons.md"
 

@@ -22,7 +22,7 @@ from engine import Analysis, edits
 from engine.animations import fit_steps, prior_sweep
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.ready_scenes import READY
 from resources import FOLDER
 
@@ -188,7 +188,7 @@ def test_all_features_leave_no_regions(render, tmp_path):
 
 
 def test_a_lesson_gives_its_first_step_or_the_one_asked_for(render):
-    steps = Step(fish(), panels=("roc",)), Step(EXAMPLES["Burglar alarm"])
+    steps = Step(fish(), panels=("roc",)), Step(NETWORKS["Burglar alarm"])
     lesson = Lesson("Two", steps).viewed(step=1)
     assert "AUC 0.921" in texts(render(lesson, "first.svg"))
     assert "Burglary" in texts(render(lesson, "second.svg", "--step", "2"))
@@ -227,7 +227,7 @@ def test_an_em_run_is_animated(render):
 
 def test_a_lessons_answer_comes_after_its_question_and_moves_nothing(render):
     asking = Step(fish(), "One", "At $x$: {bayes.error}.", "Why?", "Because they overlap.")
-    lesson = Lesson("Two", (asking, Step(EXAMPLES["Dentist"])))
+    lesson = Lesson("Two", (asking, Step(NETWORKS["Dentist"])))
     asked, answered, network = frames(render(lesson, "lesson.gif", "--size", "600x400"))
     changed_rows = np.flatnonzero((asked != answered).any(axis=(1, 2)))
     assert 0 < len(changed_rows) < 15

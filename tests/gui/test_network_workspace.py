@@ -7,13 +7,13 @@ from pytest import approx
 
 from bayes_gui.item_models.base import Roles
 from bayes_gui.theme import colour, em
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.files import load_network
 from engine.networks.network import Network
 from engine.networks.node import Node
 from engine.palette import COLOURS
 
-ALARM = EXAMPLES["Burglar alarm"]
+ALARM = NETWORKS["Burglar alarm"]
 CALLS = {"John calls": "yes", "Mary calls": "yes"}
 
 
@@ -186,7 +186,7 @@ def test_pan_and_zoom_are_no_edits(drive):
 
 
 def test_probabilities_are_typed_and_scrubbed(drive):
-    driver = drive(EXAMPLES["Fish"].viewed(selected="Lightness"))
+    driver = drive(NETWORKS["Fish"].viewed(selected="Lightness"))
     grid = driver.space.table.grid
     assert grid.model().index(1, 0).data() == "salmon"
     for typed in "2/5", "1.5":

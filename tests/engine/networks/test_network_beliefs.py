@@ -11,14 +11,14 @@ from pytest import approx
 from engine.errors import InputError
 from engine.networks import edits
 from engine.networks.beliefs import Beliefs
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.joint import factors
 from engine.networks.network import Network
 from engine.networks.node import Node
 from engine.networks.wording import brief_probability, probability, probability_of_log, whole
 
 ALARM, DENTIST, FIVE, BITS = (
-    EXAMPLES[name] for name in ("Burglar alarm", "Dentist", "Above and below", "Naive Bayes")
+    NETWORKS[name] for name in ("Burglar alarm", "Dentist", "Above and below", "Naive Bayes")
 )
 CALLS = {"John calls": "yes", "Mary calls": "yes"}
 SEEDS = st.integers(0, 10**6)
@@ -84,7 +84,7 @@ def summed_to(joint, *axes):
         (FIVE, "X", yes("A", "C", "D"), 0.82),
         (FIVE, "A", yes("X"), 0.508264),
         (FIVE, "A", yes("X", "B"), 0.435484),
-        (EXAMPLES["Hidden Markov chain"], "Weather 1", yes("Umbrella 1"), 9 / 11),
+        (NETWORKS["Hidden Markov chain"], "Weather 1", yes("Umbrella 1"), 9 / 11),
     ],
 )
 def test_textbook_beliefs(network, node, evidence, expected):

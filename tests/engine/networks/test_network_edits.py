@@ -9,7 +9,7 @@ from pytest import approx
 from engine.errors import InputError
 from engine.networks import edits
 from engine.networks.beliefs import Beliefs
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.files import read_network
 from engine.networks.layout import WIDTH, arranged, card_height, placed
 from engine.networks.network import Network
@@ -17,7 +17,7 @@ from engine.networks.node import Node
 from engine.networks.routes import routes
 from engine.scene_file import decode_scene, encode_scene
 
-ALARM, FISH = EXAMPLES["Burglar alarm"], EXAMPLES["Fish"]
+ALARM, FISH = NETWORKS["Burglar alarm"], NETWORKS["Fish"]
 
 
 def same_beliefs(first, second):
@@ -123,11 +123,11 @@ def test_limits_are_named():
         Network((*roots, Node("child", parents=tuple(root.name for root in roots))))
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, "alarm.bif", "child.bif", "hepar2.bif"])
+@pytest.mark.parametrize("name", [*NETWORKS, "alarm.bif", "child.bif", "hepar2.bif"])
 def test_layout_puts_parents_above_and_no_card_on_another(name, request):
-    if name in EXAMPLES:
-        assert not overlaps(EXAMPLES[name])
-        network = arranged(EXAMPLES[name])
+    if name in NETWORKS:
+        assert not overlaps(NETWORKS[name])
+        network = arranged(NETWORKS[name])
     else:
         network = placed(read_network(request.getfixturevalue("corpus").parent / "nets" / name))
     assert not overlaps(network)

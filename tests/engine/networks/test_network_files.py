@@ -16,7 +16,7 @@ from engine import limits
 from engine.errors import InputError
 from engine.networks.beliefs import Beliefs
 from engine.networks.bif import parse_bif
-from engine.networks.examples import EXAMPLES
+from engine.networks.examples import NETWORKS
 from engine.networks.files import load_network, write_xmlbif
 from engine.networks.network import Network
 from engine.networks.node import Node
@@ -129,13 +129,13 @@ def test_the_older_quoted_form(opened):
 @pytest.mark.parametrize(("save", "name"), [(save_scene, "n.bayes"), (write_xmlbif, "n.xml")])
 def test_odd_names_and_every_digit_come_back(tmp_path, save, name):
     child = Node("x=y", parents=("a <b>",), table=[(k / 7,) for k in range(5)])
-    for network in Network((Node("a <b>", ODD), child)), *EXAMPLES.values():
+    for network in Network((Node("a <b>", ODD), child)), *NETWORKS.values():
         save(network, tmp_path / name)
         assert load_network(tmp_path / name).fit_inputs == network.fit_inputs
 
 
 def test_positions_are_kept_or_spread(corpus):
-    fish = EXAMPLES["Fish"]
+    fish = NETWORKS["Fish"]
     places = [
         np.array([n.at for n in net.nodes]) for net in (fish, parse_xmlbif(format_xmlbif(fish)))
     ]
