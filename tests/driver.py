@@ -2,7 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -81,6 +82,14 @@ class Driver:
     def trace(self, *places, **how):
         """Drag through places on the plane."""
         self.drag(self.plane, *map(self.pixel, places), **how)
+
+    def wheel(self, place, angle, pixels=(0, 0), device=None):
+        at = QPointF(self.pixel(place))
+        how = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        source = Qt.MouseEventSource.MouseEventNotSynthesized
+        device = device or QPointingDevice.primaryPointingDevice()
+        event = QWheelEvent(at, at, QPoint(*pixels), QPoint(0, angle), *how, False, source, device)
+        QApplication.sendEvent(self.plane, event)
 
     def keys(self, shortcut):
         QTest.keySequence(self.window.windowHandle(), shortcut)

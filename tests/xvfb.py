@@ -1,6 +1,8 @@
 """A private X server."""
 
+import os
 import subprocess
+import sys
 from contextlib import contextmanager
 
 
@@ -13,3 +15,12 @@ def virtual_display(width, height):
             yield f":{int(server.stdout.readline())}"
         finally:
             server.terminate()
+
+
+def on_a_display(main, width, height):
+    """Run a script's `main`; on Linux with no display, by starting it again under Xvfb."""
+    if os.environ.get("DISPLAY") or sys.platform != "linux":
+        return main()
+    with virtual_display(width, height) as display:
+        environment = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+        sys.exit(subprocess.call([sys.executable, *sys.argv], env=environment))

@@ -5,7 +5,6 @@ is scikit-learn's `predict_proba` with matplotlib redrawing the pixels and ten b
 """
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,13 +13,13 @@ sys.path[:0] = [str(Path(__file__).resolve().parents[up]) for up in (0, 1, 2)]
 
 import numpy as np
 from driver import Driver
-from frames import SIZE, frame_times, seconds
+from gestures import SIZE, frame_times, seconds
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from msgspec.structs import replace
 from sklearn.covariance import ShrunkCovariance
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from xvfb import virtual_display
+from xvfb import on_a_display
 
 from bayes_gui.app import application
 from bayes_gui.window import MainWindow
@@ -81,9 +80,4 @@ def main():
 
 
 if __name__ == "__main__":
-    if os.environ.get("DISPLAY") or sys.platform != "linux":
-        main()
-    else:
-        with virtual_display(*SIZE) as display:
-            environment = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
-            sys.exit(subprocess.call([sys.executable, *sys.argv], env=environment))
+    on_a_display(main, *SIZE)

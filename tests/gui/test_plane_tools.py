@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 from scenes import clouds, drawn, fish, written
 
@@ -148,19 +148,10 @@ def test_the_table_and_the_plane_share_the_selection_and_the_edits(driver):
     assert driver.space.plane.x_axis.label.toPlainText().strip() == "x<b"
 
 
-def wheel(driver, place, angle, pixels=(0, 0), device=None):
-    at = QPointF(driver.pixel(place))
-    how = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
-    source = Qt.MouseEventSource.MouseEventNotSynthesized
-    device = device or QPointingDevice.primaryPointingDevice()
-    event = QWheelEvent(at, at, QPoint(*pixels), QPoint(0, angle), *how, False, source, device)
-    QApplication.sendEvent(driver.plane, event)
-
-
 def test_panning_and_zooming_change_no_number_and_no_history(drive):
     driver = drive(fish(view=VIEW))
     scores, anchor = driver.space.scores.table.cells, driver.pixel((3, 2))
-    wheel(driver, (3, 2), 600)
+    driver.wheel((3, 2), 600)
     assert np.ptp(driver.scene.view.bounds[1]) < 5
     assert (driver.pixel((3, 2)) - anchor).manhattanLength() <= 2
     anchor = driver.pixel((3, 2))
@@ -177,7 +168,7 @@ def test_a_trackpad_pans_with_two_fingers_and_zooms_by_a_pinch(driver):
     kinds = QInputDevice.DeviceType.TouchPad, QPointingDevice.PointerType.Finger
     pad = QPointingDevice("pad", 7, *kinds, QInputDevice.Capability.Position, 2, 1)
     origin, width = driver.pixel((0, 0)), driver.space.plane.plane.pixel[0]
-    wheel(driver, (0, 0), 40, (25, 10), pad)
+    driver.wheel((0, 0), 40, (25, 10), pad)
     assert (driver.pixel((0, 0)) - origin - QPoint(25, 10)).manhattanLength() <= 2
     at, pinch = QPointF(origin), Qt.NativeGestureType.ZoomNativeGesture
     QApplication.sendEvent(
