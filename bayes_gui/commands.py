@@ -1,4 +1,7 @@
-"""What `report` and `render` do. Each returns the exit status."""
+"""What `report` and `render` do. Each returns the exit status.
+
+Qt and the readers of tables are imported only when needed, so that `report` starts quickly.
+"""
 
 import json
 import math
@@ -24,7 +27,6 @@ from engine.errors import InputError, about_file
 from engine.lessons.lesson import Lesson, change_step
 from engine.memo import Memo
 from engine.networks.files import is_network_file, read_network
-from engine.opening import Opened, open_file, parse_model, parse_priors, with_test_file
 from engine.report import Report, as_text
 from engine.report import report as numbers_of
 from engine.saved import Saved
@@ -49,7 +51,9 @@ def report(options: Namespace) -> int:
 
     def texts() -> Iterator[str]:
         if options.csv:
-            yield batch.as_csv(outcomes())
+            from engine.batch_table import as_csv
+
+            yield as_csv(outcomes())
             return
         for file, numbers in outcomes():
             if isinstance(numbers, dict):
@@ -170,7 +174,9 @@ def _open(file: str, options: Namespace) -> tuple[Saved, tuple[str, ...]]:
         if saved and not isinstance(saved, Scene):
             _refuse(options, OF_COLUMNS, f"a {saved.kind} scene")
     columns = {name: getattr(options, name) for name in OF_COLUMNS}
-    if not saved or any(value is not None for value in columns.values()):
+    if not saved or _given(options, OF_COLUMNS):
+        from engine.opening import open_file
+
         saved, notes, label_name = open_file(file, **columns)
     else:
         notes, label_name = (), None
@@ -184,7 +190,10 @@ def _adjusted(
 ) -> tuple[Saved, tuple[str, ...]]:
     if not isinstance(scene, Scene):
         _refuse(options, OF_PLANES, f"a {scene.kind} scene")
+    if not isinstance(scene, Scene) or not _given(options, OF_PLANES):
         return scene, ()
+    from engine.opening import Opened, parse_model, parse_priors, with_test_file
+
     opened = Opened(scene)
     if options.test is not None:
         opened = with_test_file(scene, options.test, label_name)
@@ -199,9 +208,12 @@ def _adjusted(
 
 
 def _refuse(options: Namespace, names: tuple[str, ...], subject: str) -> None:
-    for name in names:
-        if getattr(options, name) not in (None, False):
-            raise InputError(f"--{name.replace('_', '-')} does not apply to {subject}")
+    if given := _given(options, names):
+        raise InputError(f"--{given[0].replace('_', '-')} does not apply to {subject}")
+
+
+def _given(options: Namespace, names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if getattr(options, name) not in (None, False)]
 
 
 def _check_output(output: str, *inputs: str | None) -> None:

@@ -57,6 +57,7 @@ class ExportDialog(QDialog):
         for name, field in self.fields.items():
             field.entered.connect(partial(self._enter, name))
         self.swept = Choice("Class", "The class whose prior goes from 0.02 to 0.98 and back.")
+        self.swept.setMinimumWidth(em(9))
         self.swept.chosen.connect(lambda name: self._change(swept=name))
         self.preview, self.problem = label(), styled(label(wrap=True), "error")
         self.preview.setAccessibleName("Preview")
@@ -133,7 +134,7 @@ class ExportDialog(QDialog):
         for field, value in zip(self.fields.values(), values, strict=False):
             field.show_value(value)
         if isinstance(order.scene, Scene):
-            self.swept.offer({None: "The one detected"} | {n: n for n in order.scene.names})
+            self.swept.offer({None: "As the ROC"} | {n: n for n in order.scene.names})
             self.swept.show_value(order.swept)
         self._soon.start()
 

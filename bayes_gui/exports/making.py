@@ -40,7 +40,7 @@ from engine.digits.scene import DigitsScene
 from engine.errors import InputError, about_file
 from engine.lessons.lesson import Lesson
 from engine.memo import Memo
-from engine.models.model import Progress, part_of, unwatched
+from engine.models.model import Progress, unwatched
 from engine.networks.network import Network
 from engine.report import report
 from engine.saved import Saved
@@ -48,6 +48,7 @@ from engine.scene import Scene
 
 LESSON_EMS, CAPTION_EMS = (76, 52), 2
 MOST_ANIMATED_PIXELS = 150_000_000
+DRAWING_SHARE = 0.7  # of the time that an animation takes; the rest goes on encoding it
 
 Result = TypeVar("Result")
 Work = Callable[[Progress], Any]
@@ -149,11 +150,13 @@ def _animation(order: Order) -> Steps[bytes]:
             steps = _settled(
                 sheet, scene if shot.lesson else shot.scene, order, page, memo, heading
             )
-            yield from _as_part(steps, index, len(shots) + 1)
+            yield from _at_fraction(steps, DRAWING_SHARE * index / len(shots))
             frames.append((formats.as_image(sheet, size), shot.milliseconds))
     return (
         yield lambda progress: as_gif(
-            frames, part_of(progress, len(shots), len(shots) + 1), and_back=order.motion == "prior"
+            frames,
+            lambda done: progress(DRAWING_SHARE + (1 - DRAWING_SHARE) * done),
+            and_back=order.motion == "prior",
         )
     )
 
@@ -198,12 +201,12 @@ def _settled(
     sheet.fit(page)
 
 
-def _as_part(steps: Steps[None], index: int, parts: int) -> Steps[None]:
-    """The same steps, whose progress is how many of the parts are done."""
+def _at_fraction(steps: Steps[None], done: float) -> Steps[None]:
+    """The same steps, during which the progress stands still."""
 
     def followed(work: Work, progress: Progress) -> Any:
-        progress(index / parts)
-        return work(lambda _: progress(index / parts))
+        progress(done)
+        return work(lambda _: progress(done))
 
     result = None
     while True:

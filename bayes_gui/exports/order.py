@@ -33,10 +33,10 @@ class View(NamedTuple):
 VIEWS = {  # of each kind of scene, the main one first
     "plane": {
         "plane": View("Plane", "Plane", (57, 43)),
-        "roc": View("ROC", "ROC", (28, 30), tab="roc"),
-        "ratios": View("Score histograms", "ROC", (32, 28), tab="scores", part="roc"),
-        "calibration": View("Calibration", "ROC", (28, 30), tab="calibration", part="roc"),
-        "prior": View("Risk against prior", "ROC", (32, 28), tab="prior", part="roc"),
+        "roc": View("ROC", "ROC", (32, 34), tab="roc"),
+        "ratios": View("Score histograms", "ROC", (34, 30), tab="scores", part="roc"),
+        "calibration": View("Calibration", "ROC", (32, 34), tab="calibration", part="roc"),
+        "prior": View("Risk against prior", "ROC", (34, 30), tab="prior", part="roc"),
         "line": View("Line view", "Line view", (57, 18), is_wide=True),
         "regression": View("Regression", "Regression", (57, 14), is_wide=True),
         "fitting": View("Objective of the fit", "Fitting", (57, 19), is_wide=True),

@@ -6,8 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
+from bayes_gui import theme
 from bayes_gui.exports.making import Steps, Work
 from bayes_gui.tables.task import Task
+from engine.errors import InputError
 from engine.models.model import Progress
 
 WAKE_AFTER = 0.05  # seconds; a thread that waits for a step looks whether it is cancelled
@@ -24,6 +26,7 @@ class Run(Task):
     ) -> None:
         super().__init__(parent, must_wait=lambda: False)
         self._steps, self._outcome, self._has_stopped = steps, None, False
+        self._look = theme.look
         self._step_wanted.connect(self._step, Qt.ConnectionType.QueuedConnection)
         self._stopped.connect(self._note_stop, Qt.ConnectionType.QueuedConnection)
         if application := QCoreApplication.instance():
@@ -49,6 +52,8 @@ class Run(Task):
 
     def _step(self, step: Future[Work | None], result: list[Any]) -> None:
         try:
+            if theme.look != self._look:
+                raise InputError("the theme or the size of the text changed meanwhile")
             step.set_result(self._steps.send(*result))
         except StopIteration as end:
             self._outcome = end.value

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.drawing import exporting
-from bayes_gui.exports.order import Page, Size, View, columns
+from bayes_gui.exports.order import Page, Size, View, columns, size_in_ems
 from bayes_gui.exports.posing import (
     STYLE,
     MarkerDelegate,
@@ -116,6 +116,7 @@ class Sheet(QWidget):
 
     def _lay_out(self, heading: QWidget | None) -> None:
         body = row(spacing=GAP)
+        height = size_in_ems(self.views)[1]
         for stack in columns(self.views):
             body.addLayout(layout := column(spacing=GAP), max(view.size[0] for view in stack))
             for view in stack:
@@ -124,6 +125,9 @@ class Sheet(QWidget):
                     part.setMinimumWidth(em(view.size[0] - 2))
             if all(view.is_text for view in stack):
                 layout.addStretch(1)
+            elif (spare := height - sum(view.size[1] for view in stack)) > 1:
+                layout.insertStretch(0, spare // 2)
+                layout.addStretch(spare // 2)
         whole = column(*([heading] if heading else []), spacing=0)
         whole.addLayout(body, 1)
         whole.setContentsMargins(*[em(GAP)] * 4)

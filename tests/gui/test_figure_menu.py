@@ -1,11 +1,14 @@
 """Exporting from the window, and the window's numbers beside those of `report`."""
 
 import json
+import os
+import subprocess
+import sys
 import threading
 
 import numpy as np
 import pytest
-from command_line import reported, run, saved
+from command_line import ROOT, reported, run, saved
 from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import Qt
@@ -189,3 +192,43 @@ def test_report_gives_the_windows_numbers_after_a_drag(drive, target, tmp_path, 
     finish(driver)
     exported = {"file": str(file), **json.loads(out.read_bytes())}
     assert exported == reported(file, "--all-scores", "--parameters")
+
+
+def test_a_change_of_theme_ends_an_export_and_says_so(drive, target):
+    driver, out = drive(fish()), target("sweep.gif")
+    click(dialog_of(driver, "Prior sweep").save)
+    driver.window.appearance.choose_theme("dark")
+    finish(driver)
+    said = driver.space.notice.text()
+    driver.window.appearance.choose_theme("light")
+    assert "theme" in said
+    assert not out.exists()
+
+
+QUIT_MEANWHILE = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from bayes_gui.app import application
+from bayes_gui.exports import making
+from bayes_gui.exports.exporter import Exporter
+from bayes_gui.window import MainWindow
+
+app, draw = application(), making.formats.as_image
+window = MainWindow()
+window.show()
+window.files.choose_target = lambda *_: Path(sys.argv[1])
+making.formats.as_image = lambda *given: QTimer.singleShot(0, window.close) or draw(*given)
+exporter = Exporter(window)
+exporter.save(exporter.order(motion="prior"))
+sys.exit(app.exec())
+"""
+
+
+def test_quitting_during_an_export_leaves_no_file_and_no_complaint(tmp_path):
+    home = {name: str(tmp_path) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
+    command = [sys.executable, "-c", QUIT_MEANWHILE, out := tmp_path / "sweep.gif"]
+    done = subprocess.run(command, cwd=ROOT, env=os.environ | home, capture_output=True, timeout=60)
+    assert done.returncode == 0
+    assert b"Error" not in done.stderr
+    assert not out.exists()
