@@ -36,7 +36,7 @@ def menus_of(space: Workspace[Any], window: "MainWindow") -> Menus:
     menus.all += [QMenu(title, space) for title in ("&Lesson", "&Present", "&Help")]
     _lesson(menus.all[-3], window)
     _present(menus.all[-2], window)
-    entry(menus.all[-1], "&Shortcuts", lambda: ShortcutSheet(menus.all, window).show(), "F1", "?")
+    entry(menus.all[-1], "&Shortcuts", lambda: ShortcutSheet(menus.all, window).show(), "F1")
     fill_about_menu(menus.all[-1], window)
     return menus
 

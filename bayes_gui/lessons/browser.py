@@ -28,7 +28,7 @@ class LessonBrowser(QListWidget):
         self.setResizeMode(self.ResizeMode.Adjust)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setIconSize(QSize(em(12.4), em(7.4)))
-        self.setGridSize(QSize(em(13.7), em(11.4)))
+        self.setGridSize(QSize(em(13.7), em(12.2)))
         self.lessons: list[Lesson] = []
         self._choose, self._waiting = choose, shipped_lessons()
         self.itemClicked.connect(self._chosen)

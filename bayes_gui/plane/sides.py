@@ -16,7 +16,8 @@ class Side(QScrollArea):
     def __init__(self, width: float) -> None:
         super().__init__(widgetResizable=True)
         self.cards = column(spacing=GAP)
-        self.setWidget(boxed(self.cards))
+        self.setWidget(content := boxed(self.cards))
+        content.setMinimumWidth(1)  # so that it narrows for a scroll bar
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(em(width))

@@ -261,4 +261,4 @@ class PlaneView(Plot):
 def _prompt(layers: Layers) -> str:
     if layers.scene.model.reads_truth:
         return "No class has a true distribution yet. Give it one under Truth, below."
-    return "No points yet. Choose Point or Spray and draw here, or drop a table on the window."
+    return "No points yet. Draw them here with Spray or Point, or drop a table on the window."

@@ -99,6 +99,9 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             lambda _: self.plane.ghosts.clear(),
         )
         self.toolbar.use_tool("Move")
+        document.watch(
+            lambda scene: not len(scene.points) and not any(scene.truths), self._invite_drawing
+        )
 
     @staticmethod
     def first_scene() -> Scene:
@@ -238,6 +241,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
         self.setLayout(body)
         self.sides.arrange(em(ROOM_FOR_BOTH))
+
+    def _invite_drawing(self, is_empty: bool) -> None:
+        """An empty plane has nothing to move."""
+        if is_empty and self.toolbar.tool_name == "Move":
+            self.toolbar.use_tool("Spray")
 
     def _toggle_line(self) -> None:
         wanted = self.line.isHidden()

@@ -15,6 +15,7 @@ class Notice(QLabel):
     def __init__(self, over: QWidget) -> None:
         super().__init__(over, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.hide()
+        self.setMargin(em(0.6))
         self._over = over
         self._timer = QTimer(self, singleShot=True, interval=REMARK_MS)
         self._timer.timeout.connect(self.hide)
@@ -36,7 +37,7 @@ class Notice(QLabel):
         self.style().polish(self)
         self.setText(text[:1000])
         longest = max(map(self.fontMetrics().horizontalAdvance, self.text().split("\n")))
-        width = min(longest + em(3), self._over.width() - em(8))
+        width = min(longest + em(1.8), self._over.width() - em(8))
         self.setGeometry(
             (self._over.width() - width) // 2, em(1.6), width, self.heightForWidth(width)
         )

@@ -107,7 +107,7 @@ class Plot(QGraphicsView):
         left, top, below = self._left, em(0.6), em(3.2)
         width, height = max(1, self.width() - left - em(0.8)), max(1, self.height() - top - below)
         if self._square:
-            fitting = min(width, round(1.5 * height)), min(width, height)
+            fitting = min(width, round(2.2 * height)), min(width, height)
             left += max(0, width - fitting[0] - em(1)) // 2
             top += (height - fitting[1]) // 2
             width, height = fitting
