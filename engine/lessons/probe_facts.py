@@ -2,14 +2,27 @@
 
 import numpy as np
 
-from engine.lessons.fact import Fact, Value, known
+from engine.lessons.fact import Fact, Value, known, printed
 from engine.lessons.subject import Plane
 from engine.line.panes import labels_of
+from engine.probe import Probe
+
+MOST_PLACES = 4
+
+
+def _line_probe(plane: Plane) -> Probe:
+    return known(plane.section.probe if plane.section.problem.has_density else None)
 
 
 def _crossing(plane: Plane, index: int) -> Value:
     edges = plane.section.regions.edges
     return plane.integral(edges[index] if index < len(edges) else None)
+
+
+def _places(plane: Plane) -> str:
+    edges = plane.section.regions.edges.tolist()
+    more = " and more" if len(edges) > MOST_PLACES else ""
+    return (" and ".join(printed(edge, "3") for edge in edges[:MOST_PLACES]) or "none") + more
 
 
 def _least_prior(plane: Plane, label: int) -> Value:
@@ -79,10 +92,18 @@ FACTS = {
     "filled.action": Fact(
         "The action with the mean filled in.", lambda p: p.scene.actions[p.filled_probe.action]
     ),
+    "line.likelihood.CLASS": Fact(
+        "The class's density on the line, at the probe's place.",
+        lambda p, k: np.exp(_line_probe(p).log_likelihoods.item(k)),
+    ),
+    "line.evidence": Fact(
+        "p(x) on the line, at the probe's place.", lambda p: np.exp(_line_probe(p).log_evidence)
+    ),
     "line.crossings": Fact(
         "How often the action changes along the line.", lambda p: len(p.section.regions.edges)
     ),
     "line.crossing.N": Fact("The place of a change, counted from the left.", _crossing),
+    "line.places": Fact("The places of the changes, or “none”.", _places),
     "line.excess": Fact(
         "What the line's threshold adds to the least error.",
         lambda p: p.integral(p.section.excess if p.section.has_threshold else 0),
