@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph import arrayToQPath
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap
+from shiboken6 import wrapInstance
 
-from bayes_gui.theme import colour
+from bayes_gui.theme import cached, colour
 from engine.arrays import Floats
 
 FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
@@ -46,6 +47,7 @@ class Sprite(QPixmap):
             paint(painter, 0, 0)
 
 
+@cached
 def pen(
     name: str,
     width: float,
@@ -54,7 +56,7 @@ def pen(
     *,
     square: bool = False,
 ) -> QPen:
-    """`square` ends close the corners of a staircase."""
+    """`square` ends close the corners of a staircase. Pens are shared: copy one to change it."""
     cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.FlatCap
     result = QPen(colour(name, opacity), width, c=cap)
     if dashes:
@@ -77,14 +79,11 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
     if line.style() != Qt.PenStyle.SolidLine:
         painter.strokePath(path_of(curves), line)
         return
-    ends = np.hstack([curves[:-1], curves[1:]])
-    ends = ends[(np.abs(ends) < FAR).all(axis=1)]
-    if len(ends):
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(ends))
-        lines.ndarray()[:] = ends
+    ends = np.empty((len(curves) - 1, 4))
+    ends[:, :2], ends[:, 2:] = curves[:-1], curves[1:]
+    if len(ends := _within_reach(ends)):
         painter.setPen(line)
-        painter.drawLines(*lines.drawargs())
+        painter.drawLines(_in_place(ends, QLineF), len(ends))
 
 
 def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
@@ -96,20 +95,27 @@ def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
 
 def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> None:
     """Centre a sprite on each place (n, 2), on whole device pixels so that it stays sharp."""
-    places = places[(np.abs(places) < FAR).all(axis=1)]
+    places = _within_reach(places)
     if is_exporting():
         painter.save()
         for x, y in places.tolist():
             pixmap.paint(painter, x, y)
         painter.restore()
     elif len(places):
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(places))
-        fields = fragments.ndarray()
+        fields = np.empty((len(places), 10))
         fields[:, :2] = np.rint(places * ratio) / ratio
         fields[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
-        pointer, count = fragments.drawargs()
-        painter.drawPixmapFragments(pointer, count, pixmap)
+        painter.drawPixmapFragments(_in_place(fields, QPainter.PixmapFragment), len(fields), pixmap)
+
+
+def _within_reach(rows: Floats) -> Floats:
+    is_near = np.abs(rows) < FAR
+    return rows if is_near.all() else rows.compress(is_near.all(axis=1), axis=0)
+
+
+def _in_place(rows: Floats, structure: type) -> Any:
+    """Contiguous float64 rows as a C array of one of Qt's structures, while they live."""
+    return wrapInstance(rows.__array_interface__["data"][0], structure)
 
 
 def blit(painter: QPainter, pixels: NDArray[np.int32], corners: Floats, *, opaque: bool) -> None:

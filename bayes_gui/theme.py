@@ -51,18 +51,18 @@ _caches: list[Any] = []
 
 def cached(function: Function) -> Function:
     """Remember results that depend on the look, until it changes."""
-    _caches.append(remembering := lru_cache(128)(function))
+    _caches.append(remembering := lru_cache(256)(function))
     return cast(Function, remembering)
 
 
+@cached
 def colour(name: str, opacity: float = 1.0) -> QColor:
     """A colour of the theme by its name, or a class's as #rrggbb, adjusted to stand out."""
-    result = QColor(_shade(name))
+    result = _shade(name)
     result.setAlphaF(opacity)
     return result
 
 
-@cached
 def _shade(name: str) -> QColor:
     if name in COLOURS or look.theme == "light":
         return QColor(COLOURS.get(name, name))

@@ -43,6 +43,7 @@ class Analysis:
         self.scene = scene
         self.memo = memo or Memo()
         self.progress = progress
+        self._selections: dict[Role, tuple[Integers, Sample]] = {}
         self.columns: Features = scene.axes
         if all_features and not scene.model.plane_only and scene.layout != "line":
             first = scene.axes if scene.layout == "features" else ()
@@ -59,8 +60,10 @@ class Analysis:
         return self._selection(role)[1]
 
     def _selection(self, role: Role) -> tuple[Integers, Sample]:
-        points, classes = self.scene.points, len(self.scene.classes)
-        return self.memo(("sample", role), Points.select, points, role, self.columns, classes)
+        if role not in self._selections:
+            inputs = self.scene.points, role, self.columns, len(self.scene.classes)
+            self._selections[role] = self.memo(("sample", role), Points.select, *inputs)
+        return self._selections[role]
 
     @cached_property
     def training(self) -> Training:

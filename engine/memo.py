@@ -1,6 +1,7 @@
 """Caching of pipeline stages on their inputs."""
 
 from collections.abc import Callable, Hashable
+from operator import is_
 from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
@@ -40,7 +41,8 @@ def same(first: Any, second: Any) -> bool:
     if type(first) is not type(second):
         return False
     if isinstance(first, tuple):
-        return len(first) == len(second) and all(map(same, first, second))
+        is_as_long = len(first) == len(second)
+        return is_as_long and (all(map(is_, first, second)) or all(map(same, first, second)))
     if isinstance(first, np.ndarray):
-        return np.array_equal(first, second)
+        return first.shape == second.shape and not np.count_nonzero(first != second)
     return bool(first == second)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from fractions import Fraction
 
 from engine import limits
 from engine.errors import InputError
@@ -38,14 +37,16 @@ def number(value: float, digits: int = 3) -> str:
         if 10**digits <= abs(value) + 0.5 < 1e6
         else f"{value + 0.0:.{digits}g}"
     )
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text) if "e" in text else text
 
 
 def fraction(value: float) -> str:
     """`2/3` where that is exact and a short decimal is not."""
-    ratio = Fraction(value).limit_denominator(12)
-    is_exact = math.isclose(ratio, value, rel_tol=1e-12)
-    return str(ratio) if is_exact and 100 % ratio.denominator else number(value)
+    if 0 < abs(value) < 1000:
+        for parts in range(1, 13):
+            if math.isclose(count := round(value * parts), value * parts, rel_tol=1e-12):
+                return f"{count}/{parts}" if 100 % parts else number(value)
+    return number(value)
 
 
 def fixed(value: float, decimals: int = 3) -> str:

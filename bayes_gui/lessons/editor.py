@@ -12,7 +12,7 @@ from bayes_gui.menus import entry, one_of
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import Card, button, column, described, live_menu, menu_button, row
 from engine.lessons import lesson as lessons
-from engine.lessons.facts import NAMES
+from engine.lessons.facts import NAMES_BY_KIND
 from engine.lessons.lesson import Lesson
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class LessonEditor(Card):
 
     def _offer_numbers(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        for name, meaning in NAMES.items():
+        for name, meaning in NAMES_BY_KIND[self.document.scene.step.scene.kind].items():
             menu.addAction(f"{meaning}\t{name}", partial(self.text.insertPlainText, f"{{{name}}}"))
 
     def _show(self, lesson: Lesson) -> None:

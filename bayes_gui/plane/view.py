@@ -40,6 +40,7 @@ ZOOM_PER_NOTCH = 1.2
 
 
 class PlaneView(Plot):
+    is_opaque = True
     moved_on = Signal()  # a drag began or ended, or the area changed size
 
     def __init__(self, document: PlaneDocument) -> None:

@@ -47,7 +47,7 @@ class Drawer(Card):
         """With tabs every page is as tall, so that changing page moves nothing."""
         self._strip.setVisible(shown)
         self._pages.setMinimumHeight(em(HEIGHT if shown else LEAST_HEIGHT))
-        self._pages.setMaximumHeight(em(HEIGHT if shown else HEIGHT - 2.5))
+        self._pages.setMaximumHeight(em(HEIGHT))
 
     def toggle(self, title: str | None) -> None:
         self.open(None if title == self.open_title else title)

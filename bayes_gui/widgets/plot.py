@@ -8,7 +8,7 @@ import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from bayes_gui.theme import COLOURS, colour, em, font
@@ -26,7 +26,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self._title, self._shown, self._metrics = "", (0.0, 1.0), QFontMetrics(font())
+        self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str) -> None:
         """Where ticks would share many digits, those move into the title."""
@@ -34,11 +34,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
         length = self.height() + em(3) if self.orientation == "left" else self.width()
-        title = self._metrics.elidedText(
-            title, Qt.TextElideMode.ElideRight, max(int(length), em(8))
-        )
-        if title != self._title:
-            self._title = title
+        if (title, length) != self._title:
+            self._title, room = (title, length), max(int(length), em(8))
+            title = QFontMetrics(font()).elidedText(title, Qt.TextElideMode.ElideRight, room)
             self.setLabel(html.escape(title), color=COLOURS["ink"])
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
@@ -72,6 +70,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Plot(QGraphicsView):
+    is_opaque = False  # whether `paint_area` covers every pixel of the area
+
     def __init__(self, name: str, *, left: float = 4.4, square: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -118,7 +118,11 @@ class Plot(QGraphicsView):
         self.x_axis.setGeometry(QRectF(left, top + height, width, below))
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, colour("card"))
+        if not self.is_opaque:
+            painter.fillRect(rect, colour("card"))
+            return
+        for margin in QRegion(QRectF(rect).toAlignedRect()) - QRegion(self.area):
+            painter.fillRect(margin, colour("card"))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()

@@ -26,12 +26,12 @@ class Viewport(NamedTuple):
     @classmethod
     def showing(cls, bounds: Bounds, width: int, height: int, equal_axes: bool) -> "Viewport":
         """The least viewport that holds the bounds."""
-        size = np.maximum([width, height], 1)
-        centre, span = np.mean(bounds, axis=1), np.ptp(bounds, axis=1)
-        span = np.maximum(span, NARROWEST * np.abs(centre) + 1e-140)
+        width, height = max(width, 1), max(height, 1)
+        (x, across), (y, up) = (_middle_and_span(*interval) for interval in bounds)
         if equal_axes:
-            span = (span / size).max() * size
-        return cls(*np.ravel([centre - span / 2, centre + span / 2], "F").tolist(), *size.tolist())
+            unit = max(across / width, up / height)
+            across, up = unit * width, unit * height
+        return cls(x - across / 2, x + across / 2, y - up / 2, y + up / 2, width, height)
 
     @property
     def bounds(self) -> Bounds:
@@ -84,6 +84,11 @@ def fitted_bounds(scene: Scene) -> Bounds:
     span = high - low
     margin = np.where(span > 0, 0.08 * span, span.max() / 2 or np.abs(high).max() or 1)
     return _bounds(low - margin, high + margin)
+
+
+def _middle_and_span(low: float, high: float) -> tuple[float, float]:
+    middle = float(low + high) / 2
+    return middle, max(float(high - low), NARROWEST * abs(middle) + 1e-140)
 
 
 def _bounds(low: Floats, high: Floats) -> Bounds:
