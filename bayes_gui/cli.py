@@ -11,6 +11,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from bayes_gui.version import VERSION
+
 COMMANDS = "report", "render", "query"
 INTERRUPTED, NO_READER = 130, 141  # the statuses that a shell gives for these signals
 
@@ -40,12 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     parser = Parser(
         prog="bayes-explorer",
-        usage="%(prog)s [FILE]\n       %(prog)s {report,render,query} FILE [options]",
+        usage="%(prog)s [FILE]\n       %(prog)s {report,render,query} FILE [options]\n"
+        "       %(prog)s self-test",
         description="Explore Bayesian classification and decision theory.",
         epilog="`report` prints a file's numbers and `render` draws its figure; `query` prints a "
-        "network's beliefs. Each has a --help.",
+        "network's beliefs. Each has a --help. `self-test` checks an installation.",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a scene, a table or a network")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a scene, table, network or lesson")
+    parser.add_argument("--version", action="version", version=f"Bayes Explorer {VERSION}")
     file = parser.parse_args(arguments).file
     from bayes_gui.app import run
 

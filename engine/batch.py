@@ -17,11 +17,14 @@ Outcome = Report | InputError
 
 def expanded(names: Iterable[str]) -> list[str]:
     """With each folder replaced by the scenes in it and under it, if it has any."""
-    return [
-        file
-        for name in names
-        for file in sorted(map(str, Path(name).rglob(f"[!.]*{SUFFIX}") if name else ())) or [name]
-    ]
+    return [file for name in names for file in _scenes_under(name) or [name]]
+
+
+def _scenes_under(name: str) -> list[str]:
+    try:
+        return sorted(map(str, Path(name).rglob(f"[!.]*{SUFFIX}"))) if name else []
+    except OSError:  # opening it as a file will give the cause
+        return []
 
 
 def outcomes(files: list[str], numbers_of: Callable[[str, Memo], Report]) -> Iterator[Outcome]:

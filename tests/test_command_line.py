@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,8 @@ from scipy.stats import multivariate_normal, norm
 from sklearn.datasets import load_iris
 from sklearn.naive_bayes import GaussianNB
 
+from bayes_gui.cli import COMMANDS
+from bayes_gui.exports.order import VIEWS
 from engine.digits.scene import DigitsScene
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
@@ -194,6 +197,7 @@ def test_a_bad_option_gives_one_line_that_names_the_file(options, cause):
         ("odd.bayes", '{"format": 1, "classes": [{"name": "a"}], "prior": 1}', "prior"),
         ("new.bayes", '{"format": 2}', "newer"),
         ("empty.csv", "", "empty.csv"),
+        pytest.param("long" * 99, None, "long", id="overlong name"),
         ("absent.bayes", None, "No such file"),
     ],
 )
@@ -209,6 +213,23 @@ def test_a_bad_file_gives_one_line(tmp_path, name, content, cause):
 )
 def test_wrong_usage_gives_one_line(arguments):
     assert_refused(run(*arguments), "bayes-explorer")
+
+
+@pytest.mark.parametrize(
+    ("command", "word"), [((), "self-test"), (("report",), "--csv"), (("render",), "--view")]
+)
+def test_each_command_has_help(command, word):
+    status, out, _ = run(*command, "--help")
+    assert (status, word in out) == (0, True)
+
+
+def test_every_option_and_view_is_in_the_manual():
+    manual = "".join(
+        (ROOT / "docs" / f"{n}.md").read_text("utf-8") for n in ("command-line", "figures")
+    )
+    usage = "".join(run(*command, "--help").out for command in ((), *zip(COMMANDS)))
+    assert {*re.findall(r"--[a-z-]+\b", usage)} <= {*re.findall(r"--[a-z-]+", manual)}
+    assert all(f"`{name}`" in manual for views in VIEWS.values() for name in views)
 
 
 def test_a_network_is_sent_to_query(file_of):

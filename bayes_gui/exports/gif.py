@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from engine.models.model import Progress
 
 SPREAD_COLOURS, COMMON_COLOURS = 110, 70  # for small marks, and for the shades of large areas
+LEAST_STEP = 4  # of 255; closer shades would cost bytes and hardly show
 PALETTE_SAMPLES = 500_000  # pixels
 UNSEEN = 255
 
@@ -48,8 +49,11 @@ def _palette(frames: list[NDArray[np.uint32]]) -> NDArray[np.float32]:
     strip = Image.fromarray(sample[None])
     spread = strip.quantize(SPREAD_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
     common = strip.quantize(COMMON_COLOURS, Image.Quantize.MEDIANCUT)
-    entries = np.hstack([each.getpalette() or [] for each in (spread, common)]).reshape(-1, 3)
-    return np.vstack([_channels(frames[0][:1]), entries], dtype=np.float32)
+    kept = _channels(frames[0][:1])
+    for entry in np.hstack([each.getpalette() or [] for each in (spread, common)]).reshape(-1, 3):
+        if np.abs(kept - entry).max(axis=1).min() >= LEAST_STEP:
+            kept = np.vstack([kept, entry], dtype=np.float32)
+    return kept
 
 
 def _pixels(image: QImage) -> NDArray[np.uint32]:

@@ -117,7 +117,9 @@ def _contents(order: Order) -> tuple[Saved, list[View], Size]:
     scene = step.scene if step else order.scene
     views = chosen_views(order, scene, step)
     if isinstance(scene, Network):  # all of it, on a page that grows until every card is legible
-        scene, page = scene.viewed(window=None), workspace_type(scene.kind).figure_of(scene)
+        scene = scene.viewed(window=None)
+        # Impossible evidence is refused here, unless a lesson means to show it.
+        page = workspace_type(scene.kind).figure_of(scene.given({}) if step else scene)
         size = page.width() // em(), page.height() // em()
         views = [v._replace(size=size) if v.figure == "Network" else v for v in views]
         page.deleteLater()

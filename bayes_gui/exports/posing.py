@@ -72,14 +72,9 @@ def _needed(header: QHeaderView) -> int:
 
 
 def sharpen_axes(plot: Plot) -> None:
-    """On screen they come from a pixmap, and their lines are one device pixel at any scale."""
+    """On screen they come from a pixmap."""
     for axis in plot.x_axis, plot.y_axis:
         axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-        line, title_style = axis.pen(), dict(axis.labelStyle)
-        line.setCosmetic(False)
-        axis.setPen(line)  # which also recolours the title
-        axis.labelStyle = title_style
-        axis.label.setHtml(axis.labelString())
 
 
 class MarkerDelegate(QStyledItemDelegate):

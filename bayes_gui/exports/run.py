@@ -1,13 +1,15 @@
 """An export as a task, whose thread does the slow work and hands each step to the GUI thread."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
 from bayes_gui import theme
 from bayes_gui.exports.making import Steps, Work
+from bayes_gui.pipeline import COLLECT_AFTER_MS
 from bayes_gui.tables.task import Task
 from engine.errors import InputError
 from engine.models.model import Progress
@@ -69,6 +71,7 @@ class Run(Task):
     def _leave_if_over(self) -> None:
         if self._has_stopped and not self.is_busy:
             self.deleteLater()
+            QTimer.singleShot(COLLECT_AFTER_MS, gc.collect)  # the automatic collector is off
 
     def _abandon(self) -> None:
         self.cancel()

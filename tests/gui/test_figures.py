@@ -18,7 +18,7 @@ from bayes_gui import theme
 from bayes_gui.exports.order import VIEWS
 from bayes_gui.exports.sheet import Sheet
 from bayes_gui.workspace import workspace_type
-from engine import Analysis, edits
+from engine import Analysis, Network, Node, edits
 from engine.animations import fit_steps, prior_sweep
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
@@ -192,6 +192,13 @@ def test_a_lesson_gives_its_first_step_or_the_one_asked_for(render):
     lesson = Lesson("Two", steps).viewed(step=1)
     assert "AUC 0.921" in texts(render(lesson, "first.svg"))
     assert "Burglary" in texts(render(lesson, "second.svg", "--step", "2"))
+
+
+def test_impossible_evidence_is_refused_unless_a_lesson_shows_it(render, tmp_path):
+    sure = Network((Node("Sun", ("up", "out"), table=((1.0, 0.0),)),)).given({"Sun": "out"})
+    file = saved(sure, tmp_path / "sure.bayes")
+    assert_refused(run("render", file, "-o", tmp_path / "a.svg"), file, "impossible")
+    assert "impossible" in " ".join(texts(render(Lesson("Never", (Step(sure),)), "a.svg")))
 
 
 def test_a_prior_sweep_goes_there_and_back(render):
