@@ -143,7 +143,7 @@ class Document(QObject, Generic[State]):
         self.gesture, self._is_abandoned = self.gesture or Gesture(name, self.scene), False
 
     def end(self) -> None:
-        gesture, self.gesture = self.gesture, None
+        gesture, self.gesture, self._is_abandoned = self.gesture, None, False
         if gesture and not same_work(gesture.before, self.scene):
             self.history.record(gesture.name, gesture.before)
             self.filed.emit()

@@ -79,7 +79,7 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
     if line.style() != Qt.PenStyle.SolidLine:
         painter.strokePath(path_of(curves), line)
         return
-    ends = np.empty((len(curves) - 1, 4))
+    ends: Floats = np.empty((len(curves) - 1, 4))
     ends[:, :2], ends[:, 2:] = curves[:-1], curves[1:]
     if len(ends := _within_reach(ends)):
         painter.setPen(line)

@@ -13,6 +13,10 @@ Mask = NDArray[np.bool_]
 Vector = tuple[float, ...]
 Matrix = tuple[Vector, ...]
 
+# Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Until then each
+# temporary array is mapped afresh, and the page faults double the time of a frame.
+np.empty(30 << 20, np.uint8)
+
 
 def as_vector(values: ArrayLike) -> Vector:
     return tuple(np.asarray(values, dtype=float).tolist())

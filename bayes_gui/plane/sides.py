@@ -1,4 +1,4 @@
-"""The columns of cards on either side of the plane, which merge where there is no room for both."""
+"""The columns of cards on either side of the plane, which merge where one will do or two do not fit."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from bayes_gui.widgets.controls import boxed, column, is_put_away
 from bayes_gui.workspace import GAP
 
 ROOM_FOR_BOTH = 78  # ems
+FEW_CARDS = 3  # so many share one column, which leaves the plane more room
 
 
 class Side(QScrollArea):
@@ -40,13 +41,14 @@ class Sides:
 
     def arrange(self, width: int) -> None:
         causes, consequences = self._causes, self._consequences
-        is_narrow = width < em(ROOM_FOR_BOTH)
-        state = is_narrow, [is_put_away(card) for card in (*causes, *consequences)]
+        hidden = [is_put_away(card) for card in (*causes, *consequences)]
+        is_merged = width < em(ROOM_FOR_BOTH) or hidden.count(False) <= FEW_CARDS
+        state = is_merged, hidden
         if state != self._arranged:
             self._arranged = state
             self.left.hold(
-                () if is_narrow else causes, None if any(map(is_put_away, causes)) else causes[-1]
+                () if is_merged else causes, None if any(map(is_put_away, causes)) else causes[-1]
             )
             self.right.hold(
-                (*causes, *consequences) if is_narrow else consequences, consequences[0]
+                (*causes, *consequences) if is_merged else consequences, consequences[0]
             )

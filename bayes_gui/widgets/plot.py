@@ -118,11 +118,12 @@ class Plot(QGraphicsView):
         self.x_axis.setGeometry(QRectF(left, top + height, width, below))
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        if not self.is_opaque:
-            painter.fillRect(rect, colour("card"))
-            return
-        for margin in QRegion(QRectF(rect).toAlignedRect()) - QRegion(self.area):
-            painter.fillRect(margin, colour("card"))
+        painter.save()
+        if self.is_opaque:
+            margins = QRegion(self.rect()) - QRegion(self.area)
+            painter.setClipRegion(margins, Qt.ClipOperation.IntersectClip)
+        painter.fillRect(rect, colour("card"))
+        painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()

@@ -23,10 +23,6 @@ HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
 DEFAULT_PAPER = Paper()
 
-# Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Until then each
-# temporary array is mapped afresh, and the page faults double the time of a frame.
-np.empty(30 << 20, np.uint8)
-
 
 @dataclass(frozen=True, eq=False)
 class Picture:

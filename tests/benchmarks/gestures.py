@@ -57,10 +57,10 @@ def timed(driver, events):
         frames.pump(event)
         if driver.scene is before:
             continue
-        made = driver.scene
-        while not any(request.scene is made and request.stage is Stage.LIVE for request in shown):
+        made = [driver.scene]
+        while not any(r.scene is each and r.stage is Stage.LIVE for r in shown for each in made):
             frames.pump(lambda: app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents))
-            made = driver.scene  # a resting spray adds points of its own
+            made.append(driver.scene)  # a resting spray adds points of its own
         frames.pump(app.processEvents)  # the repaint
         app.sync()  # until the X server has it
         frames.append(time.perf_counter() - began)
