@@ -8,6 +8,9 @@ from pathlib import Path
 class InputError(ValueError):
     """Something a user supplied cannot be used. The message is one line that names the cause."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(" ".join(message.splitlines()))  # it may quote a user's text
+
 
 class Cancelled(Exception):
     """Raised by a progress callback to abandon the job that called it."""

@@ -1,8 +1,9 @@
 """The `.bayes` file: a plane, the digits, a network or a lesson, as plain JSON."""
 
 import json
+import math
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from engine import limits
 from engine.atomic import write_atomically
 from engine.digits.scene import DigitsScene
 from engine.errors import InputError, about_file, plain
+from engine.file_bytes import read_bytes
 from engine.lessons.lesson import MOST_STEPS, Lesson
 from engine.networks.network import Network
 from engine.points import Points, Role
@@ -61,6 +63,12 @@ class _Rows(msgspec.Struct):
     axes: tuple[Index, Index] = (0, 1)
     layout: Layout = "features"
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the whole table, before any of it is drawn or decoded."""
+        rows = sum(len(each.points) + len(each.test) + sum(each.sample) for each in self.classes)
+        return (rows + self.points.rows, len(self.points.features)) if self.points else (rows, 2)
+
 
 def is_scene_file(path: str | Path) -> bool:
     return Path(path).suffix.lower() in (SUFFIX, ".json")
@@ -69,8 +77,7 @@ def is_scene_file(path: str | Path) -> bool:
 def load(path: str | Path) -> Saved:
     """A `.bayes` file of any kind."""
     with about_file(path):
-        limits.refuse_past(limits.FILE_BYTES, Path(path).stat().st_size, "bytes")
-        return decode_scene(Path(path).read_bytes())
+        return decode_scene(read_bytes(Path(path)))
 
 
 def load_scene(path: str | Path) -> Scene:
@@ -149,19 +156,37 @@ def _saved(fields: Any) -> Saved:
 
 def _lesson(fields: dict[str, Any]) -> Lesson:
     """In place of a `scene`, a step may give its `changes` to the keys of the scene before."""
-    steps: list[dict[str, Any]] = []
-    written: dict[str, Any] = {}
     listed = msgspec.convert(fields, _Steps).steps
     limits.refuse_past(MOST_STEPS, len(listed), "steps")
-    for number, (step, rest) in enumerate(zip(listed, fields["steps"], strict=True), 1):
-        written = _changed(step.scene or written, step.changes)
+    scenes: list[dict[str, Any]] = [{}]
+    for step in listed:
+        scenes.append(_changed(step.scene or scenes[-1], step.changes))
+    cells = sum(_for_each_step(_cells, scenes[1:]))
+    limits.refuse_past(limits.CELLS, cells, "cells in all the steps")
+    steps = [
+        _without(rest, "changes") | {"scene": scene}
+        for rest, scene in zip(fields["steps"], _for_each_step(_step, scenes[1:]), strict=True)
+    ]
+    return msgspec.convert(fields | {"steps": steps}, Lesson)
+
+
+def _for_each_step(read: Callable[[Any], Any], scenes: list[dict[str, Any]]) -> Iterator[Any]:
+    for number, fields in enumerate(scenes, 1):
         try:
-            if written.get("kind") == Lesson.kind:
-                raise InputError("a step's scene cannot be a lesson")
-            steps.append(_without(rest, "changes") | {"scene": _saved(_without(written, "format"))})
+            yield read(fields)
         except ValueError as error:
             raise InputError(f"step {number}: {plain(error)}") from None
-    return msgspec.convert(fields | {"steps": steps}, Lesson)
+
+
+def _cells(fields: dict[str, Any]) -> int:
+    is_plane = fields.get("kind", Scene.kind) == Scene.kind
+    return math.prod(msgspec.convert(fields, _Rows).shape) if is_plane else 0
+
+
+def _step(fields: dict[str, Any]) -> Saved:
+    if fields.get("kind") == Lesson.kind:
+        raise InputError("a step's scene cannot be a lesson")
+    return _saved(_without(fields, "format"))
 
 
 def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -173,6 +198,7 @@ def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 def _plane(fields: dict[str, Any]) -> Scene:
     rows = msgspec.convert(fields, _Rows)
+    limits.check_table_size(*rows.shape)
     fields = _without(fields, "points", "axes", "layout")
     fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
     points = restored(rows.points) if rows.points else Points()
@@ -188,7 +214,6 @@ def _plane(fields: dict[str, Any]) -> Scene:
         ):
             if not (truth := scene.truths[label]):
                 raise InputError(f"“{scene.names[label]}” has no truth to sample")
-            limits.check_table_size(len(points) + size, len(points.features))
             places = draws(truth, label, role, size, scene.seed)
             points = points.extended(scene.rows_at(places), label, role)
     return replace(scene, points=points)

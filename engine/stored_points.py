@@ -25,6 +25,11 @@ class StoredPoints(Record, frozen=True):
     labels: list[int] | str
     roles: list[RoleName] | str | None = None
 
+    @property
+    def rows(self) -> int:
+        labels = self.labels
+        return len(labels.rstrip("=")) * 3 // 4 if isinstance(labels, str) else len(labels)
+
 
 def stored(points: Points) -> StoredPoints:
     """The arrays of a large table stay arrays, for `base64_pieces` to write."""

@@ -38,7 +38,7 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
     toolbar: Toolbar
 
     def __init__(self, document: NetworkDocument, files: "Files") -> None:
-        super().__init__(document, files, lambda network, memo, _: NetworkAnalysis(network, memo))
+        super().__init__(document, files, NetworkAnalysis)
         self.canvas = Canvas(document)
         self.toolbar, self.notice = Toolbar(self.canvas), Notice(self.canvas)
         self.structure, self.node = StructurePanel(document), NodePanel(document)

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.decision import Rule
 from engine.errors import InputError
+from engine.models.model import Progress, unwatched
 from engine.networks import graph
 from engine.networks.elimination import Elimination
 from engine.networks.network import Network
@@ -33,9 +34,9 @@ class Support(NamedTuple):
 class Beliefs:
     """`beliefs["Alarm"]["yes"]` is P(Alarm = yes | evidence)."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        self._elimination = Elimination(network, network.observed)
+    def __init__(self, network: Network, progress: Progress = unwatched) -> None:
+        self.network, self._progress = network, progress
+        self._elimination = Elimination(network, network.observed, progress)
         log_evidence, self._logs = self._elimination.log_beliefs()
         self.log_evidence = min(log_evidence, 0.0) if network.evidence else 0.0
 
@@ -87,7 +88,8 @@ class Beliefs:
 
         def solved(seen: set[int], without_table: int | None) -> tuple[float, Floats]:
             observed = {k: network.observed[k] for k in seen}
-            total, logs = Elimination(network, observed, without_table=without_table).log_beliefs()
+            part = Elimination(network, observed, self._progress, without_table=without_table)
+            total, logs = part.log_beliefs()
             assert logs is not None  # a part of possible evidence is possible
             return total, logs[node]
 

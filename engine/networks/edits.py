@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.arrays import Floats, as_matrix, as_vector
 from engine.errors import InputError
 from engine.networks.beliefs import Beliefs
+from engine.networks.graph import reached
 from engine.networks.network import Network, check_entries
 from engine.networks.node import FARTHEST, Node
 from engine.networks.plan import is_tractable, plan_of
@@ -166,8 +167,10 @@ def _without_parent(network: Network, node: Node, parent: str, weights: Floats) 
 
 def _prior(network: Network, name: str) -> Floats:
     """Equal weights for a network too dense to solve, which must still be open to thinning."""
-    if is_tractable(network):
-        return np.exp(Beliefs(network.given({})).log_belief(name))
+    # All but its ancestors sum out, which keeps this quick enough for the window's own thread.
+    above = reached([network.index(name)], network.parents.__getitem__)
+    if is_tractable(part := Network(tuple(network.nodes[k] for k in sorted(above)))):
+        return np.exp(Beliefs(part).log_belief(name))
     return np.ones(len(network.node(name).states))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from engine.arrays import Floats, log_sum_exp
+from engine.models.model import Progress, unwatched
 from engine.networks.network import Network
 from engine.networks.plan import Bucket, Scope, plan_of
 
@@ -20,8 +21,14 @@ class Elimination:
     """An observed variable keeps its axis, with the one entry that was observed."""
 
     def __init__(
-        self, network: Network, observed: Mapping[int, int], *, without_table: int | None = None
+        self,
+        network: Network,
+        observed: Mapping[int, int],
+        progress: Progress = unwatched,
+        *,
+        without_table: int | None = None,
     ) -> None:
+        self._progress = progress
         self._plan, self._observed, self._sizes = plan_of(network), observed, network.sizes
         self._turn = {bucket.scope[0]: index for index, bucket in enumerate(self._plan)}
         self._kept = [1 if k in observed else size for k, size in enumerate(network.sizes)]
@@ -41,6 +48,7 @@ class Elimination:
                 senders[self._turn[scope[1]]].append(scope[1:])
         known: dict[Scope, Floats] = {(): np.zeros(())}
         for (scope, _), wanted in zip(reversed(self._plan), reversed(senders), strict=True):
+            self._progress(1 - len(tables) / len(self._plan) / 2)
             node, table = scope[0], tables.pop()
             table += known[scope[1:]]  # P(node, rest | e) = P(node | rest, e) P(rest | e)
             known |= _marginals(table, scope, list(dict.fromkeys([(node,), *wanted])))
@@ -65,6 +73,7 @@ class Elimination:
         messages: list[list[tuple[Scope, Floats]]] = [[] for _ in self._plan]
         total, kept = 0.0, []
         for bucket, received in zip(self._plan, messages, strict=True):
+            self._progress(len(kept) / len(self._plan) / 2)
             table = self._product(bucket, received)
             received.clear()
             message, rest = reduce(table), bucket.scope[1:]

@@ -5,14 +5,13 @@ import gzip
 import zlib
 from pathlib import Path
 
-from engine import limits
 from engine.atomic import write_atomically
 from engine.errors import InputError, about_file
+from engine.file_bytes import gunzipped, read_bytes
 from engine.networks.network import Network
 from engine.networks.plan import plan_of
 from engine.scene_file import is_scene_file, load
 
-_GZIP = b"\x1f\x8b"
 _UTF16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
@@ -49,18 +48,10 @@ def write_xmlbif(network: Network, path: str | Path) -> None:
 
 
 def _unpacked(path: Path) -> bytes:
-    limits.refuse_past(limits.FILE_BYTES, path.stat().st_size, "bytes")
-    with path.open("rb") as file:
-        if not file.peek(2).startswith(_GZIP):
-            return file.read()
-        try:
-            with gzip.open(file) as packed:  # seeking measures it without holding it
-                size = packed.seek(limits.FILE_BYTES + 1)
-                limits.refuse_past(limits.FILE_BYTES, size, "bytes, once unpacked,")
-                packed.seek(0)
-                return packed.read()
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise InputError("this gzip file is damaged or cut short") from None
+    try:
+        return gunzipped(read_bytes(path))
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("this gzip file is damaged or cut short") from None
 
 
 def _decoded(data: bytes) -> str:

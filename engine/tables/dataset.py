@@ -64,7 +64,8 @@ def refuse_huge_numbers(table: Table, column: Column) -> None:
     huge = np.abs(column.numbers) > limits.MAGNITUDE
     if huge.any():
         row = huge.argmax()
+        value = f"{column.numbers[row]:g}" if np.isfinite(column.numbers[row]) else "a number"
         raise InputError(
-            f"line {table.lines[row]}: {column.numbers[row]:g} in column {quoted(column.name)} "
+            f"line {table.lines[row]}: {value} in column {quoted(column.name)} "
             f"is past the limit of ±{limits.MAGNITUDE:g}"
         )

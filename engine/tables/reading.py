@@ -1,6 +1,5 @@
 """From a file of any format, told by its content, to a table."""
 
-import gzip
 import io
 import zipfile
 import zlib
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from engine import limits
 from engine.errors import InputError
+from engine.file_bytes import gunzipped, read_bytes
 from engine.models.model import Progress, unwatched
 from engine.tables.apart import read_apart
 from engine.tables.arff import is_arff, read_arff
@@ -20,16 +20,14 @@ from engine.tables.table import GUESSED, Form, Table
 from engine.tables.text import decoded, split_lines
 from engine.tables.workbook import read_workbook
 
-_ZIP, _GZIP, _OLD_OFFICE, _NUMPY = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
+_ZIP, _OLD_OFFICE, _NUMPY = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml", "xl/workbook.xml"}
 
 
 def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwatched) -> Table:
     """Errors give the line and the cause, but not the file's name."""
     path = Path(path)
-    limits.refuse_past(limits.FILE_BYTES, path.stat().st_size, "bytes")
-    with path.open("rb") as file:  # a pipe has no size
-        data = file.read(limits.FILE_BYTES + 1)
+    data = read_bytes(path)
     try:
         data, parts = _unpacked(data)
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
@@ -66,9 +64,7 @@ def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -
 
 def _unpacked(data: bytes) -> tuple[bytes, set[str]]:
     """The file inside a plain archive; or a workbook or `.npz` as it is, with its parts' names."""
-    if data.startswith(_GZIP):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.FILE_BYTES + 1)
-    limits.refuse_past(limits.FILE_BYTES, len(data), "bytes")
+    data = gunzipped(data)
     if not data.startswith(_ZIP):
         return data, set()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

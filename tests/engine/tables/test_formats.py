@@ -189,7 +189,7 @@ def test_a_broken_file_gets_its_cause(load, content, message):
 @pytest.mark.parametrize("content", [gzip.compress(bytes(9000)), FORMATS["xlsx"]], ids=len)
 def test_the_limit_holds_for_the_unpacked_size(load, monkeypatch, content):
     monkeypatch.setattr(limits, "FILE_BYTES", len(content) + 1)
-    with pytest.raises(InputError, match="bytes is past the limit"):
+    with pytest.raises(InputError, match=r"bytes.* is past the limit"):
         load(content)
 
 

@@ -133,7 +133,7 @@ def test_a_row_that_may_not_be_a_comment_is_remarked(load):
         (CLEAN + '1,2,"a\n3,4,b\n', "line 5: a quote"),
         ("x,y,k\nsix,two,a\n" + ROWS, "line 2: 'six' in column 'x'"),
         (CLEAN + CLEAN, "line 5: 'x' in column 'x' is not a number"),
-        (CLEAN + "inf,1,a\n", "line 5: inf in column 'x'"),
+        (CLEAN + "inf,1,a\n", "line 5: a number in column 'x'"),
         (CLEAN + "1,-1e101,a\n", "line 5: -1e\\+101 in column 'y'"),
         ("x;y\n1,5;2\n1.234;3\n", "line 3: '1.234' in column 'x' may be a decimal or thousands"),
         ('x,y,z\n"1,234",2,3\n"2,345",3,4\n', "line 2: '1,234' in column 'x' may be"),
@@ -179,5 +179,5 @@ def test_something_new_far_down_a_long_file(load, usual, late, row, name):
 
 
 def test_line_numbers_hold_in_a_long_file(load):
-    with pytest.raises(InputError, match="line 12001: inf"):
+    with pytest.raises(InputError, match="line 12001: a number"):
         load("1.5,2,a\n\n" * 6000 + "inf,2,a\n")

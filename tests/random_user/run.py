@@ -1,0 +1,130 @@
+"""A run: the user's actions, with the checks between them."""
+
+import gc
+import traceback
+from collections import Counter
+from contextlib import ExitStack
+from functools import partial
+from unittest.mock import patch
+
+from driver import Driver
+from PySide6.QtWidgets import QMessageBox
+
+from bayes_gui import document as documents
+from bayes_gui.document import same_work
+from bayes_gui.history import OVERHEAD, History
+from bayes_gui.safety.autosave import Autosave
+from bayes_gui.window import MainWindow
+from engine.memo import Memo
+from engine.scene_file import encode_scene, load
+from random_user.checks import check_same_numbers, check_screen, watching
+from random_user.user import User
+
+UNDO_BUDGET = 20 * OVERHEAD  # small, so that it is often full between one Open and the next
+
+
+class Run(ExitStack):
+    def __init__(self, folder, seed, *, is_patient=False):
+        super().__init__()
+        self.faults, self.tally = {}, Counter()  # the first story of each fault; what was checked
+        self._is_patient = is_patient
+        self.enter_context(patch.object(documents, "History", partial(History, UNDO_BUDGET)))
+        self.window = MainWindow()
+        self.window.resize(1280, 720)
+        self.driver = Driver(self.window)
+        self.user = User(self.driver, folder, seed)
+        for each in *self.user.folder.stubs(), watching(self._blame):
+            self.enter_context(each)
+        self.callback(self.window.stop)
+        self.callback(Autosave(self.window).stop, keep=False)
+        gc.freeze()
+
+    def step(self):
+        self._attempt(self._act)
+        count = self.user.count
+        if count % 5 == 0:
+            self._attempt(partial(check_screen, self.window))
+        if count % 100 == 0:
+            gc.collect()  # as the window does at the pauses that this user never makes
+        if count % 300 == 100:
+            self._attempt(self._retrace)
+        if count % 300 == 200:
+            self._attempt(self._reopen)
+
+    def _act(self):
+        document = self.window.document
+        history, scene = document.history, document.scene
+        steps = history.past[-1:], history.future[-1:]
+        self.user.act()
+        if self._is_patient:
+            self.driver.settle()
+        for each in *self.window.work.values(), self.window.document:
+            if gesture := each.gesture:
+                each.end()
+                raise AssertionError(f"“{gesture.name}” is left open, which blocks undo")
+        if document.history is history and not same_work(scene, document.scene):
+            now = history.past[-1:] + history.future[-1:]
+            is_noted = list(map(id, now)) != [id(each) for side in steps for each in side]
+            assert is_noted, "the scene has changed, but not its history"
+            self.tally["edits"] += 1
+
+    def _retrace(self):
+        self._clear_desk()
+        document = self.window.document
+        way = [*(step.scene for step in document.history.past), document.scene]
+        for keys, scenes in ("Ctrl+Z", way[-2::-1]), ("Ctrl+Y", way[1:]):
+            for scene in scenes:
+                self.user.press(keys)
+                assert same_work(document.scene, scene), f"{keys} misses a step"
+        self.tally["steps retraced"] += len(way) - 1
+
+    def _reopen(self):
+        self._clear_desk()
+        user, window = self.user, self.window
+        if window.session.is_editing:
+            return  # Save would save the lesson
+        scene, shown = window.document.scene, window.document.shown
+        path = user.folder.path / "reopened.bayes"
+        path.unlink(missing_ok=True)
+        with (
+            patch.object(user.folder, "wanted", path),
+            patch.object(user, "answer", QMessageBox.StandardButton.Discard),
+        ):
+            user.press("Ctrl+Shift+S")
+            user.activate(window)
+            user.press("Ctrl+O")
+        assert window.document.path == path.resolve(), "the saved file is not opened"
+        for lines in zip(
+            *(encode_scene(each).splitlines() for each in (scene, window.document.scene)),
+            strict=True,
+        ):
+            assert lines[0] == lines[1], f"it reopens changed: {lines[0][:400]}, {lines[1][:400]}"
+        if shown:  # through all the caches of the run, against a start from nothing
+            check_same_numbers(shown, window.workspace.analyse(load(path), Memo(), lambda _: None))
+            self.tally["scenes reopened"] += 1
+
+    def _clear_desk(self):
+        """No dialog, no field being typed in, and nothing still to come."""
+        for dialog in self.user.dialogs():
+            dialog.close()
+        self.user.activate(self.window)
+        self.window.files.finish_typing()
+        if self.window.kind == "plane":
+            self.driver.until(lambda: not self.window.plane.tables.is_busy)
+        self.driver.settle()
+        self.user.activate(self.window)
+        self.window.workspace.setFocus()
+        check_screen(self.window)
+
+    def _attempt(self, action):
+        try:
+            action()
+        except Exception:
+            self._blame(traceback.format_exc())
+
+    def _blame(self, fault):
+        """On any thread. Faults that arise on the same line of code count as one."""
+        places = [line for line in fault.splitlines() if line.startswith("  File ")]
+        is_checked = "checks.py" in "".join(places[-1:]) or "AssertionError" in fault
+        key = (*places[-1:], fault.strip().splitlines()[-1][:50] if is_checked else "")
+        self.faults.setdefault(key, (self.user.count, fault, list(self.user.diary)))

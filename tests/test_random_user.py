@@ -1,0 +1,39 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from gui.conftest import drive, qapp  # noqa: F401
+from PySide6.QtCore import QTimer, qWarning
+from PySide6.QtWidgets import QLabel
+from random_user.checks import check_screen, watching
+
+
+def test_a_random_user_finds_no_fault():
+    """In a process of its own, since it changes the theme and the clipboard, and might crash."""
+    command = [sys.executable, Path(__file__).parent / "random_user", "--actions=300", "--seed=2"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "300 actions, 0 faults" in done.stdout
+    assert int(re.search(r"(\d+) edits", done.stdout)[1]) > 10
+
+
+def test_the_checks_notice_what_they_are_for(drive):  # noqa: F811
+    driver, faults = drive(), []
+    with watching(faults.append):
+        qWarning("a warning")
+        QTimer.singleShot(0, lambda: 1 / 0)
+        driver.until(lambda: len(faults) == 2)
+    assert "a warning" in faults[0]
+    assert "ZeroDivisionError" in faults[1]
+
+    check_screen(driver.window)
+    driver.window.shell.hint.setText("risk -inf%")
+    with pytest.raises(AssertionError, match="shows “risk -inf%”"):
+        check_screen(driver.window)
+    driver.window.shell.hint.setText("infinite, in a banana")
+    (stray := QLabel()).show()
+    with pytest.raises(AssertionError, match="stray window"):
+        check_screen(driver.window)
+    stray.hide()
