@@ -32,6 +32,7 @@ class Tile(NamedTuple):
     picture: Picture | None = None
     scores: tuple[tuple[Source, Scores], ...] = ()
     why_not: str = ""
+    why_no_score: str = ""  # a score over fewer classes could not be compared with the others
 
 
 def entrant(scene: Scene, kind: str) -> AnyModel:
@@ -76,6 +77,10 @@ def _tile(analysis: Analysis, viewport: Viewport, paper: Paper, _: Scene) -> Til
         return Tile(model, why_not=str(error))
     if not picture:
         return Tile(model, why_not="no training points")
+    has_points = analysis.sample(Role.TRAINING).counts > 0
+    if left_out := np.flatnonzero(has_points & ~analysis.fit.present).tolist():
+        names = [analysis.scene.names[label] for label in left_out]
+        return Tile(model, picture, why_no_score=f"leaves out {', '.join(names)}")
     scores: list[tuple[Source, Scores]] = []
     for source in SOURCES:
         analysis.progress(len(scores) / len(SOURCES))

@@ -122,7 +122,7 @@ class TileButton(QAbstractButton):
     @property
     def score(self) -> str:
         if not self.tile or not self.tile.scores:
-            return ""
+            return self.tile.why_no_score if self.tile else ""
         scores = self.tile.scores[0][1]
         return f"{percent(scores.error)} · {fixed(scores.risk)}"
 
@@ -137,11 +137,8 @@ class TileButton(QAbstractButton):
             f"{TITLES[on]}: error {percent(s.error)}, risk {fixed(s.risk)}."
             for on, s in tile.scores
         ]
-        words = (
-            f"{self.text()}: {tile.why_not}."
-            if tile.why_not
-            else " ".join([f"{self.text()}.", *lines])
-        )
+        why = tile.why_not or tile.why_no_score
+        words = f"{self.text()}: {why}." if why else " ".join([f"{self.text()}.", *lines])
         self.setToolTip(tooltip(words))
         self.setAccessibleDescription(words)
         self.update()
@@ -170,13 +167,16 @@ class TileButton(QAbstractButton):
                 painter.drawPixmap(frame, self._picture)
             line = QRect(0, frame.bottom() + 1, self.width(), em(TEXT_LINE))
             painter.setPen(colour("ink" if self.isEnabled() else "faint"))
-            title = painter.fontMetrics().elidedText(
-                self.text(), Qt.TextElideMode.ElideRight, line.width() - em(0.3)
+            title, score = (
+                painter.fontMetrics().elidedText(
+                    text, Qt.TextElideMode.ElideRight, line.width() - em(0.3)
+                )
+                for text in (self.text(), self.score)
             )
             painter.drawText(line, centre, title)
             painter.setFont(font(0.9, bold=self.is_best))
             painter.setPen(colour("ink" if self.is_best else "muted"))
-            painter.drawText(line.translated(0, line.height()), centre, self.score)
+            painter.drawText(line.translated(0, line.height()), centre, score)
 
 
 def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPixmap:

@@ -1,14 +1,18 @@
 """The menu of ready scenes, each with a thumbnail that the engine draws."""
 
-from PySide6.QtCore import QSize, Qt
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
+from bayes_gui.menus import entry
 from bayes_gui.panels.gallery import thumbnail
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em, paper
 from bayes_gui.widgets.controls import described
 from engine.analysis import Analysis
+from engine.datasets import DATASETS
 from engine.integration import truth_analysis
 from engine.plane.picture import draw_plane
 from engine.plane.viewport import Viewport, fitted_bounds
@@ -20,6 +24,8 @@ COLUMNS = 4
 
 class ReadyMenu(QMenu):
     """Choosing a scene is an edit like any other, so Undo brings the user's own work back."""
+
+    dataset_chosen = Signal(str)
 
     def __init__(self, document: PlaneDocument, parent: QWidget) -> None:
         super().__init__("Ready scenes", parent)
@@ -47,6 +53,9 @@ class ReadyMenu(QMenu):
         action = QWidgetAction(self)
         action.setDefaultWidget(sheet)
         self.addAction(action)
+        self.addSeparator()
+        for title in DATASETS:
+            entry(self, title, partial(self.dataset_chosen.emit, title))
 
 
 def preview(scene: Scene, size: QSize) -> QPixmap:

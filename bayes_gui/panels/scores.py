@@ -62,6 +62,7 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
     )
     if risks[2] is not None and risks[3] is not None:  # a rough integral beside a precise floor
         risks[2] = max(risks[2], risks[3])
+    may_decline = len(scene.actions) > len(scene.classes)
     titles = [heading(TITLES[source], MEANINGS[source]) for source in HEADLINE]
     rows = [
         [
@@ -72,11 +73,12 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
         [heading("Risk", f"The mean loss. {WEIGHTED}", left=True), *map(_risk, risks)],
         [
             heading("Error", f"The probability of naming a wrong class. {WEIGHTED}", left=True),
-            *map(_error, errors),
+            *map(_error, errors[:-1]),
+            _least_error(errors[-1], may_decline),
         ],
         _minor("Wrong", "The plain count of misclassified points.", results, _wrong),
     ]
-    if len(scene.actions) > len(scene.classes):
+    if may_decline:
         title = "No class" if scene.further_actions else "Reject"
         rows.append(
             _minor(
@@ -130,3 +132,10 @@ def _risk(risk: float | None) -> Cell:
 
 def _error(error: float | None) -> Cell:
     return UNKNOWN if error is None else Cell(percent(error), scale=1.15)
+
+
+def _least_error(error: float | None, may_decline: bool) -> Cell:
+    """A rule that may name no class can err less, so there this is no floor."""
+    tip = "The least error of a rule that always names a class."
+    ink = "muted" if may_decline else "ink"
+    return UNKNOWN if error is None else _error(error)._replace(ink=ink, tip=tip)

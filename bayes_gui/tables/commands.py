@@ -42,6 +42,7 @@ class Tables(QObject):
         entry(menus.file, "Export &points…", self.choose_export)
         entry(menus.edit, "&Paste cells as a table", self.paste, Key.Paste)
         data.addSeparator()
+        self._space.data.ready_menu.dataset_chosen.connect(self.open_dataset)
         shipped = data.addMenu("Data &sets")
         for title in DATASETS:
             entry(shipped, title, partial(self.open_dataset, title))

@@ -58,3 +58,10 @@ def test_it_can_be_cancelled_between_tiles():
 def test_an_empty_scene_says_why_it_has_no_pictures():
     found = gallery(drawn(np.empty((0, 2)), np.empty((0, 2))))
     assert found["gaussian"].why_not == "no training points"
+
+
+def test_a_model_that_leaves_out_a_class_has_no_score():
+    found = gallery(drawn(*clouds(0, 3, 10)))
+    assert (found["line"].scores, found["line"].why_no_score[:10]) == ((), "leaves out")
+    assert found["line"].picture
+    assert found["gaussian"].scores

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -256,6 +257,21 @@ def test_a_ready_scene_is_one_step_of_undo(drive):
     assert all(driver.scene.truths)
     driver.keys("Ctrl+Z")
     assert driver.scene == mine
+
+
+def test_the_ready_scenes_end_with_the_data_sets(drive):
+    driver = drive()
+    driver.command("Data", "Ready scenes", "Iris")
+    driver.until(lambda: not driver.space.tables.is_busy)
+    assert len(driver.scene.points) == 150
+
+
+def test_the_bayes_error_is_muted_where_a_rule_may_decline(drive):
+    driver = drive()
+    assert driver.space.scores.table.cells[2][-1].ink == "ink"
+    driver.document.edit("Reject", replace, reject=0.1)
+    driver.settle()
+    assert driver.space.scores.table.cells[2][-1].ink == "muted"
 
 
 def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
