@@ -8,7 +8,7 @@ from types import ModuleType
 UNUSED = """
     IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
     psutil pytest setuptools sklearn torch yaml charset_normalizer threadpoolctl
-    _hashlib _ssl curses readline sqlite3 ssl tkinter
+    _hashlib _ssl curses multiprocessing readline sqlite3 ssl tkinter
     PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
     scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fft scipy.fftpack
@@ -17,10 +17,17 @@ UNUSED = """
 """.split()  # noqa: SIM905
 
 # Libraries import these whether or not they are used. SciPy's k-d tree would bring a second
-# OpenBLAS with it, and pyqtgraph all of Qt's OpenGL.
+# OpenBLAS with it, and pyqtgraph all of Qt's OpenGL and a slower start.
 STOOD_IN_FOR = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
+    "pyqtgraph.imageview",
+    "pyqtgraph.multiprocess",
+    "pyqtgraph.parametertree",
+    "pyqtgraph.widgets.ColorMapWidget",
+    "pyqtgraph.widgets.DataFilterWidget",
+    "pyqtgraph.widgets.RemoteGraphicsView",
+    "pyqtgraph.widgets.ScatterPlotWidget",
     "scipy.io._fast_matrix_market",
     "scipy.linalg",
     "scipy.spatial._qhull",

@@ -15,6 +15,9 @@ def self_test() -> int:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtCore import QSettings, qInstallMessageHandler
 
+    from bayes_gui.app import import_pyqtgraph_quickly
+
+    import_pyqtgraph_quickly()  # as the window does
     from bayes_gui.self_test.checks import Checks
 
     faults: list[BaseException] = []

@@ -7,12 +7,13 @@ Linux only, with Xvfb. The peer is built into build/peer/ on the first run.
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -43,24 +44,27 @@ def frozen_peer(folder):
 
 
 def seconds_to_picture(program, display, home):
+    """On the clock, and of the processor, which other programs disturb less."""
     while is_in_colour(display):
         time.sleep(0.01)
     environment = {"DISPLAY": display, "HOME": home, "LANG": "C.UTF-8", "PATH": os.defpath}
-    began = time.perf_counter()
+    began, used = time.perf_counter(), sum(os.times()[2:4])
     with subprocess.Popen([program], env=environment, stderr=subprocess.DEVNULL) as process:
         try:
             wait_for_picture(process, display)
-            return time.perf_counter() - began
+            elapsed = time.perf_counter() - began
         finally:
             process.kill()
+    return elapsed, sum(os.times()[2:4]) - used
 
 
 def main(program=ROOT / "dist" / "bayes-explorer" / "bayes-explorer"):
-    programs = Path(program), frozen_peer(Path(program).parents[2] / "build" / "peer")
+    programs = Path(program), frozen_peer(Path(program).resolve().parents[2] / "build" / "peer")
     with virtual_display(1280, 720) as display, tempfile.TemporaryDirectory() as home:
         rounds = [[seconds_to_picture(p, display, home) for p in programs] for _ in range(RUNS + 1)]
-    ours, peer = map(statistics.median, zip(*rounds[1:], strict=True))  # the first fills the caches
-    print(json.dumps({"seconds": ours, "peer_seconds": peer, "start_ratio": ours / peer}))
+    ours, peer = np.median(rounds[1:], axis=0)  # the first round fills the caches
+    names = "seconds", "peer_seconds", "start_ratio", "processor_ratio"
+    print(json.dumps(dict(zip(names, np.round([ours[0], peer[0], *ours / peer], 3), strict=True))))
 
 
 if __name__ == "__main__":
