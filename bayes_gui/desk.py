@@ -27,7 +27,6 @@ class Desk:
         """The documents stay."""
         for space in self.spaces.values():
             space.pipeline.stop()
-            space.pipeline.deleteLater()
             space.document.cancel()
             space.document.forget_watchers()
         self.spaces, self.menus = {}, {}

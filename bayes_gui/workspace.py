@@ -42,6 +42,7 @@ class Workspace(QWidget, Generic[Shown]):
         super().__init__()
         self.document, self.files, self.analyse = document, files, analyse
         self.pipeline = Pipeline(document, analyse)
+        self.pipeline.setParent(self)  # or its timers would keep it, and all that it has cached
         self.hint = ""
         self._put_away: list[QWidget] = []
         self._covers: list[Cover] = []

@@ -111,7 +111,7 @@ class Sheet(QWidget):
     def discard(self) -> None:
         self.hide()
         self.document.forget_watchers()
-        for each in self, self.space, self.space.toolbar, self.space.pipeline, self.document:
+        for each in self, self.space, self.space.toolbar, self.document:
             each.deleteLater()
 
     def _lay_out(self, heading: QWidget | None) -> None:

@@ -3,9 +3,10 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
+    QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -24,6 +25,16 @@ from engine.arrays import Integers
 MOST_RUNS = 2000  # Qt compares every run of selected rows with every other
 
 
+class RowNumbers(QHeaderView):
+    """Qt would measure hundreds of rows at every layout, even while the table is hidden."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical, sectionsClickable=True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(str(self.count())) + em(1.8), 0)
+
+
 class PointsPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
@@ -31,6 +42,7 @@ class PointsPanel(QWidget):
         self.table = QTableView(showGrid=False, wordWrap=False)
         self.table.setAccessibleName("Points")
         self.table.setAlternatingRowColors(True)
+        self.table.setVerticalHeader(RowNumbers())
         self.table.setModel(model := PointTable(document))
         model.setParent(self)
         self.table.setItemDelegate(ChoiceDelegate(self))

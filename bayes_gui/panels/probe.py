@@ -51,7 +51,7 @@ class ProbePanel(Card, Overlay):
             for axis in "xy"
         ]
         self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
-        self.bayes = Readout("Bayes’ rule", (0, 4.6, 3.7, 4.4, 3.7), row_height=1.55, most_rows=6)
+        self.bayes = Readout("Bayes’ rule", (0, 4.6, 4, 4.4, 3.6), row_height=1.55, most_rows=6)
         self.risks = Readout("Risks", (8.4, 0), row_height=1.55, most_rows=5)
         self.verdict, self.filled_in = Verdict(), label(muted=True)
         self.filled_in.setMinimumWidth(1)

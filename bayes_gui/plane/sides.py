@@ -1,4 +1,4 @@
-"""The columns of cards on either side of the plane, which merge where one will do or two do not fit."""
+"""The columns of cards beside the plane. They merge where one will do, or two do not fit."""
 
 from collections.abc import Sequence
 

@@ -87,7 +87,7 @@ class Readout(BareTable):
                 if not shown or cell[1:] != shown[r][c][1:]:
                     self._items.setItem(r, c, _item(cell))
                 elif cell.text != shown[r][c].text:
-                    self._items.item(r, c).setText(cell.text)
+                    self._items.setData(self._items.index(r, c), cell.text)
 
     def _reshape(self, rows: int, columns: int) -> None:
         self._items.setRowCount(rows)
