@@ -88,6 +88,7 @@ class EvidencePanel(Card):
         self.seen = ReadingView("Evidence", readings.evidence, (0, 7.5), muted=False)
         self.best = ReadingView("Most probable together", readings.most_probable, (0, 7.5))
         self.add(self.seen, self.best)
+        self.body.addStretch()
         document.watch(
             lambda scene: bool(scene.evidence),
             lambda some: enable(self.clear, tip, unless="" if some else "Nothing is observed."),
@@ -100,6 +101,7 @@ class BeliefPanel(Card):
         super().__init__("Belief", self.view.subject)
         self.view.subject.show()
         self.add(self.view)
+        self.body.addStretch()
 
 
 class ExplainPanel(Card):

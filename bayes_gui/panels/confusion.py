@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.item_models.loss import action_phrase
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import Choice, Segmented, column, row
+from bayes_gui.widgets.controls import Choice, Segmented, column, enable, row
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
@@ -23,6 +23,7 @@ Table = tuple[list[Source], Source, list[list[Cell]]]
 class ConfusionPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
+        self.document = document
         self.source = Choice("Counted on", "The points to count, or the true distributions.")
         self.source.chosen.connect(lambda source: document.look(confusion_on=source))
         self.unit = Segmented("Unit", UNITS, TIPS)
@@ -31,7 +32,6 @@ class ConfusionPanel(QWidget):
         self.setLayout(
             row(column(self.table, None), column(self.source, self.unit, None), spacing=1)
         )
-        document.watch(lambda scene: scene.view.confusion_rates, self.unit.show_value)
 
     def job(self, stage: Stage) -> Job | None:
         return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
@@ -41,6 +41,9 @@ class ConfusionPanel(QWidget):
         self.source.offer({each: TITLES[each] for each in sources})
         self.source.show_value(source)
         self.table.show_cells(cells)
+        why_not = "True distributions have no points to count." if source == "true" else ""
+        enable(self.unit.buttons[False], TIPS[False], unless=why_not)
+        self.unit.show_value(bool(why_not) or self.document.scene.view.confusion_rates)
 
 
 def _table(analysis: Analysis, precise: bool) -> Table:

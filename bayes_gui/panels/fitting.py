@@ -82,11 +82,18 @@ class FittingPanel(QWidget):
         self.state.setText(
             f"Step {steps}: {number(objective[-1], 5)}" if name and objective else ""
         )
-        if scene is self.document.scene and scene.pause_at is not None and steps < scene.pause_at:
-            self.finish()  # it converged before the step at which it was to be held
+        has_converged = scene.pause_at is not None and steps < scene.pause_at
+        if has_converged and scene is self.document.scene and self._is_being_watched:
+            self.finish()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._play(False)
+
+    @property
+    def _is_being_watched(self) -> bool:
+        """A held fit that Open or Undo brings is left as it is: an edit would cost the redo."""
+        history = self.document.history
+        return not history.future and [step.name for step in history.past[-1:]] == [WATCH]
 
     def _hold(self, step: int, **changes: int) -> None:
         scene = self.document.scene

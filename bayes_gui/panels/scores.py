@@ -76,8 +76,9 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
             *map(_error, errors[:-1]),
             _least_error(errors[-1], may_decline),
         ],
-        _minor("Wrong", "The plain count of misclassified points.", results, _wrong),
     ]
+    if any(each and each.count for each in results):
+        rows.append(_minor("Wrong", "The plain count of misclassified points.", results, _wrong))
     if may_decline:
         title = "No class" if scene.further_actions else "Reject"
         rows.append(

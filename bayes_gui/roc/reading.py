@@ -115,6 +115,8 @@ def roc_picture(
             curve := roc_on(analysis, reading.source, precise, contrast)
         ):
             others.append(Other(each.name, curve, each.colour))
+    for each_curve in reading.curve, *(other.curve for other in others):
+        _ = each_curve.outline, each_curve.auc  # here on the worker, and not while painting
     return RocPicture(
         tuple(others),
         reading.curve.hull if view.roc_hull else None,

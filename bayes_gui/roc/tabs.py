@@ -154,4 +154,5 @@ class PriorChart(Chart):
         risk = min(np.interp(prior, (0, 1), frozen), self.plane.top)
         self.dot(painter, (prior, risk), "ink", "card", 0.5)
         worst = f"this rule, frozen: at worst {fixed(frozen.max())}"
-        self.write(painter, [(worst, "ink"), ("following the prior", reading.inks[1])], TOP_LEFT)
+        lines = [(worst, "ink"), ("following the prior", reading.inks[1])]
+        self.write(painter, lines, Align.AlignHCenter | Align.AlignBottom)  # under the arch

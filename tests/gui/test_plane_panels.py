@@ -274,6 +274,22 @@ def test_the_bayes_error_is_muted_where_a_rule_may_decline(drive):
     assert driver.space.scores.table.cells[2][-1].ink == "muted"
 
 
+def test_looking_at_a_fit_that_is_held_past_its_end_changes_nothing(drive):
+    driver = drive(drawn(*clouds(0, 2, 10), model={"kind": "logistic"}, pause_at=900))
+    driver.open_drawer("Fitting")
+    assert not driver.document.is_modified
+
+
+def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
+    classes = [{"name": name, "truth": normal((x, 0))} for x, name in enumerate("ab")]
+    driver = drive(written(classes=classes, model={"kind": "truth"}).viewed(confusion_on="true"))
+    driver.open_drawer("Confusion")
+    counts, rates = driver.space.confusion.unit.buttons.values()
+    assert not counts.isEnabled()
+    assert rates.isChecked()
+    assert "Wrong" not in [cells[0].text for cells in driver.space.scores.table.cells]
+
+
 def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
     driver, frames = drive(), []
     driver.space.pipeline.shown.connect(frames.append)

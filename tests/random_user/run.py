@@ -1,6 +1,7 @@
 """A run: the user's actions, with the checks between them."""
 
 import gc
+import json
 import traceback
 from collections import Counter
 from contextlib import ExitStack
@@ -94,11 +95,8 @@ class Run(ExitStack):
             user.activate(window)
             user.press("Ctrl+O")
         assert window.document.path == path.resolve(), "the saved file is not opened"
-        for lines in zip(
-            *(encode_scene(each).splitlines() for each in (scene, window.document.scene)),
-            strict=True,
-        ):
-            assert lines[0] == lines[1], f"it reopens changed: {lines[0][:400]}, {lines[1][:400]}"
+        before, after = (json.loads(encode_scene(each)) for each in (scene, window.document.scene))
+        assert before == after, f"{[k for k in before if before[k] != after[k]]} reopen changed"
         if shown:  # through all the caches of the run, against a start from nothing
             check_same_numbers(shown, window.workspace.analyse(load(path), Memo(), lambda _: None))
             self.tally["scenes reopened"] += 1
