@@ -3,20 +3,14 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QLineEdit,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
 )
 
-from bayes_gui.drawing import pen
-from bayes_gui.item_models.base import Index, Roles
+from bayes_gui.item_models.base import Index
 from bayes_gui.item_models.loss import LossTable
+from bayes_gui.item_models.scrub_table import ScrubTable
 from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.panels.rule import RulePanel
 from bayes_gui.plane.document import PlaneDocument
@@ -31,8 +25,6 @@ from bayes_gui.widgets.controls import (
     menu_text,
     styled,
 )
-from bayes_gui.widgets.number_field import Scrub
-from bayes_gui.widgets.readout import BareTable
 from engine import edits
 from engine.analysis import Analysis
 from engine.tuning import tuned_priors
@@ -75,22 +67,10 @@ class DecisionPanel(Card):
             menu.addAction(f"Remove “{name}”", remove)
 
 
-class LossView(BareTable):
-    """Click a cell to type, or drag it sideways to scrub."""
-
+class LossView(ScrubTable):
     def __init__(self, document: PlaneDocument) -> None:
-        super().__init__("Loss", 2.1, 34)
-        self.document = document
-        self.setModel(model := LossTable(document))
-        model.setParent(self)
+        super().__init__("Loss", model := LossTable(document), "Change loss", 2.1, 34)
         model.modelReset.connect(self._share_width)
-        self.setItemDelegate(BoxDelegate(self))
-        self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self._pressed = QModelIndex()
-        self._scrub: Scrub | None = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -102,50 +82,13 @@ class LossView(BareTable):
         self.horizontalHeader().setDefaultSectionSize(width)
         self.setColumnWidth(0, max(em(5), room - width * classes))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        cost = index.data(Roles.UserRole)
-        if cost is None and index.flags() & Qt.ItemFlag.ItemIsEditable:
-            self.edit(index)  # the name of an action
-        if cost is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.setCurrentIndex(index)
-            names_no_class = index.row() > len(self.document.scene.classes)
-            self._pressed, self._scrub = (
-                index,
-                Scrub(cost, event.position().x(), 0.01 if names_no_class else 0.1),
-            )
-            self.document.begin("Change loss")
+    def step_at(self, index: Index) -> float:
+        names_no_class = index.row() > len(self.document.scene.classes)
+        return 0.01 if names_no_class else 0.1
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._scrub and (cost := self._scrub.value_at(event.position().x())) is not None:
-            scene, cost = self.document.scene, cost if self._scrub.value < 0 else max(cost, 0)
-            if self._pressed.row() > len(scene.loss) and not isinstance(scene.reject, tuple):
-                self.document.edit("Change loss", replace, reject=cost)  # one cost stays one
-            else:
-                self.model().setData(self._pressed, repr(cost))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        scrub, self._scrub = self._scrub, None
-        if scrub:
-            self.document.end()
-            if not scrub.is_active:
-                self.edit(self._pressed)
-
-
-class BoxDelegate(QStyledItemDelegate):
-    """Draws an editable cell as a field."""
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        has_focus = option.state & QStyle.StateFlag.State_HasFocus
-        if index.row() and index.column():
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen("accent" if has_focus else "line", 1))
-            painter.drawRoundedRect(QRectF(option.rect).adjusted(1.5, 1.5, -0.5, -0.5), 5, 5)
-        option.state &= ~QStyle.StateFlag.State_HasFocus
-        super().paint(painter, option, index)
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        return QLineEdit(parent, alignment=Qt.AlignmentFlag.AlignCenter)
+    def scrub_to(self, index: Index, value: float) -> None:
+        scene = self.document.scene
+        if index.row() > len(scene.loss) and not isinstance(scene.reject, tuple):
+            self.document.edit("Change loss", replace, reject=value)  # one cost stays one
+        else:
+            super().scrub_to(index, value)
