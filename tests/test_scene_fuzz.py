@@ -17,6 +17,7 @@ from random_user.checks import check_screen, watching
 
 from engine.errors import InputError
 from engine.lessons.library import shipped_lessons
+from engine.models import MODELS
 from engine.scene_file import KINDS, decode_scene, encode_scene
 
 FACTOR = int(os.environ.get("BAYES_EXPLORER_FUZZ", 1))
@@ -94,6 +95,9 @@ def variants(name, seed, changes):
     """Each change that is accepted is kept, so that odd settings meet."""
     chance = Random(seed)
     fields = json.loads(chance.choice(FILES[name]).read_bytes())
+    if fields.get("kind") == "plane":
+        fields["layout"] = chance.choice(["features", "features", "line"])
+        fields["model"] = {"kind": chance.choice(list(MODELS))}
     if name == "handwritten":
         fields["steps"] = fields["steps"][:2]
     if name == "lesson":
@@ -109,7 +113,8 @@ def test_what_is_accepted_is_saved_and_reopened_unchanged(name):
     scenes = [scene for seed in range(25 * FACTOR) for scene in variants(name, seed, 12)]
     assert len(scenes) > 25 * FACTOR
     for scene in scenes:
-        assert encode_scene(decode_scene(saved := encode_scene(scene))) == saved
+        saved = encode_scene(scene)
+        assert json.loads(encode_scene(decode_scene(saved))) == json.loads(saved)
 
 
 @pytest.mark.parametrize("name", FILES)

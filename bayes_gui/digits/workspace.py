@@ -116,6 +116,7 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         posterior.setFixedWidth(em(24.5))
         figure = boxed(layout := row(digit, posterior, spacing=GAP))
         layout.setContentsMargins(*[em(GAP)] * 4)
+        document.setParent(figure)  # or its watchers would keep it for ever
         figure.resize(em(84), em(25))
         figure.show()
         for view in digit.seen, digit.estimate, posterior:

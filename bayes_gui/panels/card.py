@@ -72,7 +72,7 @@ def _model_facts(card: Card) -> dict[str, str]:
 
 def _class_facts(card: ClassCard) -> dict[str, str]:
     facts = {name: _listed(value) for name, value in card.parameters.items()}
-    if card.eigen_axes:
+    if card.eigen_axes and len(card.eigen_axes.deviations) == 2:  # only a plane has angles
         facts["eigen-axes"] = "; ".join(
             f"σ = {number(deviation)} at {math.degrees(math.atan2(y, x)):.0f}°"
             for deviation, (x, y) in zip(*card.eigen_axes, strict=True)

@@ -46,6 +46,8 @@ class Lesson(Saved, frozen=True):
         if not self.steps:
             raise InputError("a lesson needs at least one step")
         limits.refuse_past(MOST_STEPS, len(self.steps), "steps")
+        cells = sum(array.size for array in self.arrays if array.ndim == 2)
+        limits.refuse_past(limits.CELLS, cells, "cells in all the steps")  # as the reader does
 
     @property
     def index(self) -> int:

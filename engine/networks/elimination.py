@@ -71,7 +71,8 @@ class Elimination:
         self, reduce: Callable[[Floats], Floats], keep: Callable[[Floats, Floats], Floats]
     ) -> tuple[float, list[Floats]]:
         messages: list[list[tuple[Scope, Floats]]] = [[] for _ in self._plan]
-        total, kept = 0.0, []
+        kept: list[Floats] = []
+        total = 0.0
         for bucket, received in zip(self._plan, messages, strict=True):
             self._progress(len(kept) / len(self._plan) / 2)
             table = self._product(bucket, received)

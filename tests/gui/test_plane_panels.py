@@ -290,6 +290,14 @@ def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
     assert "Wrong" not in [cells[0].text for cells in driver.space.scores.table.cells]
 
 
+def test_the_card_of_one_feature_has_no_angles(drive):
+    driver = drive(drawn(*clouds(0, 2, 10), layout="line"))
+    driver.open_drawer("Card")
+    facts = [cells[1].text for cells in driver.space.card.table.cells]
+    assert "mean" in facts
+    assert "eigen-axes" not in facts
+
+
 def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
     driver, frames = drive(), []
     driver.space.pipeline.shown.connect(frames.append)
