@@ -91,7 +91,7 @@ def numbers(analysis):
 
 
 def check_same_numbers(first, second):
-    for one, other in zip(numbers(first), numbers(second), strict=True):
+    for one, other in zip(first, second, strict=True):
         is_same = one == other or (
             type(one) is type(other) is float and math.isclose(one, other, abs_tol=1e-9)
         )

@@ -17,6 +17,7 @@ class Folder:
         self.path, self._user = path, user
         self.wanted = None  # the next answer, where it is not left to chance
         shutil.copytree(Path(__file__).parents[1] / "saved", path)
+        self.lessons = sorted(shutil.copytree(FOLDER / "lessons", path / "lessons").glob("*.bayes"))
         for name in "iris.csv", "penguins.csv":
             shutil.copy(FOLDER / "data" / name, path)
         for name in "comma.csv", "cyrillic.csv", "weka.arff", "numpy.npz":

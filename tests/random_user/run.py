@@ -18,7 +18,7 @@ from bayes_gui.safety.autosave import Autosave
 from bayes_gui.window import MainWindow
 from engine.memo import Memo
 from engine.scene_file import encode_scene, load
-from random_user.checks import check_same_numbers, check_screen, watching
+from random_user.checks import check_same_numbers, check_screen, numbers, watching
 from random_user.user import User
 
 UNDO_BUDGET = 20 * OVERHEAD  # small, so that it is often full between one Open and the next
@@ -85,6 +85,7 @@ class Run(ExitStack):
         if window.session.is_editing:
             return  # Save would save the lesson
         scene, shown = window.document.scene, window.document.shown
+        on_screen = shown and numbers(shown)
         path = user.folder.path / "reopened.bayes"
         path.unlink(missing_ok=True)
         with (
@@ -98,7 +99,8 @@ class Run(ExitStack):
         before, after = (json.loads(encode_scene(each)) for each in (scene, window.document.scene))
         assert before == after, f"{[k for k in before if before[k] != after[k]]} reopen changed"
         if shown:  # through all the caches of the run, against a start from nothing
-            check_same_numbers(shown, window.workspace.analyse(load(path), Memo(), lambda _: None))
+            afresh = window.workspace.analyse(load(path), Memo(), lambda _: None)
+            check_same_numbers(on_screen, numbers(afresh))
             self.tally["scenes reopened"] += 1
 
     def _clear_desk(self):

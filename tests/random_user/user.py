@@ -58,6 +58,7 @@ class User:
             self.wait: 0.5,
             self.resize: 0.2,
             self.drop_file: 0.3,
+            self.open_lesson: 0.2,
             self.copy_cells: 0.5,
         }
         self.random.choices(list(habits), list(habits.values()))[0]()
@@ -126,6 +127,15 @@ class User:
     def drop_file(self):
         self.note(f"drop {(path := self.folder.any_file()).name}")
         drop(self.window, path)
+
+    def open_lesson(self):
+        """At any of its steps. The browser takes too long to reach them all that way."""
+        path = self.curiosity.pick(self.random, self.folder.lessons, lambda each: each.name)
+        self.note(f"drop {path.name}")
+        drop(self.window, path)
+        QApplication.processEvents()
+        for _ in range(self.random.randrange(8)):
+            self.press("PgDown")
 
     def copy_cells(self):
         QApplication.clipboard().setText(text := entries.cells(self.random))
