@@ -29,6 +29,7 @@ class Document(QObject, Generic[State]):
     changed = Signal()  # the scene
     picked = Signal()  # whatever a subclass lets the user select
     filed = Signal()  # the history, the path or whether it is saved
+    replaced = Signal()  # another scene has taken its place, by `reset` or `load`
     refused = Signal(str)
 
     def __init__(self, scene: State) -> None:
@@ -45,7 +46,7 @@ class Document(QObject, Generic[State]):
         self._is_abandoned = False
         self.shown: Any = None  # the analysis of the frame on screen
         self.forget_selection()
-        for signal in self.changed, self.picked, self.filed:
+        for signal in self.changed, self.picked, self.filed, self.replaced:
             signal.emit()
 
     # What a kind of document may add
@@ -96,7 +97,7 @@ class Document(QObject, Generic[State]):
 
     def forget_watchers(self) -> None:
         """Before the widgets that show it are thrown away."""
-        for signal in self.changed, self.picked, self.filed, self.refused:
+        for signal in self.changed, self.picked, self.filed, self.replaced, self.refused:
             signal.connect(self.end)  # Qt warns if there is nothing to disconnect
             signal.disconnect()
 
@@ -122,6 +123,15 @@ class Document(QObject, Generic[State]):
             if is_alone:
                 self.end()
         return True
+
+    def load(self, name: str, scene: State) -> None:
+        """Take a whole other scene, just as it is, as one step of undo."""
+        self.end()
+        scene = self.completed(scene)
+        self.begin(name)
+        self._set(scene)
+        self.end()
+        self.replaced.emit()
 
     def amend(self, name: str, change: Callable[..., State], /, **keywords: object) -> None:
         """Like `edit`, but a run of these under one name makes one step."""

@@ -61,6 +61,8 @@ class Shell(QWidget):
         self._stack.setCurrentWidget(self.browser if window.is_browsing and self.browser else space)
         self.top.tools.setCurrentWidget(space.toolbar)
         space.toolbar.setVisible(not window.is_browsing)
+        for button in self.top.undo, self.top.redo:
+            button.setVisible(not window.is_browsing and not window.appearance.is_presenting)
         self.top.lessons.setChecked(window.is_browsing)
         self._show_menus(menus)
         self._show_lesson()

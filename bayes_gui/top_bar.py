@@ -47,8 +47,7 @@ class TopBar(QFrame):
         layout.setStretch(2, 1)
         layout.setContentsMargins(em(0.7), em(0.35), em(0.7), em(0.5))
         self.setLayout(layout)
-        for widget in (self.tabs, self.undo, self.redo) if is_presenting else (menu,):
-            widget.hide()
+        (self.tabs if is_presenting else menu).hide()
 
     def show_document(self, document: Document[Any]) -> None:
         self._document, history = document, document.history

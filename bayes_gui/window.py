@@ -163,6 +163,7 @@ class MainWindow(QMainWindow):
             self.shell.add(space)
             if desk is not self.own:
                 space.pipeline.add(Feed(self.shell.lesson_bar, space))
+                space.document.changed.connect(self.session.keep_scene)
         return desk.spaces[kind]
 
 

@@ -48,6 +48,7 @@ class Workspace(QWidget, Generic[Shown]):
         self._covers: list[Cover] = []
         document.refused.connect(lambda text: self.notice.say_error(text))
         document.changed.connect(lambda: self.notice.hide())
+        document.replaced.connect(self.make_ready)
 
     @staticmethod
     def first_scene() -> Saved:
@@ -101,7 +102,7 @@ class Workspace(QWidget, Generic[Shown]):
         raise NotImplementedError
 
     def make_ready(self) -> None:
-        """Take up the tool that a lesson's step expects."""
+        """Take up the tool that a scene which has just arrived calls for."""
         self.setFocus()
 
     def escape(self) -> bool:

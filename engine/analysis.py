@@ -161,6 +161,16 @@ class Analysis:
         return chosen_priors(self.scene, self.sample(Role.TRAINING).counts, self.fit.present)
 
     @cached_property
+    def shares(self) -> Floats:
+        """The priors that scores weigh by. A class with points or a truth occurs, even unlearnt."""
+        scene, occurs = self.scene, self.fit.present
+        if occurs.all() or not occurs.any():
+            return self.priors
+        occurs = occurs | np.isin(range(len(occurs)), scene.points.labels)
+        occurs |= [truth is not None for truth in scene.truths]
+        return chosen_priors(scene, self.sample(Role.TRAINING).counts, occurs)
+
+    @cached_property
     def rule(self) -> Rule:
         """The rule in force: of minimum risk, unless the scene asks for a threshold."""
         if not self.cut or self.negative is None:
@@ -220,7 +230,7 @@ class Analysis:
         return self.memo(("log-likelihoods", role), lambda _, at: self.log_likelihoods(at), *inputs)
 
     def evaluation(self, role: Role) -> Evaluation:
-        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.priors
+        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.shares
         return self.memo(("evaluation", role), Evaluation, *inputs)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:

@@ -17,7 +17,7 @@ from engine.scene import Scene, SceneClass, unused_name
 
 Item = TypeVar("Item")
 
-FIRST_COST = 0.2  # of an action that names no class
+FIRST_COST = 0.2  # of reject
 
 
 def add_points(scene: Scene, places: Floats, label: int) -> Scene:
@@ -109,9 +109,10 @@ def change_class(scene: Scene, label: int, /, **fields: object) -> Scene:
 
 
 def add_action(scene: Scene) -> Scene:
-    """It starts at one cost whatever the truth."""
+    """Its costs start uneven, so that it has a region beside reject and any other action."""
     name = unused_name(f"action {len(scene.further_actions) + 1}", scene.actions)
-    loss = (*scene.loss, (FIRST_COST,) * len(scene.classes))
+    costs = np.roll(np.linspace(0.1, 0.5, len(scene.classes)), len(scene.further_actions))
+    loss = (*scene.loss, as_vector(costs.round(2)))
     return replace(scene, further_actions=(*scene.further_actions, name), loss=loss)
 
 

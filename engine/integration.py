@@ -105,7 +105,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
         analysis.scene,
         model=TruthModel(),
         points=analysis.memo("no points", _no_points, analysis.scene.points.features),
-        priors=as_vector(analysis.priors),
+        priors=as_vector(analysis.shares),
         rule=MinimumRisk(),
         seed=0,
         start=None,
@@ -117,7 +117,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
 def known_truths(analysis: Analysis) -> Densities | None:
     """The classes' true distributions, if every class that can occur has one."""
     truths = analysis.scene.truths
-    is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.priors))
+    is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.shares))
     return truths if is_known else None
 
 
@@ -144,7 +144,7 @@ def integrated_scores(
     nodes, log_likelihoods = _evaluated(analysis, densities, name, precise)
     return IntegratedScores(
         analysis.memo(("rates", name, precise), rates, nodes, analysis.fit, analysis.rule),
-        analysis.priors,
+        _weights(analysis, densities),
         analysis.rule.loss,
         floor=_floor(analysis, densities, name, precise),
         monte_carlo=nodes.monte_carlo,
@@ -164,8 +164,18 @@ def _floor(analysis: Analysis, densities: Densities, name: Hashable, precise: bo
         losses = 1 - np.eye(len(priors)), loss
         return BayesFloor(*(float((each @ joint).min(axis=0).sum()) for each in losses))
 
-    inputs = _nodes(analysis, densities, name, precise), analysis.priors, analysis.bayes_rule.loss
+    inputs = (
+        _nodes(analysis, densities, name, precise),
+        _weights(analysis, densities),
+        analysis.bayes_rule.loss,
+    )
     return analysis.memo(("floor", name, precise), least_risks, *inputs, analysis.observed)
+
+
+def _weights(analysis: Analysis, densities: Densities) -> Floats:
+    """The model's own densities know nothing of a class that it has left out."""
+    has_all = all(densities[label] for label in np.flatnonzero(analysis.shares))
+    return analysis.shares if has_all else analysis.priors
 
 
 def _decides_on_plane(analysis: Analysis) -> bool:

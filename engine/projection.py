@@ -84,18 +84,18 @@ def refreshed(before: Scene, after: Scene) -> Scene:
     if is_drawn.any():
         return _lifted(before, after, is_drawn, None)
     if len(new) < len(old):
-        return after if len(before.classes) == len(after.classes) else _refitted_if_able(after)
+        return after if len(before.classes) == len(after.classes) else refitted_if_able(after)
     kept = slice(len(old))
     if not (
         np.array_equal(old.roles, new.roles[kept]) and np.array_equal(old.labels, new.labels[kept])
     ):
-        return _refitted_if_able(after)
+        return refitted_if_able(after)
     if len(new) > len(old):
-        return after if _complete(new.values[len(old) :]).all() else _refitted_if_able(after)
+        return after if _complete(new.values[len(old) :]).all() else refitted_if_able(after)
     is_changed = (old.values != new.values) & ~(np.isnan(old.values) & np.isnan(new.values))
     is_moved = is_changed[:, width:].any(axis=1)
     if not is_moved.any():
-        return _refitted_if_able(after) if is_changed.any() else after
+        return refitted_if_able(after) if is_changed.any() else after
     is_moved &= _complete(old.values) & _complete(new.values)
     if is_moved.sum() > len(old) / 2 and _is_fitted(after):
         return after  # the edit was itself a refit
@@ -176,13 +176,13 @@ def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> 
     return _with_values(after, values)
 
 
-def _refitted_if_able(scene: Scene) -> Scene:
+def refitted_if_able(scene: Scene) -> Scene:
     """With too few training points to fit, the plane stays as it is."""
     return refitted(scene) if _fitted_rows(measured_points(scene)).sum() > 1 else scene
 
 
 def _is_fitted(scene: Scene) -> bool:
-    fresh = _refitted_if_able(scene)
+    fresh = refitted_if_able(scene)
     ours, theirs = (np.nan_to_num(each.points.columns(scene.axes)) for each in (scene, fresh))
     return fresh is not scene and np.abs(ours - theirs).max() <= 1e-6 * np.abs(theirs).max()
 

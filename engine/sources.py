@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+import numpy as np
+
 from engine.analysis import Analysis
 from engine.integration import (
     BayesFloor,
@@ -13,6 +15,7 @@ from engine.integration import (
 )
 from engine.points import Role
 from engine.roc import Contrast, Roc
+from engine.scene import Scene
 from engine.scores import Scores
 from engine.splitting import cross_validate
 
@@ -37,7 +40,7 @@ def scores_on(analysis: Analysis, source: Source, precise: bool = True) -> Score
         return held_out.evaluation.scores if held_out else None
     if source in ("true", "if_model_right"):
         integrate = true_scores if source == "true" else model_scores
-        inputs = analysis.fit, analysis.rule, analysis.priors, analysis.scene.truths
+        inputs = analysis.fit, analysis.rule, analysis.shares, analysis.scene.truths
         return analysis.memo.refined(
             source, precise, lambda fine: integrate(analysis, fine), *inputs
         )
@@ -67,7 +70,17 @@ def curve_sources(analysis: Analysis) -> list[Source]:
 
 
 def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
-    inputs = analysis.priors, analysis.rule.loss, analysis.scene.truths, analysis.observed
+    inputs = analysis.shares, analysis.rule.loss, analysis.scene.truths, analysis.observed
     return analysis.memo.refined(
         "floor", precise, lambda fine: bayes_floor(analysis, fine), *inputs
     )
+
+
+def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
+    """An earlier rule's scores under today's priors and loss, if its actions all still exist."""
+    classes, now = len(then.classes), analysis.scene.actions
+    if classes != len(analysis.shares) or not set(then.actions[classes:]) <= set(now[classes:]):
+        return None
+    rates = np.zeros(analysis.rule.loss.shape)
+    rates[[*range(classes), *map(now.index, then.actions[classes:])]] = scores.rates
+    return Scores(rates, analysis.shares, analysis.rule.loss)

@@ -15,7 +15,7 @@ from engine.errors import InputError
 from engine.evaluation import Evaluation
 from engine.models import Training
 from engine.points import Role
-from engine.projection import refreshed
+from engine.projection import PROJECTIONS, refitted_if_able, refreshed
 from engine.scene import Scene
 
 FOLDS = 5
@@ -56,22 +56,27 @@ def cross_validate(analysis: Analysis) -> CrossValidation | None:
         return None
     method, log_likelihoods = analysis.memo("cross-validation", lambda _: _unseen(analysis), fit)
     return CrossValidation(
-        method, Evaluation(sample, log_likelihoods, analysis.rule, analysis.priors)
+        method, Evaluation(sample, log_likelihoods, analysis.rule, analysis.shares)
     )
 
 
 def _unseen(analysis: Analysis) -> tuple[str, Floats]:
-    if (alone := analysis.fit.leave_one_out(analysis.progress)) is not None:
-        return "leave-one-out", alone
     scene, sample = analysis.scene, analysis.training.sample
+    is_projected = scene.layout in PROJECTIONS and analysis.columns == scene.axes
+    if not is_projected and (alone := analysis.fit.leave_one_out(analysis.progress)) is not None:
+        return "leave-one-out", alone
     # A warm start has seen the held-out points, so each fold starts from the seed.
     training = Training(
         sample, scene.names, scene.truths, scene.fit_seed, progress=analysis.progress
     )
-    folds = shuffled_ranks(sample.labels, scene.seed) % FOLDS
+    folds, rows = shuffled_ranks(sample.labels, scene.seed) % FOLDS, analysis.rows(Role.TRAINING)
     result = np.empty((sample.classes, len(folds)))
     for fold in np.unique(folds):
         analysis.progress(fold / FOLDS)
-        fit = analysis.refit(replace(training, sample=sample.where(folds != fold)))
-        result[:, folds == fold] = fit.log_likelihoods(sample.values[folds == fold])
+        is_held = folds == fold
+        if is_projected:  # and so has the projection
+            blind = refitted_if_able(set_role(scene, rows[is_held], Role.TEST))
+            sample = sample._replace(values=blind.points.take(rows).columns(scene.axes))
+        fit = analysis.refit(replace(training, sample=sample.where(~is_held)))
+        result[:, is_held] = fit.log_likelihoods(sample.values[is_held])
     return f"{FOLDS}-fold", result

@@ -29,6 +29,11 @@ class Cut(NamedTuple):
         """The prior of the positive class under which the minimum-error rule is this one."""
         return _prior_at(self.log_ratio)
 
+    def prior_under(self, stakes: "Stakes") -> float | None:
+        """The prior of the positive class under which the minimum-risk rule is this one."""
+        factor = stakes.log_factor
+        return None if factor is None else _prior_at(self.log_ratio - factor)
+
 
 class Stakes(NamedTuple):
     """The loss of a two-class decision."""
@@ -102,10 +107,21 @@ def minimax(curve: Roc, on: Tuning, stakes: Stakes) -> Cut:
     """The threshold whose worse class-conditional risk is least: where the two cross."""
     negative, positive = stakes.class_risks(curve.false_alarms, curve.hits)
     best, gap = int(np.argmin(np.maximum(negative, positive))), negative - positive
-    cut = _between(curve, best - int(gap[best] > 0), gap) if on == "true" else None
-    cut = cut or _at_vertex(curve, on, best)
-    factor = stakes.log_factor
-    return cut if factor is None else cut._replace(worst_prior=_prior_at(cut.log_ratio - factor))
+    if on == "true" and (cut := _between(curve, best - int(gap[best] > 0), gap)):
+        return cut._replace(worst_prior=cut.prior_under(stakes))
+    return _at_vertex(curve, on, best)._replace(worst_prior=_worst_prior(curve, stakes))
+
+
+def _worst_prior(curve: Roc, stakes: Stakes) -> float | None:
+    """Where the least risk peaks: the two corners of the hull that flank equal risks tie there."""
+    if stakes.log_factor is None:
+        return None
+    negative, positive = stakes.class_risks(*curve.hull.T)
+    after = int(np.searchsorted(negative - positive, 0))
+    if not 0 < after < len(negative):
+        return float(after > 0)  # one class fares worse under every threshold
+    rise, fall = negative[after] - negative[after - 1], positive[after - 1] - positive[after]
+    return float(rise / (rise + fall))
 
 
 def _at_vertex(curve: Roc, on: Tuning, vertex: int) -> Cut:

@@ -56,7 +56,7 @@ def fixed(value: float, decimals: int = 3) -> str:
 
 
 def exponential(log_value: float) -> str:
-    """e to a power, to three digits, even where that is too small or too large for a float."""
+    """e to a power, in a few letters, even where that is too small or too large for a float."""
     if log_value == -math.inf:
         return "0"
     tens = log_value / math.log(10)
@@ -64,9 +64,9 @@ def exponential(log_value: float) -> str:
         return number(math.exp(log_value))
     if -4 <= tens < -2:
         return f"{math.exp(log_value):.5f}"
-    if abs(tens) >= 1e5:
+    if abs(tens) >= 1e4:
         return "≈ 0" if tens < 0 else "∞"
-    mantissa, _, carry = f"{10 ** (tens % 1):.1e}".partition("e")
+    mantissa, _, carry = f"{10 ** (tens % 1):.{int(abs(tens) < 99)}e}".partition("e")
     return f"{mantissa}e{math.floor(tens) + int(carry)}"
 
 

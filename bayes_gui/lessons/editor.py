@@ -49,7 +49,11 @@ class LessonEditor(Card):
         self.buttons = {
             caption: button(caption, tip, act)
             for caption, tip, act in (
-                ("+ Step", "Add the present scene as a step.", window.session.add_present_scene),
+                (
+                    "+ Step",
+                    "Add a step that starts from this scene.",
+                    window.session.add_present_scene,
+                ),
                 (
                     "Up",
                     "Move this step earlier.",
@@ -65,7 +69,6 @@ class LessonEditor(Card):
                     "Remove this step.",
                     partial(document.edit, "Remove step", lessons.remove_step),
                 ),
-                ("Keep scene", "Make the present scene this step's own.", self.keep_scene),
                 ("Undo", "Undo the last change to the lesson.", document.undo),
                 ("Save…", "Save the lesson.", partial(window.files.save, document)),
                 ("Done", "Put the editor away.", window.session.toggle_editing),
@@ -73,9 +76,6 @@ class LessonEditor(Card):
         }
         self._lay_out()
         document.watch(lambda lesson: lesson, self._show)
-
-    def keep_scene(self) -> None:
-        self.document.edit("Change scene", lessons.change_step, scene=self._window.document.scene)
 
     def _lay_out(self) -> None:
         menus = [
@@ -92,7 +92,7 @@ class LessonEditor(Card):
         grid.addLayout(column(self.name, self.steps, row(*buttons[:4], spacing=0.2)), 0, 0, 2, 1)
         grid.addLayout(column(title, self.text), 0, 1)
         grid.addLayout(column(question, answer, None), 0, 2)
-        grid.addLayout(row(*menus, buttons[4], None, *buttons[5:], spacing=0.2), 1, 1, 1, 2)
+        grid.addLayout(row(*menus, None, *buttons[4:], spacing=0.2), 1, 1, 1, 2)
         for index, stretch in enumerate((2, 4, 4)):
             grid.setColumnStretch(index, stretch)
         self.add(grid)

@@ -21,8 +21,8 @@ class Session:
         self.is_revealed = self.is_editing = False
         self._written: Saved | None = None  # the scene, as written, of the step on screen
         self._index = 0
-        # For each step that has been left: its scene as written, and as it was left.
-        self._left: dict[int, tuple[Saved, Saved]] = {}
+        self._placed: Saved | None = None  # that scene as its document first held it
+        self._left: dict[int, Saved] = {}  # each step's scene as it was left, while teaching
 
     @property
     def lesson(self) -> Lesson | None:
@@ -49,7 +49,7 @@ class Session:
             self._show_step()
 
     def leave(self) -> None:
-        self._window.desk, self.is_editing = self._window.own, False
+        self._window.desk, self.is_editing, self._window.is_veiled = self._window.own, False, False
         self._window.bring(self._window.own.kind)
 
     def forward(self) -> None:
@@ -70,23 +70,34 @@ class Session:
     def reset_step(self) -> None:
         if lesson := self.lesson:
             self.is_revealed = False
-            space = self._window.bring(lesson.step.scene.kind)
-            space.document.edit("Reset step", lambda _: lesson.step.scene)
-            space.make_ready()
+            self._window.bring(lesson.step.scene.kind).document.load(
+                "Reset step", lesson.step.scene
+            )
 
     def toggle_editing(self) -> None:
-        self.is_editing = not self.is_editing
+        """The editor starts from the steps as they were written, not as they were played with."""
+        self.is_editing, self._written, self._left = not self.is_editing, None, {}
         self.enter()
 
+    def keep_scene(self) -> None:
+        """In the editor, the scene on screen is the step's own."""
+        if self.is_editing and self.document and self._written:
+            live = self.desk.documents[self._written.kind].scene
+            if live is not self._placed:
+                self._written = self._placed = live
+                self.document.amend(
+                    f"Change scene {self._index + 1}", lessons.change_step, scene=live
+                )
+
     def add_present_scene(self) -> None:
-        """To the open lesson, or to a new one."""
-        step = Step(self._window.document.scene)
-        if self.document:
-            self.document.edit("Add step", lessons.add_step, step)
-        else:
+        """To the lesson on screen or one of the user's own, or else to a new one."""
+        document = self.document
+        if not document or not (self.lesson or document.path or document.is_modified):
             self.start_new()
-        self.is_editing = True
-        self.enter()
+            return
+        document.edit("Add step", lessons.add_step, Step(self._window.document.scene))
+        if not self.is_editing:
+            self.toggle_editing()
 
     def start_new(self) -> None:
         """With the present scene as its first step, which is work not yet saved."""
@@ -100,13 +111,13 @@ class Session:
     def _show_step(self) -> None:
         if not (lesson := self.lesson):
             return
-        written = lesson.step.scene
-        if written is not self._written or lesson.index != self._index:
-            if self._written and (live := self.desk.documents.get(self._written.kind)):
-                self._left[self._index] = self._written, live.scene
-            was_written, as_left = self._left.get(lesson.index, (written, written))
-            self._written, self._index, self.is_revealed = written, lesson.index, False
-            self.desk.place(as_left if was_written is written else written, lesson.title)
-            self._window.bring(self.desk.kind).make_ready()
-        else:
-            self._window.bring(self.desk.kind)
+        written, before = lesson.step.scene, self._written
+        if written is not before or lesson.index != self._index:
+            if before and not self.is_editing:
+                self._left[self._index] = self.desk.documents[before.kind].scene
+            self._written, self._index, self.is_revealed = None, lesson.index, False
+            self._placed = self.desk.place(
+                self._left.get(lesson.index, written), lesson.title
+            ).scene
+            self._written = written
+        self._window.bring(self.desk.kind)

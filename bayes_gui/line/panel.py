@@ -137,6 +137,8 @@ class LinePanel(Card, FollowsPlane):
                 drawn and drawn.sketch, "Nothing to show until a class is fitted."
             )
             self._show_numbers(drawn)
+            if drawn and len(panes := drawn.sketch.panes) == len(self.settings.curves) == 1:
+                self.curve.show_value((panes[0].curve,))  # a model with no density has fewer
 
     # On the plane
 

@@ -110,15 +110,17 @@ def _in_words(analysis: Analysis) -> tuple[float, str] | None:
     )
     if log_ratio is None:
         return 0, "No threshold: one of the\nmistakes costs nothing."
+    stakes = Stakes.of(rule.loss, positive, negative)
     if not cut:
-        loss = Stakes.of(rule.loss, positive, negative).log_factor or 0
+        loss = stakes.log_factor or 0
         reason = f"= {_factor(loss)} (losses) × {_factor(log_ratio - loss)} (priors)"
     elif cut.worst_prior is not None:
         reason = f"worst prior {number(cut.worst_prior)}, on {TUNED_ON[cut.on]}"
     elif cut.on:
         reason = f"hits {cut.hits:.3f}, alarms {cut.false_alarms:.3f} ({TUNED_ON[cut.on]})"
     else:
-        reason = f"as if its prior were {fraction(cut.equivalent_prior)}"
+        prior = cut.prior_under(stakes)
+        reason = "" if prior is None else f"as if its prior were {fraction(prior)}"
     who = (
         f"{name} beats {analysis.scene.names[negative][:8]}"
         if len(rule.options) > 2

@@ -9,9 +9,11 @@ from bayes_gui.widgets.controls import Card
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
+from engine.models.knn import KnnModel
+from engine.projection import PROJECTIONS
 from engine.scene import Scene
 from engine.scores import Scores
-from engine.sources import TITLES, Source, floor_of, scores_on
+from engine.sources import TITLES, Source, floor_of, repriced, scores_on
 from engine.wording import fixed, percent
 
 MEANINGS = {
@@ -29,7 +31,8 @@ UNKNOWN = Cell(
 )
 BLANK = Cell("")
 HEADLINE: tuple[Source, ...] = ("training", "test", "true")
-
+BRIEF: dict[Source, str] = {"cross_validated": "Left out"}
+MOST_LEFT_OUT_LIVE = 3000
 
 Results = list[Scores | None]  # one for each of the headline sources
 
@@ -54,8 +57,9 @@ class ScoresPanel(Card):
 
 def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list[Cell]]:
     def results_of(other: Analysis) -> Results:
-        return [scores_on(other, source, precise) for source in HEADLINE]
+        return [scores_on(other, source, precise) for source in sources]
 
+    sources = _headline(analysis, precise)
     scene, results, floor = analysis.scene, results_of(analysis), floor_of(analysis, precise)
     risks, errors = (
         [getattr(each, name, None) for each in (*results, floor)] for name in ("risk", "error")
@@ -63,7 +67,7 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
     if risks[2] is not None and risks[3] is not None:  # a rough integral beside a precise floor
         risks[2] = max(risks[2], risks[3])
     may_decline = len(scene.actions) > len(scene.classes)
-    titles = [heading(TITLES[source], MEANINGS[source]) for source in HEADLINE]
+    titles = [heading(BRIEF.get(source, TITLES[source]), MEANINGS[source]) for source in sources]
     rows = [
         [
             Cell("Scores", scale=1.08, bold=True, left=True),
@@ -79,6 +83,11 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
     ]
     if any(each and each.count for each in results):
         rows.append(_minor("Wrong", "The plain count of misclassified points.", results, _wrong))
+    if sources != HEADLINE:
+        tip = "The training error. Each point is its own nearest neighbour, which flatters."
+        rows.append(
+            _minor("Training", tip, [analysis.scores(), None, None], lambda s: percent(s.error))
+        )
     if may_decline:
         title = "No class" if scene.further_actions else "Reject"
         rows.append(
@@ -92,8 +101,15 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
     if pinned:
         then = results_of(analysis.beside("pinned", pinned))
         rows.append(_minor("Pinned", "The pinned rule's risk, as it was.", then, _risk_text))
-        rows.append(_minor("", "", then, lambda scores: percent(scores.error)))
-        now = [_under(each, analysis) for each in then]
+        rows.append(
+            _minor(
+                "its error",
+                "The pinned rule's error, as it was.",
+                then,
+                lambda scores: percent(scores.error),
+            )
+        )
+        now = [each and repriced(each, pinned, analysis) for each in then]
         if any(
             old and new and _risk_text(old) != _risk_text(new)
             for old, new in zip(then, now, strict=True)
@@ -103,10 +119,14 @@ def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list
     return rows
 
 
-def _under(scores: Scores | None, analysis: Analysis) -> Scores | None:
-    loss = analysis.rule.loss
-    is_comparable = scores and scores.loss.shape == loss.shape
-    return Scores(scores.rates, analysis.priors, loss) if scores and is_comparable else None
+def _headline(analysis: Analysis, precise: bool) -> tuple[Source, ...]:
+    """A point is its own nearest neighbour, so kNN leads with each point left out."""
+    counts = analysis.training.sample.counts
+    is_knn = isinstance(analysis.scene.model, KnnModel) and analysis.scene.layout not in PROJECTIONS
+    is_quick = precise or counts.sum() <= MOST_LEFT_OUT_LIVE
+    return (
+        ("cross_validated", *HEADLINE[1:]) if is_knn and is_quick and 1 not in counts else HEADLINE
+    )
 
 
 def _minor(title: str, tip: str, results: Results, text: Callable[[Scores], str]) -> list[Cell]:

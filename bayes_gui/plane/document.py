@@ -8,7 +8,7 @@ from engine.analysis import Analysis
 from engine.arrays import Integers
 from engine.memo import same
 from engine.plane.viewport import fitted_bounds
-from engine.projection import refreshed
+from engine.projection import PROJECTIONS, refreshed
 from engine.scene import Scene
 
 NO_ROWS = np.empty(0, int)
@@ -19,12 +19,17 @@ class PlaneDocument(Document[Scene]):
     selection: Integers
     current_class: int
     pinned: Scene | None
+    open_page: str | None = None  # of the drawer
     _warmed: Gesture[Scene] | None = None
 
     @property
     def probe(self) -> tuple[float, float]:
         assert self.scene.view.probe, "an open scene is always framed"
         return self.scene.view.probe
+
+    @property
+    def shows_truth(self) -> bool:
+        return self.scene.view.truth_handles or self.open_page == "Truth"
 
     def fit_view(self) -> None:
         self.look(bounds=fitted_bounds(self.scene))
@@ -72,7 +77,7 @@ class PlaneDocument(Document[Scene]):
         if is_void:
             self.selection = NO_ROWS
             self.current_class = min(self.current_class, len(scene.classes) - 1)
-        if self.pinned and self.pinned.axis_names != scene.axis_names:
+        if self.pinned and not _is_comparable(self.pinned, scene):
             self.pinned = None
         super().take(scene)
         if is_void:
@@ -96,6 +101,15 @@ class PlaneDocument(Document[Scene]):
         if recipes[0] != recipes[1] or scene.pause_at is not None:
             return scene
         return replace(scene, start=shown.learnt.start)
+
+
+def _is_comparable(first: Scene, second: Scene) -> bool:
+    """Whether the two are about the same classes, on the same plane."""
+    pairs = zip(first.classes, second.classes, strict=False)
+    renamed = sum(one.name != other.name for one, other in pairs)
+    is_refitted = second.layout in PROJECTIONS and not same(first.arrays[1:], second.arrays[1:])
+    is_same_plane = first.axis_names == second.axis_names and not is_refitted
+    return is_same_plane and len(first.classes) == len(second.classes) and renamed <= 1
 
 
 def framed(scene: Scene) -> Scene:

@@ -36,11 +36,11 @@ class SelectionBar(QFrame):
         layout.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
         self.setLayout(layout)
 
-    def show_at(self, left: int, bottom: int) -> None:
+    def show_at(self, right: int, top: int) -> None:
         """Only if points are selected."""
         self.count.setText(counted(len(self.document.selection), "point"))
         self.adjustSize()
-        self.move(left, bottom - self.height())
+        self.move(right - self.width(), top)
         self.setVisible(bool(len(self.document.selection)))
 
     def delete(self) -> None:

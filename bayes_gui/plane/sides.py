@@ -35,7 +35,7 @@ class Side(QScrollArea):
 
 class Sides:
     def __init__(self, causes: Sequence[QWidget], consequences: Sequence[QWidget]) -> None:
-        self.left, self.right = Side(20.5), Side(24.5)
+        self.left, self.right = Side(20.5), Side(25)
         self._causes, self._consequences = causes, consequences
         self._arranged: object = None
 

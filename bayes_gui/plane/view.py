@@ -94,7 +94,7 @@ class PlaneView(Plot):
     def handles(self) -> list[Handle]:
         scene = self.document.scene
         of_truth = (
-            truth_handles(scene, self.document.current_class) if scene.view.truth_handles else []
+            truth_handles(scene, self.document.current_class) if self.document.shows_truth else []
         )
         of_overlays = [handle for each in self._overlays for handle in each.handles()]
         return of_truth + line_handles(scene, self.plane) + of_overlays
@@ -186,7 +186,7 @@ class PlaneView(Plot):
         painter, document = paint.painter, self.document
         if self.layers and self.layers.picture and document.scene.view.probe:
             paint.probe(document.scene.view.probe)
-        if document.scene.view.truth_handles:
+        if document.shows_truth:
             paint.truths(document.scene)
         paint.handles(self.handles())
         if self._drag:

@@ -98,10 +98,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             lambda scene: (scene.truths, scene.model, scene.axis_names),
             lambda _: self.plane.ghosts.clear(),
         )
-        self.toolbar.use_tool("Move")
-        document.watch(
-            lambda scene: not len(scene.points) and not any(scene.truths), self._invite_drawing
-        )
+        self.drawer.open(document.open_page)
+        self._take_first_tool()
 
     @staticmethod
     def first_scene() -> Scene:
@@ -151,8 +149,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.drawer.show_tabs(names is None)
         self.plane.names_classes = names is not None and not wanted & {"data", "probe"}
         self.drawer.setVisible(names is None or page is not None)
-        if names is not None:
-            self.drawer.open(page)
+        self.drawer.open(self.document.open_page if names is None else page)
         self.sides.arrange(self.width())
         self._fold_line()
 
@@ -166,7 +163,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     def make_ready(self) -> None:
         super().make_ready()
-        self.toolbar.use_tool("Move")
+        self._take_first_tool()
         self.document.choose_class(0)
         self.plane.ghosts.clear()
 
@@ -242,10 +239,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.setLayout(body)
         self.sides.arrange(em(ROOM_FOR_BOTH))
 
-    def _invite_drawing(self, is_empty: bool) -> None:
+    def _take_first_tool(self) -> None:
         """An empty plane has nothing to move."""
-        if is_empty and self.toolbar.tool_name == "Move":
-            self.toolbar.use_tool("Spray")
+        scene = self.document.scene
+        self.toolbar.use_tool("Move" if len(scene.points) or any(scene.truths) else "Spray")
 
     def _toggle_line(self) -> None:
         wanted = self.line.isHidden()
@@ -255,16 +252,20 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self._fold_line()
 
     def _fold_line(self) -> None:
-        """In a short window the line view gives way to an open drawer."""
-        needed = em(LEAST_PLANE + DRAWER_HEIGHT) + self.line.maximumHeight()
-        has_room = not self.drawer.open_title or self.height() >= needed
+        """In a short window the line view gives way to the plane, and to an open drawer."""
+        needed = (
+            em(LEAST_PLANE + DRAWER_HEIGHT if self.drawer.open_title else LEAST_PLANE - 6)
+            + self.line.maximumHeight()
+        )
+        has_room = self.height() >= needed or not (self.drawer.open_title or self._only is None)
         wanted = self.document.scene.view.line_view if self._only is None else "line" in self._only
         self.line.setVisible(wanted and has_room)
         self.line_tab.setChecked(not self.line.isHidden())
 
     def _follow_drawer(self) -> None:
         self.drawer.setVisible(self._only is None or self.drawer.open_title is not None)
-        self.document.look(truth_handles=self.drawer.open_title == "Truth")
+        self.document.open_page = self.drawer.open_title
+        self.plane.redraw()
         if self.drawer.open_title == "Truth":
             self.toolbar.use_tool("Move")
         self._fold_line()
@@ -277,7 +278,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         if self.plane.is_dragging:
             self.selection_bar.hide()
         else:
-            self.selection_bar.show_at(area.left() + em(0.4), area.bottom() - em(0.4))
+            top = brush.geometry().bottom() if brush.isVisible() else area.top()
+            self.selection_bar.show_at(area.right() - em(0.4), top + em(0.4))
 
 
 def _part_name(title: str) -> str:

@@ -1,5 +1,6 @@
 """The table behind the plane, and the way from a table to the document."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -45,6 +46,7 @@ class Loader(QObject):
         self.attempt: Attempt | None = None  # the latest, which may have failed
         self.table: Table | None = None  # the last that could be read from the same source
         self._loaded: Attempt | None = None  # the last that gave the document its scene
+        self._earlier: deque[Attempt] = deque(maxlen=8)  # those that Undo may bring back
         self._history = document.history
         self._is_file = self._is_taking = False
 
@@ -122,6 +124,7 @@ class Loader(QObject):
         self.attempt, self.table = result, result.table or self.table
         if result.scene:
             self._loaded, self._history = result, self._document.history
+            self._earlier.appendleft(result)
         self.changed.emit()
 
     def _hand_over(self, request: Request, scene: Scene) -> bool:
@@ -133,7 +136,8 @@ class Loader(QObject):
             is_taken = self._files.take(scene, request.source)
             self._is_taking = False
             return is_taken
-        return document.edit(f"Load {Path(request.title).stem}", lambda _: scene)
+        document.load(f"Load {Path(request.title).stem}", scene)
+        return True
 
     def _is_loaded(self, request: Request) -> bool:
         """Whether it revises the open scene. Opening the same file again does not."""
@@ -153,9 +157,16 @@ class Loader(QObject):
             self.remarked.emit("\n".join(notes))
 
     def follow_document(self) -> None:
-        """A new history means that something else was opened."""
+        """A new history means that something else was opened. Undo goes back a reading."""
+        scene, loaded = self._document.scene, self._loaded
+        matches = (a for a in self._earlier if a.scene and a.scene.points is scene.points)
+        if (match := next(matches, loaded)) is not loaded and match:
+            self._loaded = self.attempt = match
+            self.table = match.table
+            self.changed.emit()
         if self._history is not self._document.history and not self._is_taking:
             self._history = self._document.history
             self.reading.cancel()
+            self._earlier.clear()
             self.attempt = self.table = self._loaded = None
             self.changed.emit()

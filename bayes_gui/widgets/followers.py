@@ -73,3 +73,8 @@ class Cover(QWidget):
             painter.setPen(colour("faint"))
             painter.setFont(font(3, bold=True))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "?")
+            painter.setFont(font(0.85))
+            foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(
+                self.rect().adjusted(0, 0, 0, -em(0.5)), foot, "The full stop key reveals"
+            )

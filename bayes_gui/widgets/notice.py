@@ -1,4 +1,4 @@
-"""A message that floats over the top of another widget and blocks nothing."""
+"""A message that floats over another widget and blocks nothing."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
@@ -38,8 +38,9 @@ class Notice(QLabel):
         self.setText(text[:1000])
         longest = max(map(self.fontMetrics().horizontalAdvance, self.text().split("\n")))
         width = min(longest + em(1.8), self._over.width() - em(8))
-        self.setGeometry(
-            (self._over.width() - width) // 2, em(1.6), width, self.heightForWidth(width)
-        )
+        height = self.heightForWidth(width)
+        # A remark keeps clear of those that the view paints along its top.
+        top = em(1.6) if style == "error" else max(0, self._over.height() - height - em(6.4))
+        self.setGeometry((self._over.width() - width) // 2, top, width, height)
         self.show()
         self.raise_()

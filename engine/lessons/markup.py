@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 _NUMBER = r"\{(?P<name>[^{}@|]+)(?:@(?P<step>\d{1,3}))?(?:\|(?P<style>[^{}]*))?\}"
 _PIECES = re.compile(
-    rf"\\(?P<escaped>[$*{{])|\$(?P<formula>[^$]+)\$|\*(?P<strong>\w[^*]*)\*|{_NUMBER}"
+    rf"\\(?P<escaped>[$*{{])|\$(?P<formula>[^$]*[^$\s])\$(?!\d)|\*(?P<strong>\w[^*]*)\*|{_NUMBER}"
 )
 
 

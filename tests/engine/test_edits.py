@@ -3,7 +3,20 @@ import pytest
 from msgspec.structs import replace
 from scenes import clouds, drawn
 
-from engine import Analysis, InputError, Role, edits
+from engine import (
+    READY,
+    Analysis,
+    InputError,
+    Points,
+    Role,
+    Scene,
+    SceneClass,
+    edits,
+    floor_of,
+    parse_model,
+    project,
+    scores_on,
+)
 from engine.splitting import cross_validate, split
 
 
@@ -72,3 +85,21 @@ def test_cross_validation_is_not_fooled_by_a_model_that_memorises():
     analysis = Analysis(drawn(*noise, model={"kind": "parzen", "bandwidth": 0.005}))
     assert analysis.scores().error < 0.02
     assert cross_validate(analysis).evaluation.scores.error == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize("model", ["gaussian", "knn"])
+def test_cross_validation_refits_a_projection_too(model):
+    noise = np.random.default_rng(0).normal(size=(60, 40))
+    points = Points(tuple(map(str, range(40))), noise, [0, 1] * 30, [0] * 60)
+    scene = Scene((SceneClass("a"), SceneClass("b")), points, model=parse_model(model))
+    analysis = Analysis(project(scene, "fisher"))
+    assert analysis.scores().error < 0.2
+    assert scores_on(analysis, "cross_validated").error > 0.35
+
+
+def test_a_class_whose_training_points_are_erased_is_still_got_wrong():
+    whole = READY["Fish"]()
+    rows = np.flatnonzero((whole.points.labels == 1) & (whole.points.roles == Role.TRAINING))
+    analysis = Analysis(edits.remove_points(whole, rows))
+    assert [scores_on(analysis, on).error for on in ("test", "true")] == pytest.approx([1 / 3] * 2)
+    assert floor_of(analysis) == floor_of(Analysis(whole))

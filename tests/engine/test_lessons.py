@@ -49,6 +49,10 @@ def test_a_quoted_number_follows_its_step():
     assert lessons.remove_step(mine).steps[0].text.startswith("{error@0} {error@2|%}")
 
 
+def test_prices_are_no_formula():
+    assert [piece.kind for piece in pieces("It costs $5 and $6.", repr)] == ["words"]
+
+
 def test_markup_knows_only_emphasis_formulas_and_numbers():
     found = pieces(r"<img src=x> *so* $a^{2}$ {risk@2|%} costs \$5 * 2", repr)
     assert [piece for piece in found if piece.kind != "words"] == [

@@ -45,6 +45,17 @@ def test_minimax_equalises_risks_under_an_uneven_loss():
     assert scores_on(analysis, "true").risk == pytest.approx(0.317668, abs=1e-4)
 
 
+@given(st.integers(0, 99))
+def test_the_least_favourable_prior_on_points_is_where_the_least_risk_peaks(seed):
+    analysis = Analysis(drawn(*clouds(seed, 2, 30, 0.5), rule={"kind": "minimax"}, **COSTLY_MISS))
+    curve = analysis.roc()
+
+    def least_risk(prior):
+        return np.min((1 - prior) * curve.false_alarms + prior * 5 * (1 - curve.hits))
+
+    assert least_risk(analysis.cut.worst_prior) >= max(map(least_risk, PRIORS)) - 1e-12
+
+
 @pytest.mark.parametrize(
     ("truths", "allowed", "log_ratio", "hits"),
     [

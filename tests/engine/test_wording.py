@@ -20,4 +20,4 @@ def test_what_is_no_number_is_refused(text):
 def test_numbers_are_written_briefly():
     assert [number(x) for x in (-0.0, 0.004, 1234.5, 2e-7)] == ["0", "0.004", "1234", "2e-7"]
     assert [fraction(x) for x in (2 / 3, 0.25, 0.667)] == ["2/3", "0.25", "0.667"]
-    assert exponential(-1000 * math.log(10) + math.log(2.5)) == "2.5e-1000"
+    assert exponential(-1000 * math.log(10) + math.log(2.6)) == "3e-1000"

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from scenes import clouds, drawn
 
 from bayes_gui.history import OVERHEAD, History
@@ -16,7 +16,7 @@ def answering(*answers):
     def answer():
         dialog = QApplication.activeModalWidget()
         if isinstance(dialog, QFileDialog):
-            dialog.selectFile(str(answers[0]))
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answers[0]))
             dialog.accept()
         elif dialog:
             dialog.button(answers[0]).click()

@@ -177,6 +177,34 @@ def test_a_pin_keeps_the_rule_and_shows_what_it_would_cost_now(drive):
     )
 
 
+def test_a_pin_is_repriced_when_reject_arrives_and_dropped_with_its_classes(drive):
+    driver = drive(fish(view=VIEW))
+    driver.keys("K")
+    driver.click(driver.space.decision.reject, QPoint(6, 6))
+    driver.click(*loss_cell(driver, 0, 1))
+    driver.type("3")
+    driver.settle()
+    assert row_of(driver.space.scores.table, "… now")[2] == "0.317"  # (1 + 3) / 2 x 0.1587
+    driver.click(driver.space.data.add_button)
+    assert driver.document.pinned is None
+
+
+def test_knn_leads_with_each_point_left_out(drive):
+    table = drive(drawn(*clouds(0, 2, 50, 0.5), model={"kind": "knn", "k": 1})).space.scores.table
+    assert (row_of(table, "Scores")[0], row_of(table, "Training")[0]) == ("Left out", "0.0%")
+    assert float(row_of(table, "Risk")[0]) > 0.1
+
+
+def test_an_arriving_scene_disarms_the_brush_and_a_new_theme_keeps_the_open_page(drive):
+    driver = drive()
+    driver.keys("E")
+    driver.space.data.ready_menu.choose("XOR")
+    assert driver.space.toolbar.tool_name == "Move"
+    driver.open_drawer("Confusion")
+    driver.command("Present", "Dark")
+    assert driver.space.confusion.isVisible()
+
+
 def test_classes_are_added_renamed_recoloured_and_removed(drive):
     driver = drive(drawn(*clouds(0, 2, 10)))
     driver.click(driver.space.data.add_button)

@@ -92,17 +92,40 @@ def test_a_step_is_found_as_it_was_left_and_so_is_the_users_own_work(teaching):
     assert len(teaching.scene.points) == 20
 
 
+def test_reset_forgets_the_fit_that_a_drag_led_to(drive):
+    listed = [{"name": str(k), "points": c.tolist()} for k, c in enumerate(clouds(0, 2, 40))]
+    step = {"scene": {"classes": listed, "model": {"kind": "mixture"}}}
+    driver = drive()
+    driver.window.files.take(written(kind="lesson", title="EM", steps=[step]))
+    driver.settle()
+    objective = driver.document.shown.learnt.objective
+    driver.trace(driver.scene.points.values[0], (0, 0), (1, 1))
+    driver.settle()
+    press(driver, "Home")
+    assert driver.document.shown.learnt.objective == objective
+
+
+def test_a_lesson_that_was_only_looked_at_takes_no_steps(drive):
+    driver = drive()
+    driver.window.files.take(written(kind="lesson", title="Priors", steps=STEPS))
+    driver.window.session.leave()
+    press(driver, "Ctrl+T")
+    assert len(driver.window.session.lesson.steps) == 1
+
+
 def test_a_lecturer_writes_reorders_and_saves_a_lesson(drive, tmp_path):
     driver = drive()
     press(driver, "Ctrl+T")
     editor = driver.window.shell.editor
     driver.click(editor.text.viewport())
     QTest.keyClicks(editor.text, "Was a risk of {true.risk}.")
-    driver.enter(driver.space.decision.priors.fields[0], "0.25")
     driver.click(editor.buttons["+ Step"])
+    driver.enter(driver.space.decision.priors.fields[0], "0.25")
     driver.enter(editor.fields["title"], "Rarer")
     driver.click(editor.buttons["Up"])
     assert driver.window.isWindowModified()
+    press(driver, "PgDown")
+    assert driver.scene.priors == (2, 1)
     driver.window.files.save_to(tmp_path / "mine.bayes")
     first, second = load(tmp_path / "mine.bayes").steps
     assert (first.title, first.scene.priors) == ("Rarer", (0.25, 0.75))
