@@ -30,6 +30,7 @@ def main(options, home):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
     start, memory, told = time.monotonic(), [], 0
     with Run(home / "files", options.seed, is_patient=options.patient) as run:
+        print(f"If it crashes, what it did is in {run.user.diary_file}")
         while run.user.count < options.actions and (options.keep_going or not run.faults):
             run.step()
             if run.user.count % SAMPLE_EVERY == 0:

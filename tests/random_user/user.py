@@ -38,13 +38,16 @@ class User:
         self.random, self.curiosity = Random(seed), Curiosity()
         self.folder = Folder(folder, self)
         self.diary, self.count = deque(maxlen=40), 0
+        self.diary_file = folder.with_name("diary.txt")
         self.answer = None  # to the next question, where it is not left to chance
         self._answering = QTimer(interval=5)  # a question has an event loop of its own
         self._answering.timeout.connect(self._answer_question)
         self._answering.start()
 
     def note(self, text):
-        self.diary.append(f"{self.count}: {text}")
+        self.diary.append(line := f"{self.count}: {text}")
+        with self.diary_file.open("a", encoding="utf-8") as file:  # which outlives a crash
+            print(line, file=file)
 
     def act(self):
         """Each action has its own seed, so that one difference does not upset all that follow."""
