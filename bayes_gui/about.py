@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QLayout, QMenu, QPlainTextE
 from bayes_gui.menus import entry
 from bayes_gui.safety.log import log_file, versions
 from bayes_gui.theme import em, font
-from bayes_gui.widgets.controls import button, column, described, label, row
+from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.layout import column, row
 from resources import FOLDER
 
 if TYPE_CHECKING:

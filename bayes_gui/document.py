@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from bayes_gui.history import History
+from bayes_gui.history import Filing, History
 from engine.errors import InputError
 from engine.memo import same
 from engine.saved import Saved
@@ -31,6 +31,7 @@ class Document(QObject, Generic[State]):
     filed = Signal()  # the history, the path or whether it is saved
     replaced = Signal()  # another scene has taken its place, by `reset` or `load`
     refused = Signal(str)
+    remarked = Signal(str)
 
     def __init__(self, scene: State) -> None:
         super().__init__()
@@ -39,10 +40,9 @@ class Document(QObject, Generic[State]):
     def reset(self, scene: State, path: Path | None = None, title: str = "Untitled") -> None:
         """Begin again with a scene that has no unsaved work."""
         self.history: History[State] = History()
-        self.path, self.title = path, title
         self.gesture: Gesture[State] | None = None
         self.scene = self.completed(scene)
-        self._saved: State | None = self.scene
+        self._filing = Filing(path, title, self.scene)
         self._is_abandoned = False
         self.shown: Any = None  # the analysis of the frame on screen
         self.forget_selection()
@@ -70,16 +70,24 @@ class Document(QObject, Generic[State]):
     # What all share
 
     @property
+    def path(self) -> Path | None:
+        return self._filing.path
+
+    @property
+    def title(self) -> str:
+        return self._filing.title
+
+    @property
     def is_modified(self) -> bool:
-        return self._saved is None or not same_work(self.scene, self._saved)
+        return not (saved := self._filing.saved) or not same_work(self.scene, saved)
 
     def mark_saved(self, path: Path) -> None:
-        self._saved, self.path, self.title = self.scene, path, path.name
+        self._filing = Filing(path, path.name, self.scene)
         self.filed.emit()
 
     def mark_unsaved(self, path: Path | None, title: str) -> None:
         """No file holds this scene, as after its recovery."""
-        self._saved, self.path, self.title = None, path, title
+        self._filing = Filing(path, title, None)
         self.filed.emit()
 
     def watch(self, part: Callable[[State], Part], show: Callable[[Part], object]) -> None:
@@ -97,7 +105,14 @@ class Document(QObject, Generic[State]):
 
     def forget_watchers(self) -> None:
         """Before the widgets that show it are thrown away."""
-        for signal in self.changed, self.picked, self.filed, self.replaced, self.refused:
+        for signal in (
+            self.changed,
+            self.picked,
+            self.filed,
+            self.replaced,
+            self.refused,
+            self.remarked,
+        ):
             signal.connect(self.end)  # Qt warns if there is nothing to disconnect
             signal.disconnect()
 
@@ -124,13 +139,19 @@ class Document(QObject, Generic[State]):
                 self.end()
         return True
 
-    def load(self, name: str, scene: State) -> None:
-        """Take a whole other scene, just as it is, as one step of undo."""
+    def load(self, name: str, scene: State, title: str = "") -> None:
+        """Take a whole other scene, just as it is, as one step of undo.
+
+        With a title it is another document, which Save must not write over the open file.
+        """
         self.end()
-        scene = self.completed(scene)
-        self.begin(name)
+        before, filing, scene = self.scene, self._filing, self.completed(scene)
+        if not same_work(before, scene):
+            self.history.record(name, before, filing if title else None)
+            if title:
+                self._filing = Filing(None, title, None if self.is_modified else scene)
         self._set(scene)
-        self.end()
+        self.filed.emit()
         self.replaced.emit()
 
     def amend(self, name: str, change: Callable[..., State], /, **keywords: object) -> None:
@@ -166,11 +187,13 @@ class Document(QObject, Generic[State]):
 
     def undo(self) -> None:
         if not self.gesture:
-            self._restore(self.history.undo(self.scene))
+            scene, self._filing = self.history.undo(self.scene, self._filing)
+            self._restore(scene)
 
     def redo(self) -> None:
         if not self.gesture:
-            self._restore(self.history.redo(self.scene))
+            scene, self._filing = self.history.redo(self.scene, self._filing)
+            self._restore(scene)
 
     def _restore(self, scene: State) -> None:
         self._set(replace(scene, view=self.scene.view) if self.keeps_view(scene) else scene)

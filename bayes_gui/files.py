@@ -59,18 +59,13 @@ class Files:
         document: Document[Any] | None = (
             session.document if isinstance(scene, Lesson) else window.bring(scene.kind).document
         )
+        self.finish_typing()
         path = source.resolve() if source and is_scene_file(source) else None
-        was_modified = document and document.is_modified
-        if document and not self.may_drop(document):
-            return False
-        if (
-            document
-            and was_modified
-            and not document.is_modified
-            and path
-            and path == document.path
-        ):
-            scene = document.scene  # it has just been saved over the file that was read
+        if document and document.is_modified:
+            if not self.may_drop(document):
+                return False
+            if path and path == document.path and not document.is_modified:
+                scene = document.scene  # it has just been saved over the file that was read
         if isinstance(scene, Lesson):
             session.open(scene, path, source.name if source else "")
         elif document:
@@ -110,6 +105,8 @@ class Files:
 
     def choose(self, title: str) -> Path | None:
         """Ask for a file to read."""
+        if self._is_dragging:
+            return None
         name = QFileDialog.getOpenFileName(self._window, title, str(self._folder()), OPEN_FILTER)[0]
         return Path(name) if name else None
 
@@ -117,6 +114,8 @@ class Files:
         self, title: str, formats: dict[str, str], suggestion: Path | None = None
     ) -> Path | None:
         """Ask for a file to write. `formats` maps suffixes to their names; the answer has one."""
+        if self._is_dragging:
+            return None
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
         suggestion = suggestion or self._folder() / Path(self._window.document.title).stem
         name, chosen = QFileDialog.getSaveFileName(
@@ -137,6 +136,8 @@ class Files:
         self._window.workspace.notice.say_error(str(error))
 
     def ask(self, question: str, buttons: Button) -> int:
+        if self._is_dragging:
+            return Button.Cancel
         box = QMessageBox(
             QMessageBox.Icon.Question, "Bayes Explorer", question, buttons, self._window
         )
@@ -149,6 +150,11 @@ class Files:
         """A field hands in its text as it loses the focus."""
         if field := self._window.focusWidget():
             field.clearFocus()
+
+    @property
+    def _is_dragging(self) -> bool:
+        """A modal dialog would swallow the release, and the open gesture would block undo."""
+        return self._window.document.gesture is not None
 
     def _leave_lesson(self) -> None:
         """What is opened is the user's own work, unless it is to become a step."""

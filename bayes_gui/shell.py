@@ -9,8 +9,9 @@ from bayes_gui.lessons.browser import LessonBrowser
 from bayes_gui.menus import Menus
 from bayes_gui.theme import em
 from bayes_gui.top_bar import TopBar
-from bayes_gui.widgets.controls import column, described, label, row
+from bayes_gui.widgets.controls import described, label
 from bayes_gui.widgets.followers import Ring
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.workspace import GAP, Workspace
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, column, row
+from bayes_gui.widgets.layout import Card, column, row
 from bayes_gui.widgets.readout import Cell, Readout
 
 COLUMNS = 3

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from bayes_gui.document import Document
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Segmented, button, enable, menu_button, row, styled
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button, enable, menu_button, styled
+from bayes_gui.widgets.layout import row
 from bayes_gui.workspace import TITLES
 
 if TYPE_CHECKING:

@@ -103,16 +103,17 @@ class MainWindow(QMainWindow):
     def restyle(self) -> None:
         """Build every widget again, under the present appearance. The documents stay."""
         self.files.finish_typing()
-        for desk in self.own, self.session.desk:
+        # First, since old widgets that are hidden or restyled may still ask for their workspace.
+        self.menuBar().clear()
+        self.takeCentralWidget()
+        theme.use(self.appearance.look)
+        for desk in sorted((self.own, self.session.desk), key=lambda desk: desk is self.desk):
             desk.drop_widgets()
         if self.session.document:
             self.session.document.forget_watchers()
             self.session.watch()
         self.arranged.disconnect()
-        self.menuBar().clear()
-        self.takeCentralWidget()
         self.shell.deleteLater()
-        theme.use(self.appearance.look)
         self._build()
         for document in self.work.values():
             self.document_added.emit(document)  # whoever listened to it must do so again

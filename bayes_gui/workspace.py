@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.document import Document
 from bayes_gui.menus import Menus
 from bayes_gui.pipeline import Pipeline
-from bayes_gui.widgets.controls import is_put_away
 from bayes_gui.widgets.followers import Cover
+from bayes_gui.widgets.layout import is_put_away
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.worker import Analyse
 from engine.saved import Saved
@@ -47,6 +47,7 @@ class Workspace(QWidget, Generic[Shown]):
         self._put_away: list[QWidget] = []
         self._covers: list[Cover] = []
         document.refused.connect(lambda text: self.notice.say_error(text))
+        document.remarked.connect(lambda text: self.notice.say_remark(text))
         document.changed.connect(lambda: self.notice.hide())
         document.replaced.connect(self.make_ready)
 

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Integers, Mask
-from engine.criteria import MinimumRisk
 from engine.decision import Rule
 from engine.densities import Density, Gaussian
 from engine.errors import InputError
@@ -18,6 +17,7 @@ from engine.models import DensityFit, Fit, Training
 from engine.models.model import PosteriorModel, Progress, unwatched
 from engine.points import Points, Role, Sample
 from engine.probe import Probe, work_through
+from engine.remarks import remarks_on
 from engine.roc import Contrast, Roc, one_against_rest, rest_weights
 from engine.scene import Scene
 from engine.scores import Scores
@@ -264,28 +264,7 @@ class Analysis:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """Remarks on what was left out or mended."""
-        scene, present = self.scene, self.fit.present
-        lacking = "true distribution" if scene.model.reads_truth else "training points"
-        counts = self.sample(Role.TRAINING).counts
-        left_out = np.flatnonzero(~present & (scene.model.reads_truth | (counts == 0)))
-        notes = [f"{scene.names[label]}: no {lacking}, left out" for label in left_out]
-        gaps = np.count_nonzero(scene.points.roles == Role.TRAINING.value)
-        gaps -= len(self.rows(Role.TRAINING))
-        if gaps:
-            notes.append(f"{counted(int(gaps), 'training row')} with a missing value left out")
-        if present.any() and not isinstance(scene.priors, str) and not present @ scene.priors:
-            notes.append("every class in the model has prior 0, so they count as equal")
-        if scene.pause_at is not None and scene.model.objective_name:
-            notes.append(f"the fit is held at step {scene.pause_at}")
-        if present.any() and not self.cut and not isinstance(scene.rule, MinimumRisk):
-            need = "just two classes" if self.negative is None else "points of both classes"
-            notes.append(f"the {scene.rule.title} rule needs {need}, so minimum risk decides")
-        elif self.cut and len(scene.actions) > len(scene.classes):
-            notes.append("a threshold always names a class, so the other actions are not taken")
-        if self.observed and any(scene.unobserved) and not self.has_density:
-            notes.append("this model has no density, so it is refitted on what is observed")
-        return (*notes, *self.learnt.notes)
+        return remarks_on(self)
 
 
 def _mean_of(density: Density) -> Floats:

@@ -7,6 +7,7 @@ from engine.analysis import Analysis
 from engine.arrays import Floats, as_vector
 from engine.criteria import MinimumRisk
 from engine.errors import InputError
+from engine.models.model import PosteriorModel
 from engine.points import Role
 from engine.scene import Scene
 
@@ -22,6 +23,8 @@ def tuned_priors(scene: Scene, analysis: Analysis) -> Scene:
         raise InputError(
             "tuning needs validation points of every class: hold some out under Scores"
         )
+    if isinstance(scene.model, PosteriorModel) and not scene.model.corrected:
+        raise InputError("priors decide nothing until “Correct for the priors” is on")
     some = slice(None, None, len(labels) * len(counts) // MOST_VALUES + 1)
     log_likelihoods, rule = (
         analysis.log_likelihoods_of(Role.VALIDATION)[:, some],
@@ -39,3 +42,9 @@ def tuned_priors(scene: Scene, analysis: Analysis) -> Scene:
             tries = weights * np.exp(np.outer(steps, np.arange(len(weights)) == label))
             weights = min(tries, key=total_loss)
     return replace(scene, priors=as_vector(weights / weights.sum()), rule=MinimumRisk())
+
+
+def validation_loss(analysis: Analysis) -> float:
+    """The plain mean over those points: what tuning lowers. Scores weigh classes by the priors."""
+    confusion = analysis.evaluation(Role.VALIDATION).confusion
+    return float((confusion * analysis.rule.loss).sum() / confusion.sum())

@@ -32,6 +32,8 @@ def parse_whole(text: str) -> int:
 
 def number(value: float, digits: int = 3) -> str:
     """So many significant digits, with no trailing zeros."""
+    if math.isinf(value):  # as a threshold or a logarithm may rightly be
+        return "∞" if value > 0 else "−∞"
     text = (
         f"{value + 0.0:.0f}"
         if 10**digits <= abs(value) + 0.5 < 1e6

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from bayes_gui.digits.tiles import Tiles, real_tile
 from bayes_gui.document import Document
 from bayes_gui.theme import colour, em, font
-from bayes_gui.widgets.controls import column, described, label, row, tooltip
+from bayes_gui.widgets.controls import described, label, tooltip
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.worker import Job, Stage
 from engine.arrays import Integers
 from engine.digits.analysis import DigitsAnalysis, Trial, commonest_mistake, rows_in_cell

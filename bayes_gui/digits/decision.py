@@ -7,7 +7,8 @@ from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
 from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.theme import colour, font
-from bayes_gui.widgets.controls import Card, boxed, check_box, enable, label, row
+from bayes_gui.widgets.controls import check_box, enable, label
+from bayes_gui.widgets.layout import Card, boxed, row
 from bayes_gui.widgets.number_field import NumberField
 from engine.digits.scene import DigitsScene
 from engine.edits import FIRST_COST

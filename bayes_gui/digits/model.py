@@ -8,16 +8,9 @@ from PySide6.QtCore import QSignalBlocker
 
 from bayes_gui.document import Document
 from bayes_gui.panels.model import Setting
-from bayes_gui.widgets.controls import (
-    Card,
-    Choice,
-    Slider,
-    boxed,
-    column,
-    label,
-    replace_contents,
-    tooltip,
-)
+from bayes_gui.widgets.choices import Choice, Slider
+from bayes_gui.widgets.controls import label, tooltip
+from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
 from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.families import FAMILIES, DigitsModel, family_of

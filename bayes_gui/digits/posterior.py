@@ -13,7 +13,9 @@ from bayes_gui.drawing import pen
 from bayes_gui.panels.probe import Verdict
 from bayes_gui.panels.probe_working import verdict_of
 from bayes_gui.theme import colour, em, font
-from bayes_gui.widgets.controls import Card, Segmented, described, label
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import described, label
+from bayes_gui.widgets.layout import Card
 from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.scene import CLASSES, DigitsScene
@@ -134,7 +136,7 @@ class Bars(QWidget):
         _write(painter, self._column(line, 0), text, "muted" if is_tiny else "ink")
         if reading.has_density:
             painter.setFont(font(0.95))
-            text = fixed(probe.log_likelihoods[digit], 1).replace("-inf", "−∞")
+            text = fixed(probe.log_likelihoods[digit], 1)
             _write(painter, self._column(line, 1), text, "muted")
 
     def _column(self, line: QRectF, index: int) -> QRectF:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QModelIndex, Qt
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, label
+from bayes_gui.widgets.controls import label
+from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis, Trial

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.document import Document
 from bayes_gui.menus import entry
-from bayes_gui.widgets.controls import Segmented, boxed, button, enable, label, menu_button, row
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button, enable, label, menu_button
+from bayes_gui.widgets.layout import boxed, row
 from engine.digits import edits
 from engine.digits.scene import DigitsScene
 

@@ -18,7 +18,8 @@ from bayes_gui.digits.toolbar import Toolbar
 from bayes_gui.document import Document
 from bayes_gui.menus import Menus
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, button, column, described, label, row
+from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.worker import Stage
 from bayes_gui.workspace import GAP, Workspace

@@ -12,7 +12,9 @@ from bayes_gui.exports import making
 from bayes_gui.exports.order import SHORTEST_SIDE, VIEWS, Motion, Order, usual_views
 from bayes_gui.exports.run import Run
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Choice, button, check_box, column, label, row, styled
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, check_box, label, styled
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
 from engine.errors import InputError
 from engine.lessons.lesson import Lesson

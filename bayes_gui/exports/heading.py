@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.lessons.prose import Prose, Run, prepared
 from bayes_gui.theme import em, font
-from bayes_gui.widgets.controls import column, label
+from bayes_gui.widgets.controls import label
+from bayes_gui.widgets.layout import column
 from bayes_gui.worker import Job, Stage
 from engine.animations import Shot
 from engine.lessons.facts import quoted

@@ -42,6 +42,7 @@ VIEWS = {  # of each kind of scene, the main one first
         "fitting": View("Objective of the fit", "Fitting", (57, 19), is_wide=True),
         "scores": View("Scores", "Scores", (27, 9), is_text=True),
         "probe": View("Probe", "Probe", (27, 15), is_text=True),
+        "card": View("Model card", "Card", (50, 24), is_wide=True, is_text=True),
         "confusion": View("Confusion matrix", "Confusion", (36, 9), is_wide=True, is_text=True),
         "gallery": View("Gallery", "Gallery", (64, 24), is_wide=True),
     },

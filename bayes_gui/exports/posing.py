@@ -22,7 +22,7 @@ from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Segmented
+from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Readout
 

@@ -29,7 +29,7 @@ from bayes_gui.files import Files
 from bayes_gui.pipeline import LiveView
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import column, row
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Readout
 from bayes_gui.workspace import GAP, workspace_type

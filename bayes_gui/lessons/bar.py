@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject
 from bayes_gui.lessons.prose import Prose, Run, prepared
 from bayes_gui.lessons.session import Session
 from bayes_gui.theme import em, font
-from bayes_gui.widgets.controls import Card, boxed, button, column, enable, label, row
+from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.worker import Job, Stage
 from bayes_gui.workspace import Workspace
 from engine.lessons.facts import quoted

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QMenu, QPlain
 from bayes_gui.document import Document
 from bayes_gui.menus import entry, one_of
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, button, column, described, live_menu, menu_button, row
+from bayes_gui.widgets.controls import button, described, live_menu, menu_button
+from bayes_gui.widgets.layout import Card, column, row
 from engine.lessons import lesson as lessons
 from engine.lessons.facts import NAMES_BY_KIND
 from engine.lessons.lesson import Lesson

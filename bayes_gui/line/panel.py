@@ -18,7 +18,9 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.theme import em, font
-from bayes_gui.widgets.controls import Card, Choice, boxed, enable, label, menu_button, row, styled
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import enable, label, menu_button, styled
+from bayes_gui.widgets.layout import Card, boxed, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis

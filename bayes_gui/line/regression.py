@@ -15,7 +15,9 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line, paint_prompt
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import Choice, boxed, check_box, column, label, row
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import check_box, label
+from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage

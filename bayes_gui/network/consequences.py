@@ -13,16 +13,9 @@ from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.readings import Reading
 from bayes_gui.network.tall import fill_height
 from bayes_gui.panels.probe import Verdict
-from bayes_gui.widgets.controls import (
-    Card,
-    Segmented,
-    boxed,
-    button,
-    check_box,
-    column,
-    enable,
-    label,
-)
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button, check_box, enable, label
+from bayes_gui.widgets.layout import Card, boxed, column
 from bayes_gui.widgets.readout import Readout
 from bayes_gui.worker import Job, Stage
 from engine.networks.analysis import NetworkAnalysis

@@ -28,7 +28,7 @@ class NetworkDocument(Document[Network]):
 
     def choose_example(self, name: str) -> None:
         view = replace(self.scene.view, selected=NETWORKS[name].view.selected, window=None)
-        self.edit("Choose network", lambda _: replace(NETWORKS[name], view=view))
+        self.load("Choose network", replace(NETWORKS[name], view=view), name)
 
     def toggle(self, name: str, state: str) -> None:
         """Observe a state, or retract it if it is observed."""

@@ -12,20 +12,17 @@ from bayes_gui.network.item_models import ProbabilityTable, StateTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.tall import fill_height
 from bayes_gui.theme import em
+from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import (
-    Card,
-    Choice,
-    boxed,
     button,
-    column,
     described,
     enable,
     label,
     live_menu,
     menu_button,
     menu_text,
-    row,
 )
+from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.readout import BareTable, Cell, Readout, heading
 from engine.networks import edits
 from engine.networks.examples import NETWORKS

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.network.canvas import Canvas
 from bayes_gui.network.gestures import TOOLS
-from bayes_gui.widgets.controls import Segmented, boxed, button, row
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button
+from bayes_gui.widgets.layout import boxed, row
 
 # By the field of the view that each sets: a caption, a key and a tip.
 LAYERS = {

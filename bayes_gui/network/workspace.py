@@ -16,7 +16,7 @@ from bayes_gui.network.painting import shown_of
 from bayes_gui.network.sheet import LEGEND, MARGIN, Sheet
 from bayes_gui.network.toolbar import Toolbar
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, boxed, column, row
+from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.workspace import GAP, Workspace
 from engine.errors import InputError

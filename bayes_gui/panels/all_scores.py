@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.panels.binding import bound
 from bayes_gui.panels.scores import BLANK, MEANINGS, UNKNOWN
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import column, label, row
+from bayes_gui.widgets.controls import label
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage

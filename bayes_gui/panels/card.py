@@ -1,14 +1,15 @@
 """The model card: the discriminant, the boundary, and what was learnt about each class."""
 
 import math
+import textwrap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.widgets.controls import column
 from bayes_gui.widgets.formula import Formula, typeset
+from bayes_gui.widgets.layout import column
 from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
@@ -16,6 +17,7 @@ from engine.card import Card, ClassCard, model_card
 from engine.wording import number, percent
 
 MOST_NUMBERS = 40
+LINE_LETTERS = 52
 
 
 class Contents(NamedTuple):
@@ -27,7 +29,7 @@ class CardPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.formula = Formula("Discriminant")
-        self.table = Readout("Model card", (9, 10, 0), row_height=1.55)
+        self.table = Readout("Model card", (8, 8.5, 0), row_height=1.55)
         self.setLayout(column(self.formula, self.table, None, spacing=0))
 
     def job(self, stage: Stage) -> Job | None:
@@ -47,9 +49,14 @@ def _contents(analysis: Analysis) -> Contents:
         for each in card.classes
     ]
     rows = [
-        [Cell("") if index else title, heading(name, left=True), Cell(text, tip=text, left=True)]
+        [
+            Cell("") if index or line else title,
+            heading("" if line else name, left=True),
+            Cell(part, tip=text, left=True),
+        ]
         for title, facts in groups
         for index, (name, text) in enumerate(facts.items())
+        for line, part in enumerate(textwrap.wrap(text, LINE_LETTERS))
     ]
     return Contents(typeset(card.formula), rows)
 
@@ -58,10 +65,12 @@ def _model_facts(card: Card) -> dict[str, str]:
     count = card.parameter_count
     facts = {"parameters": "none: it keeps its points" if count is None else f"{count:,}"}
     if card.log_likelihood is not None:
-        value = number(card.log_likelihood, 6) if math.isfinite(card.log_likelihood) else "−∞"
+        value = number(card.log_likelihood, 6)
         facts["log-likelihood"] = f"{value}, of the training {card.likelihood_of}"
     if card.boundary:
-        facts["boundary"] = f"{card.boundary}: {card.equation}" if card.equation else card.boundary
+        facts["boundary"] = card.boundary
+        if card.equation:
+            facts["equation"] = card.equation
     if bounds := card.bounds:
         chernoff, bhattacharyya = percent(bounds.chernoff), percent(bounds.bhattacharyya)
         facts["error bounds"] = (

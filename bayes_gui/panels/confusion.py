@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.item_models.loss import action_phrase
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import Choice, Segmented, column, enable, row
+from bayes_gui.widgets.choices import Choice, Segmented
+from bayes_gui.widgets.controls import enable
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis

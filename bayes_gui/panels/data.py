@@ -12,20 +12,25 @@ from bayes_gui.markers import marker_icon
 from bayes_gui.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import Card, button, enable, live_menu, menu_button, row
+from bayes_gui.widgets.controls import button, described, enable, label, live_menu, menu_button
+from bayes_gui.widgets.layout import Card, row
 from bayes_gui.widgets.readout import BareTable
+from bayes_gui.worker import Job, Stage
 from engine import edits
 from engine.palette import MARKERS, SAFE_COLOURS
+from engine.sampling import is_edited
 from engine.truth_edits import resample
 
 RESAMPLE_TIP = "Draw new points from the true distributions. Hold it to watch the boundary vary."
+EDITED_TIP = "These points are not just the seed’s sample of the true distributions."
 
 
 class DataPanel(Card):
     resampling = Signal()  # just before each sample after the first, while the button is held
 
     def __init__(self, document: PlaneDocument, load: Callable[[], object], axes: QWidget) -> None:
-        super().__init__("1  Data")
+        self.state = described(label(muted=True), "State of the sample", EDITED_TIP)
+        super().__init__("1  Data", None, self.state)
         self.document = document
         self.ready_menu = ReadyMenu(document, self)
         self.ready = menu_button(
@@ -63,6 +68,12 @@ class DataPanel(Card):
             lambda scene: (document.current_class, len(scene.classes)), self._show_current
         )
         document.watch(lambda scene: any(scene.truths), self._allow_resampling)
+
+    def job(self, stage: Stage) -> Job | None:
+        return (lambda analysis: is_edited(analysis.scene)) if stage is Stage.SETTLED else None
+
+    def show_result(self, edited: bool | None) -> None:
+        self.state.setText("sample edited" if edited else "")
 
     def add_class(self) -> None:
         if self.document.edit("Add class", edits.add_class):

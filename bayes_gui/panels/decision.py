@@ -15,19 +15,12 @@ from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.panels.rule import RulePanel
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import (
-    Card,
-    boxed,
-    check_box,
-    column,
-    live_menu,
-    menu_button,
-    menu_text,
-    styled,
-)
+from bayes_gui.widgets.controls import check_box, live_menu, menu_button, menu_text, styled
+from bayes_gui.widgets.layout import Card, boxed, column
 from engine import edits
 from engine.analysis import Analysis
-from engine.tuning import tuned_priors
+from engine.tuning import tuned_priors, validation_loss
+from engine.wording import number
 
 
 class DecisionPanel(Card):
@@ -49,10 +42,15 @@ class DecisionPanel(Card):
         self.document.edit("Change reject", replace, reject=edits.FIRST_COST if allowed else None)
 
     def tune_priors(self) -> None:
-        shown, analysis = self.document.shown, Analysis(self.document.scene)
-        if shown and shown.scene.fit_inputs == analysis.scene.fit_inputs:
-            analysis.learnt = shown.learnt  # a slow fit is not repeated on this thread
-        self.document.edit("Tune priors", tuned_priors, analysis)
+        before = self.document.analysis()
+        if self.document.edit("Tune priors", tuned_priors, before):
+            after = Analysis(self.document.scene, memo=before.memo)
+            after.learnt = before.learnt
+            old, new = (number(validation_loss(each)) for each in (before, after))
+            self.document.remarked.emit(
+                f"The mean loss on the validation points went from {old} to {new}.\n"
+                "Scores now weigh the classes by the tuned priors."
+            )
 
     def _fill_menu(self, menu: QMenu) -> None:
         document, scene = self.document, self.document.scene

@@ -10,7 +10,8 @@ from bayes_gui.drawing import pen, stroke
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import button, column, enable, label, row
+from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.worker import Job, Stage
 from engine.arrays import Vector

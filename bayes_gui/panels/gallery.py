@@ -11,7 +11,8 @@ from bayes_gui.drawing import blit, pen, stamp, stroke
 from bayes_gui.markers import sprite
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em, font, paper
-from bayes_gui.widgets.controls import column, described, label, tooltip
+from bayes_gui.widgets.controls import described, label, tooltip
+from bayes_gui.widgets.layout import column
 from bayes_gui.worker import Job, Stage
 from engine import edits
 from engine.analysis import Analysis

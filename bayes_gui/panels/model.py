@@ -12,18 +12,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 from bayes_gui.document import Document
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import (
-    Card,
-    Choice,
-    Segmented,
-    boxed,
-    button,
-    check_box,
-    column,
-    label,
-    replace_contents,
-    row,
-)
+from bayes_gui.widgets.choices import Choice, Segmented
+from bayes_gui.widgets.controls import button, check_box, label
+from bayes_gui.widgets.layout import Card, boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.worker import Job, Stage
 from engine import edits

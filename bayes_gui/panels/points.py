@@ -18,7 +18,9 @@ from bayes_gui.item_models.base import Index, Roles
 from bayes_gui.item_models.points import CHOICES, PointTable
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Choice, button, column, described, label, row
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.layout import column, row
 from engine import edits
 from engine.arrays import Integers
 

@@ -12,17 +12,9 @@ from bayes_gui.document import Document
 from bayes_gui.markers import marker_icon
 from bayes_gui.panels.binding import bound
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import (
-    Segmented,
-    Slider,
-    boxed,
-    column,
-    described,
-    enable,
-    label,
-    replace_contents,
-    row,
-)
+from bayes_gui.widgets.choices import Segmented, Slider
+from bayes_gui.widgets.controls import described, enable, label
+from bayes_gui.widgets.layout import boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.worker import Job, Stage
 from engine import edits

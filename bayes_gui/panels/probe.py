@@ -15,15 +15,8 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.theme import colour, em, font
-from bayes_gui.widgets.controls import (
-    Card,
-    label,
-    live_menu,
-    menu_button,
-    menu_text,
-    styled,
-    tooltip,
-)
+from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled, tooltip
+from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Readout
 from bayes_gui.worker import Job, Stage

@@ -35,7 +35,7 @@ class ReadyMenu(QMenu):
     def choose(self, title: str) -> None:
         while popup := QApplication.activePopupWidget():
             popup.close()
-        self.document.load(f"Load {title}", READY[title]())
+        self.document.load(f"Load {title}", READY[title](), title)
 
     def _fill(self) -> None:
         if self.actions():

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import font
-from bayes_gui.widgets.controls import Choice, column, label, row, tooltip
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import label, tooltip
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.worker import Job, Stage
 from engine import edits

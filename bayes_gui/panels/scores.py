@@ -5,7 +5,7 @@ from functools import partial
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card
+from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from bayes_gui.menus import entry
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em, font
-from bayes_gui.widgets.controls import Choice, button, column, enable, label, row
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
 from engine import transforms
 from engine.errors import InputError

@@ -8,22 +8,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import (
-    Choice,
-    boxed,
-    button,
-    column,
-    enable,
-    label,
-    replace_contents,
-    row,
-)
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.layout import boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.worker import Job, Stage
 from engine import truth_edits
 from engine.densities import TRUTHS, Mixture
 from engine.points import Role
-from engine.sampling import is_edited
 from engine.scene import Scene
 from engine.truth_numbers import Path, numbers_of, with_component, with_number, without_component
 from engine.wording import parse_number, parse_whole
@@ -61,7 +52,7 @@ class TruthPanel(QWidget):
             for role in (Role.TRAINING, Role.TEST)
         }
         self.seed = self._whole("seed", truth_edits.resample)
-        self.state = label(muted=True, wrap=True)
+        self.state = label(HINT, muted=True, wrap=True)
         sample = [
             row(label(f.accessibleName().capitalize(), muted=True), None, f)
             for f in (*self.sizes.values(), self.seed)
@@ -84,15 +75,10 @@ class TruthPanel(QWidget):
         self._show()
 
     def adopt_fit(self) -> None:
-        if shown := self.document.shown:
-            self.document.edit("Use the fit as the truth", truth_edits.adopt_fit, shown.learnt)
-
-    def job(self, stage: Stage) -> Job | None:
-        return (lambda analysis: is_edited(analysis.scene)) if stage is Stage.SETTLED else None
-
-    def show_result(self, edited: bool | None) -> None:
-        text = "Edited: these points are not just the seed’s sample." if edited else HINT
-        self.state.setText(text if self.fields else "")
+        analysis = self.document.analysis()
+        self.document.edit(
+            "Use the fit as the truth", lambda scene: truth_edits.adopt_fit(scene, analysis.learnt)
+        )
 
     def _whole(self, name: str, change: Callable[[Scene, int], Scene]) -> NumberField:
         field = NumberField(name, f"The sample's {name}.", step=1, low=0)
@@ -136,6 +122,7 @@ class TruthPanel(QWidget):
         self.component.offer({k: f"Component {k + 1}" for k in range(count)})
         self.component.show_value(index)
         self._components.setVisible(bool(count))
+        self.state.setVisible(truth is not None)
 
         lines = numbers_of(truth, index) if truth else []
         values = {path: value for _, line in lines for path, value in line.items()}

@@ -31,6 +31,15 @@ class PlaneDocument(Document[Scene]):
     def shows_truth(self) -> bool:
         return self.scene.view.truth_handles or self.open_page == "Truth"
 
+    def analysis(self) -> Analysis:
+        """Of the present scene, which the frame on screen may lag behind."""
+        analysis = Analysis(self.scene)
+        if shown := self.shown:
+            then, now = ((s.fit_inputs, s.classes, s.layout) for s in (shown.scene, self.scene))
+            if then == now:
+                analysis.learnt = shown.learnt  # a slow fit is not repeated on this thread
+        return analysis
+
     def fit_view(self) -> None:
         self.look(bounds=fitted_bounds(self.scene))
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from bayes_gui.markers import marker_icon
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import button, label, menu_button, menu_text, row
+from bayes_gui.widgets.controls import button, label, menu_button, menu_text
+from bayes_gui.widgets.layout import row
 from engine import edits
 from engine.points import Role
 from engine.wording import counted

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import boxed, column, is_put_away
+from bayes_gui.widgets.layout import boxed, column, is_put_away
 from bayes_gui.workspace import GAP
 
 ROOM_FOR_BOTH = 78  # ems

@@ -7,7 +7,9 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Picker, Slider, button, enable, label, row, styled
+from bayes_gui.widgets.choices import Picker, Slider
+from bayes_gui.widgets.controls import button, enable, label, styled
+from bayes_gui.widgets.layout import row
 from engine.models.model import PosteriorModel
 from engine.scene import Colouring
 

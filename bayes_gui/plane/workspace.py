@@ -34,11 +34,13 @@ from bayes_gui.plane.view import PlaneView
 from bayes_gui.roc.panel import RocPanel
 from bayes_gui.tables.commands import Tables
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, button, column, row
+from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.drawer import Drawer
+from bayes_gui.widgets.layout import Card, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.workspace import GAP, Workspace
 from engine.analysis import Analysis
+from engine.criteria import Threshold
 from engine.memo import Memo
 from engine.models.model import Progress
 from engine.ready_scenes import READY
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
     from bayes_gui.files import Files
 
 IN_DECISION = "priors", "loss", "rule"
+CARDS = "data", "model", "decision", "roc", "scores", "probe"
+OPTIONAL = *CARDS, *IN_DECISION, "tools", "colouring", "pin"
 FIGURE_SIZE = QSize(800, 600)
 LEAST_PLANE, DRAWER_HEIGHT = 24, 18  # in ems
 
@@ -84,7 +88,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.setFocusProxy(self.plane)
 
         self.pipeline.add(self.plane, self.model, self.decision.priors, self.roc, self.scores)
-        self.pipeline.add(self.probe, self.line, self.regression, self.truth, self.fitting)
+        self.pipeline.add(self.data, self.probe, self.line, self.regression, self.fitting)
         self.pipeline.add(
             self.card, self.all_scores, self.confusion, self.gallery, self.decision.rule
         )
@@ -98,6 +102,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             lambda scene: (scene.truths, scene.model, scene.axis_names),
             lambda _: self.plane.ghosts.clear(),
         )
+        document.filed.connect(self._follow_rule)
         self.drawer.open(document.open_page)
         self._take_first_tool()
 
@@ -128,29 +133,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def show_only(self, names: Sequence[str] | None) -> None:
         """A drawer page that is named is opened."""
         self._only, wanted = names, set(names or ())
-        for name in (
-            "data",
-            "model",
-            "priors",
-            "loss",
-            "rule",
-            "roc",
-            "scores",
-            "probe",
-            "tools",
-            "colouring",
-            "pin",
-        ):
-            self.parts[name].setVisible(
-                names is None or name in wanted or (name in IN_DECISION and "decision" in wanted)
-            )
-        self.decision.setVisible(names is None or bool(wanted & {"decision", *IN_DECISION}))
+        self._show_cards()
         page = next((title for title in self.drawer.pages if _part_name(title) in wanted), None)
         self.drawer.show_tabs(names is None)
         self.plane.names_classes = names is not None and not wanted & {"data", "probe"}
         self.drawer.setVisible(names is None or page is not None)
         self.drawer.open(self.document.open_page if names is None else page)
-        self.sides.arrange(self.width())
         self._fold_line()
 
     def veil(self, hidden: bool) -> None:
@@ -218,7 +206,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
         self.figures |= {"Scores": self.scores, "Probe": self.probe}
         self.figures |= {
-            title: pages[title] for title in ("Fitting", "Confusion", "Regression", "Gallery")
+            title: pages[title]
+            for title in ("Fitting", "Card", "Confusion", "Regression", "Gallery")
         }
         self.answers = self.roc, self.scores, self.probe, self.line, self.card, self.all_scores
         self.answers += self.confusion, self.gallery, self.regression
@@ -238,6 +227,21 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
         self.setLayout(body)
         self.sides.arrange(em(ROOM_FOR_BOTH))
+
+    def _show_cards(self) -> None:
+        """A threshold that the user has set always has its control, to let go of it by."""
+        wanted = set(self.parts if self._only is None else self._only)
+        wanted |= set(IN_DECISION) if "decision" in wanted else set()
+        wanted |= {"rule"} if isinstance(self.document.scene.rule, Threshold) else set()
+        wanted |= {"decision"} if wanted & set(IN_DECISION) else set()
+        for name in OPTIONAL:
+            self.parts[name].setVisible(name in wanted)
+        self.sides.arrange(self.width())
+
+    def _follow_rule(self) -> None:
+        """After each step and not during it, when a new card would shift what is dragged."""
+        if self._only is not None:
+            self._show_cards()
 
     def _take_first_tool(self) -> None:
         """An empty plane has nothing to move."""

@@ -57,7 +57,8 @@ class RocChart(Chart):
         if points := reading.points:
             lines.append(("hits {1:.2f} · false alarms {0:.2f}".format(*points[0]), "muted"))
         if d := picture.sensitivity:
-            lines.append((f"{'d′' if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
+            exact = "d′" if reading.scene.model.reads_truth else "model’s d′"
+            lines.append((f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
         self.write(painter, lines, CORNER)
         painter.setPen(colour("ink"))
         painter.setFont(font(1.45, bold=True))

@@ -15,15 +15,9 @@ from bayes_gui.roc.curve import RocChart
 from bayes_gui.roc.reading import Reading, read
 from bayes_gui.roc.tabs import CalibrationChart, HistogramChart, PriorChart
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import (
-    Card,
-    Segmented,
-    live_menu,
-    menu_button,
-    menu_text,
-    row,
-    styled,
-)
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import live_menu, menu_button, menu_text, styled
+from bayes_gui.widgets.layout import Card, row
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
 from engine.criteria import Threshold

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import boxed, described, label, row
+from bayes_gui.widgets.controls import described, label
+from bayes_gui.widgets.layout import boxed, row
 
 
 class Bar(QToolBar):

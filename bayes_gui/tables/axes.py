@@ -8,17 +8,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 from bayes_gui.menus import one_of
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.tables.loader import Loader
-from bayes_gui.widgets.controls import (
-    Choice,
-    Segmented,
-    boxed,
-    button,
-    column,
-    enable,
-    label,
-    menu_text,
-    row,
-)
+from bayes_gui.widgets.choices import Choice, Segmented
+from bayes_gui.widgets.controls import button, enable, label, menu_text
+from bayes_gui.widgets.layout import boxed, column, row
 from engine.projection import PROJECTIONS, project, set_axes
 from engine.scene import Layout, Scene
 

@@ -136,7 +136,7 @@ class Loader(QObject):
             is_taken = self._files.take(scene, request.source)
             self._is_taking = False
             return is_taken
-        document.load(f"Load {Path(request.title).stem}", scene)
+        document.load(f"Load {Path(request.title).stem}", scene, request.title)
         return True
 
     def _is_loaded(self, request: Request) -> bool:

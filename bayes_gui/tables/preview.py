@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QTableView, QWidget
 from bayes_gui.tables.cells import Cells
 from bayes_gui.tables.loader import Loader
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import Card, Choice, button, column, enable, label, row, styled
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, enable, label, styled
+from bayes_gui.widgets.layout import Card, column, row
 from engine.tables import NO_LABEL
 
 ENCODINGS = {

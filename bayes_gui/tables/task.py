@@ -8,7 +8,8 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import button, described, label, row, styled
+from bayes_gui.widgets.controls import button, described, label, styled
+from bayes_gui.widgets.layout import row
 from engine.errors import Cancelled, InputError
 from engine.models.model import Progress
 

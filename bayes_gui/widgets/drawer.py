@@ -7,7 +7,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import Card, Choice, boxed, button, column, row
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button
+from bayes_gui.widgets.layout import Card, boxed, column, row
 
 HEIGHT, LEAST_HEIGHT = 15.5, 8  # of a page, in ems
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QBrush, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from bayes_gui.markers import marker_icon
@@ -85,7 +85,7 @@ class Readout(BareTable):
         for r, row in enumerate(cells):
             for c, cell in enumerate(row):
                 if not shown or cell[1:] != shown[r][c][1:]:
-                    self._items.setItem(r, c, _item(cell))
+                    self._items.setItemData(self._items.index(r, c), _roles(cell))
                 elif cell.text != shown[r][c].text:
                     self._items.setData(self._items.index(r, c), cell.text)
 
@@ -99,13 +99,15 @@ class Readout(BareTable):
             self.setColumnWidth(index, em(width))
 
 
-def _item(cell: Cell) -> QStandardItem:
-    item = QStandardItem(cell.text)
-    item.setForeground(colour(cell.ink))
-    item.setFont(font(cell.scale, bold=cell.bold))
-    item.setToolTip(tooltip(cell.tip))
+def _roles(cell: Cell) -> dict[int, object]:
+    """Not a QStandardItem, whose Python half would never be freed."""
+    role = Qt.ItemDataRole
     side = Qt.AlignmentFlag.AlignLeft if cell.left else Qt.AlignmentFlag.AlignRight
-    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-    if cell.marker:
-        item.setIcon(marker_icon(cell.marker))
-    return item
+    return {
+        role.DisplayRole: cell.text,
+        role.ForegroundRole: QBrush(colour(cell.ink)),
+        role.FontRole: font(cell.scale, bold=cell.bold),
+        role.ToolTipRole: tooltip(cell.tip),
+        role.TextAlignmentRole: (side | Qt.AlignmentFlag.AlignVCenter).value,
+        role.DecorationRole: marker_icon(cell.marker) if cell.marker else None,
+    }

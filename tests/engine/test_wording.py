@@ -3,7 +3,7 @@ import math
 import pytest
 
 from engine import InputError
-from engine.wording import exponential, fraction, number, parse_number
+from engine.wording import exponential, fixed, fraction, number, parse_number
 
 
 @pytest.mark.parametrize("text", ["0.25", "0,25", " 1/4 ", "25%", ".25", "2.5e-1", "0,5 / 2"])
@@ -21,3 +21,7 @@ def test_numbers_are_written_briefly():
     assert [number(x) for x in (-0.0, 0.004, 1234.5, 2e-7)] == ["0", "0.004", "1234", "2e-7"]
     assert [fraction(x) for x in (2 / 3, 0.25, 0.667)] == ["2/3", "0.25", "0.667"]
     assert exponential(-1000 * math.log(10) + math.log(2.6)) == "3e-1000"
+
+
+def test_an_infinite_threshold_or_logarithm_is_written_as_a_sign():
+    assert [number(math.inf), fixed(-math.inf), fraction(math.inf)] == ["∞", "−∞", "∞"]

@@ -59,8 +59,20 @@ def test_unsaved_work_is_dropped_only_on_request(edited):
     assert not len(edited.scene.points)
 
 
+def test_a_ready_scene_is_not_saved_over_the_open_file_and_undo_returns_to_it(edited, tmp_path):
+    edited.window.files.save_to(path := tmp_path / "mine.bayes")
+    edited.space.data.ready_menu.choose("XOR")
+    assert (edited.document.path, edited.document.is_modified) == (None, False)
+    edited.keys("Ctrl+Z")
+    assert (edited.document.path, edited.document.is_modified) == (path, False)
+    edited.keys("P")
+    edited.trace((0, 0))
+    edited.space.data.ready_menu.choose("XOR")
+    assert edited.document.is_modified  # what lies behind it in the history is not saved
+
+
 def test_a_failed_save_keeps_the_work_open(edited, tmp_path):
-    edited.document.path = tmp_path / "gone" / "a.bayes"
+    edited.document.mark_unsaved(tmp_path / "gone" / "a.bayes", "a.bayes")
     work = edited.scene
     answering(Button.Save)
     edited.command("File", "New")

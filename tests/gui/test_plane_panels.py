@@ -326,6 +326,14 @@ def test_the_card_of_one_feature_has_no_angles(drive):
     assert "eigen-axes" not in facts
 
 
+def test_the_fit_that_becomes_the_truth_is_never_one_that_lags(drive):
+    driver = drive(drawn(*clouds(0, 2, 10)))
+    driver.document.edit("Load", lambda _: drawn(*clouds(1, 3, 10)))
+    driver.space.truth.adopt_fit()  # before any frame of the new scene
+    means = [each.mean(axis=0) for each in clouds(1, 3, 10)]
+    assert np.allclose([truth.mean for truth in driver.scene.truths], means)
+
+
 def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
     driver, frames = drive(), []
     driver.space.pipeline.shown.connect(frames.append)

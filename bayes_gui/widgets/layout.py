@@ -1,0 +1,81 @@
+"""Rows, columns and cards."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bayes_gui.theme import em, font
+from bayes_gui.widgets.controls import label
+
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def is_put_away(widget: QWidget) -> bool:
+    """Hidden on purpose, rather than merely not shown yet."""
+    return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
+
+
+def row(*parts: Part, spacing: float = 0.4) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: float = 0.4) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    """A layout as one widget, which can be hidden."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: float) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(em(spacing))
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def replace_contents(layout: QLayout, widget: QWidget) -> None:
+    """Make a widget the only thing in a layout."""
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    layout.addWidget(widget)
+
+
+class Card(QFrame):
+    """A white panel, with a title and perhaps something beside it."""
+
+    def __init__(self, title: str = "", *beside: Part) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.body = column(spacing=0.3)
+        self.body.setContentsMargins(em(0.85), em(0.45), em(0.85), em(0.6))
+        self.setLayout(self.body)
+        if title:
+            self.add_title(title, *beside)
+
+    def add_title(self, title: str, *beside: Part) -> None:
+        self.setAccessibleName(title)
+        heading = label(title)
+        heading.setFont(font(1.08, bold=True))
+        heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.body.addLayout(row(heading, *(beside or [None])))
+
+    def add(self, *parts: Part, spacing: float = 0.33) -> None:
+        self.body.addLayout(column(*parts, spacing=spacing))
