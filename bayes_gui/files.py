@@ -154,7 +154,8 @@ class Files:
     @property
     def _is_dragging(self) -> bool:
         """A modal dialog would swallow the release, and the open gesture would block undo."""
-        return self._window.document.gesture is not None
+        desks = self._window.own, self._window.session.desk
+        return any(each.gesture for desk in desks for each in desk.documents.values())
 
     def _leave_lesson(self) -> None:
         """What is opened is the user's own work, unless it is to become a step."""

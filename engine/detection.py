@@ -49,7 +49,7 @@ class Histograms(NamedTuple):
 
 def score_histograms(curve: Roc) -> Histograms:
     scores, negative, positive = _segments(curve)
-    finite = np.abs(scores) < 1e299
+    finite = (np.abs(scores) < 1e299) & (negative + positive > 0)
     low, high = -1.0, 1.0
     if finite.any():
         weights = (negative + positive)[finite]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLayout,
+    QLineEdit,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -53,6 +54,8 @@ def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: float) -> QBox
 def replace_contents(layout: QLayout, widget: QWidget) -> None:
     """Make a widget the only thing in a layout."""
     while (item := layout.takeAt(0)) and (old := item.widget()):
+        for field in old.findChildren(QLineEdit):
+            field.setModified(False)  # half-typed text was meant for a scene that has gone
         old.hide()
         old.deleteLater()
     layout.addWidget(widget)

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from engine import Analysis, InputError, Role, edits
 from engine.detection import PRIORS, calibration, risk_against_prior, score_histograms, sensitivity
-from engine.roc import operating_points
+from engine.roc import Roc, operating_points
 from engine.sources import roc_on, scores_on
 from engine.splitting import split
 from engine.thresholds import bayes_threshold
@@ -204,3 +204,11 @@ def test_tuned_priors_find_the_proportions_of_the_validation_points():
     scene = edits.set_role(scene, np.r_[500:9500, 10000:11000], Role.VALIDATION)
     tuned = tuned_priors(replace(scene, priors="equal"), Analysis(scene))
     assert tuned.priors == pytest.approx((0.9, 0.1), abs=0.04)
+
+
+def test_score_histograms_ignore_finite_scores_that_no_case_has():
+    thresholds = np.array([np.inf, 1e300, 0, -1e300])
+    curve = Roc(np.array([0.0, 0, 0, 1]), np.array([0.0, 1, 1, 1]), thresholds)
+    edges, negative, positive = score_histograms(curve)
+    assert np.isfinite(edges).all()
+    assert (negative[0], positive[-1]) == (1, 1)

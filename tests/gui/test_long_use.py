@@ -5,9 +5,13 @@ import weakref
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QStandardItem
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
+from scenes import clouds, drawn
 
 from bayes_gui.widgets.readout import Cell, Readout
+from engine.edits import add_class
+from engine.lessons.library import shipped_lessons
 
 
 def test_rebuilding_the_widgets_frees_the_old_caches(drive):
@@ -54,3 +58,34 @@ def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):
     assert not asked
     driver.keys("Ctrl+O")
     assert asked
+
+
+def half_typed(driver, label):
+    driver.click(field := driver.space.decision.priors.fields[label])
+    QTest.keyClicks(field, "0.9")
+    return field
+
+
+def test_escape_abandons_what_is_being_typed(drive):
+    driver = drive()
+    field = half_typed(driver, 0)
+    driver.keys("Esc")
+    assert field.text() != "0.9"
+    driver.window.files.finish_typing()
+    assert not driver.document.is_modified
+
+
+def test_half_typed_text_does_not_reach_the_next_scene(drive):
+    driver = drive(drawn(*clouds(0, 3, 5)))
+    half_typed(driver, 2)
+    driver.document.reset(drawn(*clouds(0, 2, 5)))
+    assert not driver.document.is_modified
+
+
+def test_no_question_is_asked_when_a_drag_in_a_lesson_is_interrupted(drive):
+    driver = drive()
+    driver.document.edit("Add class", add_class)
+    driver.window.files.open(shipped_lessons()[0])
+    driver.document.begin("Drag")
+    driver.window.files.new()  # a question would wait here for ever
+    assert driver.document.is_modified
