@@ -1,7 +1,10 @@
 """From each change of the document to a frame in every visible view. GUI thread only."""
 
 import gc
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -10,6 +13,7 @@ from bayes_gui.document import Document
 from bayes_gui.worker import Analyse, Frame, Job, Request, Stage, Worker
 from engine.errors import InputError
 
+QUICK = 0.012  # seconds
 SETTLE_AFTER_MS = 120
 COLLECT_AFTER_MS = 3000
 
@@ -31,7 +35,7 @@ class LiveView(Protocol):
 class Pipeline(QObject):
     shown = Signal(object)  # a Frame, once its views have it
     progressed = Signal(float)
-    _arrived = Signal(object)
+    _posted = Signal()
 
     def __init__(self, document: Document[Any], analyse: Analyse) -> None:
         super().__init__()
@@ -39,8 +43,10 @@ class Pipeline(QObject):
         self.is_settled = False
         self._views: list[LiveView] = []
         self._latest: Request | None = None
-        self._worker = Worker(analyse, self._arrived.emit, self.progressed.emit)
-        self._arrived.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._arrivals: SimpleQueue[Frame] = SimpleQueue()
+        self._is_quick = self._is_awaited = False
+        self._worker = Worker(analyse, self._deliver, self.progressed.emit)
+        self._posted.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self._soon = self._timer(0, self.refresh)
         self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
         # Left to itself the cycle collector could destroy a Qt object on the worker's thread.
@@ -57,6 +63,9 @@ class Pipeline(QObject):
         self._soon.stop()
         self._settling.stop()
         self._submit(Stage.LIVE)
+        if self._is_quick:
+            self._is_awaited = True
+            self._posted.emit()  # Qt handles this before it repaints
 
     def refresh_soon(self) -> None:
         self.is_settled, self._latest = False, None
@@ -78,6 +87,23 @@ class Pipeline(QObject):
         self._latest = Request(self.document.scene, stage, {v: job for v, job in wanted if job})
         self.is_settled = False
         self._worker.submit(self._latest)
+
+    def _deliver(self, frame: Frame) -> None:
+        """On the worker's thread."""
+        self._arrivals.put(frame)
+        self._posted.emit()
+
+    def _collect(self) -> None:
+        """While frames are quick, wait for this one: its control is then painted with it, once."""
+        deadline = time.monotonic() + QUICK * self._is_awaited
+        self._is_awaited = False
+        with suppress(Empty):
+            while True:
+                frame = self._arrivals.get(timeout=max(0, deadline - time.monotonic()))
+                if frame.request.stage is Stage.LIVE:
+                    self._is_quick = frame.seconds < QUICK
+                deadline = 0 if frame.request is self._latest else deadline
+                self._show(frame)
 
     def _show(self, frame: Frame) -> None:
         request = frame.request

@@ -35,6 +35,9 @@ class Shell(QWidget):
         self.hint.setMinimumWidth(1)
         self.progress = described(QProgressBar(textVisible=False), "Progress of the fit")
         self.progress.setFixedWidth(em(14))
+        # If it moved the views as it came, their new frame would start the slow job again.
+        (policy := self.progress.sizePolicy()).setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(policy)
         self._lesson = column(self.lesson_bar, spacing=GAP)
         status = row(self.hint, None, self.progress)
         status.setContentsMargins(em(0.8), em(0.15), em(0.8), em(0.25))

@@ -41,6 +41,7 @@ class Frame:
     analysis: Any = None
     results: dict[Any, Any] = field(default_factory=dict)
     error: Exception | None = None
+    seconds: float = 0.0  # that it took
 
 
 class Worker:
@@ -82,7 +83,8 @@ class Worker:
             return None if self._stopping else request
 
     def _run(self, request: Request) -> Frame:
-        report_at = time.monotonic() + PATIENCE
+        began = time.monotonic()
+        report_at = began + PATIENCE
         yield_at = report_at if request.stage is Stage.LIVE else 0
 
         def progress(fraction: float) -> None:
@@ -106,4 +108,5 @@ class Worker:
             raise
         except Exception as error:  # raised again on the GUI thread; this one must live on
             frame.error = error
+        frame.seconds = time.monotonic() - began
         return frame

@@ -5,7 +5,6 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex
 from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
-    QGraphicsItem,
     QHeaderView,
     QLineEdit,
     QPushButton,
@@ -23,7 +22,6 @@ from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import em
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Readout
 
 Index = QModelIndex | QPersistentModelIndex
@@ -69,12 +67,6 @@ def _needed(header: QHeaderView) -> int:
         em(2) if header.sectionResizeMode(k) == stretch else header.sectionSize(k)
         for k in range(header.count())
     )
-
-
-def sharpen_axes(plot: Plot) -> None:
-    """On screen they come from a pixmap."""
-    for axis in plot.x_axis, plot.y_axis:
-        axis.setCacheMode(QGraphicsItem.CacheMode.NoCache)
 
 
 class MarkerDelegate(QStyledItemDelegate):

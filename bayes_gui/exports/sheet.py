@@ -22,7 +22,6 @@ from bayes_gui.exports.posing import (
     MarkerDelegate,
     ProbeMark,
     drop_controls,
-    sharpen_axes,
     unroll,
 )
 from bayes_gui.files import Files
@@ -30,7 +29,6 @@ from bayes_gui.pipeline import LiveView
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import colour, em
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Readout
 from bayes_gui.workspace import GAP, workspace_type
 from engine.saved import Saved
@@ -133,8 +131,6 @@ class Sheet(QWidget):
         whole.setContentsMargins(*[em(GAP)] * 4)
         whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(whole)
-        for plot in self.findChildren(Plot):
-            sharpen_axes(plot)
         for table in self.findChildren(Readout):
             table.setItemDelegate(MarkerDelegate(table))
 

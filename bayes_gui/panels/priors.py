@@ -64,7 +64,8 @@ class PriorsPanel(QWidget):
     def show_result(self, priors: Vector | None) -> None:
         if priors and priors != self._derived:
             self._derived = priors
-            self._show()
+            if isinstance(self.document.scene.priors, str):
+                self._show()
 
     def badge(self, each: SceneClass) -> QWidget:
         """What stands before a class's slider."""

@@ -30,15 +30,22 @@ class Working(NamedTuple):
 
 def working(analysis: Analysis) -> Working | None:
     scene = analysis.scene
-    if not scene.view.probe or not analysis.fit.present.any():
+    if not (place := scene.view.probe) or not analysis.fit.present.any():
         return None
-    probe, near = analysis.probe(scene.view.probe), nearness(analysis, scene.view.probe)
+    inputs = analysis.fit, analysis.rule, analysis.training.sample, scene.classes, scene.actions
+    shown = place, scene.view.probe_table
+    return analysis.memo("working", lambda *_: _worked(analysis, place), inputs, shown)
+
+
+def _worked(analysis: Analysis, place: tuple[float, float]) -> Working:
+    scene = analysis.scene
+    probe, near = analysis.probe(place), nearness(analysis, place)
     return Working(
         _bayes_cells(analysis, probe, near),
         [_risk_cells(scene, probe, action) for action in analysis.bayes_rule.options],
         verdict_of(scene, probe, by_threshold=analysis.cut is not None),
         (*scene.action_colours, "muted")[probe.action],
-        _filled_in(analysis, scene.view.probe),
+        _filled_in(analysis, place),
         near,
     )
 

@@ -24,7 +24,7 @@ MOST_RINGS = 1500  # more would hide the points
 @dataclass(frozen=True, eq=False)
 class Layers:
     scene: Scene
-    viewport: Viewport  # in device pixels, as are the picture and the crowd
+    viewport: Viewport  # in device pixels, as is the crowd
     picture: Picture | None
     rivals: dict[
         str, Floats
@@ -47,7 +47,7 @@ def prepare_layers(
     def picture(fine: bool) -> Picture | None:
         if fine:
             return draw_settled(analysis, viewport, paper())
-        return draw_plane(analysis, viewport, draft, paper())
+        return draw_plane(analysis, viewport.anchored(draft), draft, paper())
 
     style = view.colouring, view.pale_doubt, view.contours, colours
     marks = scene.points, scene.axes, view.test_points, viewport, colours
@@ -125,6 +125,8 @@ def _rivals(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
 
 def _boundary(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Floats:
     def trace(fine: bool) -> Floats:
-        return viewport.to_plane(draw_boundary(analysis, viewport, 2 if fine else round(8 * ratio)))
+        step = 2 if fine else round(8 * ratio)
+        sampled = viewport if fine else viewport.anchored(step)
+        return sampled.to_plane(draw_boundary(analysis, sampled, step))
 
     return analysis.memo.refined("boundary", settled, trace, analysis.fit, analysis.rule, viewport)

@@ -60,7 +60,7 @@ class PlanePainter:
 
     def background(self, layers: Layers | None) -> None:
         picture = layers.picture if layers else None
-        if not picture or picture.viewport[:4] != self.viewport[:4]:
+        if not picture or not picture.viewport.covers(self.viewport):
             self.painter.fillRect(self.frame, QColor(paper().blank))
         if picture:
             self.painter.save()
@@ -89,7 +89,7 @@ class PlanePainter:
         for name, curves in layers.rivals.items():
             stroke(self.painter, self.viewport.to_pixels(curves), rival_pen(name))
         if layers.picture:
-            boundary = self._from(layers.viewport, layers.picture.boundary)
+            boundary = self._from(layers.picture.viewport, layers.picture.boundary)
             stroke(self.painter, boundary, boundary_pen())
 
     def points(self, scene: Scene, layers: Layers | None, selection: Integers) -> None:

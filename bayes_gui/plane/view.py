@@ -105,8 +105,8 @@ class PlaneView(Plot):
 
     def leave_ghost(self) -> None:
         """Keep the boundary that is on screen, faintly."""
-        if self.layers and self.layers.picture:
-            self.ghosts.append(self.layers.viewport.to_plane(self.layers.picture.boundary))
+        if self.layers and (picture := self.layers.picture):
+            self.ghosts.append(picture.viewport.to_plane(picture.boundary))
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         if not self._drag:

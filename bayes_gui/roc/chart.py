@@ -16,6 +16,7 @@ from bayes_gui.widgets.plot import Plot
 from engine import edits
 from engine.analysis import Analysis
 from engine.arrays import Floats
+from engine.memo import same
 from engine.plane.viewport import Viewport
 from engine.scene import Bounds
 
@@ -51,10 +52,17 @@ class Chart(Plot):
         """Edit the document."""
 
     def show_content(self, reading: Reading | None, content: Any) -> None:
-        self.reading, self.content = reading, content
+        before, self.reading, self.content = self._drawn(), reading, content
         if not isinstance(content, str) and not self._is_dragging:
             self.frame_content()
-        self.viewport().update(self.area.adjusted(-em(), -em(), em(), em()))
+        if not same(before, self._drawn()):
+            reach = em(0.5)  # of a dot or a line, beyond the area
+            self.viewport().update(self.area.adjusted(-reach, -em(), em(), reach))
+
+    def _drawn(self) -> object:
+        reading = self.reading
+        about = reading and (reading.curve, reading.scores, reading.threshold, reading.inks)
+        return about, self.content
 
     def show_axes(self, bounds: Bounds, across: str, up: str) -> None:
         self._bounds = bounds
@@ -133,3 +141,4 @@ class Chart(Plot):
             self._is_dragging = False
             self.document.end()
             self.show_content(self.reading, self.content)
+            self.viewport().update()

@@ -9,7 +9,7 @@ import math
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QRegion, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QStyleOptionGraphicsItem
 
 from bayes_gui.theme import COLOURS, colour, em, font
 from engine.wording import number
@@ -21,11 +21,11 @@ _BELOW = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side, textPen=colour("muted"))
-        self.setStyle(tickFont=font(0.92), hideOverlappingLabels=False)
+        self.setStyle(tickFont=font(0.92), hideOverlappingLabels=False, tickLength=0)
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str) -> None:
@@ -40,31 +40,36 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self.setLabel(html.escape(title), color=COLOURS["ink"])
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
-            self.update()
+            # Not `update`: by way of the scene it makes the window repaint twice.
+            self.scene().views()[0].viewport().update(self.sceneBoundingRect().toAlignedRect())
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         least = (high - low) / max(3.4, size / em(5 if self.orientation == "left" else 7))
         unit = 10.0 ** math.floor(math.log10(least or 1))
         return [(next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least), 0)]
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
         """pyqtgraph's own measures every label, which would be a fifth of each frame of a pan."""
         (low, high), width, height = self._shown, self.width(), self.height()
         is_upright = self.orientation == "left"
         step = self.tickSpacing(low, high, height if is_upright else width)[0][0]
+        exposed = option.exposedRect
+        has_text = exposed.left() < width - em(0.55) if is_upright else exposed.bottom() > em(0.55)
         painter.setFont(self.style["tickFont"])
         painter.setPen(self.textPen())
         lines = [QRectF(width - 1, 0, 1, height + 1) if is_upright else QRectF(0, 0, width, 1)]
         for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
-            along, text = (count * step - low) / (high - low), number(count * step, 6)
+            along = (count * step - low) / (high - low)
             if is_upright:
                 y = round((1 - along) * height)
                 lines.append(QRectF(width - 5, y, 4, 1))
-                painter.drawText(QRectF(0, y - em(), width - em(0.55), 2 * em()), _RIGHT, text)
+                box, side = QRectF(0, y - em(), width - em(0.55), 2 * em()), _RIGHT
             else:
                 x = round(along * width) - 1
                 lines.append(QRectF(x, 0, 1, 5))
-                painter.drawText(QRectF(x - em(4), em(0.35), em(8), em(2)), _BELOW, text)
+                box, side = QRectF(x - em(4), em(0.35), em(8), em(2)), _BELOW
+            if has_text:
+                painter.drawText(box, side, number(count * step, 6))
         for line in lines:
             painter.fillRect(line, colour("faint"))
 
@@ -78,6 +83,7 @@ class Plot(QGraphicsView):
         self.setScene(QGraphicsScene(self))
         self.setFrameShape(self.Shape.NoFrame)
         self.setInteractive(False)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
         self.setAcceptDrops(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -10,8 +10,8 @@ from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, Mask
 from engine.decision import Rule, first_least
 from engine.grid import Bands
-from engine.models import Fit
 from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
+from engine.plane.kept_field import KeptField
 from engine.plane.shading import Band, Paper, Pixels, Scale, shading
 from engine.plane.viewport import Viewport
 
@@ -105,8 +105,8 @@ class Sampler:
         self.tied = np.zeros(self.actions.shape, bool)
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
-        if step > 2:  # small enough to keep, so that a prior or a loss samples no model
-            self._kept = analysis.memo("field", _whole_field, analysis.fit, self.xs, self.ys)
+        if step > 2:  # small enough to keep
+            self._kept = analysis.memo("field", KeptField)(analysis.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
         """Flat node numbers with their samples. Close calls come a second time, made exactly."""
@@ -178,10 +178,6 @@ def _band(rule: Rule, log_likelihoods: Floats, actions: Integers) -> Band:
     return Band(joint, evidence, joint.sum(axis=0), actions)
 
 
-def _whole_field(fit: Fit, xs: Floats, ys: Floats) -> Floats:
-    return fit.on_grid(xs, ys)(slice(None))
-
-
 def _in_pixels(curves: Floats, step: int) -> Floats:
     return (curves - 0.5) * step
 
@@ -198,7 +194,7 @@ def _contours(analysis: Analysis, viewport: Viewport, step: int = 4) -> Floats:
     """Where the largest posterior passes each level, found on its log-odds."""
     from contourpy import LineType, contour_generator
 
-    field = analysis.memo("contour field", _whole_field, analysis.fit, *viewport.grid(step))
+    field = analysis.memo("contour field", KeptField)(analysis.fit, *viewport.grid(step))
     log_joint = analysis.rule.log_joint(field.reshape(len(field), -1))
     odds_against = (
         np.exp((log_joint - log_joint.max(axis=0)).clip(-60, 0)).sum(axis=0, dtype=float) - 1

@@ -60,6 +60,19 @@ class Viewport(NamedTuple):
         corners = np.array([[0, self.height], [self.width, 0]]) - np.asarray(about)
         return _bounds(*self.to_plane(corners / factor + np.asarray(about)))
 
+    def anchored(self, step: int) -> "Viewport":
+        """A little larger, with its grid fixed to the plane, so that a pan keeps the same nodes."""
+        across, up = (np.abs(self.pixel) * step).tolist()
+        columns, rows = (-(-size // step) + 1 for size in (self.width, self.height))
+        left, top = self.left - self.left % across, self.top + -self.top % up
+        return Viewport(
+            left, left + columns * across, top - rows * up, top, columns * step, rows * step
+        )
+
+    def covers(self, other: "Viewport") -> bool:
+        is_as_wide = self.left <= other.left and other.right <= self.right
+        return is_as_wide and self.bottom <= other.bottom and other.top <= self.top
+
     def grid(self, step: int) -> tuple[Floats, Floats]:
         """The xs and ys of samples at the centres of step x step blocks, from the top left.
 

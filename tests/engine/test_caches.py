@@ -48,3 +48,21 @@ def test_a_prior_drag_does_not_sample_the_model_again(analyse, monkeypatch):
     monkeypatch.setattr(type(analyse(scene).fit), "on_grid", None)
     after = draw_plane(analyse(replace(scene, priors=(8, 1, 1))), viewport, 4)
     assert (before.image != after.image).any()
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "knn", "mixture", "neural"])
+@pytest.mark.parametrize("shift", [(13, 0), (-9, 21), (0, -3), (900, 0)])
+def test_a_pan_samples_only_what_is_new_and_draws_the_same(analyse, monkeypatch, kind, shift):
+    scene, viewport = (
+        drawn(*clouds(0, count=40), model={"kind": kind}),
+        Viewport(-4, 4, -3, 3, 400, 300),
+    )
+    panned = Viewport.showing(viewport.panned(shift), 400, 300, True)
+    assert panned.anchored(4).covers(panned)
+    afresh = draw_plane(Analysis(scene), panned.anchored(4), 4)
+    draw_plane(analyse(scene), viewport.anchored(4), 4)
+    if shift[0] < 400:
+        monkeypatch.setattr(type(analyse(scene).fit), "on_grid", None)
+    slid = draw_plane(analyse(scene), panned.anchored(4), 4)
+    assert np.abs(slid.image.view(np.uint8) - afresh.image.view(np.uint8).astype(int)).max() <= 1
+    np.testing.assert_allclose(slid.boundary, afresh.boundary, atol=0.05)

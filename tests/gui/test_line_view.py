@@ -65,7 +65,7 @@ def test_a_slices_threshold_is_the_planes_and_one_step_of_undo(drive):
     drag(driver, 1.347, 2, 2.5)
     assert driver.scene.rule.log_ratio == pytest.approx(2 * 2.5 - 2, abs=0.06)
     layers = driver.space.plane.layers
-    xs = layers.viewport.to_plane(layers.picture.boundary)[0, 0]
+    xs = layers.picture.viewport.to_plane(layers.picture.boundary)[0, 0]
     assert xs == pytest.approx(2.5, abs=0.04)
     driver.document.undo()
     assert (driver.scene.rule, driver.document.history.past) == (MinimumRisk(), [])

@@ -6,7 +6,7 @@ import weakref
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 from scenes import clouds, drawn
 
 from bayes_gui.widgets.readout import Cell, Readout
@@ -46,6 +46,17 @@ def test_a_readout_keeps_nothing_of_its_earlier_cells(qapp):
         table.show_cells([[Cell(str(k), bold=k % 4 < 2)]])
     assert table.model().index(0, 0).data() == "19"
     assert items() <= before
+
+
+def test_the_progress_bar_moves_nothing_as_it_comes(drive):
+    shell = drive().window.shell
+    shell.progress.setFixedHeight(30)
+    shell.hint.hide()  # as when presenting
+    QApplication.processEvents()
+    without = shell.sizeHint()
+    shell.progress.show()
+    QApplication.processEvents()
+    assert shell.sizeHint() == without
 
 
 def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):

@@ -31,7 +31,7 @@ def row_of(readout, title):
 def boundary_xs(driver):
     driver.settle()
     layers = driver.space.plane.layers
-    xs = layers.viewport.to_plane(layers.picture.boundary)[:, 0]
+    xs = layers.picture.viewport.to_plane(layers.picture.boundary)[:, 0]
     return np.nanmin(xs), np.nanmax(xs)
 
 

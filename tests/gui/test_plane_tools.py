@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 from scenes import clouds, drawn, fish, written
@@ -31,7 +31,7 @@ def test_the_first_two_clicks_make_a_boundary_between_them(drive):
     driver.settle()
     assert driver.scene.points.labels.tolist() == [0, 1]
     layers = driver.space.plane.layers
-    xs = layers.viewport.to_plane(layers.picture.boundary)[:, 0]
+    xs = layers.picture.viewport.to_plane(layers.picture.boundary)[:, 0]
     assert np.nanmin(xs) == pytest.approx(1, abs=0.05) == np.nanmax(xs)
     assert any("floored" in note for note in layers.notes)
 
@@ -196,3 +196,25 @@ def test_holding_resample_leaves_earlier_boundaries_as_one_step(drive):
     driver.release(button, button.rect().center())
     assert driver.scene.seed >= 3
     assert len(driver.document.history.past) == 1
+
+
+def test_a_pan_repaints_the_window_once_and_leaves_the_roc_alone(drive):
+    driver, painted = drive(), []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.append(watched.parent())
+            return False
+
+    space, start, watcher = driver.space, driver.pixel((8, 8)), Watcher()
+    for plot in space.line.plot, space.roc.chart:
+        plot.viewport().installEventFilter(watcher)
+    driver.press(driver.plane, start, Qt.MouseButton.RightButton)
+    driver.settle()
+    painted.clear()
+    driver.move(driver.plane, start + QPoint(30, 0))
+    driver.until(lambda: space.plane.layers.scene is driver.scene)
+    QApplication.processEvents()
+    assert painted == [space.line.plot]
+    driver.release(driver.plane, start + QPoint(30, 0), Qt.MouseButton.RightButton)
