@@ -51,7 +51,7 @@ _caches: list[Any] = []
 
 def cached(function: Function) -> Function:
     """Remember results that depend on the look, until it changes."""
-    _caches.append(remembering := lru_cache(256)(function))
+    _caches.append(remembering := lru_cache(512)(function))
     return cast(Function, remembering)
 
 
@@ -75,6 +75,7 @@ def paper() -> Paper:
     return _PAPERS[look.theme]
 
 
+@cached
 def em(multiple: float = 1.0) -> int:
     """A length in pixels, as a multiple of the type size."""
     return round(multiple * look.type_size)

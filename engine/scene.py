@@ -1,7 +1,6 @@
 """The scene: one frozen value that holds everything a plane shows."""
 
 import math
-from collections import Counter
 from itertools import chain, count
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -174,9 +173,8 @@ class Scene(Saved, frozen=True):
         limits.refuse_past(limits.CLASSES, size, "classes")
         limits.refuse_past(limits.CLASSES, len(self.further_actions), "further actions")
         for names, many in (self.names, "classes"), (self.actions, "actions"):
-            name, uses = Counter(names).most_common(1)[0]
-            if uses > 1:
-                raise InputError(f"two {many} are named “{name}”")
+            if len(set(names)) < len(names):
+                raise InputError(f"two {many} are named “{max(names, key=names.count)}”")
             if not all(map(str.strip, names)):
                 raise InputError(f"all {many} need a name")
         if self.points.labels.max(initial=0) >= size:

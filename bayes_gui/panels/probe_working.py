@@ -103,7 +103,10 @@ def _bayes_cells(analysis: Analysis, probe: Probe, near: Nearness | None) -> lis
         total = heading("p(x) =", "The evidence: the sum of the joints.")
         footer = [[Cell(""), Cell(""), total, evidence, Cell("")]] if has_density else []
     posterior = [heading("P(ω|x)", "The posterior: the joint divided by the evidence.")]
-    posterior += [Cell(f"{each:.3f}", bold=True, tip=number(each, 6)) for each in probe.posterior]
+    posterior += [
+        Cell(f"{each:.3f}", bold=True, tip=number(each) if each < 5e-4 else "")
+        for each in probe.posterior
+    ]
     names = [Cell(""), *map(class_cell, scene.classes)]
     return [*map(list, zip(names, *columns, posterior, strict=True)), *footer]
 

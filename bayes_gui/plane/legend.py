@@ -1,5 +1,6 @@
 """The words on the plane: its legend, its remarks, and the prompt while it is empty."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPixmap
 
+from bayes_gui import theme
 from bayes_gui.drawing import is_exporting, pen, stamp
 from bayes_gui.markers import class_sprite
 from bayes_gui.plane.layers import Layers
@@ -100,7 +102,7 @@ def paint_legend(
     if is_exporting():
         _paint_entries(painter, entries, room, ratio)
     else:
-        painter.drawPixmap(0, 0, _pixmap(entries, room, ratio))
+        painter.drawPixmap(0, 0, _pixmap(entries, room, ratio, theme.look))
     painter.restore()
 
 
@@ -121,8 +123,8 @@ def _laid_out(entries: tuple[Entry, ...], room: int) -> tuple[QSize, list[tuple[
     return QSize(widest + em(0.3), y + em(LINE + 0.4)), placed
 
 
-@cached
-def _pixmap(entries: tuple[Entry, ...], room: int, ratio: float) -> QPixmap:
+@lru_cache(4)  # few, since a scale's numbers can change with every frame
+def _pixmap(entries: tuple[Entry, ...], room: int, ratio: float, look: theme.Look) -> QPixmap:
     pixmap = QPixmap(_laid_out(entries, room)[0] * ratio)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -105,10 +105,11 @@ class Chart(Plot):
             room = self.frame.adjusted(em(0.5), 0, -em(0.4), 0)
             room.translate(0, -gap if corner & Align.AlignBottom else gap)
             painter.setPen(colour(ink))
-            shown = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(room.width())
-            )
-            painter.drawText(room, corner, shown)
+            if len(text) * em(0.55) > room.width():  # measuring it is slow
+                text = painter.fontMetrics().elidedText(
+                    text, Qt.TextElideMode.ElideRight, int(room.width())
+                )
+            painter.drawText(room, corner, text)
 
     def set_threshold(self, log_ratio: float) -> None:
         self.document.edit(self.gesture, edits.set_threshold, log_ratio)

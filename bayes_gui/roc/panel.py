@@ -79,8 +79,10 @@ class RocPanel(Card):
         tab = (self.reading or self.document).scene.view.roc_tab
         self.charts[tab].show_content(self.reading, content)
         caption = _caption(self.reading) if self.reading else ""
-        fitting = self.about.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, em(20))
-        self.about.setText(menu_text(fitting))
+        if caption != self.about.accessibleDescription():
+            self.about.setAccessibleDescription(caption)
+            metrics, middle = self.about.fontMetrics(), Qt.TextElideMode.ElideMiddle
+            self.about.setText(menu_text(metrics.elidedText(caption, middle, em(20))))
 
     def _show_tab(self, tab: RocTab) -> None:
         self.tabs.show_value(tab)

@@ -8,7 +8,7 @@ import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QRegion, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QStyleOptionGraphicsItem
 
 from bayes_gui.theme import COLOURS, colour, em, font
@@ -20,7 +20,7 @@ _BELOW = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
-        super().__init__(side, textPen=colour("muted"))
+        super().__init__(side)
         self.setStyle(tickFont=font(0.92), hideOverlappingLabels=False, tickLength=0)
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
@@ -53,10 +53,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         (low, high), width, height = self._shown, self.width(), self.height()
         is_upright = self.orientation == "left"
         step = self.tickSpacing(low, high, height if is_upright else width)[0][0]
-        exposed = option.exposedRect
+        exposed, ink = option.exposedRect, colour("faint")
         has_text = exposed.left() < width - em(0.55) if is_upright else exposed.bottom() > em(0.55)
         painter.setFont(self.style["tickFont"])
-        painter.setPen(self.textPen())
+        painter.setPen(colour("muted"))
         lines = [QRectF(width - 1, 0, 1, height + 1) if is_upright else QRectF(0, 0, width, 1)]
         for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
             along = (count * step - low) / (high - low)
@@ -71,7 +71,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             if has_text:
                 painter.drawText(box, side, number(count * step, 6))
         for line in lines:
-            painter.fillRect(line, colour("faint"))
+            painter.fillRect(line, ink)
 
 
 class Plot(QGraphicsView):
@@ -122,6 +122,14 @@ class Plot(QGraphicsView):
         self.x_axis.setHeight(below)
         self.y_axis.setGeometry(QRectF(left - self._left, top, self._left, height))
         self.x_axis.setGeometry(QRectF(left, top + height, width, below))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.area.contains(event.rect()):
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:  # the axes are not touched, so skip the scene
+            self.drawBackground(painter, event.rect())
+            self.drawForeground(painter, event.rect())
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()

@@ -91,4 +91,5 @@ def cell_text(column: Column, row: int) -> str:
     """As it was understood. Empty if it is missing."""
     if (code := column.codes[row]) != NO_WORD:
         return column.words[code]
-    return "" if math.isnan(number := column.numbers[row]) else write_number(number)
+    number = column.numbers[row]
+    return "" if math.isnan(number) else write_number(number).replace("inf", "∞")

@@ -85,7 +85,8 @@ def frame_times(driver, widget, start, button=LEFT, reach=40):
 
 
 def point(driver):
-    return frame_times(driver, driver.plane, driver.pixel(driver.scene.points.values[0]))
+    first = driver.scene.points.columns(driver.scene.axes)[0]
+    return frame_times(driver, driver.plane, driver.pixel(first))
 
 
 def spray(driver):

@@ -34,10 +34,10 @@ def report(title, scene, gestures, prepare=lambda driver: None):
     spread = max(np.percentile(frames, 95) / np.median(frames) for frames in times.values())
     stall = 1e3 * max(frames.stall for frames in times.values())
     is_small = len(scene.points) <= 10_000 or scene.model.kind == "gaussian"
-    peer = 1e3 * peer_frame_seconds(scene, 3) if is_small else np.nan
+    peer = 1e3 * peer_frame_seconds(scene, 3) if is_small else 0
     print(
-        f"{title:34}p95/p50 {spread:4.2f}  stall {stall:3.0f}  peer {peer:5.0f}",
-        f"{peer / max(medians.values()):5.1f}x ",
+        f"{title:34}p95/p50 {spread:4.2f}  stall {stall:3.0f}",
+        f" peer {peer:5.0f} {peer / max(medians.values()):5.1f}x " if peer else " " * 19,
         *(f"{name} {median:.1f}" for name, median in medians.items()),
         flush=True,
     )
@@ -61,7 +61,6 @@ def sizes():
 def windows():
     def open_all(driver):
         driver.open_drawer("Scores")
-        driver.document.toggle_pin()
         driver.document.look(contours=True, roc_hull=True, roc_against="all")
 
     for title, prepare in {

@@ -5,6 +5,7 @@ from numpy.testing import assert_array_equal
 from engine import limits
 from engine.errors import InputError
 from engine.tables import read_table
+from engine.tables.preview import cell_text
 
 ROWS = "1.5,2.25,a\n-0.5,3,b\n4,0.125,a\n"
 CLEAN = "x,y,k\n" + ROWS
@@ -181,3 +182,8 @@ def test_something_new_far_down_a_long_file(load, usual, late, row, name):
 def test_line_numbers_hold_in_a_long_file(load):
     with pytest.raises(InputError, match="line 12001: a number"):
         load("1.5,2,a\n\n" * 6000 + "inf,2,a\n")
+
+
+def test_the_preview_writes_an_infinite_cell_as_a_sign(table_of):
+    column = table_of("x,k\n1,a\n1e999,b\n").columns[0]
+    assert [cell_text(column, row) for row in (0, 1)] == ["1", "∞"]
