@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from bayes_gui.document import Document
+from bayes_gui.memory import release_memory
 from bayes_gui.worker import Analyse, Frame, Job, Request, Stage, Worker
 from engine.errors import InputError
 
@@ -51,7 +52,7 @@ class Pipeline(QObject):
         self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
         # Left to itself the cycle collector could destroy a Qt object on the worker's thread.
         gc.disable()
-        self._collecting = self._timer(COLLECT_AFTER_MS, gc.collect)
+        self._collecting = self._timer(COLLECT_AFTER_MS, release_memory)
         document.changed.connect(self.refresh)
 
     def add(self, *views: LiveView) -> None:

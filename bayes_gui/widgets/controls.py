@@ -43,6 +43,12 @@ def styled(control: Control, style: str) -> Control:
     return control
 
 
+def paints_its_own_paper(widget: QWidget) -> None:
+    """Otherwise each of its repaints would also fill the card and the window underneath."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+    widget.setAutoFillBackground(False)
+
+
 def label(text: str = "", *, muted: bool = False, wrap: bool = False) -> QLabel:
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     return styled(result, "muted") if muted else result

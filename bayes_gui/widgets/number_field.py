@@ -63,7 +63,8 @@ class NumberField(QLineEdit):
         self._text = text if text is not None else "" if value is None else _fitting(value)
         if not self.isModified() and self._text != self.text():
             self.setText(self._text)
-            self.setCursorPosition(0)
+            if len(self._text) > MOST_LETTERS:
+                self.setCursorPosition(0)
 
     def _finish(self) -> None:
         if self.isModified():

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QRegion, QResizeE
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QStyleOptionGraphicsItem
 
 from bayes_gui.theme import COLOURS, colour, em, font
+from bayes_gui.widgets.controls import paints_its_own_paper
 from engine.wording import number
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -88,9 +89,7 @@ class Plot(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # Otherwise each repaint would also fill the card and the window underneath.
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.viewport().setAutoFillBackground(False)
+        paints_its_own_paper(self.viewport())
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.scene().addItem(self.x_axis)
         self.scene().addItem(self.y_axis)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt
-from PySide6.QtGui import QBrush, QStandardItemModel
+from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from bayes_gui.markers import marker_icon
 from bayes_gui.theme import colour, em, font
-from bayes_gui.widgets.controls import tooltip
+from bayes_gui.widgets.controls import paints_its_own_paper, tooltip
 from engine.scene import SceneClass
 
 
@@ -75,6 +75,12 @@ class Readout(BareTable):
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        paints_its_own_paper(self.viewport())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour("card"))
+        super().paintEvent(event)
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
         """Every row has as many cells."""

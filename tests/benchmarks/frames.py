@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the app does
@@ -29,6 +30,7 @@ from engine.opening import parse_model
 from engine.plane.picture import draw_settled
 from engine.truth_edits import adopt_fit
 
+ROUNDS = 3  # the app and the peer take turns, since a machine's speed drifts
 PEER_PIXELS = 60_000  # a slow peer is timed on so many, spread evenly, and scaled to all
 
 
@@ -42,9 +44,10 @@ def scene_for(kind, seed, count, classes=3):
     return scene.but(model=parse_model(PEERS[kind][0])), test
 
 
-def peer_frame_seconds(scene, repeats=7):
+def peer_frame_seconds(scene, repeats):
     figure, (points, labels, _) = PeerFigure(*SIZE), Analysis(scene).sample(Role.TRAINING)
     with threadpool_limits(os.cpu_count()):  # the peer runs at its defaults
+        figure.draw(PEERS[scene.model.kind][1], points, labels)  # the first builds its caches
         return seconds(lambda: figure.draw(PEERS[scene.model.kind][1], points, labels), repeats)
 
 
@@ -67,11 +70,14 @@ def measure(kind, seed, count):
     (scene, test), estimator = scene_for(kind, seed, count), PEERS[kind][1]
     points, labels = np.array(scene.points.values), scene.points.labels.astype(int)
     driver = opened(scene)
-    viewport, times = driver.space.plane.device_plane, measured(driver, (point, prior, pan))
-    floor = bare_repaint(driver)
+    viewport, times, peer_times = driver.space.plane.device_plane, defaultdict(list), []
+    for _ in range(ROUNDS):
+        for name, frames in measured(driver, (point, prior, pan)).items():
+            times[name] += frames
+        peer_times.append(peer_frame_seconds(scene, 3))
+    floor, peer_frame = bare_repaint(driver), np.median(peer_times)
     driver.close()
 
-    peer_frame = peer_frame_seconds(scene)
     ours, peer = settled_seconds(scene, viewport, estimator, points, labels)
     error = np.mean(Analysis(scene).decide(test.values) != test.labels)
     peer_error = 1 - clone(estimator).fit(points, labels).score(test.values, test.labels)

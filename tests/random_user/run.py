@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QMessageBox
 from bayes_gui import document as documents
 from bayes_gui.document import same_work
 from bayes_gui.history import OVERHEAD, History
+from bayes_gui.memory import release_memory
 from bayes_gui.safety.autosave import Autosave
 from bayes_gui.window import MainWindow
 from engine.memo import Memo
@@ -46,7 +47,7 @@ class Run(ExitStack):
         if count % 5 == 0:
             self._attempt(partial(check_screen, self.window))
         if count % 100 == 0:
-            gc.collect()  # as the window does at the pauses that this user never makes
+            release_memory()  # as the window does at the pauses that this user never makes
         if count % 300 == 100:
             self._attempt(self._retrace)
         if count % 300 == 200:
