@@ -76,9 +76,13 @@ def in_the_window(folder):
     driver = opened(drawn(*clouds(1)))
 
     def until_shown(act):
-        began = time.perf_counter()
+        began, scenes = time.perf_counter(), []
         act()
-        driver.until(lambda: driver.document.shown and driver.document.shown.scene is driver.scene)
+        driver.space.pipeline.shown.connect(
+            keep := lambda frame: scenes.append(frame.request.scene)
+        )
+        driver.until(lambda: scenes and scenes[-1] is driver.scene)
+        driver.space.pipeline.shown.disconnect(keep)
         return time.perf_counter() - began
 
     QTest.qWait(4000)
