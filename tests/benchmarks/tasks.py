@@ -76,12 +76,10 @@ def in_the_window(folder):
     driver = opened(drawn(*clouds(1)))
 
     def until_shown(act):
-        began, scenes = time.perf_counter(), []
+        began, frames = time.perf_counter(), []
         act()
-        driver.space.pipeline.shown.connect(
-            keep := lambda frame: scenes.append(frame.request.scene)
-        )
-        driver.until(lambda: scenes and scenes[-1] is driver.scene)
+        driver.space.pipeline.shown.connect(keep := lambda frame: frames.append(frame))
+        driver.until(lambda: frames and frames[-1].request.scene is driver.scene)
         driver.space.pipeline.shown.disconnect(keep)
         return time.perf_counter() - began
 
