@@ -66,7 +66,8 @@ def test_every_model_is_reported_in_both_forms(file_of, kind):
     blind = "A" if kind == "line" else "B"  # it needs both features, so the priors tie
     assert [probe["action"] for probe in numbers["at"]] == ["A", "B", blind]
     is_refitted = any("refitted" in note for note in numbers["notes"])
-    assert is_refitted == (kind in ("knn", "nearest-mean", "logistic", "neural", "line"))
+    assert is_refitted == (kind in ("knn", "nearest-mean", "logistic", "neural"))
+    assert any("needs both features" in note for note in numbers["notes"]) == (kind == "line")
     assert list(numbers["parameters"]["classes"]) == ["A", "B"]
     # The model is printed in a form that the option takes.
     line = next(line for line in run("report", *options).out.splitlines() if "Model" in line)
