@@ -62,9 +62,8 @@ class Rule:
         """ln p(x | class) P(class). Where no class could have made x, the prior decides."""
         log_priors = self.log_priors[:, None]
         log_joint = log_likelihoods + log_priors
-        impossible = np.isneginf(log_joint.max(axis=0))
-        if impossible.any():
-            log_joint[:, impossible] = log_priors
+        if log_joint.min(initial=0) == -np.inf:
+            log_joint[:, log_joint.max(axis=0) == -np.inf] = log_priors
         return log_joint
 
     def log_posterior(self, log_likelihoods: Floats) -> Floats:
@@ -74,9 +73,11 @@ class Rule:
 
     def posterior(self, log_likelihoods: Floats) -> Floats:
         """P(class | x) = p(x | class) P(class) / p(x)."""
-        log_joint = self.log_joint(log_likelihoods)
-        joint = np.exp(log_joint - log_joint.max(axis=0))
-        return joint / joint.sum(axis=0)
+        joint = self.log_joint(log_likelihoods)
+        joint -= joint.max(axis=0)
+        np.exp(joint, out=joint)
+        joint /= joint.sum(axis=0)
+        return joint
 
     def risks(self, log_likelihoods: Floats) -> Floats:
         """R(action | x) = sum over classes of loss[action][class] P(class | x)."""

@@ -143,7 +143,11 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return self.place(radius * UNIT_CIRCLE)
 
     def outlines(self) -> list[Outline]:
-        return [Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)]
+        return list(self._outlines)
+
+    @cached_property
+    def _outlines(self) -> tuple[Outline, Outline]:
+        return Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)
 
 
 def _wound(square: Floats) -> tuple[Floats, Floats]:

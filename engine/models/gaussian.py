@@ -111,7 +111,8 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
                 mean = means[k]
                 if self.prior_strength:
                     mean, doubts[int(labels[k])] = self._posterior(mean, covariance / counts[k])
-                densities[labels[k]] = Gaussian.of(mean, covariance)
+                label = labels[k]  # an unchanged class keeps its density, and all that that caches
+                densities[label] = training.memo(("density", label), Gaussian.of, mean, covariance)
 
         spreads = len(groups) * free_parameters(self.covariance, len(variances))
         return GaussianFit(
