@@ -63,7 +63,7 @@ class Workspace(QWidget, Generic[Shown]):
 
     @staticmethod
     def figure_of(scene: Any) -> QWidget:
-        """The main view without its controls, sized, computed on this thread and ready to paint."""
+        """The main view, computed on this thread, from which `thumbnail` is made by default."""
         raise NotImplementedError
 
     @classmethod

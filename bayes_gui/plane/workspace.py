@@ -1,4 +1,4 @@
-"""The plane with its panels. Left to right: data, model and decision; the plane; what follows."""
+"""The plane with its panels, wired to one document."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -24,23 +24,18 @@ from bayes_gui.panels.ready_menu import preview
 from bayes_gui.panels.scores import ScoresPanel
 from bayes_gui.panels.transform import TransformPanel
 from bayes_gui.panels.truth import TruthPanel
+from bayes_gui.plane.arrangement import Arrangement, part_name
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
-from bayes_gui.plane.layers import prepare_layers
 from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.selection_bar import SelectionBar
-from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.roc.panel import RocPanel
 from bayes_gui.tables.commands import Tables
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import button
-from bayes_gui.widgets.drawer import Drawer
-from bayes_gui.widgets.layout import Card, column, row
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.workspace import GAP, Workspace
+from bayes_gui.workspace import Workspace
 from engine.analysis import Analysis
-from engine.criteria import Threshold
 from engine.memo import Memo
 from engine.models.model import Progress
 from engine.ready_scenes import READY
@@ -48,12 +43,6 @@ from engine.scene import Scene, SceneClass
 
 if TYPE_CHECKING:
     from bayes_gui.files import Files
-
-IN_DECISION = "priors", "loss", "rule"
-CARDS = "data", "model", "decision", "roc", "scores", "probe"
-OPTIONAL = *CARDS, *IN_DECISION, "tools", "colouring", "pin"
-FIGURE_SIZE = QSize(800, 600)
-LEAST_PLANE, DRAWER_HEIGHT = 24, 18  # in ems
 
 
 class PlaneWorkspace(Workspace[PlaneDocument]):
@@ -63,7 +52,6 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     def __init__(self, document: PlaneDocument, files: "Files") -> None:
         super().__init__(document, files, _analysed)
-        self._only: Sequence[str] | None = None
         self.plane = PlaneView(document)
         self.toolbar, self.notice = Toolbar(document, self.plane), Notice(self.plane)
         self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
@@ -79,10 +67,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.fitting, self.card = FittingPanel(document), CardPanel()
         self.all_scores, self.confusion = AllScoresPanel(document), ConfusionPanel(document)
         self.transform, self.gallery = TransformPanel(document), GalleryPanel(document)
-        self.line_tab = button("Line", "The problem along one line.", self._toggle_line, flat=True)
-        self.line_tab.setCheckable(True)
-        self.drawer = Drawer(self._pages(), self.line_tab, self.toolbar.fit)
-        self._lay_out()
+        self.line.follow(self.plane)
+        self.regression.follow(self.plane)
+        self.arrangement = Arrangement(self, self._pages())
+        self.drawer = self.arrangement.drawer
         self._name_parts()
         self.plane.overlays += [self.line, self.regression, self.probe]
         self.setFocusProxy(self.plane)
@@ -93,17 +81,13 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             self.card, self.all_scores, self.confusion, self.gallery, self.decision.rule
         )
         self.toolbar.hinted.connect(self.say_hint)
-        self.drawer.toggled.connect(self._follow_drawer)
         self.data.resampling.connect(self.plane.leave_ghost)
         self.plane.moved_on.connect(self._place_bars)
         document.picked.connect(self._place_bars)
-        document.watch(lambda scene: scene.view.line_view, lambda _: self._fold_line())
         document.watch(
             lambda scene: (scene.truths, scene.model, scene.axis_names),
             lambda _: self.plane.ghosts.clear(),
         )
-        document.filed.connect(self._follow_rule)
-        self.drawer.open(document.open_page)
         self._take_first_tool()
 
     @staticmethod
@@ -114,32 +98,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def blank_scene() -> Scene:
         return Scene((SceneClass("class 1"), SceneClass("class 2")))
 
-    @staticmethod
-    def figure_of(scene: Scene, *, all_features: bool = False) -> QWidget:
-        """A model of more features than the plane has is drawn without regions."""
-        document = PlaneDocument(scene)
-        view = PlaneView(document)
-        view.pose(view.devicePixelRatioF())
-        view.resize(FIGURE_SIZE)
-        view.show()
-        analysis = Analysis(document.scene, all_features=all_features)
-        view.show_result(prepare_layers(analysis, view.device_plane, view.ratio, True))
-        return view
-
     @classmethod
     def thumbnail(cls, scene: Scene, size: QSize) -> QPixmap:
         return preview(scene, size)
 
     def show_only(self, names: Sequence[str] | None) -> None:
-        """A drawer page that is named is opened."""
-        self._only, wanted = names, set(names or ())
-        self._show_cards()
-        page = next((title for title in self.drawer.pages if _part_name(title) in wanted), None)
-        self.drawer.show_tabs(names is None)
-        self.plane.names_classes = names is not None and not wanted & {"data", "probe"}
-        self.drawer.setVisible(names is None or page is not None)
-        self.drawer.open(self.document.open_page if names is None else page)
-        self._fold_line()
+        self.arrangement.show_only(names)
 
     def veil(self, hidden: bool) -> None:
         super().veil(hidden)
@@ -166,8 +130,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         return had_any
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.sides.arrange(self.width())
-        self._fold_line()
+        self.arrangement.fit_room()
 
     def _pages(self) -> dict[str, tuple[str, QWidget]]:
         return {
@@ -201,7 +164,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             "colouring": toolbar.colouring,
             "pin": toolbar.pin,
             "line": self.line,
-            **{_part_name(title): page for title, page in pages.items()},
+            **{part_name(title): page for title, page in pages.items()},
         }
         self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
         self.figures |= {"Scores": self.scores, "Probe": self.probe}
@@ -212,67 +175,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.answers = self.roc, self.scores, self.probe, self.line, self.card, self.all_scores
         self.answers += self.confusion, self.gallery, self.regression
 
-    def _lay_out(self) -> None:
-        self.sides = Sides(
-            (self.data, self.model, self.decision), (self.roc, self.scores, self.probe)
-        )
-        frame = Card()
-        frame.body.setContentsMargins(*[em(0.3)] * 4)
-        frame.add(self.plane)
-        self.line.follow(self.plane)
-        self.regression.follow(self.plane)
-        middle = column(frame, self.line, self.drawer, spacing=GAP)
-        middle.setStretch(0, 1)
-        body = row(self.sides.left, middle, self.sides.right, spacing=GAP)
-        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
-        self.setLayout(body)
-        self.sides.arrange(em(ROOM_FOR_BOTH))
-
-    def _show_cards(self) -> None:
-        """A threshold that the user has set always has its control, to let go of it by."""
-        wanted = set(self.parts if self._only is None else self._only)
-        wanted |= set(IN_DECISION) if "decision" in wanted else set()
-        wanted |= {"rule"} if isinstance(self.document.scene.rule, Threshold) else set()
-        wanted |= {"decision"} if wanted & set(IN_DECISION) else set()
-        for name in OPTIONAL:
-            self.parts[name].setVisible(name in wanted)
-        self.sides.arrange(self.width())
-
-    def _follow_rule(self) -> None:
-        """After each step and not during it, when a new card would shift what is dragged."""
-        if self._only is not None:
-            self._show_cards()
-
     def _take_first_tool(self) -> None:
         """An empty plane has nothing to move."""
         scene = self.document.scene
         self.toolbar.use_tool("Move" if len(scene.points) or any(scene.truths) else "Spray")
-
-    def _toggle_line(self) -> None:
-        wanted = self.line.isHidden()
-        self.document.look(line_view=wanted)
-        if wanted and self.line.isHidden() and self.drawer.open_title:
-            self.drawer.toggle(self.drawer.open_title)
-        self._fold_line()
-
-    def _fold_line(self) -> None:
-        """In a short window the line view gives way to the plane, and to an open drawer."""
-        needed = (
-            em(LEAST_PLANE + DRAWER_HEIGHT if self.drawer.open_title else LEAST_PLANE - 6)
-            + self.line.maximumHeight()
-        )
-        has_room = self.height() >= needed or not (self.drawer.open_title or self._only is None)
-        wanted = self.document.scene.view.line_view if self._only is None else "line" in self._only
-        self.line.setVisible(wanted and has_room)
-        self.line_tab.setChecked(not self.line.isHidden())
-
-    def _follow_drawer(self) -> None:
-        self.drawer.setVisible(self._only is None or self.drawer.open_title is not None)
-        self.document.open_page = self.drawer.open_title
-        self.plane.redraw()
-        if self.drawer.open_title == "Truth":
-            self.toolbar.use_tool("Move")
-        self._fold_line()
 
     def _place_bars(self) -> None:
         """The selection's is put away during a drag, when it would be in the way."""
@@ -284,10 +190,6 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         else:
             top = brush.geometry().bottom() if brush.isVisible() else area.top()
             self.selection_bar.show_at(area.right() - em(0.4), top + em(0.4))
-
-
-def _part_name(title: str) -> str:
-    return "all-scores" if title == "Scores" else title.lower()
 
 
 def _analysed(scene: Scene, memo: Memo, progress: Progress) -> Analysis:

@@ -103,7 +103,7 @@ def prior(driver):
 
 def loss(driver):
     view = driver.space.decision.loss
-    driver.space.sides.left.ensureWidgetVisible(view)
+    driver.space.arrangement.sides.left.ensureWidgetVisible(view)
     cell = view.visualRect(view.model().index(1, 2)).center()
     return frame_times(driver, view.viewport(), cell)
 
