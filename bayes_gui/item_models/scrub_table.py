@@ -65,7 +65,7 @@ class ScrubTable(BareTable):
             self.document.end()
             if scrub.is_active:
                 self.clearFocus()
-            elif self._pressed.isValid():
+            elif self._pressed.isValid() and self.state() != self.State.EditingState:
                 self.edit(self._pressed)
 
 

@@ -146,6 +146,8 @@ class Box(Drag):
 
     def _enclose(self, outline: Floats) -> None:
         self.outline = outline
+        if (scene := self.document.scene).points is not self.before.points:  # by a key, meanwhile
+            self.before, self._kept, self._pixels = scene, NO_ROWS, point_pixels(self.view)
         enclosed = np.flatnonzero(inside_polygon(self._pixels, outline))
         self.document.select(np.union1d(self._kept, enclosed))
 

@@ -118,6 +118,15 @@ def test_a_box_selects_points_to_move_relabel_and_delete(driver):
     assert not len(driver.document.selection)
 
 
+def test_deleting_while_a_box_is_dragged_selects_from_what_is_left(driver):
+    driver.press(driver.plane, driver.pixel((-5, 3)))
+    driver.move(driver.plane, driver.pixel((0, -3)))
+    driver.keys("Del")
+    driver.move(driver.plane, driver.pixel((2.5, -3)))
+    driver.release(driver.plane, driver.pixel((2.5, -3)))
+    assert driver.scene.points.values[driver.document.selection].tolist() == [[2, 1], [2, -1]]
+
+
 def test_a_lasso_selects_only_what_it_encloses(driver):
     driver.keys("L")
     driver.trace((-5, 2), (-1, 2), (-1, -2), (-2.5, -2), (-2.5, 0.5), (-5, 0.5))
