@@ -106,8 +106,7 @@ class Analysis:
         values = self.sample(Role.TRAINING).values
         mean = values.sum(axis=0) / max(len(values), 1)
         if self.scene.model.reads_truth:
-            priors = chosen_priors(self.scene, self.training.sample.counts, self.learnt.present)
-            pairs = zip(priors, self.scene.truths, strict=True)
+            pairs = zip(self.priors, self.scene.truths, strict=True)
             mean = sum((p * _mean_of(truth) for p, truth in pairs if truth), np.zeros(2))
         return tuple(None if k in self.observed else float(m) for k, m in enumerate(mean))
 

@@ -51,10 +51,9 @@ def _model(menu: QMenu, space: "DigitsWorkspace") -> None:
     def rejects() -> bool:
         return document.scene.reject is not None
 
-    def prior_mode() -> str:
-        return document.scene.priors if isinstance(document.scene.priors, str) else "set"
-
     one_of(menu, TITLES, space.model.choose, lambda: family_of(document.scene.model))
     menu.addSeparator()
-    one_of(menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, prior_mode)
+    one_of(
+        menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, decision.priors.present_mode
+    )
     entry(menu, "Allow “&reject”", lambda: decision.allow_reject(not rejects()), ticked=rejects)

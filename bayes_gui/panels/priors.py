@@ -55,6 +55,10 @@ class PriorsPanel(QWidget):
         weights = weights if len(weights) == len(scene.classes) else (1.0,) * len(scene.classes)
         return tuple(weight / sum(weights) for weight in weights)
 
+    def present_mode(self) -> str:
+        chosen = self.document.scene.priors
+        return chosen if isinstance(chosen, str) else "set"
+
     def choose_mode(self, mode: str) -> None:
         self.document.edit("Change priors", replace, priors=self.priors if mode == "set" else mode)
 
@@ -98,8 +102,7 @@ class PriorsPanel(QWidget):
         self._show()
 
     def _show(self) -> None:
-        chosen = self.document.scene.priors
-        self.mode.show_value(chosen if isinstance(chosen, str) else "set")
+        self.mode.show_value(self.present_mode())
         for slider, field, prior in zip(self.sliders, self.fields, self.priors, strict=True):
             field.show_value(prior, fraction(prior))
             with QSignalBlocker(slider):

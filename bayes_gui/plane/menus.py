@@ -92,16 +92,15 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     def rejects() -> bool:
         return document.scene.reject is not None
 
-    def prior_mode() -> str:
-        return document.scene.priors if isinstance(document.scene.priors, str) else "set"
-
     titles = {kind: model.title for kind, model in MODELS.items()}
     one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
     menu.addSeparator()
     fitting = menu.addMenu("&Watch the fit")
     for name, (_, act) in space.fitting.commands.items():
         entry(fitting, name, partial(_watching, space, act))
-    one_of(menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, prior_mode)
+    one_of(
+        menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, decision.priors.present_mode
+    )
     entry(menu, "Allow “&reject”", lambda: decision.allow_reject(not rejects()), ticked=rejects)
     menu.addMenu(decision.more)
     rules = {kind: kind.title for kind in CRITERIA}
