@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from bayes_gui.safety.log import start_log
+from bayes_gui.safety.overrides import shield_overrides
 from bayes_gui.theme import apply_theme
 from bayes_gui.version import VERSION
 
@@ -28,6 +29,7 @@ class Application(QApplication):
 def application() -> Application:
     app = QApplication.instance()
     if not isinstance(app, Application):
+        shield_overrides()
         app = Application(sys.argv[:1])
         app.setOrganizationName("Bayes Explorer")
         app.setApplicationName("Bayes Explorer")

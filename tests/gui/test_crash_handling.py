@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEventLoop, QTimer
-from running_app import keep_data_in
+from running_app import RunningApp, keep_data_in
 from scenes import clouds, drawn
 
 from bayes_gui.safety import log
@@ -108,6 +108,24 @@ def test_a_repaint_that_always_fails_does_not_loop(driver, monkeypatch):
     wait_for_notice(driver)
     assert len(paints) <= 4
     assert_editing_and_undo_work(driver)
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        "import bayes_gui.widgets.plot as plot; plot.number = None",
+        "window.workspace.decision.loss.model()._shape = ()",
+        "window.bring('network'); import bayes_gui.network.canvas as c; c.QPainter = None",
+    ],
+    ids=["painting within a scene", "a model within a resize", "a class that is imported later"],
+)
+def test_a_fault_in_a_method_that_qt_calls_does_not_crash_the_process(tmp_path, planted):
+    app = RunningApp(tmp_path)
+    app.do(planted)
+    app.do("window.resize(1300, 650); window.repaint(); window.grab()")
+    app.until("window.workspace.notice.text().startswith('Something went wrong')")
+    assert app.ask("window.isVisible()")
+    app.kill()
 
 
 def test_a_log_that_cannot_be_written_hides_no_fault(driver):
