@@ -37,6 +37,11 @@ class Rule:
     def log_priors(self) -> Floats:
         return log(self.priors) + self.tilt
 
+    @cached_property
+    def names_likeliest(self) -> bool:
+        """Under the 0-1 loss the risk is 1 - posterior, so comparing the joints is enough."""
+        return np.array_equal(self.loss, 1 - np.eye(len(self.priors)))
+
     def under(self, priors: Floats) -> "Rule":
         """The minimum-risk rule with other priors."""
         return Rule(priors, self.loss, self.options)
@@ -96,6 +101,10 @@ class Rule:
         """The action of least risk."""
         if self.stand_in:
             return self.stand_in.decide(log_likelihoods)
+        if self.names_likeliest:
+            log_joint = self.log_joint(log_likelihoods)[self.options]
+            first, tied = first_true(log_joint >= log_joint.max(axis=0) - TIE)
+            return Decisions(self.options[first], tied)
         regrets = self.regret @ self.posterior(log_likelihoods)
         first, tied = first_least(regrets, TIE, 1e-290)
         # Some tie only because the posteriors that would tell have underflowed.
@@ -111,25 +120,34 @@ class Rule:
         It is ln(what first saves) - ln(what it costs): as smooth as the log-likelihoods, also
         where posteriors saturate, so that a boundary can be found by interpolation.
         """
-        log_joint, loss = self.deciding.log_joint(log_likelihoods), self.deciding.loss
-        saving = (loss[second] - loss[first]).T
-        gain, cost = (log_sum_exp(log_joint + log(np.maximum(s, 0))) for s in (saving, -saving))
+        log_joint, loss = self.deciding.log_joint(log_likelihoods), self.deciding.loss.T
+        if self.deciding.names_likeliest:
+            points = np.arange(len(first))
+            gain, cost = log_joint[first, points], log_joint[second, points]
+        else:
+            saving = loss.take(second, axis=1) - loss.take(first, axis=1)
+            both = np.maximum(saving[:, None] * [[1], [-1]], 0)
+            gain, cost = log_sum_exp(log_joint[:, None] + log(both))
         with np.errstate(invalid="ignore"):
             return gain - cost
 
 
 def first_least(values: Floats, relative: float, absolute: float) -> tuple[NDArray[np.uint8], Mask]:
-    """Along the first axis: the first value within a margin of the least, and whether others are.
-
-    Whole-row passes are many times quicker than `argmin` along so short an axis.
-    """
+    """In each column: the first value within a margin of the least, and whether others are."""
     margin = values.min(axis=0)
     margin *= 1 + relative
     margin += absolute
-    close = values <= margin
-    first, found = np.zeros(margin.shape, np.uint8), close[0].copy()
-    tied = np.zeros_like(found)
-    for row in close[1:]:
+    return first_true(values <= margin)
+
+
+def first_true(rows: Mask) -> tuple[NDArray[np.uint8], Mask]:
+    """In each column: the first row that is true, and whether others are.
+
+    Whole-row passes are many times quicker than `argmax` along so short an axis.
+    """
+    found = rows[0].copy()
+    first, tied = np.zeros(found.shape, np.uint8), np.zeros(found.shape, bool)
+    for row in rows[1:]:
         first += (~found).view(np.uint8)
         tied |= found & row
         found |= row

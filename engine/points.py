@@ -71,7 +71,7 @@ class Points:
 
     def columns(self, columns: tuple[int, ...]) -> Floats:
         """(n, len(columns)), column-major."""
-        return np.stack([self.values[:, column] for column in columns]).T
+        return np.array([self.values[:, column] for column in columns]).T
 
     def take(self, rows: Mask | Integers) -> Self:
         return replace(
@@ -89,10 +89,11 @@ class Points:
 
     def select(self, role: Role, columns: tuple[int, ...], classes: int) -> tuple[Integers, Sample]:
         """The row numbers of a role, and their sample. Only training rows must be complete."""
-        values, chosen = self.columns(columns).T, self.roles == role.value
-        if role is Role.TRAINING:
-            chosen &= ~np.isnan(values).any(axis=0)
-        rows = np.flatnonzero(chosen)
-        if len(rows) == len(self):
-            return rows, make_sample(values.T, self.labels, classes)
-        return rows, make_sample(values.take(rows, axis=1).T, self.labels[rows], classes)
+        rows = (self.roles == role.value).nonzero()[0]
+        chosen = slice(None) if len(rows) == len(self) else rows
+        values = np.array([self.values[chosen, column] for column in columns])
+        sample = make_sample(values.T, self.labels[chosen], classes)
+        if role is Role.TRAINING and (gaps := np.isnan(values)).any():
+            is_whole = ~gaps.any(axis=0)
+            return rows[is_whole], sample.where(is_whole)
+        return rows, sample

@@ -1,8 +1,7 @@
 """Bayes' rule worked at one point."""
 
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from engine.arrays import Floats, log, log_sum_exp
 from engine.decision import Rule
@@ -21,28 +20,23 @@ class Probe:
     action: int
     tied: bool
 
-    @property
+    @cached_property
     def log_joint(self) -> Floats:
         return self.log_likelihoods + log(self.priors)
 
-    @property
+    @cached_property
     def log_evidence(self) -> float:
         """ln p(x). It is -inf where no class could have made x; the posterior is then the prior."""
         return float(log_sum_exp(self.log_joint))
 
     @property
     def likeliest(self) -> int:
-        return int(np.argmax(self.posterior))
+        return int(self.posterior.argmax())
 
 
 def work_through(rule: Rule, log_likelihoods: Floats) -> Probe:
     """`log_likelihoods` are (classes, 1)."""
     actions, tied = rule.decide(log_likelihoods)
-    return Probe(
-        log_likelihoods[:, 0],
-        rule.priors,
-        rule.posterior(log_likelihoods)[:, 0],
-        rule.risks(log_likelihoods)[:, 0],
-        int(actions[0]),
-        bool(tied[0]),
-    )
+    posterior = rule.posterior(log_likelihoods)[:, 0]
+    numbers = log_likelihoods[:, 0], rule.priors, posterior, rule.loss @ posterior
+    return Probe(*numbers, int(actions[0]), bool(tied[0]))

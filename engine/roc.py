@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask, log, log_sum_exp
+from engine.arrays import Floats, Mask, log_sum_exp
 from engine.decision import TIE
 from engine.limits import MAGNITUDE
 from engine.plane.curves import thinned
 from engine.points import Sample
 
 DRAWN_CELLS = 400
+FEW_VERTICES = 150  # quicker to paint than to thin
 STEP = 0.002  # the distance between the vertices that a thinned curve keeps
 
 
@@ -33,7 +34,8 @@ class Roc:
 
     @cached_property
     def auc(self) -> float:
-        return float(np.trapezoid(self.hits, self.false_alarms))
+        across = self.false_alarms
+        return float((self.hits[1:] + self.hits[:-1]) @ (across[1:] - across[:-1]) / 2)
 
     def threshold_at(self, vertex: int) -> float:
         """One that works at a vertex: midway to the next score, so that no point ties with it."""
@@ -67,23 +69,28 @@ class Roc:
     @cached_property
     def outline(self) -> Floats:
         """(n, 2) vertices to draw: the corners, and of a long curve only as many as show."""
-        cell = np.floor((self.false_alarms + self.hits) * DRAWN_CELLS)
-        crosses = np.append(np.diff(cell) > 0, True)
-        keep = crosses | np.roll(crosses, 1)
-        return thinned(np.stack([self.false_alarms[keep], self.hits[keep]], axis=1), 1e-4)
+        corners = np.array([self.false_alarms, self.hits]).T
+        cell, keep = (
+            np.floor((self.false_alarms + self.hits) * DRAWN_CELLS),
+            np.ones(len(corners), bool),
+        )
+        keep[1:-1] = cell[2:] > cell[:-2]
+        corners, keep = corners[keep], keep[keep]
+        keep[1:-1] = (corners[2:] > corners[:-2]).all(axis=1)  # not on a level or upright run
+        corners = corners[keep]
+        return thinned(corners, 1e-4) if len(corners) > FEW_VERTICES else corners
 
 
 def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats) -> Roc:
     """Lower the threshold through the scores. Tied scores make one diagonal segment."""
-    order = np.argsort(scores)[::-1]
+    order = scores.argsort()[::-1]
     falling = scores[order].clip(-1e300, 1e300)
-    drops = falling[:-1] - falling[1:] > TIE
-    last_of_each = np.flatnonzero(np.append(drops, True))
+    last_of_each = np.concatenate([falling[:-1] - falling[1:] > TIE, [True]]).nonzero()[0]
     false_alarms, hits = (
-        np.append(0, weights[order].cumsum()[last_of_each])
+        np.concatenate([[0], weights[order].cumsum()[last_of_each]])
         for weights in (negative_weights, positive_weights)
     )
-    thresholds = np.append(np.inf, falling[last_of_each])
+    thresholds = np.concatenate([[np.inf], falling[last_of_each]])
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
 
 
@@ -107,8 +114,9 @@ def rest_weights(priors: Floats, present: Mask, positive: int) -> Floats:
 
 def log_likelihood_ratio(log_likelihoods: Floats, positive: int, rest: Floats) -> Floats:
     """ln p(x | positive) - ln p(x | the rest). Unlike a posterior, it never rounds to a tie."""
-    others = np.flatnonzero(rest)
-    log_rest = log_sum_exp(log_likelihoods[others] + log(rest[others])[:, None])
+    others = rest.nonzero()[0]
+    terms = log_likelihoods[others] + np.log(rest[others])[:, None]
+    log_rest = terms[0] if len(terms) == 1 else log_sum_exp(terms)
     with np.errstate(invalid="ignore"):
         ratio = log_likelihoods[positive] - log_rest
     return np.where(np.isnan(ratio), 0, ratio)  # 0/0: x tells nothing
@@ -120,5 +128,5 @@ def one_against_rest(log_likelihoods: Floats, sample: Sample, contrast: Contrast
     if not rest.any() or not counts[positive] or not counts[rest > 0].all():
         return None
     scores = log_likelihood_ratio(log_likelihoods, positive, rest)
-    masses = (1 / counts.clip(1))[labels]
+    masses = (1 / np.maximum(counts, 1))[labels]
     return roc_curve(scores, masses * (labels == positive), masses * rest[labels])

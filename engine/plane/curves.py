@@ -3,9 +3,11 @@
 Curves are (n, 2) arrays of (column, row) in which a row of NaN lifts the pen.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Integers, Mask
 
@@ -16,68 +18,93 @@ def trace_boundaries(actions: Integers, crossing: Callable[[Integers, Integers],
     """The curves between regions of a grid of actions, each drawn once.
 
     `crossing(first, second)` says how far from each first node (a flat index) toward its
-    neighbour the action changes. This is marching squares over only the cells that hold a
-    boundary, so its cost follows the boundary's length. A contouring library would pass over
-    every pixel once for each action, and draw each boundary from both sides.
+    neighbour the action changes. This is marching squares over only the edges that are crossed,
+    so its cost follows the boundary's length. A contouring library would pass over every pixel
+    once for each action, and draw each boundary from both sides.
     """
     width, flat = actions.shape[1], actions.ravel()
-    across, down = actions[:, :-1] != actions[:, 1:], actions[:-1, :-1] != actions[1:, :-1]
-    cells = np.flatnonzero(across[:-1] | across[1:] | down)  # if three sides agree, so do four
-    if not len(cells):
+    differs = flat[:-1] != flat[1:]
+    differs[width - 1 :: width] = False
+    across, down = differs.nonzero()[0], (flat[:-width] != flat[width:]).nonzero()[0]
+    if not len(first := np.concatenate([across, down])):
         return NO_CURVES
-    corners = cells + cells // (width - 1)
-
-    # An edge is numbered 2 x its first node, plus 1 if it runs down.
-    sides = 2 * corners[:, None] + np.array([0, 3, 2 * width, 1])
-    crossed = flat[sides // 2] != flat[sides // 2 + np.where(sides % 2, width, 1)]
-    edges, vertex_of = np.unique(sides[crossed], return_inverse=True)
-    first, runs_down = np.divmod(edges, 2)
+    runs_down = np.arange(len(first)) >= len(across)
     along = crossing(first, first + np.where(runs_down, width, 1))
     rows, columns = np.divmod(first, width)
-    vertices = np.stack([columns + along * (1 - runs_down), rows + along * runs_down], axis=1)
+    vertices = columns + 1j * rows + along * np.where(runs_down, 1j, 1)
 
-    # Two crossings in a cell make a segment. Three or four are joined at their middle.
-    crossings = crossed.sum(axis=1)
-    plain = np.repeat(crossings == 2, crossings)
-    spokes, sizes = vertex_of[~plain], crossings[crossings > 2]
-    middles = np.add.reduceat(vertices[spokes], sizes.cumsum() - sizes) / sizes[:, None]
-    hubs = len(vertices) + np.arange(len(spokes))
-    ends = np.concatenate([vertex_of[plain], np.stack([spokes, hubs], axis=1).ravel()])
-    vertices = np.concatenate([vertices, np.repeat(middles, sizes, axis=0), [[np.nan, np.nan]]])
-    return vertices[np.append(ends, -1)[_chained(ends)]]
+    # Crossing i has the sides 2i and 2i + 1, each in a cell. Those round the grid count as cells.
+    cells = (first + rows).repeat(2)
+    cells[1::2] -= np.where(runs_down, 1, width + 1)
+    order = cells.argsort()
+    cuts = (cells[order[1:]] != cells[order[:-1]]).nonzero()[0] + 1
+    starts = np.concatenate([[0], cuts, [len(cells)]])
+    starts, sizes = starts[:-1], starts[1:] - starts[:-1]
+
+    # Two crossings in a cell are joined directly. Three or four are joined at their middle.
+    partners, pairs = np.full(len(cells), -1), starts[sizes == 2]
+    partners[order[pairs]], partners[order[pairs + 1]] = order[pairs + 1], order[pairs]
+    middles = np.empty(len(cells), complex)
+    middles[order] = (np.add.reduceat(vertices[order >> 1], starts) / sizes).repeat(sizes)
+    places = np.concatenate([vertices, middles, [complex(np.nan, np.nan)]])
+    return _as_rows(places[_chained(partners, set(order[(sizes > 2).repeat(sizes)].tolist()))])
 
 
-def _chained(ends: Integers) -> list[int]:
-    """Order segment ends into curves, with -1 after each. Ends 2i and 2i + 1 make segment i."""
-    order = np.argsort(ends)
-    meeting = np.flatnonzero(ends[order[:-1]] == ends[order[1:]])
-    partners = np.full(len(ends), -1)
-    partners[order[meeting]], partners[order[meeting + 1]] = order[meeting + 1], order[meeting]
-    partner, done, chain = partners.tolist(), [False] * (len(ends) // 2), []
-    for end in [*np.flatnonzero(partners < 0).tolist(), *range(0, len(ends), 2)]:  # loops last
-        if done[end >> 1]:
+def _chained(partners: Integers, at_junctions: set[int]) -> list[int]:
+    """Order n crossings into curves, with -1 after each. n + a side is the middle of its cell."""
+    count, partner, chain = len(partners) // 2, partners.tolist(), []
+    done = [False] * count
+    for side in [*(partners < 0).nonzero()[0].tolist(), *range(0, 2 * count, 2)]:  # loops last
+        if done[side >> 1]:
             continue
-        chain.append(end)
-        while end >= 0 and not done[end >> 1]:
-            done[end >> 1] = True
-            chain.append(end ^ 1)
-            end = partner[end ^ 1]
+        chain += [count + side] * (side in at_junctions)
+        while side >= 0 and not done[side >> 1]:
+            done[side >> 1] = True
+            chain.append(side >> 1)
+            side = partner[last := side ^ 1]
+        chain += [side >> 1] if side >= 0 else [count + last] * (last in at_junctions)
         chain.append(-1)
     return chain
+
+
+def _as_rows(places: NDArray[np.complexfloating[Any, Any]]) -> Floats:
+    return np.ascontiguousarray(places).view(float).reshape(-1, 2)
 
 
 def thinned(curves: Floats, tolerance: float) -> Floats:
     """Drop vertices that lie on the way between their neighbours: each one costs a painter time."""
     z = curves[:, 0] + 1j * curves[:, 1]
     for _ in range(6):
-        before, after = z[1:-1:2] - z[:-2:2], z[2::2] - z[1:-1:2]
+        steps, keep = z[1:] - z[:-1], np.ones(len(z), bool)
+        before, after = steps[:-1:2], steps[1::2]
         turn = after * before.conj()
-        keep = np.ones(len(z), bool)
-        keep[1:-1:2] = ~(
-            (np.abs(turn.imag) <= tolerance * np.abs(before + after)) & (turn.real >= 0)
-        )
-        z = z[keep]
-    return np.stack([z.real, z.imag], axis=1)
+        keep[1:-1:2] = ~((abs(turn.imag) <= tolerance * abs(before + after)) & (turn.real >= 0))
+        count, z = len(z), z[keep]
+        if len(z) > 0.9 * count:  # another pass would cost more than it saves
+            break
+    return _as_rows(z)
+
+
+def dashed(curves: Floats, pattern: Sequence[float], size: tuple[float, float]) -> Floats:
+    """Segments (n, 4) for the dashes of curves, where they may lie between (0, 0) and `size`.
+
+    `pattern` is the lengths of a dash, a gap, and so on.
+    """
+    starts, ends = curves[:-1], curves[1:]
+    is_in_view = (np.maximum(starts, ends) >= 0) & (np.minimum(starts, ends) <= size)
+    z = curves[:, 0] + 1j * curves[:, 1]
+    drawn = (is_in_view[:, 0] & is_in_view[:, 1] & (z[1:] != z[:-1])).nonzero()[0]
+    steps = z[drawn + 1] - z[drawn]
+    lengths, marks = abs(steps), np.cumsum(pattern)
+    far = lengths.cumsum()
+    if not len(far):
+        return np.empty((0, 4))
+    switches = (np.arange(0, far[-1], marks[-1])[:, None] + marks).ravel()
+    cuts = np.sort(np.concatenate([[0], far, switches[switches < far[-1]]]))
+    is_inked = switches.searchsorted(cuts[:-1], "right") % 2 == 0
+    pieces = np.array([cuts[:-1], cuts[1:]]).T[is_inked]
+    of = far.searchsorted(pieces[:, 1:])
+    return _as_rows(z[drawn[of] + 1] - (far[of] - pieces) * (steps / lengths)[of]).reshape(-1, 4)
 
 
 def hatching(region: Mask, spacing: int, *, rising: bool) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, Mask
-from engine.decision import Rule, first_least
+from engine.decision import Rule, first_least, first_true
 from engine.grid import Bands
 from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
 from engine.plane.kept_field import KeptField
@@ -113,7 +113,7 @@ class Sampler:
         classes, width = len(self.rule.priors), len(self.xs)
         field, height = self._field(), max(4, BAND_VALUES // (width * classes))
         deciding = self.rule.deciding
-        regret = deciding.regret.astype(np.float32)
+        is_plain = deciding.names_likeliest and not self._skips_actions
         doubts: list[Integers] = []
         exact: list[Floats] = []
         for top in range(0, len(self.ys), height):
@@ -123,11 +123,15 @@ class Sampler:
             band = weighed = _band(self.rule, log_likelihoods, self.actions.ravel()[nodes])
             if deciding is not self.rule:
                 weighed = _band(deciding, log_likelihoods, band.actions)
-            first, close = first_least(regret @ weighed.joint, CLOSE, 1e-22)
+            if is_plain:
+                first, close = first_true(weighed.joint >= 1 - CLOSE)
+            else:
+                regrets = deciding.regret.astype(np.float32) @ weighed.joint
+                first, close = first_least(regrets, CLOSE, 1e-22)
             band.actions[:] = self.rule.options[first] if self._skips_actions else first
             yield nodes, band
 
-            doubtful = np.flatnonzero(close)
+            doubtful = close.nonzero()[0]
             doubts.append(nodes.start + doubtful)
             if log_likelihoods.dtype == np.float64:
                 exact.append(log_likelihoods[:, doubtful])
@@ -150,15 +154,15 @@ class Sampler:
 
     def _exact(self, nodes: Integers) -> Floats:
         rows, columns = np.divmod(nodes, len(self.xs))
-        return self.analysis.fit.log_likelihoods(np.stack([self.xs[columns], self.ys[rows]]).T)
+        return self.analysis.fit.log_likelihoods(np.array([self.xs[columns], self.ys[rows]]).T)
 
     def boundary(self) -> Floats:
         return thinned(_in_pixels(trace_boundaries(self.actions, self._crossing), self.step), 0.15)
 
     def _crossing(self, first: Integers, second: Integers) -> Floats:
         nodes, kept = np.concatenate([first, second]), self._kept
-        field = self._exact(nodes) if kept is None else kept.reshape(len(kept), -1)[:, nodes]
-        rivals = (np.tile(self.actions.ravel()[ends], 2) for ends in (first, second))
+        field = self._exact(nodes) if kept is None else kept.reshape(len(kept), -1).take(nodes, 1)
+        rivals = (self.actions.take(np.concatenate([ends, ends])) for ends in (first, second))
         here, there = self.rule.advantage(field, *rivals).reshape(2, -1)
         with np.errstate(invalid="ignore", divide="ignore"):
             along = here / (here - there)

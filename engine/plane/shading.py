@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +78,7 @@ def _posterior(analysis: Analysis, paper: Paper) -> Shading:
 
 
 def _regions(analysis: Analysis, paper: Paper) -> Shading:
-    colours = packed(_tints(analysis, paper) + _rgb(paper.blank)[:, None])
+    colours = packed(_tints(analysis, paper).copy(), paper.blank)
     return Shading(lambda band: colours.take(band.actions))
 
 
@@ -128,7 +128,7 @@ def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
     )
     reach = np.linspace(-DENSITY_BOOST, DENSITY_BOOST, 255)
     ends = np.where(reach < 0, rest[:, None], tints[:, [positive]])
-    ramp = packed(_rgb(paper.blank)[:, None] + ends * np.abs(reach))
+    ramp = packed(ends * np.abs(reach), paper.blank)
     others = (np.arange(len(analysis.priors)) != positive).astype(np.float32)
 
     def pixels(band: Band) -> Pixels:
@@ -142,24 +142,29 @@ def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
 
 def _tints(analysis: Analysis, paper: Paper) -> Floats:
     """(3, actions): the step from blank paper to each action's colour."""
-    colours = (*analysis.scene.action_colours, paper.neutral)[: len(analysis.scene.actions)]
+    colours = (*analysis.scene.action_colours, paper.neutral)[: len(analysis.rule.loss)]
+    return _steps_to(colours, paper)
+
+
+@lru_cache(16)
+def _steps_to(colours: tuple[str, ...], paper: Paper) -> Floats:
     return paper.tint * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
 
 
 def _mixed(tints: Floats, band: Band, weight: Floats, paper: Paper) -> Pixels:
     channels = tints[:, : len(band.joint)] @ band.joint
     channels *= weight
-    channels += _rgb(paper.blank)[:, None]
-    return packed(channels)
+    return packed(channels, paper.blank)
 
 
-def packed(channels: Floats) -> Pixels:
-    """Red, green and blue (3, n) as pixels. A float32 holds their 24 bits exactly."""
+def packed(channels: Floats, base: str = "#000000") -> Pixels:
+    """Red, green and blue (3, n), added to a colour, as pixels. A float32 holds 24 bits exactly."""
     value = np.array([65536, 256, 1], channels.dtype) @ np.rint(channels, out=channels)
-    value -= 1 << 24  # in two's complement this sets the top byte, which makes it opaque
+    value += int(base[1:], 16) - (1 << 24)  # in two's complement, an opaque top byte
     return value.astype(np.int32)
 
 
+@cache
 def _fade(paper: Paper) -> tuple[str, ...]:
     grey = _rgb(paper.blank) + paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
     return paper.blank, "#" + grey.round().astype(np.uint8).tobytes().hex()
