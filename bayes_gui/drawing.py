@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph import arrayToQPath
+from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap
 from shiboken6 import wrapInstance
 
 from bayes_gui.theme import cached, colour
 from engine.arrays import Floats
+from engine.plane.curves import dashed
 
 FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
 
@@ -76,25 +77,33 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
     if is_exporting():
         painter.strokePath(path_of(np.where(np.abs(curves) < FAR, curves, np.nan)), line)
         return
-    if line.style() != Qt.PenStyle.SolidLine:
-        painter.strokePath(path_of(curves), line)
-        return
-    ends: Floats = np.empty((len(curves) - 1, 4))
-    ends[:, :2], ends[:, 2:] = curves[:-1], curves[1:]
-    if len(ends := _within_reach(ends)):
+    if pattern := line.dashPattern():
+        size = painter.window().size().toTuple()
+        ends = dashed(curves.clip(-FAR, FAR), [each * line.widthF() for each in pattern], size)
+        (line := QPen(line)).setStyle(Qt.PenStyle.SolidLine)
+    else:
+        ends = _within_reach(np.concatenate([curves[:-1], curves[1:]], axis=1))
+    if len(ends := np.ascontiguousarray(ends, float)):
         painter.setPen(line)
         painter.drawLines(_in_place(ends, QLineF), len(ends))
 
 
 def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
     """Without antialiasing, which is slow, and which a line along the edge makes needless."""
+    outline = _within_reach(outline.clip(1 - FAR, FAR - 1))
+    ndarray_from_qpolygonf(corners := create_qpolygonf(len(outline)))[:] = outline
+    painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.fillPath(path_of(outline), paint)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(paint)
+    painter.drawPolygon(corners)
+    painter.restore()
 
 
 def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> None:
     """Centre a sprite on each place (n, 2), on whole device pixels so that it stays sharp."""
+    if not len(places):
+        return
     places = _within_reach(places)
     if is_exporting():
         painter.save()
@@ -109,8 +118,8 @@ def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> No
 
 
 def _within_reach(rows: Floats) -> Floats:
-    is_near = np.abs(rows) < FAR
-    return rows if is_near.all() else rows.compress(is_near.all(axis=1), axis=0)
+    is_near = abs(rows) < FAR
+    return rows if np.count_nonzero(is_near) == rows.size else rows.compress(is_near.all(1), 0)
 
 
 def _in_place(rows: Floats, structure: type) -> Any:

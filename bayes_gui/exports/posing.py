@@ -1,30 +1,20 @@
 """What changes about a view when it becomes part of a figure."""
 
-import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex
-from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
     QHeaderView,
     QLineEdit,
     QPushButton,
     QSlider,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
-from bayes_gui.drawing import stamp
-from bayes_gui.markers import class_sprite
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import em
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.readout import Readout
-
-Index = QModelIndex | QPersistentModelIndex
 
 LARGEST_TABLE = 200  # ems a side
 
@@ -67,25 +57,6 @@ def _needed(header: QHeaderView) -> int:
         em(2) if header.sectionResizeMode(k) == stretch else header.sectionSize(k)
         for k in range(header.count())
     )
-
-
-class MarkerDelegate(QStyledItemDelegate):
-    """Draws a class's marker as a shape, where the table has an icon."""
-
-    def __init__(self, table: Readout) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.icon = QIcon()
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if marker := self._table.cells[index.row()][index.column()].marker:
-            place = np.array([(option.rect.left() + em(0.75), option.rect.center().y() + 1)])
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            stamp(painter, place, class_sprite(marker, em(0.4), 1), 1)
 
 
 class ProbeMark(Overlay):

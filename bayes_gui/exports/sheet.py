@@ -19,7 +19,6 @@ from bayes_gui.drawing import exporting
 from bayes_gui.exports.order import Page, Size, View, columns, size_in_ems
 from bayes_gui.exports.posing import (
     STYLE,
-    MarkerDelegate,
     ProbeMark,
     drop_controls,
     unroll,
@@ -29,7 +28,6 @@ from bayes_gui.pipeline import LiveView
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.theme import colour, em
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.widgets.readout import Readout
 from bayes_gui.workspace import GAP, workspace_type
 from engine.saved import Saved
 from engine.scene import Scene
@@ -131,8 +129,6 @@ class Sheet(QWidget):
         whole.setContentsMargins(*[em(GAP)] * 4)
         whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(whole)
-        for table in self.findChildren(Readout):
-            table.setItemDelegate(MarkerDelegate(table))
 
 
 def _lay_out_now() -> None:

@@ -10,6 +10,8 @@ Index = QModelIndex | QPersistentModelIndex
 Roles = Qt.ItemDataRole
 ROOT = QModelIndex()
 
+MOST_COMPARED = 200  # cells; with more in use, all are announced as changed
+
 READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 
@@ -22,7 +24,9 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         self.document = document
         self.scene = document.scene
         self._shape = self.shape(self.scene)
-        self._last: tuple[int, int, dict[int, Any]] | None = None
+        self._read: dict[
+            tuple[int, int], dict[int, Any]
+        ] = {}  # the cells that views have asked for
         document.watch(self.part, lambda _: self.refresh())
 
     def part(self, scene: State) -> object:
@@ -40,15 +44,19 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        shape = self.shape(self.document.scene)
-        is_reshaped = shape != self._shape
-        if is_reshaped:
+        """Only cells that have been read and now differ are announced, and so painted again."""
+        shape, read = self.shape(self.document.scene), self._read
+        if is_reshaped := shape != self._shape:
             self.beginResetModel()
-        self.scene, self._shape, self._last = self.document.scene, shape, None
+        self.scene, self._shape, self._read = self.document.scene, shape, {}
         if is_reshaped:
             self.endResetModel()
-        elif all(shape):
+        elif len(read) > MOST_COMPARED:
             self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
+        else:
+            for place in [place for place, was in read.items() if self._cell_at(*place) != was]:
+                self.dataChanged.emit(index := self.createIndex(*place), index)
+        if not is_reshaped and shape[1]:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -58,21 +66,23 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         return 0 if parent.isValid() else self._shape[1]
 
     def data(self, index: Index, role: int = Roles.DisplayRole) -> Any:
-        return self._cell_at(index).get(role)
+        return self._cell_at(index.row(), index.column()).get(role) if index.isValid() else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
-        return EDITABLE if Roles.EditRole in self._cell_at(index) else READ_ONLY
+        return (
+            EDITABLE if Roles.EditRole in self._cell_at(index.row(), index.column()) else READ_ONLY
+        )
 
     def setData(self, index: Index, value: Any, role: int = Roles.EditRole) -> bool:
         """An editor that was left as it opened changes nothing, so no rounding is written back."""
         is_new = role == Roles.EditRole and value != self.data(index, role)
         return is_new and self.entered(index.row(), index.column(), value)
 
-    def _cell_at(self, index: Index) -> dict[int, Any]:
-        """A view asks for a cell's roles one by one."""
-        row, column = index.row(), index.column()
-        if not self._last or self._last[:2] != (row, column):
-            self._last = row, column, self.cell(row, column) if index.isValid() else {}
-        return self._last[2]
+    def _cell_at(self, row: int, column: int) -> dict[int, Any]:
+        if (row, column) not in self._read:
+            if len(self._read) > MOST_COMPARED:
+                self._read.popitem()
+            self._read[row, column] = self.cell(row, column)
+        return self._read[row, column]

@@ -5,13 +5,14 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.drawing import fill, pen, stroke
+from bayes_gui.lettering import Type
 from bayes_gui.line.text import TEXT_LINE, TextLine, paint_text, set_text
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.plane.painting import boundary_pen, rival_pen
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.plot import Plot
+from bayes_gui.widgets.plot import Plot, tick_step
 from engine.arrays import Floats
 from engine.line.panes import Pane, Range, steadied
 from engine.line.settings import Curve
@@ -31,6 +32,7 @@ CURVES: dict[Curve, str] = {
 PANE_GAP = 0.5  # in ems
 RESCALE_AFTER_MS = 150
 MOST_BOLD_EDGES = 8
+SMALL = Type(0.85)
 
 Align = Qt.AlignmentFlag
 
@@ -147,19 +149,17 @@ class LinePlot(Plot):
     def _paint_scale(self, painter: QPainter, pane: Pane, frame: QRectF) -> None:
         bottom, top = self.ranges[pane.curve]
         painter.fillRect(QRectF(-1, frame.top(), 1, frame.height()), colour("faint"))
-        painter.setPen(colour("muted"))
-        painter.setFont(font(0.85))
         if pane.is_named:
             painter.fillRect(QRectF(0, frame.bottom(), frame.width(), 1), colour("line"))
-            level = Align.AlignVCenter if pane.curve in ("posterior", "risk") else Align.AlignTop
-            painter.drawText(frame.adjusted(em(0.4), 0, 0, 0), level, CURVES[pane.curve])
-        step = self.y_axis.tickSpacing(bottom, top, 0)[0][0]
+            is_level = pane.curve in ("posterior", "risk")  # such curves run along the top
+            y = frame.center().y() if is_level else frame.top() + em(0.5)
+            SMALL.write(painter, CURVES[pane.curve], "muted", em(0.4), y)
+        step = tick_step(top - bottom, 0)
         step *= 1 if frame.height() * step / (top - bottom) >= em(1.4) else 2
         for value in range(int(-(-bottom // step)), int(top // step) + 1):
             y = frame.bottom() - frame.height() * (value * step - bottom) / (top - bottom)
             y = min(max(y, frame.top() + em(0.3)), frame.bottom() - em(0.4))
-            box = QRectF(-em(4.4), y - em(), em(4.05), 2 * em())
-            painter.drawText(box, Align.AlignRight | Align.AlignVCenter, number(value * step, 4))
+            SMALL.write(painter, number(value * step, 4), "muted", -em(0.35), y, "right")
 
     def _paint_marks(self, painter: QPainter, sketch: Sketch) -> None:
         height, edges = self.area.height(), sketch.edges.clip(-1e-3, 1.001).tolist()

@@ -7,11 +7,13 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from bayes_gui.drawing import pen
+from bayes_gui.drawing import stamp
+from bayes_gui.lettering import Side, Type
+from bayes_gui.markers import sprite
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.roc.reading import Reading
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import em
 from bayes_gui.widgets.plot import Plot
 from engine import edits
 from engine.analysis import Analysis
@@ -21,6 +23,12 @@ from engine.plane.viewport import Viewport
 from engine.scene import Bounds
 
 Align = Qt.AlignmentFlag
+SIDES: dict[Align, Side] = {
+    Align.AlignLeft: "left",
+    Align.AlignHCenter: "centre",
+    Align.AlignRight: "right",
+}
+SMALL = Type(0.88)
 NEEDS_TWO = "A threshold needs just two classes."
 
 
@@ -71,7 +79,7 @@ class Chart(Plot):
 
     @property
     def plane(self) -> Viewport:
-        return Viewport(*self._bounds[0], *self._bounds[1], self.area.width(), self.area.height())
+        return Viewport(*self._bounds[0], *self._bounds[1], *self.area.size().toTuple())
 
     @property
     def frame(self) -> QRectF:
@@ -87,9 +95,13 @@ class Chart(Plot):
             self.paint_content(painter, self.reading)
 
     def dot(self, painter: QPainter, place: ArrayLike, fill: str, edge: str, size: float) -> None:
-        painter.setPen(pen(edge, 2))
-        painter.setBrush(colour(fill))
-        painter.drawEllipse(QPointF(*self.pixels(place)), em(size), em(size))
+        ratio = self.devicePixelRatioF()
+        stamp(
+            painter,
+            self.pixels(place)[None],
+            sprite("circle", fill, edge, em(size), ratio, 2),
+            ratio,
+        )
 
     def write(
         self,
@@ -99,17 +111,13 @@ class Chart(Plot):
         skip: float = 0,
     ) -> None:
         """Lines of (text, ink) from a corner inward, leaving `skip` ems free there."""
-        painter.setFont(font(0.88))
+        width, height = self.area.size().toTuple()
+        side = SIDES[corner & Align.AlignHorizontal_Mask]
+        x = {"left": em(0.5), "centre": width / 2, "right": width - em(0.4)}[side]
         for index, (text, ink) in enumerate(lines):
-            gap = em(0.3 + skip) + index * em(1.15)
-            room = self.frame.adjusted(em(0.5), 0, -em(0.4), 0)
-            room.translate(0, -gap if corner & Align.AlignBottom else gap)
-            painter.setPen(colour(ink))
-            if len(text) * em(0.55) > room.width():  # measuring it is slow
-                text = painter.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(room.width())
-                )
-            painter.drawText(room, corner, text)
+            gap = em(0.83 + skip) + index * em(1.15)
+            y = height - gap if Align.AlignBottom in corner else gap
+            SMALL.write(painter, SMALL.cut(text, width - em(0.9)), ink, x, y, side)
 
     def set_threshold(self, log_ratio: float) -> None:
         self.document.edit(self.gesture, edits.set_threshold, log_ratio)

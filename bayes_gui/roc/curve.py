@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from bayes_gui.drawing import fill, pen, stroke
+from bayes_gui.lettering import Type
 from bayes_gui.roc.chart import Align, Chart
 from bayes_gui.roc.reading import Reading, RocPicture, roc_picture
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import colour, em
 from engine.arrays import Floats
 
 CORNER = Align.AlignRight | Align.AlignBottom
@@ -36,8 +37,9 @@ class RocChart(Chart):
         assert reading.curve
         picture, ink, points = self.content, reading.inks[1], reading.points
         pixels = self.pixels(reading.curve.outline)
-        fill(painter, np.vstack([pixels, self.pixels([(1, 0)])]), colour(ink, 0.11))
-        stroke(painter, self.pixels([(0, 0), (1, 1)]), pen("faint", 1))
+        fill(painter, np.concatenate([pixels, [self.area.size().toTuple()]]), colour(ink, 0.11))
+        painter.setPen(pen("faint", 1))
+        painter.drawLine(0, self.area.height(), self.area.width(), 0)
         for other in picture.others:
             line = pen(other.ink, em(1.4) / 10, dashes=other.dashes)
             stroke(painter, self.pixels(other.curve.outline), line)
@@ -60,10 +62,9 @@ class RocChart(Chart):
             exact = "d′" if reading.scene.model.reads_truth else "model’s d′"
             lines.append((f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
         self.write(painter, lines, CORNER)
-        painter.setPen(colour("ink"))
-        painter.setFont(font(1.45, bold=True))
         below = 0.3 + 1.15 * len(lines)
-        painter.drawText(self.frame.adjusted(0, 0, -em(0.4), -em(below)), CORNER, f"AUC {auc:.3f}")
+        x, y = self.area.width() - em(0.4), self.area.height() - em(below + 0.88)
+        Type(1.45, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
         room = max(0, int((self.area.height() / em() - below - 3) / 1.15))
         others = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in picture.others[:room]]
         self.write(painter, others, CORNER, below + 1.5)

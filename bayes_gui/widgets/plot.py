@@ -8,15 +8,15 @@ import math
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QRegion, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QStyleOptionGraphicsItem
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
-from bayes_gui.theme import COLOURS, colour, em, font
+from bayes_gui.lettering import Type
+from bayes_gui.theme import COLOURS, cached, colour, em, font
 from bayes_gui.widgets.controls import paints_its_own_paper
 from engine.wording import number
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_BELOW = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
+TICKS = Type(0.92)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -26,7 +26,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str) -> None:
@@ -34,45 +33,62 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
         offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
-        length = self.height() + em(3) if self.orientation == "left" else self.width()
+        width, height = self.size().toTuple()
+        length = height + em(3) if self.orientation == "left" else width
         if (title, length) != self._title:
             self._title, room = (title, length), max(int(length), em(8))
-            title = QFontMetrics(font()).elidedText(title, Qt.TextElideMode.ElideRight, room)
-            self.setLabel(html.escape(title), color=COLOURS["ink"])
+            self.setLabel(html.escape(Type().cut(title, room)), color=COLOURS["ink"])
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
             # Not `update`: by way of the scene it makes the window repaint twice.
             self.scene().views()[0].viewport().update(self.sceneBoundingRect().toAlignedRect())
 
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = (high - low) / max(3.4, size / em(5 if self.orientation == "left" else 7))
-        unit = 10.0 ** math.floor(math.log10(least or 1))
-        return [(next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least), 0)]
-
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         """pyqtgraph's own measures every label, which would be a fifth of each frame of a pan."""
-        (low, high), width, height = self._shown, self.width(), self.height()
-        is_upright = self.orientation == "left"
-        step = self.tickSpacing(low, high, height if is_upright else width)[0][0]
-        exposed, ink = option.exposedRect, colour("faint")
-        has_text = exposed.left() < width - em(0.55) if is_upright else exposed.bottom() > em(0.55)
-        painter.setFont(self.style["tickFont"])
-        painter.setPen(colour("muted"))
-        lines = [QRectF(width - 1, 0, 1, height + 1) if is_upright else QRectF(0, 0, width, 1)]
-        for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
-            along = (count * step - low) / (high - low)
-            if is_upright:
-                y = round((1 - along) * height)
-                lines.append(QRectF(width - 5, y, 4, 1))
-                box, side = QRectF(0, y - em(), width - em(0.55), 2 * em()), _RIGHT
+        self.paint_line(painter)
+        width = self.width()
+        for value, along in self._ticks():
+            if self.orientation == "left":
+                TICKS.write(painter, number(value, 6), "muted", width - em(0.55), along, "right")
             else:
-                x = round(along * width) - 1
-                lines.append(QRectF(x, 0, 1, 5))
-                box, side = QRectF(x - em(4), em(0.35), em(8), em(2)), _BELOW
-            if has_text:
-                painter.drawText(box, side, number(count * step, 6))
+                TICKS.write(painter, number(value, 6), "muted", along - 1, em(0.92), "centre")
+
+    def paint_line(self, painter: QPainter) -> None:
+        """With its ticks."""
+        (width, height), ink = self.size().toTuple(), colour("faint")
+        if self.orientation == "left":
+            lines = [
+                (width - 1, 0, 1, height + 1),
+                *((width - 5, y, 4, 1) for _, y in self._ticks()),
+            ]
+        else:
+            lines = [(0, 0, width, 1), *((x - 1, 0, 1, 5) for _, x in self._ticks())]
         for line in lines:
-            painter.fillRect(line, ink)
+            painter.fillRect(QRectF(*line), ink)
+
+    def _ticks(self) -> list[tuple[float, int]]:
+        width, height = self.size().toTuple()
+        is_upright = self.orientation == "left"
+        return _ticks(*self._shown, height if is_upright else width, is_upright)
+
+
+def tick_step(span: float, count: float) -> float:
+    """A round number that cuts a span into about so many parts, and at least three."""
+    least = span / max(3.4, count)
+    unit = 10.0 ** math.floor(math.log10(least or 1))
+    return next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least)
+
+
+@cached
+def _ticks(low: float, high: float, length: float, is_upright: bool) -> list[tuple[float, int]]:
+    """Each one's value and pixel."""
+    step = tick_step(high - low, length / em(5 if is_upright else 7))
+    values = (
+        k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    )
+    return [
+        (v, round((high - v if is_upright else v - low) / (high - low) * length)) for v in values
+    ]
 
 
 class Plot(QGraphicsView):
@@ -123,12 +139,23 @@ class Plot(QGraphicsView):
         self.x_axis.setGeometry(QRectF(left, top + height, width, below))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.area.contains(event.rect()):
+        """The scene is slow to paint, so it is skipped unless the axes' words are touched."""
+        exposed, area, clear = event.rect(), self.area, em(0.55)
+        if exposed.bottom() > area.bottom() + clear or (
+            exposed.left() < area.left() - clear and self.y_axis.isVisible()
+        ):
             super().paintEvent(event)
             return
-        with QPainter(self.viewport()) as painter:  # the axes are not touched, so skip the scene
-            self.drawBackground(painter, event.rect())
-            self.drawForeground(painter, event.rect())
+        with QPainter(self.viewport()) as painter:
+            is_inside = area.contains(exposed)
+            if not is_inside or not self.is_opaque:
+                painter.fillRect(exposed, colour("card"))
+            for axis in () if is_inside else (self.x_axis, self.y_axis):
+                if axis.isVisible():
+                    painter.translate(corner := axis.pos())
+                    axis.paint_line(painter)
+                    painter.translate(-corner)
+            self.drawForeground(painter, exposed)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()

@@ -1,16 +1,23 @@
 """A table of live numbers. Its cells are plain text, and only changed ones are touched."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QSize, Qt
-from PySide6.QtGui import QBrush, QPainter, QPaintEvent, QStandardItemModel
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from bayes_gui.markers import marker_icon
+from bayes_gui.drawing import stamp
+from bayes_gui.lettering import Type
+from bayes_gui.markers import marker_icon, sprite
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import paints_its_own_paper, tooltip
 from engine.scene import SceneClass
+
+MARGIN = 3  # pixels, on each side of a cell
 
 
 class Cell(NamedTuple):
@@ -28,7 +35,7 @@ def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
 
 
 def class_cell(each: SceneClass) -> Cell:
-    return Cell(each.name, tip=each.name, marker=each, left=True)
+    return Cell(each.name, tip=each.name, marker=replace(each, truth=None), left=True)
 
 
 class BareTable(QTableView):
@@ -78,9 +85,36 @@ class Readout(BareTable):
         paints_its_own_paper(self.viewport())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """A delegate would lay out each cell as a paragraph, under the style sheet."""
+        exposed, across, down = event.region(), self.horizontalHeader(), self.verticalHeader()
+        box = exposed.boundingRect()
+        columns, rows = (
+            _sections(across, box.left(), box.right()),
+            _sections(down, box.top(), box.bottom()),
+        )
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), colour("card"))
-        super().paintEvent(event)
+            painter.fillRect(box, colour("card"))
+            for (r, top, height), (c, left, width) in product(rows, columns):
+                cell, frame = self.cells[r][c], QRect(left, top, width, height)
+                if cell.text and exposed.intersects(frame):
+                    self._paint_cell(
+                        painter, cell, left + MARGIN, top + height / 2, width - 2 * MARGIN
+                    )
+
+    def _paint_cell(
+        self, painter: QPainter, cell: Cell, x: float, middle: float, room: float
+    ) -> None:
+        if cell.marker:
+            size, ratio = self.iconSize().width(), self.devicePixelRatioF()
+            marker = sprite(
+                cell.marker.marker or "circle", cell.marker.colour, "", size / 3, ratio, 0
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            stamp(painter, np.array([(x + size / 2, middle)]), marker, ratio)
+            x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
+        face = Type(cell.scale, cell.bold)
+        text = face.cut(cell.text, room)
+        face.write(painter, text, cell.ink, x if cell.left else x + room - face.width(text), middle)
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
         """Every row has as many cells."""
@@ -91,7 +125,8 @@ class Readout(BareTable):
         for r, row in enumerate(cells):
             for c, cell in enumerate(row):
                 if not shown or cell[1:] != shown[r][c][1:]:
-                    self._items.setItemData(self._items.index(r, c), _roles(cell))
+                    self._items.setItemData(index := self._items.index(r, c), _roles(cell))
+                    self.update(index)  # its ink is no role
                 elif cell.text != shown[r][c].text:
                     self._items.setData(self._items.index(r, c), cell.text)
 
@@ -105,15 +140,19 @@ class Readout(BareTable):
             self.setColumnWidth(index, em(width))
 
 
+def _sections(header: QHeaderView, low: int, high: int) -> list[tuple[int, int, int]]:
+    """The number, start and size of each between two places in the viewport."""
+    first, last = header.logicalIndexAt(low), header.logicalIndexAt(high)
+    numbers = range(first, last + 1 or header.count()) if first >= 0 else ()
+    return [(k, header.sectionViewportPosition(k), header.sectionSize(k)) for k in numbers]
+
+
 def _roles(cell: Cell) -> dict[int, object]:
     """Not a QStandardItem, whose Python half would never be freed."""
     role = Qt.ItemDataRole
-    side = Qt.AlignmentFlag.AlignLeft if cell.left else Qt.AlignmentFlag.AlignRight
     return {
         role.DisplayRole: cell.text,
-        role.ForegroundRole: QBrush(colour(cell.ink)),
         role.FontRole: font(cell.scale, bold=cell.bold),
         role.ToolTipRole: tooltip(cell.tip),
-        role.TextAlignmentRole: (side | Qt.AlignmentFlag.AlignVCenter).value,
         role.DecorationRole: marker_icon(cell.marker) if cell.marker else None,
     }

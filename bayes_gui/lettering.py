@@ -1,0 +1,53 @@
+"""Single lines of text, painted without Qt's paragraph layout, which costs several times more."""
+
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from bayes_gui.theme import cached, colour, font
+
+Side = Literal["left", "centre", "right"]
+
+_SHARE = {"left": 0, "centre": 0.5, "right": 1}
+_ZEROS = str.maketrans("123456789", "0" * 9)
+
+
+class Type(NamedTuple):
+    """The arguments of a `font`."""
+
+    scale: float = 1.0
+    bold: bool = False
+
+    def width(self, text: str) -> float:
+        return _width(self, text.translate(_ZEROS))  # all digits are as wide
+
+    def cut(self, text: str, room: float) -> str:
+        if self.width(text) <= room:
+            return text
+        return _metrics(self).elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+    def write(
+        self, painter: QPainter, text: str, ink: str, x: float, middle: float, side: Side = "left"
+    ) -> None:
+        """With that side of the text at x, and the line centred on a height."""
+        x -= _SHARE[side] and _SHARE[side] * self.width(text)
+        painter.setFont(font(self.scale, bold=self.bold))
+        painter.setPen(colour(ink))
+        painter.drawText(QPointF(x, round(middle + _drop(self))), text)
+
+
+@cached
+def _metrics(face: Type) -> QFontMetricsF:
+    return QFontMetricsF(font(face.scale, bold=face.bold))
+
+
+@cached
+def _width(face: Type, text: str) -> float:
+    return _metrics(face).horizontalAdvance(text)
+
+
+@cached
+def _drop(face: Type) -> float:
+    """From the middle of a line to its baseline."""
+    return (_metrics(face).ascent() - _metrics(face).descent()) / 2
