@@ -39,13 +39,25 @@ class Sprite(QPixmap):
 
     def __init__(self, half: int, ratio: float, paint: Stencil) -> None:
         super().__init__(2 * half, 2 * half)
-        self.paint = paint
+        self.paint, self._ratio, self._reach = paint, ratio, half / ratio
         self.fill(Qt.GlobalColor.transparent)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(half, half)
             painter.scale(ratio, ratio)
             paint(painter, 0, 0)
+
+    def put(self, painter: QPainter, x: float, y: float) -> None:
+        """Centre it on a place. For many places there is `stamp`."""
+        if is_exporting():
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint(painter, x, y)
+            painter.restore()
+        elif max(abs(x), abs(y)) < FAR:
+            left, top = (round(each * self._ratio) / self._ratio - self._reach for each in (x, y))
+            box = QRectF(left, top, 2 * self._reach, 2 * self._reach)
+            painter.drawPixmap(box, self, QRectF())
 
 
 @cached
@@ -106,10 +118,8 @@ def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> No
         return
     places = _within_reach(places)
     if is_exporting():
-        painter.save()
         for x, y in places.tolist():
-            pixmap.paint(painter, x, y)
-        painter.restore()
+            pixmap.put(painter, x, y)
     elif len(places):
         fields = np.empty((len(places), 10))
         fields[:, :2] = np.rint(places * ratio) / ratio

@@ -27,5 +27,5 @@ def check_table_size(rows: int, columns: int) -> None:
 def check_magnitude(numbers: ArrayLike, what: str, *, gaps: bool = False) -> None:
     """Refuse numbers that are too large to compute with, and NaN unless it may mark a gap."""
     sizes = np.abs(np.asarray(numbers, dtype=float))
-    if (sizes > MAGNITUDE).any() or (not gaps and np.isnan(sizes).any()):
+    if np.count_nonzero(sizes > MAGNITUDE if gaps else ~(sizes <= MAGNITUDE)):
         raise InputError(f"{what} must lie between -{MAGNITUDE:g} and {MAGNITUDE:g}")

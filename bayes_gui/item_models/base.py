@@ -40,12 +40,16 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         """Its data by role. A cell with an edit role can be edited."""
         raise NotImplementedError
 
+    def headings(self) -> tuple[str, ...]:
+        """Of the columns, if they have any."""
+        return ()
+
     def entered(self, row: int, column: int, value: Any) -> bool:
         raise NotImplementedError
 
     def refresh(self) -> None:
         """Only cells that have been read and now differ are announced, and so painted again."""
-        shape, read = self.shape(self.document.scene), self._read
+        shape, read, headings = self.shape(self.document.scene), self._read, self.headings()
         if is_reshaped := shape != self._shape:
             self.beginResetModel()
         self.scene, self._shape, self._read = self.document.scene, shape, {}
@@ -56,7 +60,7 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         else:
             for place in [place for place, was in read.items() if self._cell_at(*place) != was]:
                 self.dataChanged.emit(index := self.createIndex(*place), index)
-        if not is_reshaped and shape[1]:
+        if not is_reshaped and self.headings() != headings:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, shape[1] - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:

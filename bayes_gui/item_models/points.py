@@ -24,11 +24,14 @@ class PointTable(SceneTable[Scene]):
     def shape(self, scene: Scene) -> tuple[int, int]:
         return len(scene.points), FIRST_FEATURE + len(scene.points.features)
 
+    def headings(self) -> tuple[str, ...]:
+        return "Class", "Role", *self.scene.points.features
+
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Roles.DisplayRole
     ) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == Roles.DisplayRole:
-            return ("Class", "Role", *self.scene.points.features)[section]
+            return self.headings()[section]
         return super().headerData(section, orientation, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

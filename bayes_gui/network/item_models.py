@@ -74,13 +74,15 @@ class NumberTable(NodeTable):
     def changed(self, network: Network, row: int, state: int, value: float) -> Network:
         raise NotImplementedError
 
+    def headings(self) -> tuple[str, ...]:
+        return (*self.labels(node), *node.states) if (node := self.scene.selected) else ()
+
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Roles.DisplayRole
     ) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
-        labels = self.labels(self.node)
-        text, state = (*labels, *self.node.states)[section], section - len(labels)
+        text, state = self.headings()[section], section - len(self.labels(self.node))
         roles: dict[int, Any] = {
             Roles.DisplayRole: text,
             Roles.ToolTipRole: tooltip(text),

@@ -73,9 +73,10 @@ class PlanePainter:
                 opaque=True,
             )
             self.painter.restore()
-            for strokes in picture.rejected, picture.tied:
-                stroke(self.painter, self._from(picture.viewport, strokes), hatch_pen())
-            stroke(self.painter, self._from(picture.viewport, picture.contours), contour_pen())
+            hatches = (picture.rejected, hatch_pen()), (picture.tied, hatch_pen())
+            for strokes, line in *hatches, (picture.contours, contour_pen()):
+                if len(strokes):
+                    stroke(self.painter, self._from(picture.viewport, strokes), line)
 
     def curves(self, layers: Layers, ghosts: Iterable[Floats]) -> None:
         for label, (vertices, strength) in layers.outlines:
@@ -119,7 +120,7 @@ class PlanePainter:
                 x += self.painter.fontMetrics().horizontalAdvance(text)
 
     def probe(self, place: tuple[float, float]) -> None:
-        x, y = self.viewport.to_pixels(place).clip(-FAR, FAR)
+        x, y = self.viewport.to_pixels(place).clip(-FAR, FAR).tolist()
         for ink, width, arm in ("card", em(0.42), em(0.7)), ("ink", em(0.24), em(0.6)):
             self.painter.setPen(pen(ink, width))
             self.painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
@@ -137,20 +138,18 @@ class PlanePainter:
         for handle in handles:
             shape = "square" if handle.anchor is handle.place else "circle"
             knob = sprite(shape, "card", "ink", em(0.5), self.ratio, 2.5)
-            stamp(self.painter, self.viewport.to_pixels([handle.place]), knob, self.ratio)
+            knob.put(self.painter, *self.viewport.to_pixels(handle.place).tolist())
 
     def _markers(self, scene: Scene, rows: Integers) -> None:
-        places, labels = self._places(scene, rows), scene.points.labels[rows]
-        is_held_out = scene.points.roles[rows] != Role.TRAINING.value
-        for hollow in (True, False) if is_held_out.any() else (False,):
-            for label, each in enumerate(scene.classes):
+        """The hollow ones of held-out points go underneath."""
+        count, is_training = len(scene.classes), scene.points.roles[rows] == Role.TRAINING.value
+        kinds = scene.points.labels[rows] + count * is_training
+        places, first = self._places(scene, rows[kinds.argsort(kind="stable")]), 0
+        for kind, size in enumerate(np.bincount(kinds).tolist()):
+            if size:
+                each, hollow = scene.classes[kind % count], kind < count
                 marker = class_sprite(each, marker_radius(), self.ratio, hollow=hollow)
-                stamp(
-                    self.painter,
-                    places[(labels == label) & (is_held_out == hollow)],
-                    marker,
-                    self.ratio,
-                )
+                stamp(self.painter, places[first : (first := first + size)], marker, self.ratio)
 
     def _places(self, scene: Scene, rows: Integers) -> Floats:
         return self.viewport.to_pixels(scene.points.values[rows[:, None], scene.axes])

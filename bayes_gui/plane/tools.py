@@ -165,7 +165,7 @@ class Lasso(Box):
 
 def carried(scene: Scene, now: Scene) -> Scene:
     """An edit of the scene at a drag's start, with the warm start of the present."""
-    return replace(scene, start=now.start)
+    return scene if scene.start is now.start else replace(scene, start=now.start)
 
 
 def point_pixels(view: "PlaneView") -> Floats:

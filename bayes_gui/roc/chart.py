@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from bayes_gui.drawing import stamp
 from bayes_gui.lettering import Side, Type
 from bayes_gui.markers import sprite
 from bayes_gui.plane.document import PlaneDocument
@@ -95,13 +94,8 @@ class Chart(Plot):
             self.paint_content(painter, self.reading)
 
     def dot(self, painter: QPainter, place: ArrayLike, fill: str, edge: str, size: float) -> None:
-        ratio = self.devicePixelRatioF()
-        stamp(
-            painter,
-            self.pixels(place)[None],
-            sprite("circle", fill, edge, em(size), ratio, 2),
-            ratio,
-        )
+        shape = sprite("circle", fill, edge, em(size), self.devicePixelRatioF(), 2)
+        shape.put(painter, *self.pixels(place).tolist())
 
     def write(
         self,

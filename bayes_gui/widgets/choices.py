@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QWheelEvent,
 )
@@ -26,8 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayes_gui.markers import sprite
 from bayes_gui.theme import colour, em
-from bayes_gui.widgets.controls import button, described
+from bayes_gui.widgets.controls import button, described, paints_its_own_paper
 from bayes_gui.widgets.layout import row
 
 
@@ -140,6 +140,7 @@ class Slider(QSlider):
         described(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tint = tint
+        paints_its_own_paper(self)
 
     def sizeHint(self) -> QSize:
         return QSize(em(6), em(1.6))
@@ -168,16 +169,17 @@ class Slider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         along = (self.sliderPosition() - self.minimum()) / (self.maximum() - self.minimum())
-        start, end = (QPointF(x, self.height() / 2) for x in (em(0.8), self.width() - em(0.8)))
+        left, right, middle, thick = em(0.8), self.width() - em(0.8), self.height() // 2, em(0.18)
         knob, tint = (
-            start + (end - start) * along,
-            colour(self.tint if self.isEnabled() else "faint"),
+            round(left + (right - left) * along),
+            self.tint if self.isEnabled() else "faint",
         )
+        ratio, edge = self.devicePixelRatioF(), 3 if self.hasFocus() else 2
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for to, shade in (end, colour("line")), (knob, tint):
-                painter.setPen(QPen(shade, em(0.36), c=Qt.PenCapStyle.RoundCap))
-                painter.drawLine(start, to)
-            painter.setPen(QPen(tint, 3 if self.hasFocus() else 2))
-            painter.setBrush(colour("card"))
-            painter.drawEllipse(knob, em(0.58), em(0.58))
+            painter.fillRect(event.rect(), colour("card"))
+            for start, end, ink in (knob, right, "line"), (knob, left, tint):
+                painter.fillRect(
+                    min(start, end), middle - thick, abs(end - start), 2 * thick, colour(ink)
+                )
+                sprite("circle", ink, "", thick, ratio, 0).put(painter, end, middle)
+            sprite("circle", "card", tint, em(0.58), ratio, edge).put(painter, knob, middle)

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from bayes_gui.drawing import stamp
 from bayes_gui.lettering import Type
 from bayes_gui.markers import marker_icon, sprite
 from bayes_gui.theme import colour, em, font
@@ -109,8 +107,7 @@ class Readout(BareTable):
             marker = sprite(
                 cell.marker.marker or "circle", cell.marker.colour, "", size / 3, ratio, 0
             )
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            stamp(painter, np.array([(x + size / 2, middle)]), marker, ratio)
+            marker.put(painter, x + size / 2, middle)
             x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
         face = Type(cell.scale, cell.bold)
         text = face.cut(cell.text, room)

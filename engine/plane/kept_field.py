@@ -25,6 +25,8 @@ class KeptField:
         if not self._last or self._last[0] is not fit:
             return None
         _, old_xs, old_ys, old = self._last
+        if old_xs is xs and old_ys is ys:
+            return old
         across, down = _overlap(old_xs, xs), _overlap(old_ys, ys)
         if not across or not down:
             return None

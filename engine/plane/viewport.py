@@ -1,11 +1,12 @@
 """The map between a part of the plane and the pixels that show it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Floats, read_only
 from engine.limits import MAGNITUDE
 from engine.scene import Bounds, Scene
 
@@ -24,6 +25,7 @@ class Viewport(NamedTuple):
     height: int
 
     @classmethod
+    @lru_cache(8)
     def showing(cls, bounds: Bounds, width: int, height: int, equal_axes: bool) -> "Viewport":
         """The least viewport that holds the bounds."""
         width, height = max(width, 1), max(height, 1)
@@ -35,20 +37,20 @@ class Viewport(NamedTuple):
 
     @property
     def bounds(self) -> Bounds:
-        return _bounds(np.array([self.left, self.bottom]), np.array([self.right, self.top]))
+        return _interval(self.left, self.right), _interval(self.bottom, self.top)
 
     @property
     def pixel(self) -> Floats:
         """The step in the plane of one pixel to the right, and one down."""
-        return np.array(
-            [(self.right - self.left) / self.width, (self.bottom - self.top) / self.height]
-        )
+        return _corner_and_pixel(self)[1]
 
     def to_pixels(self, points: ArrayLike) -> Floats:
-        return (np.asarray(points) - (self.left, self.top)) / self.pixel
+        corner, pixel = _corner_and_pixel(self)
+        return (np.asarray(points) - corner) / pixel
 
     def to_plane(self, pixels: ArrayLike) -> Floats:
-        return np.asarray(pixels) * self.pixel + (self.left, self.top)
+        corner, pixel = _corner_and_pixel(self)
+        return np.asarray(pixels) * pixel + corner
 
     def panned(self, pixels: ArrayLike) -> Bounds:
         """The bounds after the picture is dragged so far."""
@@ -78,10 +80,23 @@ class Viewport(NamedTuple):
 
         One more lies beyond each edge, so that curves run right out of the picture.
         """
-        columns, rows = (
-            (np.arange(-1, -(-size // step) + 1) + 0.5) * step for size in (self.width, self.height)
-        )
-        return self.left + columns * self.pixel[0], self.top + rows * self.pixel[1]
+        return _grid(self, step)
+
+
+@lru_cache(16)
+def _corner_and_pixel(viewport: Viewport) -> tuple[Floats, Floats]:
+    left, right, bottom, top, width, height = viewport
+    pixel = (right - left) / width, (bottom - top) / height
+    return read_only((left, top), float), read_only(pixel, float)
+
+
+@lru_cache(8)
+def _grid(viewport: Viewport, step: int) -> tuple[Floats, Floats]:
+    xs, ys = (
+        read_only(start + (np.arange(-1, -(-size // step) + 1) + 0.5) * step * pixel, float)
+        for size, start, pixel in zip(viewport[4:], *_corner_and_pixel(viewport), strict=True)
+    )
+    return xs, ys
 
 
 def fitted_bounds(scene: Scene) -> Bounds:
@@ -105,7 +120,11 @@ def _middle_and_span(low: float, high: float) -> tuple[float, float]:
 
 
 def _bounds(low: Floats, high: Floats) -> Bounds:
+    (left, bottom), (right, top) = low.tolist(), high.tolist()
+    return _interval(left, right), _interval(bottom, top)
+
+
+def _interval(low: float, high: float) -> tuple[float, float]:
     """Within the range that a scene can hold."""
-    low = low.clip(-MAGNITUDE, MAGNITUDE * (1 - NARROWEST))
-    high = high.clip(low + NARROWEST * np.abs(low) + 1e-140, None).clip(None, MAGNITUDE)
-    return (float(low[0]), float(high[0])), (float(low[1]), float(high[1]))
+    low = float(min(max(low, -MAGNITUDE), MAGNITUDE * (1 - NARROWEST)))
+    return low, float(min(max(high, low + NARROWEST * abs(low) + 1e-140), MAGNITUDE))
