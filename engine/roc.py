@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask, log_sum_exp
+from engine.arrays import Floats, Integers, Mask, log_sum_exp
 from engine.decision import TIE
 from engine.limits import MAGNITUDE
 from engine.plane.curves import thinned
@@ -14,6 +14,7 @@ from engine.points import Sample
 
 DRAWN_CELLS = 400
 FEW_VERTICES = 150  # quicker to paint than to thin
+MANY_SCORES = 3000
 STEP = 0.002  # the distance between the vertices that a thinned curve keeps
 
 
@@ -83,15 +84,24 @@ class Roc:
 
 def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats) -> Roc:
     """Lower the threshold through the scores. Tied scores make one diagonal segment."""
-    order = scores.argsort()[::-1]
+    order = _rising_order(scores)[::-1]
     falling = scores[order].clip(-1e300, 1e300)
-    last_of_each = np.concatenate([falling[:-1] - falling[1:] > TIE, [True]]).nonzero()[0]
+    last_of_each = np.concatenate([falling[:-1] - falling[1:] > TIE, [True]])
     false_alarms, hits = (
         np.concatenate([[0], weights[order].cumsum()[last_of_each]])
         for weights in (negative_weights, positive_weights)
     )
     thresholds = np.concatenate([[np.inf], falling[last_of_each]])
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
+
+
+def _rising_order(scores: Floats) -> Integers:
+    """Many are first dealt into buckets, in linear time, after which merging has little to do."""
+    if len(scores) < MANY_SCORES:
+        return scores.argsort()
+    squashed = np.arcsinh(scores.clip(-1e6, 1e6).astype(np.float32))
+    order = (squashed * 2200).astype(np.int16).argsort(kind="stable")
+    return order[scores[order].argsort(kind="stable")]
 
 
 def operating_points(rates: Floats, contrast: Contrast) -> tuple[tuple[float, float], ...]:
@@ -128,5 +138,5 @@ def one_against_rest(log_likelihoods: Floats, sample: Sample, contrast: Contrast
     if not rest.any() or not counts[positive] or not counts[rest > 0].all():
         return None
     scores = log_likelihood_ratio(log_likelihoods, positive, rest)
-    masses = (1 / np.maximum(counts, 1))[labels]
-    return roc_curve(scores, masses * (labels == positive), masses * rest[labels])
+    weights = np.array([np.arange(len(rest)) == positive, rest]) / np.maximum(counts, 1)
+    return roc_curve(scores, *weights.take(labels, axis=1))

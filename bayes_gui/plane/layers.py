@@ -74,7 +74,7 @@ def prepare_layers(
 
 
 def is_shown(points: Points, test_points: bool) -> Mask:
-    return test_points | (points.roles == Role.TRAINING.value)
+    return points.roles <= (max(Role) if test_points else Role.TRAINING).value
 
 
 def _marks(

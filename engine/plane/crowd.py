@@ -1,5 +1,6 @@
 """Points that markers cannot show: too many of them, or several on one spot."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +20,22 @@ def dots(
     width, height = size
     opaque = np.array([int(colour[1:], 16) - (1 << 24) for colour in colours], np.int32)
     columns, rows = (pixels.T - 0.5).astype(np.int32)
-    corners, inks = rows.clip(0, height - 2) * width + columns.clip(0, width - 2), opaque[labels]
-    # Interleaved, so that the class listed last does not bury the others.
-    order = np.arange(len(corners), dtype=np.int64) * 1_000_003 % max(len(corners), 1)
-    corners, inks = corners[order], inks[order]
+    corners, inks = (
+        rows.clip(0, height - 2) * width + columns.clip(0, width - 2),
+        opaque.take(labels),
+    )
+    order = _interleaving(len(corners))
+    corners, inks = corners.take(order).astype(np.intp), inks.take(order)
     image = np.zeros((height, width), np.int32)
     for row, column in DOT:
         image.ravel()[row * width + column :][corners] = inks
     return image
+
+
+@lru_cache(1)
+def _interleaving(count: int) -> Integers:
+    """An order in which the class listed last does not bury the others."""
+    return np.arange(count, dtype=np.int64) * 1_000_003 % max(count, 1)
 
 
 class Pile(NamedTuple):
