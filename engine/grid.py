@@ -33,14 +33,14 @@ def pointwise(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> B
 def stacked(fields: Sequence[Floats]) -> Floats:
     """Fields of one shape as one array, which is float64 only if all of them are exact."""
     if all(field.dtype == np.float64 for field in fields):
-        return np.stack(fields)
+        return np.array(fields)
     with np.errstate(over="ignore"):  # beside a float32 field, such a value counts for nothing
-        return np.stack(fields, dtype=np.float32)
+        return np.array(fields, np.float32)
 
 
 def product(by_row: Floats, by_column: Floats) -> Bands:
     """The field (..., len(ys), r) @ (r, len(xs)), in float32 where that is accurate enough."""
-    reach = np.abs(by_row) @ np.abs(by_column).max(axis=1)
-    if reach.max() < FLOAT32_REACH and np.abs(by_column).max() < 1e30 > np.abs(by_row).max():
+    in_rows, in_columns = np.abs(by_row), np.abs(by_column).max(axis=1)
+    if (in_rows @ in_columns).max() < FLOAT32_REACH and in_columns.max() < 1e30 > in_rows.max():
         by_row, by_column = by_row.astype(np.float32), by_column.astype(np.float32)
     return lambda rows: by_row[..., rows, :] @ by_column

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector, read_only
+from engine.densities.bells import Bells
 from engine.densities.density import Density, Outline, inverse, principal_axes
 from engine.densities.lattice import Chart, Lattice, Nodes, fibonacci_lattice, polar
 from engine.errors import InputError
-from engine.grid import Bands, product
+from engine.grid import Bands
 
 RADIUS_95 = 2.447746830680816  # sqrt(-2 ln 0.05); the ellipse of radius 1 holds only 39%
 
@@ -68,30 +69,20 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         """ln p(mean) = -(d/2) ln 2 pi - (1/2) ln det covariance."""
         return -self.dimensions / 2 * np.log(2 * np.pi) - np.log(self.root.diagonal()).sum()
 
+    @cached_property
+    def bell(self) -> Bells:
+        return Bells(np.array([self.mean]), self.whitening[None], np.array([self.log_peak]))
+
     def squared_distance(self, points: Floats) -> Floats:
         """The squared Mahalanobis distance of points (n, d) from the mean."""
-        z = self.whitening @ (points.T - np.array(self.mean)[:, None])
-        return np.einsum("dn,dn->n", z, z)
+        return self.bell.squared_distances(points)[0]
 
     def log_density(self, points: Floats) -> Floats:
-        return self.log_peak - self.squared_distance(points) / 2
+        return self.bell.log_heights(points)[0]
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        # Along a row z = start + u slope, where u runs from -1 to 1 across the view. So ln p is a
-        # quadratic in u, and the whole grid is a product of rank 3.
-        middle, half = (xs[0] + xs[-1]) / 2, (xs[-1] - xs[0]) / 2
-        u = (xs - middle) / half
-        across, up = self.whitening.T
-        with np.errstate(over="ignore", invalid="ignore"):
-            slope = half * across
-            start = (middle - self.mean[0]) * across + (ys - self.mean[1])[:, None] * up
-            by_row = np.empty((len(ys), 3))
-            by_row[:, 0] = self.log_peak - np.einsum("nd,nd->n", start, start) / 2
-            by_row[:, 1] = -start @ slope
-            by_row[:, 2] = -slope @ slope / 2
-        if not np.abs(by_row).max() < 1e9:  # the expanded square would cancel away its digits
-            return super().on_grid(xs, ys)
-        return product(by_row, np.stack([np.ones_like(u), u, u * u]))
+        band = self.bell.on_grid(xs, ys)
+        return lambda rows: band(rows)[0]
 
     def place(self, z: Floats) -> Floats:
         """x = mean + L z, which turns standard normal points (n, d) into points of this density."""
@@ -129,14 +120,6 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
 
     def parameters(self) -> dict[str, ArrayLike]:
         return {"mean": self.mean, "covariance": self.covariance}
-
-    def quadric(self) -> Floats:
-        """The matrix Q with ln p(x) = h'Qh, where h = (x, 1)."""
-        to_z = np.empty((self.dimensions, self.dimensions + 1))
-        to_z[:, :-1], to_z[:, -1] = self.whitening, -self.whitening @ self.mean
-        quadric = to_z.T @ to_z / -2
-        quadric[-1, -1] += self.log_peak
-        return quadric
 
     def ellipse(self, radius: float) -> Floats:
         """The curve at a Mahalanobis distance from the mean."""

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Vector
+from engine.densities.bells import Bells
 from engine.densities.density import Density, Outline, principal_axes
 from engine.densities.gaussian import Gaussian
 from engine.densities.lattice import Nodes
 from engine.errors import InputError
-from engine.grid import Bands, stacked
+from engine.grid import Bands
 
 MOST_COMPONENTS = 256
 
@@ -53,17 +54,17 @@ class Mixture(Density, frozen=True, tag="mixture"):
         parts = zip(self.shares.tolist(), self.components, strict=True)
         return [(share, each) for share, each in parts if share]
 
+    @cached_property
+    def _bells(self) -> Bells:
+        bells = Bells.joined(each.bell for _, each in self._parts)
+        return bells._replace(log_peaks=bells.log_peaks + np.log(self.shares[self.shares > 0]))
+
     def log_density(self, points: Floats) -> Floats:
-        terms = [np.log(share) + each.log_density(points) for share, each in self._parts]
-        return _summed(np.array(terms))
+        return _summed(self._bells.log_heights(points))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        parts = [(float(np.log(share)), each.on_grid(xs, ys)) for share, each in self._parts]
-
-        def band(rows: slice) -> Floats:
-            return _summed(stacked([part(rows) + log_share for log_share, part in parts]))
-
-        return band
+        band = self._bells.on_grid(xs, ys)
+        return lambda rows: _summed(band(rows))
 
     def sample(self, random: np.random.Generator, count: int) -> Floats:
         choosing, placing = random.spawn(2)  # apart, so that a larger count extends the same draws
@@ -109,6 +110,10 @@ class Mixture(Density, frozen=True, tag="mixture"):
 
     def outlines(self) -> list[Outline]:
         """One ellipse for each component, bolder for a heavier one."""
+        return list(self._outlines)
+
+    @cached_property
+    def _outlines(self) -> list[Outline]:
         heaviest = float(self.shares.max())
         return [Outline(each.ellipse(1), 0.4 + 0.6 * s / heaviest) for s, each in self._parts]
 
@@ -116,6 +121,7 @@ class Mixture(Density, frozen=True, tag="mixture"):
 def _summed(log_terms: Floats) -> Floats:
     """ln sum exp over the first axis, in place, and without the underflow that makes exp slow."""
     top = log_terms.max(axis=0)
-    log_terms -= np.maximum(top, np.finfo(top.dtype).min)
-    np.maximum(log_terms, -45, out=log_terms)
-    return top + np.log(np.exp(log_terms, out=log_terms).sum(axis=0))
+    log_terms -= top.clip(np.finfo(top.dtype).min, np.inf)  # quicker than `maximum` with a number
+    total = np.exp(log_terms.clip(-45, 0, out=log_terms), out=log_terms).sum(axis=0)
+    top += np.log(total, out=total)
+    return top

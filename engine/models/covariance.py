@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 
 Shape = Literal["spherical", "diagonal", "full"]
 ShapeSetting = Annotated[
@@ -23,15 +23,22 @@ SINGULAR = 1e-10  # a correlation matrix with a smaller eigenvalue than this is 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
     """The mean of points (n, d), and the sum of (x - mean)(x - mean)'."""
-    offsets = points.T - points[0][:, None]  # so that a constant feature has exactly no scatter
-    shift = offsets.mean(axis=1)
-    offsets -= shift[:, None]
-    return points[0] + shift, offsets @ offsets.T
+    mean, offsets = _centred(points)
+    return mean, offsets @ offsets.T
 
 
 def feature_variances(points: Floats) -> Floats:
     """The variance of each feature of points (n, d); exactly 0 for a constant one."""
-    return (points.T - points[0][:, None]).var(axis=1)
+    offsets = _centred(points)[1]
+    return np.vecdot(offsets, offsets) / len(points)
+
+
+def _centred(points: Floats) -> tuple[Floats, Floats]:
+    """The mean, and the offsets from it as (d, n)."""
+    offsets = points.T - points[0][:, None]  # so that a constant feature has exactly no scatter
+    shift = offsets.sum(axis=1) / len(points)
+    offsets -= shift[:, None]
+    return points[0] + shift, offsets
 
 
 def reference_variances(variances: Floats) -> Floats:
@@ -41,12 +48,13 @@ def reference_variances(variances: Floats) -> Floats:
 
 
 def shaped(covariance: Floats, shape: Shape) -> Floats:
-    """The likeliest covariance of a shape, given the likeliest full one."""
-    if shape == "diagonal":
-        return np.diag(covariance.diagonal())
+    """The likeliest covariances (..., d, d) of a shape, given the likeliest full ones."""
+    if shape == "full":
+        return covariance
+    variances = covariance.diagonal(0, -2, -1)
     if shape == "spherical":
-        return np.eye(len(covariance)) * covariance.diagonal().mean()
-    return covariance
+        variances = variances.mean(axis=-1, keepdims=True)
+    return np.eye(covariance.shape[-1]) * variances[..., None]
 
 
 def free_parameters(shape: Shape, dimensions: int) -> int:
@@ -76,8 +84,9 @@ def floored(covariance: Floats, shape: Shape, variances: Floats) -> Floats:
     return result
 
 
-def is_singular(covariance: Floats) -> bool:
-    spread = np.sqrt(covariance.diagonal())
-    if spread.min() < 1e-150:
-        return True
-    return np.linalg.eigvalsh(covariance / np.outer(spread, spread))[0] < SINGULAR
+def is_singular(covariance: Floats) -> Mask:
+    """Of each matrix (..., d, d). A feature with next to no spread gets a correlation of 0."""
+    spread = np.sqrt(covariance.diagonal(0, -2, -1))
+    spread[spread < 1e-150] = np.inf
+    correlation = covariance / (spread[..., None] * spread[..., None, :])
+    return np.linalg.eigvalsh(correlation)[..., 0] < SINGULAR

@@ -1,6 +1,7 @@
 """One Gaussian for each class."""
 
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.models.covariance import (
     ShapeSetting,
     floored,
     free_parameters,
+    is_singular,
     mean_and_scatter,
     shaped,
 )
@@ -86,35 +88,34 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
     def fit(self, training: Training) -> DensityFit:
         sample = training.sample
         densities: list[Gaussian | None] = [None] * sample.classes
-        labels = np.flatnonzero(sample.counts)
-        if not len(labels):
+        labels = sample.counts.nonzero()[0].tolist()
+        if not labels:
             return DensityFit(densities=tuple(densities), parameter_count=0)
         counts = sample.counts[labels]
         moments = [
-            training.memo(("moments", k), mean_and_scatter, sample.of_class(int(k))) for k in labels
+            training.memo(("moments", k), mean_and_scatter, sample.of_class(k)) for k in labels
         ]
         means, scatters = map(np.array, zip(*moments, strict=True))
-        variances = _total_variances(counts, means, scatters)
 
+        groups, sums = [[k] for k in labels], scatters
         freedom = counts - (self.estimate == "unbiased")
-        groups = [np.arange(len(labels))] if self.shared else list(np.arange(len(labels))[:, None])
+        if self.shared:
+            groups, sums, freedom = [labels], scatters.sum(axis=0)[None], freedom.sum()[None]
+        covariances = self._constrained(sums / np.maximum(freedom, 1)[:, None, None])
         notes, doubts = [], {}
-        for group in groups:
-            estimate = self._constrained(scatters[group].sum(axis=0) / max(freedom[group].sum(), 1))
-            covariance = floored(estimate, self.covariance, variances)
-            if covariance is not estimate:
-                names = " and ".join(training.names[k] for k in labels[group])
-                notes.append(
-                    f"{names}: {counted(counts[group].sum(), 'point')}, covariance floored"
-                )
-            for k in group:
-                mean = means[k]
-                if self.prior_strength:
-                    mean, doubts[int(labels[k])] = self._posterior(mean, covariance / counts[k])
-                label = labels[k]  # an unchanged class keeps its density, and all that that caches
-                densities[label] = training.memo(("density", label), Gaussian.of, mean, covariance)
+        for flat in is_singular(covariances).nonzero()[0]:
+            variances = _total_variances(counts, means, scatters)
+            covariances[flat] = floored(covariances[flat], self.covariance, variances)
+            names = " and ".join(training.names[k] for k in groups[flat])
+            points = counted(sample.counts[groups[flat]].sum(), "point")
+            notes.append(f"{names}: {points}, covariance floored")
+        for k, mean, covariance in zip(labels, means, cycle(covariances)):
+            if self.prior_strength:
+                mean, doubts[k] = self._posterior(mean, covariance / sample.counts[k])
+            # An unchanged class keeps its density, and all that that caches.
+            densities[k] = training.memo(("density", k), Gaussian.of, mean, covariance)
 
-        spreads = len(groups) * free_parameters(self.covariance, len(variances))
+        spreads = len(groups) * free_parameters(self.covariance, means.shape[1])
         return GaussianFit(
             densities=tuple(densities),
             parameter_count=means.size + spreads,
@@ -123,10 +124,10 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         )
 
     def _constrained(self, covariance: Floats) -> Floats:
-        round_one = shaped(covariance, "spherical")
-        return (1 - self.shrinkage) * shaped(
-            covariance, self.covariance
-        ) + self.shrinkage * round_one
+        own = shaped(covariance, self.covariance)
+        if not self.shrinkage:
+            return own
+        return (1 - self.shrinkage) * own + self.shrinkage * shaped(covariance, "spherical")
 
     def _posterior(self, mean: Floats, error: Floats) -> tuple[Floats, Floats]:
         """The true mean's posterior, from a prior N(m0, I/s) and a sample mean of covariance E.

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Floats, Mask, Matrix
 from engine.densities import Density, Gaussian
+from engine.densities.bells import Bells
 from engine.densities.density import BATCH
 from engine.grid import Bands, pointwise, stacked
 from engine.memo import Memo
@@ -38,7 +39,7 @@ def in_batches(
     for start in range(0, len(rows) or 1, size):
         progress(start / (len(rows) or 1))
         results.append(work(rows[start : start + size]))
-    return np.concatenate(results, axis=-1)
+    return np.concatenate(results, axis=-1) if len(results) > 1 else results[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,8 @@ class DensityFit(Fit):
         object.__setattr__(self, "present", np.array([d is not None for d in self.densities]))
 
     def log_likelihoods(self, points: Floats) -> Floats:
+        if self._bells:
+            return self.for_every_class(self._bells.log_heights(points), -np.inf)
         result = np.full((len(self.densities), len(points)), -np.inf)
         for label, density in self._listed:
             result[label] = density.log_density(points)
@@ -126,6 +129,9 @@ class DensityFit(Fit):
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if not self._listed:
             return super().on_grid(xs, ys)
+        if self._bells:
+            together = self._bells.on_grid(xs, ys)
+            return lambda rows: self.for_every_class(together(rows), -np.inf)
         bands = [self._class_on_grid(label, density, xs, ys) for label, density in self._listed]
         return lambda rows: self.for_every_class(stacked([band(rows) for band in bands]), -np.inf)
 
@@ -136,12 +142,9 @@ class DensityFit(Fit):
         return dict(self._listed)[label].parameters()
 
     def quadrics(self) -> Floats | None:
-        result = np.zeros((len(self.densities), 3, 3))
-        for label, density in self._listed:
-            if not isinstance(density, Gaussian) or density.dimensions != 2:
-                return None
-            result[label] = density.quadric()
-        return result
+        if not self._listed:
+            return np.zeros((len(self.densities), 3, 3))
+        return self.for_every_class(self._bells.quadrics(), 0) if self._bells else None
 
     def marginal(self, keep: tuple[int, ...]) -> "DensityFit":
         return DensityFit(densities=tuple(d and d.marginal(keep) for d in self.densities))
@@ -149,6 +152,12 @@ class DensityFit(Fit):
     @cached_property
     def _listed(self) -> list[tuple[int, Density]]:
         return [(label, density) for label, density in enumerate(self.densities) if density]
+
+    @cached_property
+    def _bells(self) -> Bells | None:
+        """The densities, if all are Gaussians on a plane."""
+        bells = [d.bell for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2]
+        return Bells.joined(bells) if 0 < len(bells) == len(self._listed) else None
 
 
 class Model(Record, frozen=True, tag_field="kind"):
