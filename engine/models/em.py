@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.arrays import Floats
-from engine.models.covariance import Shape
+from engine.models.covariance import Shape, shaped
 
 THINNEST = 0.01**2  # the least variance of a component in any direction
 TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point
@@ -19,7 +19,10 @@ STRANGER = -5  # a log-likelihood per feature; one round Gaussian reaches -1.4
 
 
 class Components(NamedTuple):
-    """Each covariance is held as its eigenvectors and eigenvalues, on which the floor acts."""
+    """Each covariance is held as its eigenvectors and eigenvalues, on which the floor acts.
+
+    Several mixtures can be held at once, along a further first axis.
+    """
 
     weights: Floats  # (m,)
     means: Floats  # (m, d)
@@ -32,11 +35,10 @@ class Components(NamedTuple):
         if shape == "full":
             variances, axes = np.linalg.eigh(covariances)
         else:
-            variances = covariances.diagonal(axis1=1, axis2=2)
-            axes = np.zeros_like(covariances) + np.eye(means.shape[1])
-        if shape == "spherical":
-            variances = np.zeros_like(means) + variances.mean(axis=1, keepdims=True)
-        return cls(weights / weights.sum(), means, np.maximum(variances, THINNEST), axes)
+            variances = shaped(covariances, shape).diagonal(0, -2, -1)
+            axes = np.zeros_like(covariances) + np.eye(means.shape[-1])
+        weights = weights / weights.sum(axis=-1, keepdims=True)
+        return cls(weights, means, np.maximum(variances, THINNEST), axes)
 
     @property
     def covariances(self) -> Floats:
@@ -55,6 +57,11 @@ class Components(NamedTuple):
 class Expectation(NamedTuple):
     log_likelihoods: Floats  # (n,)
     moments: Floats  # (m, d + 1, d + 1): the sum of responsibility x hh', where h = (x, 1)
+
+    @property
+    def objective(self) -> Floats:
+        """The log-likelihood per point."""
+        return self.log_likelihoods.sum(axis=-1) / self.log_likelihoods.shape[-1]
 
 
 class Run(NamedTuple):
@@ -78,12 +85,12 @@ class Em:
         they need not be whole. A run from its `resume` repeats that ending.
         """
         last, expected = first, self.expect(first)
-        objective = [float(expected.log_likelihoods.mean())]
+        objective = [float(expected.objective)]
         resume, allowance = first, math.inf
         for _ in steps:
             proposal = self.maximise(expected.moments)
             expected = self.expect(proposal)
-            worth = (float(expected.log_likelihoods.mean()) - objective[-1]) / TOLERANCE
+            worth = (float(expected.objective) - objective[-1]) / TOLERANCE
             earned = EARNINGS * (worth - 1) if gradual or worth < 1 else math.inf
             if earned <= allowance:
                 resume, allowance = last, earned
@@ -93,7 +100,7 @@ class Em:
                 proposal = last.toward(proposal, allowance, self.shape)
                 expected = self.expect(proposal)
             last = proposal
-            objective.append(float(expected.log_likelihoods.mean()))
+            objective.append(float(expected.objective))
             if (allowance := allowance - 1) <= 0:
                 break
         else:
@@ -103,31 +110,32 @@ class Em:
     def expect(self, components: Components) -> Expectation:
         """The E step: responsibility = w_k N(x; mean_k, covariance_k) / p(x)."""
         weights, means, variances, axes = components
-        count, dimensions = means.shape
-        log_peaks = np.log(weights) - np.log(2 * np.pi * variances).sum(axis=1) / 2
-        whitening = axes.mT / np.sqrt(2 * variances)[..., None]  # so that ln N = ln peak - |z|²
-        to_z = np.concatenate([whitening, whitening @ -means[..., None]], axis=2)
-        log_likelihoods = np.empty(len(self.points))
-        moments = np.zeros((count, dimensions + 1, dimensions + 1))
+        doubled = 2 * variances
+        log_peaks = np.log(weights) - np.log(np.pi * doubled).sum(axis=-1) / 2
+        whitening = axes.mT / np.sqrt(doubled)[..., None]  # so that ln N = ln peak - |z|²
+        to_z = np.concatenate([whitening, whitening @ -means[..., None]], axis=-1)
+        log_likelihoods = np.empty((*weights.shape[:-1], len(self.points)))
+        moments = np.zeros(weights.shape + (len(self._lifted),) * 2)
         size = max(256, CHUNK // means.size)
         for start in range(0, len(self.points), size):
             lifted = self._lifted[:, start : start + size]
             z = to_z @ lifted
-            log_joint = log_peaks[:, None] - np.einsum("mdn,mdn->mn", z, z)
-            largest = log_joint.max(axis=0)
-            joint = np.exp(np.maximum(log_joint - largest, -200))  # no weight ever reaches 0
-            total = joint.sum(axis=0)
-            log_likelihoods[start : start + size] = largest + np.log(total)
-            moments += ((joint / total)[:, None] * lifted) @ lifted.T
+            joint = log_peaks[..., None] - np.einsum("...dn,...dn->...n", z, z)
+            largest = joint.max(axis=-2)
+            joint -= largest[..., None, :]
+            np.exp(joint.clip(-200, 0, out=joint), out=joint)  # no weight ever reaches 0
+            total = joint.sum(axis=-2)
+            log_likelihoods[..., start : start + size] = largest + np.log(total)
+            joint /= total[..., None, :]
+            moments += (joint[..., None, :] * lifted) @ lifted.T
         return Expectation(log_likelihoods, moments)
 
     def maximise(self, moments: Floats) -> Components:
         """The M step: each component's share, mean and covariance of the points it answers for."""
-        masses = moments[:, -1, -1]
-        averages = moments / masses[:, None, None]
-        means = averages[:, -1, :-1]
-        covariances = averages[:, :-1, :-1] - means[:, :, None] * means[:, None]
-        return Components.of(masses, means, covariances, self.shape)
+        averages = moments / moments[..., -1:, -1:]
+        means = averages[..., -1:, :-1]
+        covariances = averages[..., :-1, :-1] - means.mT * means
+        return Components.of(moments[..., -1, -1], means[..., 0, :], covariances, self.shape)
 
     def seeded(self, count: int, units: Floats, random: np.random.Generator) -> Components:
         """The most promising of a few starts. `units` are the features' lengths in the data."""
@@ -137,18 +145,27 @@ class Em:
         trial = Em(points, self.shape)
         # Clusters may stand out in the data's own units, or only once each feature has unit spread.
         rulers = units / units.max(), np.ones_like(units)
-        runs = [
-            trial.run(trial._scattered(count, rulers[k % 2], random), range(TRIAL_STEPS))
-            for k in range(TRIALS if count > 1 else 1)
-        ]
-        return max(runs, key=lambda run: round(run.objective[-1], 3)).first
+        starts = [trial._scattered(count, rulers[k % 2], random) for k in range(TRIALS)]
+        return starts[trial._promise(starts).round(3).argmax() if count > 1 else 0]
+
+    def _promise(self, starts: list[Components]) -> Floats:
+        """The objective that each start reaches in a short run. All run together."""
+        expected = self.expect(Components(*map(np.array, zip(*starts, strict=True))))
+        reached, rising = expected.objective, np.ones(len(starts), bool)
+        for _ in range(TRIAL_STEPS):
+            expected = self.expect(self.maximise(expected.moments))
+            rising &= (objective := expected.objective) - reached > TOLERANCE
+            if not rising.any():
+                break
+            reached[rising] = objective[rising]
+        return reached
 
     def _scattered(self, count: int, ruler: Floats, random: np.random.Generator) -> Components:
         """Equal components on points that lie well apart, by greedy k-means++."""
-        measured = self.points.T * ruler[:, None]
+        measured = self._lifted[:-1] * ruler[:, None]
 
         def squared_distances(rows: list[int]) -> Floats:
-            return np.array([((measured - measured[:, [row]]) ** 2).sum(axis=0) for row in rows])
+            return np.square(measured - measured.T[rows, :, None]).sum(axis=1)
 
         chosen = [int(random.integers(len(self.points)))]
         nearest = squared_distances(chosen)[0]
@@ -157,12 +174,13 @@ class Em:
             candidates = odds.searchsorted(random.random(4) * odds[-1]).tolist()
             outcomes = np.minimum(nearest, squared_distances(candidates))
             costs = outcomes.sum(axis=1)
-            best = int(np.argmax(costs <= costs.min() * 1.0001))  # rounding must not break a tie
+            best = (costs <= costs.min() * 1.0001).argmax()  # rounding must not break a tie
             chosen.append(candidates[best])
             nearest = outcomes[best]
         means = self.points[chosen]
-        misses = self.points - means[squared_distances(chosen).argmin(axis=0)]
-        covariances = np.tile(np.diag((misses**2).mean(axis=0)), (count, 1, 1))
+        misses = self.points - means.take(squared_distances(chosen).argmin(axis=0), axis=0)
+        variances = np.einsum("nd,nd->d", misses, misses) / len(misses)
+        covariances = np.array([np.diag(variances)] * count)
         return Components.of(np.ones(count), means, covariances, self.shape)
 
     def resumed(self, components: Components) -> Components | None:

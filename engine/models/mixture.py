@@ -203,6 +203,8 @@ def _units(own: Floats, overall: Floats, shape: Shape) -> Floats:
     It is the class's own spread, so that other classes leave its fit alone. Where it has none,
     the length makes EM's floor that of a single Gaussian.
     """
+    if shape != "spherical" and own.min() > NO_SPREAD:
+        return np.sqrt(own)
     fallback = FLOOR / THINNEST * reference_variances(np.where(overall > NO_SPREAD, overall, 0))
     if shape == "spherical":
         own, fallback = np.full_like(own, own.mean()), np.full_like(own, fallback.mean())
