@@ -19,7 +19,7 @@ BATCH = 100_000  # distances worked on at once
 
 class Poll(NamedTuple):
     votes: Floats  # (classes, ...): the summed weights, up to a factor at each point
-    reach: Floats  # (...): the k-th neighbour is no farther than this
+    reach: Floats  # (2, ...): the k-th neighbour is at least and at most so far
 
 
 class Electorate:
@@ -32,16 +32,7 @@ class Electorate:
     def __init__(self, sample: Sample, metric: Metric, k: int, by_distance: bool) -> None:
         self.metric, self.k, self.by_distance = metric, k, by_distance
         self.sample = sample
-        order = _by_place(sample.values)
-        values = sample.values.T.take(order, axis=1)
-        is_first = np.append(True, (values[:, 1:] != values[:, :-1]).any(axis=0))
-        first = np.flatnonzero(is_first)[is_first.cumsum() - 1]
-        seated = np.arange(len(order)) - first <= k
-        seats = int(seated.sum())
-        ballots = sample.labels[order].astype(int) * seats + (seated.cumsum() - 1)[first]
-        tallies = np.bincount(ballots, minlength=sample.classes * seats)
-        self.tallies: Floats = tallies.reshape(-1, seats).astype(float)  # (classes, seats)
-        self.places: Floats = values.compress(seated, axis=1)  # (d, seats)
+        self.places, self.tallies = _seated(sample, k)  # (d, seats) and (classes, seats)
 
     def whitened(self, points: Floats) -> Floats:
         """Points (n, d) as (d, n), where the metric is a plain p-norm."""
@@ -60,7 +51,7 @@ class Electorate:
     def weights_within(self, distances: Floats, kth: Floats, nearest: Floats) -> Floats:
         votes: Mask = distances <= kth * (1 + TIE)
         if not self.by_distance:
-            return votes.astype(float)
+            return votes.astype(np.float32)
         # 1 / d as a fraction of the nearest's. So if that is an exact match, no other counts.
         weights = np.divide(nearest, distances, out=np.ones(votes.shape), where=distances > 0)
         return weights * votes
@@ -68,11 +59,13 @@ class Electorate:
     def poll(self, points: Floats, skip: int = 0, progress: Progress = unwatched) -> Poll:
         """The vote at points (n, d)."""
         queries, seats = self.whitened(points).T, self.places.shape[1]
-        votes, reach = np.empty((len(self.tallies), len(points))), np.full(len(points), np.inf)
+        votes, reach = np.empty((len(self.tallies), len(points))), np.empty((2, len(points)))
         # From far enough away all points tie, which needs no search.
         low, high = self._tree.mins, self._tree.maxes
-        remote = TIE * np.abs(queries - low).max(axis=1) > 2 * (high - low).sum()
-        votes[:, remote] = self.tallies.sum(axis=1, keepdims=True)
+        away = np.abs(np.subtract(queries, low, order="F")).max(axis=1)
+        remote = TIE * away > 2 * (high - low).sum()
+        if remote.any():
+            votes.T[remote], reach.T[remote] = self.tallies.sum(axis=1), (0, np.inf)
         waiting, width = np.flatnonzero(~remote), self.k + skip + 1
         while len(waiting):  # ask for more neighbours wherever the last one still votes
             width, unsure = min(width, seats), []
@@ -85,13 +78,14 @@ class Electorate:
                 votes[:, batch] = np.einsum(
                     "cnm,nm->cn", self.tallies.take(voters, axis=1), weights
                 )
-                reach[batch] = distances[:, self.k + skip - 1]
+                reach[:, batch] = distances[:, self.k + skip - 1]
                 unsure.append(batch[(weights[:, -1] > 0) & (width < seats)])
             waiting, width = np.concatenate(unsure), 2 * width
         return Poll(votes, reach)
 
-    def kth_distance(self, points: Floats) -> Floats:
-        return self._nearest(self.whitened(points).T, self.k)[0][:, -1]
+    def kth_distance(self, queries: Floats) -> Floats:
+        """From whitened points (..., d), as (..., 1)."""
+        return np.asarray(self._tree.query(queries, [self.k], p=self.metric.power)[0])
 
     def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
         distances, seats = self._tree.query(queries, count, p=self.metric.power)
@@ -101,11 +95,19 @@ class Electorate:
     def _tree(self) -> "cKDTree":
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.whitened(self.places.T).T, balanced_tree=False)
+        return cKDTree(self.whitened(self.places.T).T, balanced_tree=False, compact_nodes=False)
 
 
-def _by_place(values: Floats) -> Integers:
-    """An order that puts equal points side by side. One feature mostly tells them all apart."""
-    order = np.argsort(values[:, -1])
-    last = values[:, -1].take(order)
-    return np.lexsort(values.T) if (last[1:] == last[:-1]).any() else order
+def _seated(sample: Sample, k: int) -> tuple[Floats, Floats]:
+    last = np.sort(sample.values[:, -1])
+    if (last[1:] != last[:-1]).all():  # one feature mostly tells all the points apart
+        return sample.values.T, (sample.labels == np.arange(sample.classes)[:, None]).astype(float)
+    order = np.lexsort(sample.values.T)
+    values = sample.values.T.take(order, axis=1)
+    is_first = np.append(True, (values[:, 1:] != values[:, :-1]).any(axis=0))
+    first = np.flatnonzero(is_first)[is_first.cumsum() - 1]
+    seated = np.arange(len(order)) - first <= k
+    seats = int(seated.sum())
+    ballots = sample.labels[order].astype(int) * seats + (seated.cumsum() - 1)[first]
+    tallies = np.bincount(ballots, minlength=sample.classes * seats)
+    return values.compress(seated, axis=1), tallies.reshape(-1, seats).astype(float)

@@ -1,5 +1,6 @@
 """The vote of the k nearest training points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, NamedTuple
@@ -102,16 +103,18 @@ class KnnFit(Fit):
             return lambda rows: field[:, rows]
 
         @lru_cache(maxsize=1)
-        def strip(number: int) -> Floats:
-            return poll_grid(electorate, xs, ys[number * height :][:height]).votes
+        def strip(number: int) -> Callable[[slice], Floats]:
+            poll, outcome_at = poll_grid(electorate, xs, ys[number * height :][:height])
+            outcomes = self._from_votes(poll.votes)
+            return lambda rows: outcomes.take(outcome_at[rows], axis=1)
 
         def band(rows: slice) -> Floats:
             start, stop, _ = rows.indices(len(ys))
             parts = [
-                self._from_votes(strip(top // height)[:, max(start - top, 0) : stop - top])
+                strip(top // height)(slice(max(start - top, 0), stop - top))
                 for top in range(start - start % height, stop, height)
             ]
-            return np.concatenate(parts, axis=1)
+            return np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
 
         return band
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Integers, Mask
 from engine.memo import same
 from engine.models.electorate import TIE, Electorate, Poll
 from engine.models.knn_grid import poll_grid
@@ -13,7 +13,7 @@ from engine.models.model import Progress
 from engine.models.recent import Recent, resized
 from engine.points import Sample
 
-MOST_CHANGES = 32  # of places, for a poll to be worth amending
+MOST_CHANGES = 16  # of points, for a poll to be worth amending
 
 
 class Held(NamedTuple):
@@ -38,9 +38,10 @@ class Recount:
             rows, columns = np.nonzero(stale)
             poll = Poll(last.poll.votes.copy(), last.poll.reach.copy())
             points = np.stack([xs[columns], ys[rows]]).T
-            poll.votes[:, rows, columns], poll.reach[rows, columns] = electorate.poll(points)
+            poll.votes[:, rows, columns], poll.reach[:, rows, columns] = electorate.poll(points)
         else:
-            poll = poll_grid(electorate, xs, ys)
+            outcomes, outcome_at = poll_grid(electorate, xs, ys)
+            poll = Poll(*(each.take(outcome_at, axis=1) for each in outcomes))
         self._grid = Held(terms, electorate.sample, poll)
         return poll
 
@@ -49,10 +50,12 @@ class Recount:
         if earlier := self._points.find(points):
             poll = Poll(*(resized(each, len(points)) for each in earlier.found.poll))
             last = earlier.found._replace(poll=poll)
-            stale = _stale(last, terms, electorate, lambda *at: list(points.T - np.c_[list(at)]))
+            stale = _stale(
+                last, terms, electorate, lambda *at: list(points.T - np.array(at)[:, None])
+            )
         if earlier and stale is not None:
             rows = np.flatnonzero(stale | earlier.moved)
-            poll.votes[:, rows], poll.reach[rows] = electorate.poll(points[rows], 0, progress)
+            poll.votes[:, rows], poll.reach[:, rows] = electorate.poll(points[rows], 0, progress)
         else:
             poll = electorate.poll(points, 0, progress)
         self._points.keep(points, Held(terms, electorate.sample, poll))
@@ -72,20 +75,26 @@ def _stale(
     """Where a change is within reach, given each feature's offsets from a place. None for all."""
     if not last or not same(last.terms, terms):
         return None
-    changes = _changed_places(last.sample, electorate.sample)
-    if len(changes) > (MOST_CHANGES if electorate.metric.whitening is None else 0):
+    old, new = last.sample, electorate.sample
+    rows = _changed_rows(old, new)
+    if len(rows) > (MOST_CHANGES if electorate.metric.whitening is None else 0):
         return None
-    stale, reach = np.zeros(last.poll.reach.shape, bool), last.poll.reach * (1 + 2 * TIE)
-    for place in changes:
-        stale |= electorate.metric.norm(offsets(*place)) <= reach
+    least, most = last.poll.reach[0] * (1 - 2 * TIE), last.poll.reach[1] * (1 + 2 * TIE)
+    stale = np.zeros(most.shape, bool)
+    for row in rows:
+        versions = [each for each in (old, new) if row < len(each.labels)]
+        distances = [electorate.metric.norm(offsets(*each.values[row])) for each in versions]
+        matters = np.minimum(distances[0], distances[-1]) <= most
+        if len(versions) == 2 and old.labels[row] == new.labels[row] and not electorate.by_distance:
+            matters &= np.maximum(*distances) >= least  # else it casts the same vote as before
+        stale |= matters
     return stale
 
 
-def _changed_places(old: Sample, new: Sample) -> Floats:
-    """Every place (n, d) at which a point has come, gone or changed its class."""
-    both = min(len(old.labels), len(new.labels))
-    differs = (old.values[:both] != new.values[:both]).any(axis=1)
-    differs |= old.labels[:both] != new.labels[:both]
-    return np.concatenate(
-        [part for each in (old, new) for part in (each.values[:both][differs], each.values[both:])]
-    )
+def _changed_rows(old: Sample, new: Sample) -> Integers:
+    """The points that have come, gone, moved or changed their class."""
+    both, either = sorted([len(old.labels), len(new.labels)])
+    differs = np.ones(either, bool)
+    differs[:both] = old.labels[:both] != new.labels[:both]
+    differs[:both] |= (old.values[:both] != new.values[:both]).any(axis=1)
+    return np.flatnonzero(differs)

@@ -168,6 +168,18 @@ def test_the_grid_stays_exact_from_one_edit_to_the_next(metric):
         assert_grid_is_plain(fit, 7, 4, shape=(60, 45), tolerance=1e-9)
 
 
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("k", [1, 4, 25])
+@pytest.mark.parametrize("stride", [0.03, 1])
+def test_the_grid_stays_exact_as_points_are_nudged_on_and_off_ties(stride, k, weights):
+    (values, labels), memo, random = lattice(3), Memo(), np.random.default_rng(k)
+    values = values.astype(float)
+    for _ in range(12):
+        values[:2] += stride * random.integers(-1, 2, (2, 2))
+        fit = fitted(KnnModel(k, weights), values, labels, memo=memo)
+        assert_grid_is_plain(fit, shape=(81, 65), tolerance=1e-9)
+
+
 def test_moving_one_point_polls_only_the_nodes_near_it(monkeypatch):
     (values, labels), memo, polled = blobs(7, 2, count=300), Memo(), []
     axis, poll = np.linspace(-3, 11, 100), Electorate.poll
@@ -177,7 +189,7 @@ def test_moving_one_point_polls_only_the_nodes_near_it(monkeypatch):
     )
     values[0] += 0.1
     fitted(KnnModel(), values, labels, memo=memo).on_grid(axis, axis)
-    assert 0 < sum(polled) < 1000
+    assert 0 < sum(polled) < 300
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -195,7 +207,8 @@ def test_without_points_there_are_no_neighbours():
 @pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "mahalanobis"])
 def test_the_grid_of_many_points_is_exact(metric):
     fit = analysed(KnnModel(k=7, metric=metric), *clouds(9, count=1500)).fit
-    assert_grid_is_plain(fit, shape=(100, 280), tolerance=1e-12)
+    for shape in (100, 280), (40, 30):
+        assert_grid_is_plain(fit, shape=shape, tolerance=1e-12)
 
 
 @pytest.mark.parametrize("k", [1, 6, 40])
