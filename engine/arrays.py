@@ -13,6 +13,8 @@ Mask = NDArray[np.bool_]
 Vector = tuple[float, ...]
 Matrix = tuple[Vector, ...]
 
+CACHED = 50_000  # values in a temporary array that stays in the processor's cache
+
 # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Until then each
 # temporary array is mapped afresh, and the page faults double the time of a frame.
 np.empty(30 << 20, np.uint8)

@@ -5,10 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import CACHED, Floats
 from engine.grid import FLOAT32_REACH, Bands, pointwise, product
-
-CHUNK = 50_000  # values in a temporary array that stays in the processor's cache
 
 
 class Bells(NamedTuple):
@@ -25,7 +23,7 @@ class Bells(NamedTuple):
     def squared_distances(self, points: Floats) -> Floats:
         """|z|² for points (n, d), as (m, n)."""
         result = np.empty((len(self.means), len(points)))
-        size = max(512, CHUNK // self.means.size)
+        size = max(512, CACHED // self.means.size)
         for start in range(0, len(points), size):
             part = slice(start, start + size)
             z = self.whitenings @ np.subtract(points[part].T, self.means[..., None], order="C")

@@ -18,6 +18,7 @@ ROUNDING = 1e-14  # of the loss; Newton's last step gains less than can be measu
 class Spot(NamedTuple):
     """The loss at some weights. The way on is worked out only for a spot that is moved to."""
 
+    weights: Floats
     loss: float
     gradient_and_step: Callable[[], tuple[Floats, Floats]]
 
@@ -31,7 +32,7 @@ class Descent(NamedTuple):
 
 def descend(
     spot_at: Callable[[Floats], Spot],
-    weights: Floats,
+    spot: Spot,
     training: Training,
     most: int,
     negligible: Callable[[float], float],
@@ -42,19 +43,19 @@ def descend(
     a promise of less than twice the negligible leaves an allowance of steps, which need not be
     whole. `resume` is where that began, so resuming repeats the ending on the points as they are.
     """
-    spot, resume, allowance = spot_at(weights), weights, math.inf
+    weights, resume, allowance = spot.weights, spot.weights, math.inf
     objective = [spot.loss]
     for _ in training.steps(most):
         gradient, step = spot.gradient_and_step()
         promise, loss = -float(np.vdot(gradient, step)), spot.loss
         for halvings in range(HALVINGS):
             length = min(allowance, 1) * 0.5**halvings
-            spot = spot_at(moved := weights + length * step)
+            spot = spot_at(weights + length * step)
             if spot.loss <= loss - SUFFICIENT * length * promise + ROUNDING * loss:
                 break
         else:
             return Descent(weights, resume, tuple(objective))
-        weights = moved
+        weights = spot.weights
         objective.append(min(spot.loss, loss))
         worth = promise / negligible(loss)
         allowance = min(allowance - 1, (worth - 1) / (2 - worth) if worth < 2 else math.inf)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.arrays import Floats, Integers, Matrix, as_matrix
+from engine.arrays import CACHED, Floats, Integers, Matrix, as_matrix
 from engine.grid import Bands
 from engine.models.descent import Descent, Spot, descend
 from engine.models.model import PosteriorModel, Training
@@ -21,6 +21,7 @@ from engine.models.softmax import (
     PenaltySetting,
     Standardiser,
     cross_entropy,
+    guessing_loss,
     log_proportions,
     one_hot,
 )
@@ -77,7 +78,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
         if classes > 1:
             inputs = monomials(standardiser(sample.values), self.degree)
             loss = _Loss(inputs, one_hot(sample), self.penalty, self.method == "newton")
-            first = loss.resumed(training.start) if has_one_answer else descent.weights
+            first = loss.resumed(training.start if has_one_answer else None)
             descent = descend(
                 loss.at, first, training, MOST_STEPS[self.method], lambda _: LEAST_GAIN
             )
@@ -105,7 +106,9 @@ class LogisticFit(ScoringFit):
 
     def scores(self, points: Floats) -> Floats:
         inputs = monomials(self.standardiser(points), self.degree)
-        return self.weights @ inputs - self.log_proportions[:, None]
+        scores = self.weights @ inputs
+        scores -= self.log_proportions[:, None]
+        return scores
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return interpolated(self.scores, xs, ys, (self.degree, self.degree))
@@ -137,6 +140,8 @@ class LogisticFit(ScoringFit):
 
 def monomials(inputs: Floats, degree: int) -> Floats:
     """Every product of `degree` rows of (z, 1): all terms up to that degree, the constant last."""
+    if degree == 1:
+        return inputs
     first, *others = _factors(len(inputs), degree)
     terms = inputs[first]
     for rows in others:
@@ -170,32 +175,35 @@ class _Loss:
                 solved = np.linalg.solve(self._hessian(posterior), slope.ravel())
                 step[self.free] = -solved.reshape(slope.shape)
                 if not self.free.start:  # a shift of all the biases would change nothing
-                    step[:, -1] -= step[:, -1].mean()
+                    step[:, -1] -= step[:, -1].sum() / len(step)
             else:
                 step[self.free] = -self._rate * slope
             return gradient, step
 
-        return Spot(loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
+        return Spot(weights, loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
 
-    def resumed(self, start: Matrix | None) -> Floats:
+    def resumed(self, start: Matrix | None) -> Spot:
         """Earlier weights if they suit and are better than none, else zeros."""
         zeros = np.zeros_like(self.penalties)
         if not start or list(map(len, start)) != list(map(len, zeros)):
-            return zeros
+            return self.at(zeros)
         weights = np.clip(start, -1e6, 1e6)
         weights[: self.free.start] = 0
         weights[:, -1] -= weights[0, -1] if self.free.start else weights[:, -1].mean()
-        guessing = self.inputs.shape[1] * math.log(len(zeros))
-        return weights if self.at(weights).loss < guessing else zeros
+        spot = self.at(weights)
+        return spot if spot.loss < guessing_loss(self.targets) else self.at(zeros)
 
     def _hessian(self, posterior: Floats) -> Floats:
-        """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""
-        blocks = np.zeros(self.penalties.shape * 2)
-        for i, j in combinations(range(len(posterior)), 2):
-            block = (self.inputs * (posterior[i] * posterior[j])) @ self.inputs.T
-            blocks[i, :, j] = blocks[j, :, i] = -block
-            blocks[i, :, i] += block
-            blocks[j, :, j] += block
+        """The sum over points of (diag q - qq') ⊗ phi phi'."""
+        size, own = self.penalties.size, np.arange(len(posterior))
+        blocks, count = np.zeros(self.penalties.shape * 2), max(1024, CACHED // size)
+        for begin in range(0, self.inputs.shape[1], count):
+            part = slice(begin, begin + count)
+            weighted = (posterior[:, None, part] * self.inputs[:, part]).reshape(size, -1)
+            blocks -= (weighted @ weighted.T).reshape(blocks.shape)
+        # q (1 - q) is q times the sum of the others, in which nothing cancels.
+        blocks[own, :, own] = 0
+        blocks[own, :, own] = -blocks.sum(axis=2)
         penalties = self.penalties[self.free].ravel()
         hessian = blocks[self.free, :, self.free].reshape(len(penalties), -1)
         hessian.flat[:: len(hessian) + 1] += RIDGE * hessian.diagonal() + penalties + 1e-30

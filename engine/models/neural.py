@@ -9,7 +9,7 @@ from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from engine import limits
-from engine.arrays import Floats, Mask, Matrix, as_matrix
+from engine.arrays import CACHED, Floats, Mask, Matrix, as_matrix
 from engine.grid import Bands
 from engine.models.descent import Descent, Spot, conjugate_gradients, descend
 from engine.models.model import PosteriorModel, Training
@@ -19,6 +19,7 @@ from engine.models.softmax import (
     PenaltySetting,
     Standardiser,
     cross_entropy,
+    guessing_loss,
     log_proportions,
     one_hot,
 )
@@ -32,7 +33,6 @@ DAMPING = 0.5  # times the gradient's length, so that no step is longer than 1 /
 CALM = 1.0
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
-CACHED = 50_000  # so many outputs of units stay in the processor's cache
 GRID_ERROR = 5e-4  # in the log-likelihoods
 
 
@@ -63,11 +63,11 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
         seeded, learns = loss.seeded(training.seed), present.sum() > 1
         descent = Descent(seeded, seeded)
         if learns:
-            starts = [seeded]
-            if layers := _recalled(training.start, self.hidden, standardiser, present):
-                starts.append(_flat(*layers))
-            weights = min(starts, key=lambda start: loss.at(start).loss)
-            descent = descend(loss.at, weights, training, MOST_STEPS, _negligible)
+            layers = _recalled(training.start, self.hidden, standardiser, present)
+            spot = loss.at(_flat(*layers)) if layers else None
+            if not spot or spot.loss >= guessing_loss(loss.targets) + loss.penalty(seeded):
+                spot = loss.at(seeded)
+            descent = descend(loss.at, spot, training, MOST_STEPS, _negligible)
         first, second = loss.layers(descent.weights)
         return NeuralFit(
             present=present,
@@ -118,8 +118,9 @@ class NeuralFit(ScoringFit):
 
 def _units(first: Floats, inputs: Floats) -> Floats:
     """(tanh(W z + a), 1), as (hidden + 1, n)."""
-    units = np.ones((len(first) + 1, inputs.shape[1]))
-    np.tanh(first @ inputs, out=units[:-1])
+    units = np.empty((len(first) + 1, inputs.shape[1]))
+    np.tanh(np.matmul(first, inputs, out=units[:-1]), out=units[:-1])
+    units[-1] = 1
     return units
 
 
@@ -150,10 +151,12 @@ class _Loss:
         )
         return _flat(first, np.zeros((len(self.targets), self.hidden + 1)))
 
+    def penalty(self, weights: Floats) -> float:
+        return float(self.penalties * weights @ weights) / 2
+
     def at(self, weights: Floats) -> Spot:
         first, second = self.layers(weights)
-        pull = self.penalties * weights
-        loss, gradient = float(pull @ weights) / 2, pull.copy()
+        loss, gradient = self.penalty(weights), self.penalties * weights
         count, size = self.inputs.shape[1], CACHED // self.hidden
         for begin in range(0, count, size):
             part = slice(begin, begin + size)
@@ -178,7 +181,7 @@ class _Loss:
 
             return gradient, conjugate_gradients(curvature_times, -gradient, INNER_STEPS)
 
-        return Spot(loss, gradient_and_step)
+        return Spot(weights, loss, gradient_and_step)
 
     @cached_property
     def _some(self) -> tuple[Floats, Floats]:
@@ -195,19 +198,23 @@ class _Pass:
     def __init__(self, first: Floats, second: Floats, inputs: Floats, targets: Floats) -> None:
         self.inputs, self.units = inputs, _units(first, inputs)
         self.loss, self.posterior = cross_entropy(second @ self.units, targets)
-        self.slopes, self.outgoing = 1 - self.units[:-1] ** 2, second[:, :-1].copy()
+        self.slopes, self.outgoing = np.square(self.units[:-1]), second[:, :-1].copy()
+        np.subtract(1, self.slopes, out=self.slopes)
 
     def forward(self, in_first: Floats, in_second: Floats) -> Floats:
         """The change in the posteriors, for small changes in the layers."""
-        change = in_second @ self.units + self.outgoing @ (in_first @ self.inputs * self.slopes)
+        in_units = in_first @ self.inputs
+        in_units *= self.slopes
+        change = in_second @ self.units + self.outgoing @ in_units
         change *= self.posterior
-        return change - self.posterior * change.sum(axis=0)
+        change -= self.posterior * change.sum(axis=0)
+        return change
 
     def backward(self, errors: Floats) -> Floats:
         """Backpropagation, from the scores to the weights."""
-        return _flat(
-            (self.outgoing.T @ errors * self.slopes) @ self.inputs.T, errors @ self.units.T
-        )
+        at_units = self.outgoing.T @ errors
+        at_units *= self.slopes
+        return _flat(at_units @ self.inputs.T, errors @ self.units.T)
 
 
 def _negligible(loss: float) -> float:

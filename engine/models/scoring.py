@@ -36,7 +36,6 @@ class ScoringFit(Fit):
 
 def within_reach(offsets: Floats) -> Floats:
     """Offsets (d, n), with any that are too long to compute with shortened along their ray."""
-    sizes = np.abs(offsets)
-    if sizes.max(initial=0) <= FARTHEST:
+    if max(offsets.max(initial=0), -offsets.min(initial=0)) <= FARTHEST:
         return offsets
-    return offsets * (FARTHEST / np.maximum(sizes.max(axis=0), FARTHEST))
+    return offsets * (FARTHEST / np.maximum(np.abs(offsets).max(axis=0), FARTHEST))

@@ -1,5 +1,6 @@
 """What logistic regression and the network share: their inputs, their output and their loss."""
 
+import math
 from typing import Annotated, NamedTuple, Self
 
 import numpy as np
@@ -36,12 +37,14 @@ class Standardiser(NamedTuple):
             return cls(*np.zeros((2, points.shape[1])))
         spread = np.sqrt(feature_variances(points))
         gain = np.divide(1, spread, out=np.zeros_like(spread), where=spread > LEAST_SPREAD)
-        return cls(points.mean(axis=0), gain)
+        return cls(points.sum(axis=0) / len(points), gain)
 
     def __call__(self, points: Floats) -> Floats:
         """(z, 1) for points (n, d), as (d + 1, n)."""
         result = np.ones((len(self.gain) + 1, len(points)))
-        result[:-1] = within_reach((points.T - self.centre[:, None]) * self.gain[:, None])
+        z = np.subtract(points.T, self.centre[:, None], out=result[:-1])
+        z *= self.gain[:, None]
+        z[:] = within_reach(z)
         return result
 
     @property
@@ -54,7 +57,7 @@ class Standardiser(NamedTuple):
 
 def one_hot(sample: Sample) -> Floats:
     """(present classes, n): 1 where a point is of the class."""
-    return (sample.labels == np.flatnonzero(sample.counts)[:, None]).astype(float)
+    return (sample.labels == sample.counts.nonzero()[0][:, None]).astype(float)
 
 
 def log_proportions(sample: Sample) -> Floats:
@@ -63,9 +66,16 @@ def log_proportions(sample: Sample) -> Floats:
 
 
 def cross_entropy(scores: Floats, targets: Floats) -> tuple[float, Floats]:
-    """The sum over points of -ln q(own class), and q = softmax(scores), as (classes, n)."""
-    scores = scores - scores.max(axis=0)
-    posterior = np.exp(np.maximum(scores, -200))  # products that underflow are slow
+    """The sum over points of -ln q(own class), and q = softmax(scores) in their place."""
+    scores -= scores.max(axis=0)
+    own = np.vecdot(targets, scores).sum()
+    posterior = np.exp(scores.clip(-200, 0, out=scores), out=scores)  # underflow is slow
     total = posterior.sum(axis=0)
     posterior /= total
-    return float(np.log(total).sum() - np.vdot(targets, scores)), posterior
+    return float(np.log(total).sum() - own), posterior
+
+
+def guessing_loss(targets: Floats) -> float:
+    """The cross-entropy of equal scores."""
+    classes, count = targets.shape
+    return count * math.log(classes)
