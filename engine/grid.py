@@ -17,7 +17,9 @@ FLOAT32_REACH = 8000  # sums of terms this large still keep an error below 0.001
 
 def nodes(xs: Floats, ys: Floats) -> Floats:
     """Every (x, y), row by row, as (len(ys) * len(xs), 2)."""
-    return np.stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
+    result = np.empty((2, len(ys), len(xs)))
+    result[0], result[1] = xs, ys[:, None]
+    return result.reshape(2, -1).T
 
 
 def pointwise(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> Bands:

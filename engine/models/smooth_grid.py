@@ -1,6 +1,7 @@
 """A smooth function on a fine grid, interpolated from its values at a few Chebyshev nodes."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,23 +20,29 @@ def interpolated(
     """
     if degrees[0] >= len(xs) or degrees[1] >= len(ys) or xs[0] == xs[-1] or ys[0] == ys[-1]:
         return pointwise(function, xs, ys)
-    node_xs, analyse_x, basis_x = _chebyshev(xs, degrees[0])
-    node_ys, analyse_y, basis_y = _chebyshev(ys, degrees[1])
-    values = function(nodes(node_xs, node_ys)).reshape(-1, len(node_ys), len(node_xs))
+    node_us, analyse_x, basis_x = _chebyshev(len(xs), degrees[0])
+    node_vs, analyse_y, basis_y = _chebyshev(len(ys), degrees[1])
+    places = nodes(_along(xs, node_us), _along(ys, node_vs))
+    values = function(places).reshape(-1, len(node_vs), len(node_us))
     if np.abs(values).max(initial=0) > LARGEST:
         return pointwise(function, xs, ys)
     return product(basis_y.T @ (analyse_y @ values @ analyse_x.T), basis_x)
 
 
-def _chebyshev(axis: Floats, degree: int) -> tuple[Floats, Floats, Floats]:
-    """The nodes, the map from values there to coefficients, and each polynomial along the axis."""
-    middle, half = (axis[0] + axis[-1]) / 2, (axis[-1] - axis[0]) / 2
+def _along(axis: Floats, us: Floats) -> Floats:
+    """The places at which u runs from -1 at one end to 1 at the other."""
+    return (axis[0] + axis[-1]) / 2 + (axis[-1] - axis[0]) / 2 * us
+
+
+@lru_cache(maxsize=16)
+def _chebyshev(count: int, degree: int) -> tuple[Floats, Floats, Floats]:
+    """The nodes, the map from values there to coefficients, and each polynomial at even steps."""
     at_nodes = np.cos(np.pi * (np.arange(degree + 1) + 0.5) / (degree + 1))
-    u = np.concatenate([at_nodes, (axis - middle) / half])
+    u = np.concatenate([at_nodes, np.linspace(-1, 1, count)])
     basis, twice = np.ones((degree + 1, len(u))), 2 * u
     basis[1:2] = u
     for k in range(2, degree + 1):
         basis[k] = twice * basis[k - 1] - basis[k - 2]
     analyse = basis[:, : degree + 1] * (2 / (degree + 1))  # the rows are orthogonal at the nodes
     analyse[0] /= 2
-    return middle + half * at_nodes, analyse, np.ascontiguousarray(basis[:, degree + 1 :])
+    return at_nodes, analyse, np.ascontiguousarray(basis[:, degree + 1 :])
