@@ -15,7 +15,8 @@ CHUNK = 40_000  # values in a temporary array that stays in the processor's cach
 NEGLIGIBLE = -40.0  # ln of a term's share; two million such terms add 1e-11
 LOWEST = -350.0  # a product of two such exponentials is still a normal float, and so is quick
 LATTICE_STEP, LATTICE_MARGIN = 0.45, 3.3  # each leaves a relative error below 1e-10
-LATTICE_COST = 400  # a point's passage through a lattice takes as long as this many pairs
+LATTICE_COST = 100  # a point's passage through a lattice takes as long as this many pairs
+LATTICE_NODES = 12_000  # a grid with more nodes is dearer to sum on than a lattice is
 
 
 def log_sums(points: Floats, places: Floats) -> Floats:
@@ -50,7 +51,7 @@ def log_sums_on_grid(points: Floats, xs: Floats, ys: Floats) -> Floats:
     def fill(field: Floats, points: Floats, xs: Floats, ys: Floats) -> None:
         tile = Tile.over(points, np.array([xs[0], ys[0]]), np.array([xs[-1], ys[-1]]))
         n = len(tile.points)
-        is_large = n > LATTICE_COST and len(xs) + len(ys) > LATTICE_COST
+        is_large = n > LATTICE_COST and field.size > LATTICE_NODES
         is_dear = is_large and n > 4 * LATTICE_COST  # worth cutting until a lattice suits
         if is_large and tile.suits_lattice():
             field[:] = Lattice.of(tile).on_grid(xs, ys)
@@ -172,18 +173,21 @@ class Lattice(NamedTuple):
         result = np.empty(len(places))
         for part in _chunks(len(places), max(self.masses.shape)):
             (across, log_x), (up, log_y) = (self._along(k, places[part, k]) for k in (0, 1))
-            result[part] = np.log(np.einsum("ng,ng->n", up @ self.masses, across)) + log_x + log_y
+            result[part] = np.log(np.vecdot(up @ self.masses, across)) + log_x + log_y
         return result + self.log_scale
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         (across, log_x), (up, log_y) = self._along(0, xs), self._along(1, ys)
         sums = (up @ self.masses).clip(np.exp(LOWEST)) @ across.T
-        return np.log(sums) + log_x + (log_y + self.log_scale)[:, None]
+        np.log(sums, out=sums)
+        sums += log_x
+        sums += (log_y + self.log_scale)[:, None]
+        return sums
 
     def _along(self, axis: int, places: Floats) -> tuple[Floats, Floats]:
         """Each place's bumps, and u²/2 - q²/2."""
-        centre = self.tile.centre[axis]
-        u = (places - self.tile.origin[axis] - centre).clip(*self.tile.half[axis] * np.r_[-1, 1])
+        centre, half = self.tile.centre[axis], self.tile.half[axis]
+        u = (places - self.tile.origin[axis] - centre).clip(-half, half)
         return _bumps(u, self.lines[axis]), -centre * (u + centre / 2)
 
 

@@ -41,9 +41,10 @@ def test_automatic_bandwidth_is_scotts_rule_for_each_feature():
 
 @pytest.mark.parametrize("bandwidth", [0.003, 0.08, 2])
 @pytest.mark.parametrize(("middle", "half"), [(0, 6), (0, 500), (40, 3), (1e6, 1), (1, 1e-6)])
-def test_grid_is_exact_near_the_points_and_far_from_them(bandwidth, middle, half):
+@pytest.mark.parametrize("width", [23, 60])
+def test_grid_is_exact_near_the_points_and_far_from_them(width, bandwidth, middle, half):
     points = clouds(2)[0]
-    xs, ys = middle + half * np.linspace(-1, 1, 23), middle + half * np.linspace(1, -1, 300)
+    xs, ys = middle + half * np.linspace(-1, 1, width), middle + half * np.linspace(1, -1, 300)
     band = KernelSum(points, np.full(2, bandwidth)).on_grid(xs, ys)
     field = np.concatenate([band(slice(top, top + 70)) for top in range(0, 300, 70)])
     expected = by_definition(points, bandwidth, nodes(xs, ys))
