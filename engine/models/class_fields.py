@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Integers
 from engine.densities import Density
 from engine.grid import Bands
 from engine.memo import Memo
@@ -28,15 +28,14 @@ class FieldKeepingFit(DensityFit):
         if earlier := recent.find(points):
             before, kept = earlier.found
         for label, density in self._listed:
-            rows = np.arange(len(points))
+            rows: Integers | slice = slice(None)
             if earlier and before.get(label) is density:
-                result[label], rows = resized(kept[label], len(points)), rows[earlier.moved]
-            result[label, rows] = in_batches(
-                density.log_density,
-                points.T.take(rows, axis=1).T,
-                part_of(progress, label, len(self.densities)),
-                density.batch_size,
-            )
+                result[label], rows = resized(kept[label], len(points)), earlier.moved.nonzero()[0]
+            if len(places := points[rows]):
+                part = part_of(progress, label, len(self.densities))
+                result[label, rows] = in_batches(
+                    density.log_density, places, part, density.batch_size
+                )
         recent.keep(points, (dict(self._listed), result.copy()))
         return result
 

@@ -32,7 +32,8 @@ class Electorate:
     def __init__(self, sample: Sample, metric: Metric, k: int, by_distance: bool) -> None:
         self.metric, self.k, self.by_distance = metric, k, by_distance
         self.sample = sample
-        self.places, self.tallies = _seated(sample, k)  # (d, seats) and (classes, seats)
+        places, self.tallies = _seated(sample, k)  # (d, seats) and (classes, seats)
+        self.places = self.whitened(places.T)
 
     def whitened(self, points: Floats) -> Floats:
         """Points (n, d) as (d, n), where the metric is a plain p-norm."""
@@ -61,7 +62,7 @@ class Electorate:
         queries, seats = self.whitened(points).T, self.places.shape[1]
         votes, reach = np.empty((len(self.tallies), len(points))), np.empty((2, len(points)))
         # From far enough away all points tie, which needs no search.
-        low, high = self._tree.mins, self._tree.maxes
+        low, high = self.places.min(axis=1), self.places.max(axis=1)
         away = np.abs(np.subtract(queries, low, order="F")).max(axis=1)
         remote = TIE * away > 2 * (high - low).sum()
         if remote.any():
@@ -88,19 +89,29 @@ class Electorate:
         return np.asarray(self._tree.query(queries, [self.k], p=self.metric.power)[0])
 
     def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
+        if queries.shape[1] == 1:
+            return self._nearest_on_line(queries, count)
         distances, seats = self._tree.query(queries, count, p=self.metric.power)
         return np.reshape(distances, (-1, count)), np.reshape(seats, (-1, count))
+
+    def _nearest_on_line(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
+        """They are a run of the sorted places, which slides on once its ends' middle is passed."""
+        line = self.places[0]
+        firsts = ((line[:-count] + line[count:]) / 2).searchsorted(queries)
+        distances = np.abs(line.take(firsts + np.arange(count)) - queries)
+        return np.sort(distances), firsts + distances.argsort()
 
     @cached_property
     def _tree(self) -> "cKDTree":
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.whitened(self.places.T).T, balanced_tree=False, compact_nodes=False)
+        return cKDTree(self.places.T, balanced_tree=False, compact_nodes=False)
 
 
 def _seated(sample: Sample, k: int) -> tuple[Floats, Floats]:
+    """The seats' places, sorted if they lie on a line, and their votes."""
     last = np.sort(sample.values[:, -1])
-    if (last[1:] != last[:-1]).all():  # one feature mostly tells all the points apart
+    if sample.values.shape[1] > 1 and (last[1:] != last[:-1]).all():  # no two share a place
         return sample.values.T, (sample.labels == np.arange(sample.classes)[:, None]).astype(float)
     order = np.lexsort(sample.values.T)
     values = sample.values.T.take(order, axis=1)

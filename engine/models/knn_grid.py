@@ -52,7 +52,7 @@ class _Count:
         self.search_cost = SEARCH_COST * (electorate.k + 10)
         # One more seat, infinitely far away, pads the lists of candidates to one length.
         self.nobody = electorate.places.shape[1]
-        self.places = np.column_stack([electorate.whitened(electorate.places.T), [np.inf] * 2])
+        self.places = np.column_stack([electorate.places, [np.inf] * 2])
         self.classes = len(electorate.tallies)
         self.tallies = np.zeros((self.nobody + 1, self.classes), np.float32)  # whole, so exact
         self.tallies[:-1] = electorate.tallies.T

@@ -49,9 +49,11 @@ def test_agrees_with_scikit_learn(metric, weights, dimensions):
 
 @pytest.mark.parametrize("k", [1, 4, 30])
 @pytest.mark.parametrize("metric", METRICS[:3])
-def test_every_point_tied_with_the_last_neighbour_votes(metric, k):
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_every_point_tied_with_the_last_neighbour_votes(dimensions, metric, k):
     values, labels = lattice(1)
-    probes = np.random.default_rng(2).integers(-12, 13, (200, 2)) / 2
+    values = values[:, :dimensions]
+    probes = np.random.default_rng(2).integers(-12, 13, (200, dimensions)) / 2
     distances = cdist(probes, values, metric.replace("manhattan", "cityblock"))
     votes = (distances <= np.sort(distances)[:, k - 1, None]) @ np.eye(2)[labels]
     fit = fitted(KnnModel(k, metric=metric), values / 10, labels)  # tenths do not round alike
