@@ -105,7 +105,8 @@ class Electorate:
     def _tree(self) -> "cKDTree":
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.places.T, balanced_tree=False, compact_nodes=False)
+        # On a plane, shrinking each box to its points costs more than it saves.
+        return cKDTree(self.places.T, balanced_tree=False, compact_nodes=len(self.places) > 2)
 
 
 def _seated(sample: Sample, k: int) -> tuple[Floats, Floats]:

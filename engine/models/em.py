@@ -146,10 +146,13 @@ class Em:
         # Clusters may stand out in the data's own units, or only once each feature has unit spread.
         rulers = units / units.max(), np.ones_like(units)
         starts = [trial._scattered(count, rulers[k % 2], random) for k in range(TRIALS)]
-        return starts[trial._promise(starts).round(3).argmax() if count > 1 else 0]
+        if count == 1:
+            return starts[0]
+        groups = [starts] if starts[0].axes.size < CHUNK else [[each] for each in starts]
+        return starts[np.concatenate(list(map(trial._promise, groups))).round(3).argmax()]
 
     def _promise(self, starts: list[Components]) -> Floats:
-        """The objective that each start reaches in a short run. All run together."""
+        """The objective that each start reaches in a short run. Small ones are quicker together."""
         expected = self.expect(Components(*map(np.array, zip(*starts, strict=True))))
         reached, rising = expected.objective, np.ones(len(starts), bool)
         for _ in range(TRIAL_STEPS):

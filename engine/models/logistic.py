@@ -194,16 +194,16 @@ class _Loss:
         return spot if spot.loss < guessing_loss(self.targets) else self.at(zeros)
 
     def _hessian(self, posterior: Floats) -> Floats:
-        """The sum over points of (diag q - qq') ⊗ phi phi'."""
-        size, own = self.penalties.size, np.arange(len(posterior))
-        blocks, count = np.zeros(self.penalties.shape * 2), max(1024, CACHED // size)
-        for begin in range(0, self.inputs.shape[1], count):
-            part = slice(begin, begin + count)
-            weighted = (posterior[:, None, part] * self.inputs[:, part]).reshape(size, -1)
-            blocks -= (weighted @ weighted.T).reshape(blocks.shape)
-        # q (1 - q) is q times the sum of the others, in which nothing cancels.
-        blocks[own, :, own] = 0
-        blocks[own, :, own] = -blocks.sum(axis=2)
+        """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""
+        classes, terms = self.penalties.shape
+        pairs, size = np.zeros((classes * terms,) * 2), max(1024, CACHED // (classes * terms))
+        for begin in range(0, self.inputs.shape[1], size):
+            part = slice(begin, begin + size)
+            weighted = (posterior[:, None, part] * self.inputs[:, part]).reshape(len(pairs), -1)
+            for end in range(terms, len(pairs), terms):  # each class with all the later ones
+                pairs[end - terms : end, end:] -= weighted[end - terms : end] @ weighted[end:].T
+        blocks, own = (pairs + pairs.T).reshape(classes, terms, classes, terms), np.arange(classes)
+        blocks[own, :, own] = -blocks.sum(axis=2)  # q (1 - q) is q times the sum of the others
         penalties = self.penalties[self.free].ravel()
         hessian = blocks[self.free, :, self.free].reshape(len(penalties), -1)
         hessian.flat[:: len(hessian) + 1] += RIDGE * hessian.diagonal() + penalties + 1e-30

@@ -12,6 +12,7 @@ from fits import (
     ripley,
 )
 from scenes import clouds
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -154,3 +155,18 @@ def test_a_start_shortens_the_way_and_changes_no_weight(classes):
     for unsuitable in ((),), start[1:], tuple((1e308, *row[1:]) for row in start[::-1]):
         found = fitted(model, values, labels, start=unsuitable).weights
         np.testing.assert_allclose(found, cold.weights, atol=1e-7)
+
+
+@pytest.mark.parametrize("classes", [2, 10])
+def test_a_step_on_many_points_is_newtons(classes):
+    values, labels = blobs(4, 2, classes, count=20_000)
+    first, second = (fitted(LogisticModel(), values, labels, pause_at=step) for step in (1, 2))
+    inputs = np.column_stack([(values - values.mean(axis=0)) / values.std(axis=0), labels * 0 + 1])
+    free = slice(1 if classes == 2 else 0, None)
+    q = softmax(inputs @ first.weights.T, axis=1)
+    ridge = np.tile([0.01, 0.01, 0], (classes, 1))[free].ravel()
+    gradient = ((q - np.eye(classes)[labels]).T @ inputs)[free].ravel()
+    spread = (q[:, :, None] * (np.eye(classes) - q[:, None]))[:, free, free]
+    hessian = np.einsum("nij,na,nb->iajb", spread, inputs, inputs).reshape(len(ridge), -1)
+    step = np.linalg.lstsq(hessian + np.diag(ridge), gradient + ridge * first.weights[free].ravel())
+    np.testing.assert_allclose((first.weights - second.weights)[free].ravel(), step[0], atol=1e-6)
