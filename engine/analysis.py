@@ -234,7 +234,8 @@ class Analysis:
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:
         """None where the role's points cannot tell: there are none, or a class has none."""
-        return self.evaluation(role).scores if self.fit.present.any() else None
+        can_tell = self.fit.present.any() and len(self.rows(role))
+        return self.evaluation(role).scores if can_tell else None
 
     @cached_property
     def positive(self) -> int:

@@ -95,6 +95,13 @@ class Fit:
         """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
         return None
 
+    def bend(self, units: Floats) -> float:
+        """A bound on the square terms of any log-likelihood, with x and y in these units."""
+        quadrics = self.quadrics()
+        return (
+            np.inf if quadrics is None else abs(quadrics[:, :2, :2] * np.outer(units, units)).max()
+        )
+
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """Each training point's log-likelihoods without itself, where that needs no refitting."""
         return None

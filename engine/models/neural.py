@@ -100,6 +100,10 @@ class NeuralFit(ScoringFit):
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return interpolated(self.scores, xs, ys, (self._degree(0, xs), self._degree(1, ys)))
 
+    def bend(self, units: Floats) -> float:
+        slopes = abs(self.first[:, :2] * self.standardiser.gain * units).max(axis=1)
+        return 0.39 * (abs(self.second[:, :-1]) @ slopes**2).max()  # |tanh''| / 2 < 0.39
+
     def _degree(self, feature: int, axis: Floats) -> int:
         """The degree of polynomial that follows the scores along an axis to within GRID_ERROR.
 

@@ -67,13 +67,12 @@ def draw_settled(
 ) -> Picture | None:
     """The picture at rest: within 3/255 of the exact colours, and a pixel of the exact boundary.
 
-    Every second pixel is enough if nothing can hide between samples, which is known only of
-    quadratic log-likelihoods, and if the colours then prove to change gently.
+    Every second pixel is enough if the log-likelihoods bend too little for anything to hide
+    between samples, and if the colours then prove to change gently.
     """
-    quadrics = analysis.fit.quadrics() if analysis.fit.present.any() else None
-    if quadrics is not None and analysis.scene.view.colouring != "regions":
-        bend = np.abs(quadrics[:, :2, :2] * np.outer(viewport.pixel, viewport.pixel)).max()
-        picture = draw_plane(analysis, viewport, 2, paper) if bend < GENTLE_BEND else None
+    is_blended = analysis.fit.present.any() and analysis.scene.view.colouring != "regions"
+    if is_blended and analysis.fit.bend(viewport.pixel) < GENTLE_BEND:
+        picture = draw_plane(analysis, viewport, 2, paper)
         if picture and _is_gentle(picture.image):
             return picture
     return draw_plane(analysis, viewport, 1, paper)

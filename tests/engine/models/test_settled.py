@@ -36,6 +36,8 @@ CASES = {
     "one neighbour's cells": (scene_of("knn,k=1", *clouds(32, count=300, spread=0.5)), WIDE),
     "a sharp line": (scene_of("logistic,penalty=0", [(0, 0)], [(0.1, 0.03)]), WIDE),
     "a band of rejection": (scene_of("gaussian", *THREE, reject=0.45), WIDE),
+    "a steep network": (scene_of("neural,penalty=0", *clouds(33, count=25, spread=0.5)), WIDE),
+    "a gentle network": (scene_of("neural,penalty=1", *THREE), Viewport(-1, 1, -1, 0.5, 400, 300)),
     "gentle slopes": (scene_of("gaussian", *THREE), Viewport(-1, 1, -1, 0.5, 400, 300)),
 }
 
