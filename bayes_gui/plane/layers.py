@@ -12,7 +12,8 @@ from engine.densities import Outline
 from engine.integration import truth_analysis
 from engine.models import DensityFit
 from engine.plane.crowd import Pile, dots, piles
-from engine.plane.picture import Picture, draw_boundary, draw_plane, draw_settled
+from engine.plane.picture import Picture, draw_boundary, draw_plane
+from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport
 from engine.points import Points, Role
 from engine.scene import Scene

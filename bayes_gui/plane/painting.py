@@ -66,12 +66,10 @@ class PlanePainter:
             self.painter.save()
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.step > 1)
-            blit(
-                self.painter,
-                picture.image,
-                self._from(picture.viewport, picture.corners),
-                opaque=True,
-            )
+            corners = self._from(picture.viewport, picture.corners)
+            blit(self.painter, picture.image, corners, opaque=True)
+            if picture.patches is not None:
+                blit(self.painter, picture.patches, corners, opaque=False)
             self.painter.restore()
             hatches = (picture.rejected, hatch_pen()), (picture.tied, hatch_pen())
             for strokes, line in *hatches, (picture.contours, contour_pen()):

@@ -18,7 +18,6 @@ from engine.plane.viewport import Viewport
 BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
 LOWEST_EXPONENT = -60.0  # exp is slow where it underflows, and so are products of its results
 CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fraction of each other
-GENTLE_BEND = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
 HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
 DEFAULT_PAPER = Paper()
@@ -36,6 +35,7 @@ class Picture:
     rejected: Floats  # strokes across the region where no class is named
     tied: Floats  # strokes across any area in which actions tie
     contours: Floats
+    patches: Pixels | None = None  # to lay over the image: every pixel, and nearly all are clear
 
     @property
     def corners(self) -> Floats:
@@ -60,31 +60,6 @@ def draw_plane(
     contours = _contours(analysis, viewport) if analysis.scene.view.contours else NO_CURVES
     rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
     return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
-
-
-def draw_settled(
-    analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER
-) -> Picture | None:
-    """The picture at rest: within 3/255 of the exact colours, and a pixel of the exact boundary.
-
-    Every second pixel is enough if the log-likelihoods bend too little for anything to hide
-    between samples, and if the colours then prove to change gently.
-    """
-    is_blended = analysis.fit.present.any() and analysis.scene.view.colouring != "regions"
-    if is_blended and analysis.fit.bend(viewport.pixel) < GENTLE_BEND:
-        picture = draw_plane(analysis, viewport, 2, paper)
-        if picture and _is_gentle(picture.image):
-            return picture
-    return draw_plane(analysis, viewport, 1, paper)
-
-
-def _is_gentle(image: Pixels) -> bool:
-    """Linear interpolation errs by at most half of a second difference."""
-    lines = (np.ascontiguousarray(each) for each in (image[:, ::4], image[::4].T))
-    for channels in (each.view(np.uint8).astype(np.int16) for each in lines):
-        if np.mean(np.abs(np.diff(channels, 2, axis=0)) > 10) > 1.5e-4:
-            return False
-    return True
 
 
 def draw_boundary(analysis: Analysis, viewport: Viewport, step: int) -> Floats:
@@ -119,9 +94,9 @@ class Sampler:
             self.analysis.progress(top / len(self.ys))
             nodes = slice(top * width, (top + height) * width)
             log_likelihoods = field(slice(top, top + height)).reshape(classes, -1)
-            band = weighed = _band(self.rule, log_likelihoods, self.actions.ravel()[nodes])
+            band = weighed = band_of(self.rule, log_likelihoods, self.actions.ravel()[nodes])
             if deciding is not self.rule:
-                weighed = _band(deciding, log_likelihoods, band.actions)
+                weighed = band_of(deciding, log_likelihoods, band.actions)
             if is_plain:
                 first, close = first_true(weighed.joint >= 1 - CLOSE)
             else:
@@ -149,7 +124,7 @@ class Sampler:
             log_likelihoods = np.concatenate(known, axis=1) if known else self._exact(nodes)
             actions, tied = self.rule.decide(log_likelihoods)
             self.actions.ravel()[nodes], self.tied.ravel()[nodes] = actions, tied
-            yield nodes, _band(self.rule, log_likelihoods, actions)
+            yield nodes, band_of(self.rule, log_likelihoods, actions)
 
     def _exact(self, nodes: Integers) -> Floats:
         rows, columns = np.divmod(nodes, len(self.xs))
@@ -168,7 +143,7 @@ class Sampler:
         return np.where(np.isfinite(along) & np.isfinite(there), along, 0.5).clip(0, 1)
 
 
-def _band(rule: Rule, log_likelihoods: Floats, actions: Integers) -> Band:
+def band_of(rule: Rule, log_likelihoods: Floats, actions: Integers) -> Band:
     with np.errstate(over="ignore"):  # a threshold's tilt may be past float32: that is -inf
         log_joint: Floats = log_likelihoods + rule.log_priors[:, None].astype(log_likelihoods.dtype)
     evidence = largest = log_joint.max(axis=0)

@@ -27,7 +27,7 @@ from xvfb import on_a_display
 from engine import Analysis, Role
 from engine.grid import nodes
 from engine.opening import parse_model
-from engine.plane.picture import draw_settled
+from engine.plane.settled import draw_settled
 from engine.truth_edits import adopt_fit
 
 ROUNDS = 3  # the app and the peer take turns, since a machine's speed drifts

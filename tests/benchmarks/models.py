@@ -33,7 +33,8 @@ from engine.edits import move_points
 from engine.grid import nodes
 from engine.memo import Memo
 from engine.opening import parse_model
-from engine.plane.picture import draw_plane, draw_settled
+from engine.plane.picture import draw_plane
+from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport, fitted_bounds
 
 PLANE = 1150, 900

@@ -8,7 +8,8 @@ from scenes import clouds, drawn, known, normal
 
 from engine import Analysis
 from engine.card import model_card
-from engine.plane.picture import draw_plane, draw_settled
+from engine.plane.picture import draw_plane
+from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport, fitted_bounds
 
 every_model = pytest.mark.parametrize("settings", EVERY_MODEL)

@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from engine import Analysis
 from engine.models import MODELS
-from engine.plane.picture import draw_settled
+from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport
 from engine.sources import floor_of, scores_on
 from engine.splitting import cross_validate

@@ -8,7 +8,7 @@ from scipy.ndimage import map_coordinates
 from scipy.spatial import cKDTree
 
 from engine import Analysis
-from engine.plane.picture import draw_settled
+from engine.plane.settled import draw_settled
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
 
@@ -16,6 +16,7 @@ TALL = Viewport(-2.5, 2.5, -5, 5, 130, 260)
 WIDE = Viewport(-4, 4, -3, 3, 400, 300)
 THREE = clouds(31, count=40)
 ALONG = np.linspace(-2, 2, 30)[:, None]
+CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 60)).view(float).reshape(-1, 2)
 NEEDLE = ALONG * (1, 0.6) + 0.01 * np.random.default_rng(0).normal(size=(30, 2))
 SPECK = (0.4, 0.3) + 0.012 * np.random.default_rng(1).normal(size=(30, 2))
 
@@ -35,6 +36,11 @@ CASES = {
     "narrow kernels": (scene_of("parzen,bandwidth=0.02", *THREE), WIDE),
     "one neighbour's cells": (scene_of("knn,k=1", *clouds(32, count=300, spread=0.5)), WIDE),
     "a sharp line": (scene_of("logistic,penalty=0", [(0, 0)], [(0.1, 0.03)]), WIDE),
+    "a steep line": (scene_of("logistic", THREE[0], np.add(THREE[0], (3, 1))), WIDE),
+    "steep conics": (
+        scene_of("gaussian", *clouds(34, count=40, spread=3)),
+        Viewport(-8, 8, -6, 6, 800, 600),
+    ),
     "a band of rejection": (scene_of("gaussian", *THREE, reject=0.45), WIDE),
     "a steep network": (scene_of("neural,penalty=0", *clouds(33, count=25, spread=0.5)), WIDE),
     "a gentle network": (scene_of("neural,penalty=1", *THREE), Viewport(-1, 1, -1, 0.5, 400, 300)),
@@ -55,10 +61,14 @@ def exact_colours(analysis, places):
 
 
 def shown_colours(picture, pixels):
-    """As a smooth scaling of the image shows them."""
+    """As a smooth scaling of the image shows them, under its patches."""
     samples = (pixels / picture.step + 0.5).T[::-1]
     planes = ((picture.image >> shift & 255).astype(float) for shift in (16, 8, 0))
-    return np.column_stack([map_coordinates(plane, samples, order=1) for plane in planes])
+    shown = np.column_stack([map_coordinates(plane, samples, order=1) for plane in planes])
+    if picture.patches is None:
+        return shown
+    over = picture.patches[*(pixels + picture.step).astype(int).T[::-1]][:, None]
+    return np.where(over != 0, over >> np.array([16, 8, 0]) & 255, shown)
 
 
 def along(curves, spacing=0.2):
@@ -86,7 +96,9 @@ def assert_settled_is_exact(scene, viewport):
     drawn = along(picture.boundary)
     assert cKDTree(drawn).query(changes)[0].max() <= 1
     inside = ((drawn > 1) & (drawn < grid[-1, -1] - 1)).all(axis=1)
-    assert cKDTree(changes).query(drawn[inside])[0].max() <= 1
+    # The pixels' centres place the exact boundary only roughly, so look all round these.
+    for doubtful in drawn[inside][cKDTree(changes).query(drawn[inside])[0] > 1]:
+        assert np.ptp(analysis.decide(viewport.to_plane(doubtful + CIRCLE)))
 
 
 @pytest.mark.parametrize("settings", EVERY_MODEL)

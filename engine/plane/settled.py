@@ -1,0 +1,68 @@
+"""The picture at rest: within 3/255 of the exact colours, and a pixel of the exact boundary."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Mask
+from engine.plane.picture import DEFAULT_PAPER, Picture, band_of, draw_plane
+from engine.plane.shading import Paper, Pixels, shading
+from engine.plane.viewport import Viewport
+
+GENTLE_BEND = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
+KINK = 6  # a second difference of colour; linear interpolation errs by at most 3/8 of one
+MOST_PATCHED = 0.1  # of the picture; for more, sampling every pixel is quicker
+
+
+def draw_settled(
+    analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER
+) -> Picture | None:
+    """Samples are interpolated where that is safe, with exact patches where colours turn fast."""
+    step = _safe_step(analysis, viewport)
+    picture = draw_plane(analysis, viewport, step, paper)
+    if not picture or step == 1:
+        return picture
+    kinks = _near_kinks(picture.image)
+    if (count := np.count_nonzero(kinks)) > MOST_PATCHED * kinks.size:
+        return draw_plane(analysis, viewport, 1, paper)
+    return replace(picture, patches=_patches(analysis, picture, kinks, paper)) if count else picture
+
+
+def _safe_step(analysis: Analysis, viewport: Viewport) -> int:
+    """The pixels between samples at which no region can hide between them."""
+    if not analysis.fit.present.any() or analysis.scene.view.colouring == "regions":
+        return 1
+    bend, has_two_actions = analysis.fit.bend(viewport.pixel), len(analysis.rule.loss) == 2
+    if has_two_actions and not bend:  # the boundary is one straight line
+        return 4
+    has_no_strips = has_two_actions or analysis.rule.names_likeliest  # as reject would make
+    return 2 if has_no_strips and bend < GENTLE_BEND else 1
+
+
+def _near_kinks(image: Pixels) -> Mask:
+    """The samples at which a channel's second difference is large, and their neighbours."""
+    channels, found = image.view(np.uint8).ravel(), np.zeros(image.shape, bool)
+    inner, row = found.ravel()[image.shape[1] : -image.shape[1]], 4 * image.shape[1]
+    middle = channels[row:-row]
+    for gap in 4, row:  # bytes wrap round, which turns |d| > KINK into one comparison
+        turn = channels[row - gap : -row - gap] + channels[row + gap :][: len(middle)]
+        inner |= (turn - middle - middle + KINK > 2 * KINK).view(np.int32) != 0
+    found[:, [0, -1]] = False  # these were compared with the far side
+    for lines in found, found.T:
+        lines[1:] |= lines[:-1]
+        lines[:-1] |= lines[1:]
+    return found
+
+
+def _patches(analysis: Analysis, picture: Picture, samples: Mask, paper: Paper) -> Pixels:
+    step, (height, width) = picture.step, samples.shape
+    corners = step * np.array(np.divmod(samples.ravel().nonzero()[0], width))
+    within = np.indices((step, step)).reshape(2, -1, 1)
+    rows, columns = (corners[:, None] + within).reshape(2, -1)
+    places = picture.viewport.to_plane(np.array([columns, rows]).T + (0.5 - step))
+    log_likelihoods = analysis.fit.evaluate(places, analysis.progress)
+    band = band_of(analysis.rule, log_likelihoods, analysis.rule.decide(log_likelihoods).actions)
+    patches = np.zeros((height * step, width * step), np.int32)
+    patches[rows, columns] = shading(analysis, paper).pixels(band)
+    return patches
