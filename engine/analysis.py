@@ -82,10 +82,7 @@ class Analysis:
     @cached_property
     def fit(self) -> Fit:
         """The model as it decides: `learnt`, blind to any feature that is not observed."""
-        if not self.is_partial:
-            return self.learnt
-        seen = self.fit_on(self.observed) if self.observed else None
-        return self.memo("partial fit", PartialFit.of, self.learnt, self.observed, seen)
+        return self._blinded(self.learnt, self.training)
 
     @property
     def is_partial(self) -> bool:
@@ -126,28 +123,27 @@ class Analysis:
 
     def fit_on(self, keep: Features) -> Fit:
         """The model when only some features are seen: its marginal, or lacking one a new fit."""
-        if self.is_one_dimensional:
-            return self.learnt
-
-        def restrict(fit: Fit) -> Fit:
-            return restricted(fit, keep, self.scene.model, self.training)
-
-        # Other patterns than these are too many to remember.
-        is_common = len(keep) == 1 or keep == self.observed
-        return (
-            self.memo(("fit on", keep), restrict, self.learnt)
-            if is_common
-            else restrict(self.learnt)
-        )
+        return self._restricted(self.learnt, keep, self.training)
 
     def refit(self, training: Training) -> Fit:
-        """What `fit` would be, on other points."""
-        learnt, keep = self._learn(training), self.observed
+        """What `fit` would be, on other points that have a memo of their own."""
+        return self._blinded(self._learn(training), training)
+
+    def _blinded(self, learnt: Fit, training: Training) -> Fit:
         if not self.is_partial:
             return learnt
-        if not keep or self.is_one_dimensional:
-            return PartialFit.of(learnt, keep, learnt if keep else None)
-        return PartialFit.of(learnt, keep, restricted(learnt, keep, self.scene.model, training))
+        seen = self._restricted(learnt, self.observed, training) if self.observed else None
+        return training.memo("partial fit", PartialFit.of, learnt, self.observed, seen)
+
+    def _restricted(self, learnt: Fit, keep: Features, training: Training) -> Fit:
+        def restrict(fit: Fit) -> Fit:
+            return restricted(fit, keep, self.scene.model, training)
+
+        if self.is_one_dimensional:
+            return learnt
+        if len(keep) == 1 or keep == self.observed:  # other patterns are too many to remember
+            return training.memo(("fit on", keep), restrict, learnt)
+        return restrict(learnt)
 
     def _learn(self, training: Training) -> Fit:
         return self.scene.model.fit(
@@ -222,11 +218,15 @@ class Analysis:
         return self.rule.decide(self.log_likelihoods(points)).actions
 
     def probe(self, point: ArrayLike) -> Probe:
-        return work_through(self.rule, self.log_likelihoods(np.reshape(point, (1, -1))))
+        inputs = self.fit, np.array(point, dtype=float).reshape(1, -1)
+        return work_through(self.rule, self.memo("probe", self._evaluated, *inputs))
 
     def log_likelihoods_of(self, role: Role) -> Floats:
         inputs = self.fit, self.sample(role).values
-        return self.memo(("log-likelihoods", role), lambda _, at: self.log_likelihoods(at), *inputs)
+        return self.memo(("log-likelihoods", role), self._evaluated, *inputs)
+
+    def _evaluated(self, _: Fit, points: Floats) -> Floats:
+        return self.log_likelihoods(points)
 
     def evaluation(self, role: Role) -> Evaluation:
         inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.shares

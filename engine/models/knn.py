@@ -127,7 +127,7 @@ class KnnFit(Fit):
         if electorate.k == len(labels):
             metric, by_distance = electorate.metric, electorate.by_distance
             electorate = Electorate(self.sample, metric, len(labels) - 1, by_distance)
-        votes = electorate.poll(values, skip=1, progress=progress).votes
+        votes = self.recount.at(electorate, values, progress, skip=1).votes.copy()
         votes[labels, np.arange(len(labels))] -= 1
         return self._from_votes(votes)
 

@@ -29,7 +29,7 @@ class Recount:
 
     def __init__(self) -> None:
         self._grid: Held | None = None
-        self._points: Recent[Held] = Recent()
+        self._points: list[Recent[Held]] = [Recent(), Recent()]  # by the neighbours skipped
 
     def on_grid(self, electorate: Electorate, xs: Floats, ys: Floats) -> Poll:
         terms, last = (xs, ys, _terms(electorate)), self._grid
@@ -45,9 +45,9 @@ class Recount:
         self._grid = Held(terms, electorate.sample, poll)
         return poll
 
-    def at(self, electorate: Electorate, points: Floats, progress: Progress) -> Poll:
-        terms, stale = _terms(electorate), None
-        if earlier := self._points.find(points):
+    def at(self, electorate: Electorate, points: Floats, progress: Progress, skip: int = 0) -> Poll:
+        terms, stale, recent = _terms(electorate), None, self._points[skip]
+        if earlier := recent.find(points):
             poll = Poll(*(resized(each, len(points)) for each in earlier.found.poll))
             last = earlier.found._replace(poll=poll)
             stale = _stale(
@@ -55,10 +55,10 @@ class Recount:
             )
         if earlier and stale is not None:
             rows = np.flatnonzero(stale | earlier.moved)
-            poll.votes[:, rows], poll.reach[:, rows] = electorate.poll(points[rows], 0, progress)
+            poll.votes[:, rows], poll.reach[:, rows] = electorate.poll(points[rows], skip, progress)
         else:
-            poll = electorate.poll(points, 0, progress)
-        self._points.keep(points, Held(terms, electorate.sample, poll))
+            poll = electorate.poll(points, skip, progress)
+        recent.keep(points, Held(terms, electorate.sample, poll))
         return poll
 
 

@@ -182,6 +182,18 @@ def test_the_grid_stays_exact_as_points_are_nudged_on_and_off_ties(stride, k, we
         assert_grid_is_plain(fit, shape=(81, 65), tolerance=1e-9)
 
 
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_leaving_one_out_stays_exact_from_one_edit_to_the_next(weights):
+    (values, labels), memo, random = blobs(7, 2, count=300), Memo(), np.random.default_rng(7)
+    for edit in range(12):
+        row = random.integers(len(labels))
+        values[row] = values[0] if edit % 2 else values[row] + random.normal(size=2)
+        labels[row] = (labels[row] + (edit % 3 == 0)) % 3
+        amended = fitted(KnnModel(4, weights), values, labels, memo=memo).leave_one_out()
+        afresh = fitted(KnnModel(4, weights), values, labels).leave_one_out()
+        assert np.exp(amended) == pytest.approx(np.exp(afresh))
+
+
 def test_moving_one_point_polls_only_the_nodes_near_it(monkeypatch):
     (values, labels), memo, polled = blobs(7, 2, count=300), Memo(), []
     axis, poll = np.linspace(-3, 11, 100), Electorate.poll
