@@ -16,6 +16,7 @@ from scenes import clouds, drawn, fish, known, normal, written
 
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.readout import Cell
 from engine import Analysis
 from engine.criteria import Threshold
 from engine.models import MODELS
@@ -392,3 +393,27 @@ def test_plane_probe_roc_point_and_scores_agree(drive, seed, kind, rule):
     assert row_of(space.scores.table, "Wrong")[0] == f"{(said != labels).sum()}/60"
     assert f"Say {scene.names[analysis.decide([scene.view.probe])[0]]}" in space.probe.verdict.text
     driver.window.hide()
+
+
+def test_a_table_announces_only_the_cell_that_changed(drive):
+    driver, changed = drive(fish()), []
+    table = driver.space.decision.loss.model()
+    table.dataChanged.connect(lambda first, last: changed.append((first.row(), last.column())))
+    table.headerDataChanged.connect(lambda: changed.append("headings"))
+    table.setData(table.index(2, 1), "7")
+    assert (changed, table.index(2, 1).data()) == ([(2, 1)], "7")
+
+
+def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
+    table = drive(fish()).space.scores.table
+    table.show_cells([[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]])
+    image = table.viewport().grab().toImage()
+
+    def inks(row, column):
+        box = table.visualRect(table.model().index(row, column))
+        xs, ys = range(box.left(), box.right()), range(box.top(), box.bottom())
+        return {image.pixelColor(x, y).name() for x in xs for y in ys}
+
+    assert "#ff0000" in inks(0, 0) - inks(1, 1)
+    assert len(inks(1, 1)) > 1
+    assert inks(0, 1) == inks(1, 0) == {"#ffffff"}  # the long text is cut short

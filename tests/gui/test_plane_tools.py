@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 from scenes import clouds, drawn, fish, written
 
 from bayes_gui.worker import Stage
-from engine import Role
+from engine import Analysis, Role
+from engine.plane.picture import draw_plane
 
 VIEW = {"bounds": [[-6, 6], [-5, 5]], "probe": [5, -4], "legend": False}
 LEFT_CLOUD, RIGHT_CLOUD = [[-3, 0], [-2, 1], [-2, -1], [-4, 1]], [[3, 0], [2, 1], [2, -1], [4, 2]]
@@ -41,6 +42,22 @@ def test_each_region_is_painted_in_its_own_class_colour(drive):
     driver = drive(drawn(*corners, view=VIEW, model={"shared": True}))
     places = (-5.5, 4.5), (5.5, 4.5), (-5.5, -4.5)
     assert [np.argmax(driver.colour_at(place)) for place in places] == [2, 0, 1]  # blue, red, green
+
+
+def test_a_steep_change_of_colour_is_painted_where_it_lies(drive):
+    view = VIEW | {"ellipses": False, "mistakes": False}
+    left, right = np.add(LEFT_CLOUD, (-2, 0)), np.add(RIGHT_CLOUD, (2, 1))
+    no_boundary = [[1, 1], [0, 0]]
+    driver = drive(drawn(left, right, view=view, model={"shared": True}, loss=no_boundary))
+    plane, area = driver.space.plane, driver.space.plane.area
+    assert plane.layers.picture.patches is not None
+    exact = draw_plane(Analysis(driver.scene), plane.plane).image[21, 1:-1]
+    painted = driver.plane.grab().toImage()
+    errors = [
+        abs(painted.pixelColor(area.left() + x, area.top() + 20).blue() - (pixel & 255))
+        for x, pixel in enumerate(exact.tolist())
+    ]
+    assert max(errors) <= 3
 
 
 def test_a_drag_moves_everything_before_the_release_and_is_one_step(driver):
