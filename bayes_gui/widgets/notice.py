@@ -39,8 +39,9 @@ class Notice(QLabel):
         longest = max(map(self.fontMetrics().horizontalAdvance, self.text().split("\n")))
         width = min(longest + em(1.8), self._over.width() - em(8))
         height = self.heightForWidth(width)
-        # A remark keeps clear of those that the view paints along its top.
-        top = em(1.6) if style == "error" else max(0, self._over.height() - height - em(6.4))
-        self.setGeometry((self._over.width() - width) // 2, top, width, height)
+        left, top = (self._over.width() - width) // 2, em(1.6)
+        if style == "remark":  # clear of the view's own remarks along its top, and of its legend
+            left, top = min(left, em(5.4)), max(0, self._over.height() - height - em(6.4))
+        self.setGeometry(left, top, width, height)
         self.show()
         self.raise_()
