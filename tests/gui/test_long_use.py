@@ -3,10 +3,11 @@
 import gc
 import weakref
 
-from PySide6.QtCore import QEvent, QObject
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from scenes import clouds, drawn
 
 from bayes_gui.widgets.readout import Cell, Readout
@@ -69,6 +70,42 @@ def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):
     assert not asked
     driver.keys("Ctrl+O")
     assert asked
+
+
+def pressed_loss(driver):
+    """Where the mouse is held down, within the window."""
+    view = driver.space.decision.loss
+    cell = view.visualRect(view.model().index(1, 2)).center()
+    driver.press(driver.window, at := view.viewport().mapTo(driver.window, cell))
+    return at
+
+
+def test_f2_during_a_press_opens_the_cell_once(drive, qtlog):
+    driver = drive()
+    at = pressed_loss(driver)
+    driver.keys("F2")
+    driver.release(driver.window, at)
+    assert len(driver.space.decision.loss.findChildren(QLineEdit)) == 1
+    assert not [each.message for each in qtlog.records if "edit" in each.message]
+    driver.type("7")
+    assert driver.scene.loss_rows[0][1] == 7
+    assert [step.name for step in driver.document.history.past] == ["Change loss"]
+
+
+@pytest.mark.parametrize("keys", ["F5", "Ctrl+0"])
+def test_a_rebuild_in_the_middle_of_a_drag_abandons_it(drive, keys):
+    driver = drive()
+    loss, at = driver.scene.loss_rows, pressed_loss(driver)
+    driver.move(driver.window, at + QPoint(30, 0))
+    assert driver.scene.loss_rows != loss
+    for step in range(2):
+        driver.keys(keys)
+        gc.collect()
+        driver.move(driver.window, at + QPoint(40 + step, 0))
+        driver.settle()
+    driver.release(driver.window, at)
+    assert (driver.scene.loss_rows, driver.document.gesture) == (loss, None)
+    assert driver.space.decision.loss.isVisible()
 
 
 def half_typed(driver, label):
