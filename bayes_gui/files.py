@@ -1,12 +1,14 @@
 """New, Open and Save. Unsaved work is never dropped without asking."""
 
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from bayes_gui.document import Document
+from bayes_gui.task import Task
 from engine.errors import InputError
 from engine.lessons.lesson import Lesson
 from engine.networks.files import is_network_file, read_network
@@ -24,6 +26,15 @@ Button = QMessageBox.StandardButton
 class Files:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        self._being_read: Path | None = None
+
+    @cached_property
+    def reading(self) -> Task:
+        """Of a scene, a lesson or a network. The plane reads its own tables."""
+        task = Task(self._window, self.is_engaged)
+        task.failed.connect(lambda text: self.complain(text))
+        task.end_with_application()
+        return task
 
     @property
     def recent(self) -> list[str]:
@@ -39,21 +50,21 @@ class Files:
 
     def open(self, path: Path) -> None:
         """The file is read first, so that a bad one leaves the open scene as it is."""
-        if not is_scene_file(path) and not is_network_file(path):
+        if is_scene_file(path) or is_network_file(path):
+            read, self._being_read = load if is_scene_file(path) else read_network, path
+            self.reading.start(
+                f"Reading {path.name}", lambda _: read(path), partial(self.take, source=path)
+            )
+        else:
+            self.reading.cancel()
             self._leave_lesson()
             self._window.bring("plane")
             self._window.plane.tables.open(path)
-            return
-        try:
-            scene = load(path) if is_scene_file(path) else read_network(path)
-        except InputError as error:
-            self.complain(error)
-            return
-        self.take(scene, path)
 
     def take(self, scene: Saved, source: Path | None = None) -> bool:
         """Put a scene in its workspace, unless the user would rather keep what is there."""
         window, session = self._window, self._window.session
+        self.reading.cancel()  # whatever was asked for earlier
         if not isinstance(scene, Lesson):
             self._leave_lesson()
         document: Document[Any] | None = (
@@ -91,6 +102,8 @@ class Files:
         except InputError as error:
             self.complain(f"Not saved. {error}")
             return False
+        if self._being_read and self._being_read.resolve() == path.resolve():
+            self.reading.cancel()  # it would bring back what the file held before
         document.mark_saved(path.resolve())
         self._remember(path)
         return True
@@ -150,6 +163,10 @@ class Files:
         """A field hands in its text as it loses the focus."""
         if field := self._window.focusWidget():
             field.clearFocus()
+
+    def is_engaged(self) -> bool:
+        """Whether the user is in a drag or a dialog, for which a file that has been read waits."""
+        return self._is_dragging or QApplication.activeModalWidget() is not None
 
     @property
     def _is_dragging(self) -> bool:

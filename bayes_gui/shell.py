@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 from bayes_gui.lessons.bar import LessonBar
 from bayes_gui.lessons.browser import LessonBrowser
 from bayes_gui.menus import Menus
+from bayes_gui.task import TaskBar
 from bayes_gui.theme import em
 from bayes_gui.top_bar import TopBar
 from bayes_gui.widgets.controls import described, label
@@ -45,6 +46,7 @@ class Shell(QWidget):
         whole = column(self.top, self._lesson, self._stack, status, spacing=0)
         whole.setStretch(2, 1)
         self.setLayout(whole)
+        self.reading_bar = TaskBar(window.files.reading, self, 1)
         self.progress.hide()
         self.hint.setVisible(not window.appearance.is_presenting)
         window.menuBar().setVisible(not window.appearance.is_presenting)

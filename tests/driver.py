@@ -34,6 +34,14 @@ class Driver:
     def scene(self):
         return self.document.scene
 
+    @property
+    def is_busy(self):
+        """With a file or a projection."""
+        window = self.window
+        return window.files.reading.is_busy or (
+            window.kind == "plane" and self.space.tables.is_busy
+        )
+
     def until(self, condition, seconds=60):
         deadline, heartbeat = time.monotonic() + seconds, QTimer(interval=20)
         heartbeat.start()
@@ -44,7 +52,11 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
-        self.until(lambda: self.space.pipeline.is_settled)
+        self.until(lambda: not self.is_busy and self.space.pipeline.is_settled)
+
+    def open(self, path):
+        self.window.files.open(path)
+        self.until(lambda: not self.is_busy)
 
     def close(self):
         self.window.stop()

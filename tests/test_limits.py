@@ -73,8 +73,7 @@ def clique(roots):
 
 
 def opened(driver, path):
-    driver.window.files.open(path)
-    driver.until(lambda: not driver.window.plane.tables.is_busy)
+    driver.open(path)
     driver.settle()
     assert driver.document.shown
     check_screen(driver.window)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from bayes_gui import theme
 from bayes_gui.exports.making import Steps, Work
 from bayes_gui.pipeline import COLLECT_AFTER_MS
-from bayes_gui.tables.task import Task
+from bayes_gui.task import Task
 from engine.errors import InputError
 from engine.models.model import Progress
 

@@ -113,6 +113,7 @@ class Checks:
 
     def _lesson(self, file: Path) -> None:
         self.window.files.open(file)
+        self._wait_until(lambda: not self.window.files.reading.is_busy)
         lesson = self.window.session.lesson
         _expect(lesson is not None and self.window.work["lesson"].title == file.name, "a lesson")
         self._paint_when_settled()
@@ -148,13 +149,16 @@ class Checks:
 
     def _paint_when_settled(self) -> None:
         space = self.window.workspace
-        deadline, heartbeat = time.monotonic() + PATIENCE, QTimer(interval=20)
-        heartbeat.start()
-        while not space.pipeline.is_settled and time.monotonic() < deadline:
-            self._app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        self._wait_until(lambda: space.pipeline.is_settled)
         _expect(space.document.shown is not None, f"a picture. {space.notice.text()}")
         _expect(space.pipeline.is_settled, "the picture to settle")
         self.window.grab()
+
+    def _wait_until(self, is_done: Callable[[], bool]) -> None:
+        deadline, heartbeat = time.monotonic() + PATIENCE, QTimer(interval=20)
+        heartbeat.start()
+        while not is_done() and time.monotonic() < deadline:
+            self._app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def _import_all() -> None:

@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from bayes_gui.document import same_work
 from bayes_gui.menus import one_of
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.tables.loader import Loader
+from bayes_gui.task import Task
 from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import button, enable, label, menu_text
 from bayes_gui.widgets.layout import boxed, column, row
@@ -28,6 +30,9 @@ class AxesControls(QWidget):
     def __init__(self, document: PlaneDocument, loader: Loader, preview: Callable[[], object]):
         super().__init__(accessibleName="Axes")
         self._document, self._loader = document, loader
+        self.projecting = Task(self, must_wait=lambda: document.gesture is not None)
+        self.projecting.failed.connect(document.refused)
+        self.projecting.changed.connect(self._show_when_done)
         self.views = Segmented("What the axes show", VIEWS, TIPS)
         self.views.chosen.connect(self.choose_view)
         self.axes = Choice("Horizontal axis", AXIS_TIPS[0]), Choice("Vertical axis", AXIS_TIPS[1])
@@ -44,11 +49,16 @@ class AxesControls(QWidget):
 
     def choose_view(self, layout: Layout) -> None:
         scene = self._document.scene
+        self.projecting.cancel()
         if layout in PROJECTIONS:
-            self._document.edit(f"Project by {PROJECTIONS[layout]}", project, layout)
+            self.projecting.start(
+                f"Projecting by {PROJECTIONS[layout]}",
+                lambda _: project(scene, layout),
+                partial(self._take_projection, scene),
+            )
+            self.views.show_value(layout)
         elif scene.layout in PROJECTIONS:
             self._document.edit("Choose axes", set_axes, 0, 1)
-        self._show()
 
     def choose_feature(self, side: int, feature: int | None) -> None:
         """Taking the other axis's feature swaps the two."""
@@ -56,6 +66,7 @@ class AxesControls(QWidget):
         if feature == axes[1 - side]:
             axes[1 - side] = axes[side] if axes[side] is not None else int(feature == 0)
         axes[side] = feature
+        self.projecting.cancel()
         self._document.edit("Choose axes", set_axes, axes[0] or 0, axes[1])
         self._show()
 
@@ -78,6 +89,18 @@ class AxesControls(QWidget):
         menu.addSeparator()
         captions = {**VIEWS, "features": "Features"}
         one_of(menu, captions, self.choose_view, lambda: _view(self._document.scene))
+
+    def _take_projection(self, before: Scene, projected: Scene) -> None:
+        """An edit made meanwhile is kept. Other points were not the ones to be projected."""
+        document, layout = self._document, projected.layout
+        if same_work(before, document.scene):
+            document.edit(f"Project by {PROJECTIONS[layout]}", lambda _: projected)
+        elif before.points is document.scene.points:
+            self.choose_view(layout)
+
+    def _show_when_done(self) -> None:
+        if not self.projecting.is_busy:
+            self._show()
 
     @staticmethod
     def _part(scene: Scene) -> object:

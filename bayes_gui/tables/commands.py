@@ -11,7 +11,7 @@ from bayes_gui.menus import Key, Menus, entry
 from bayes_gui.tables.axes import AxesControls
 from bayes_gui.tables.loader import Loader
 from bayes_gui.tables.preview import Preview
-from bayes_gui.tables.task import TaskBar
+from bayes_gui.task import TaskBar
 from engine.datasets import DATASETS, FIRST_SEEN
 from engine.tables.preview import Request
 
@@ -28,14 +28,15 @@ class Tables(QObject):
         )
         self.preview: Preview | None = None  # built when first wanted
         self.controls = AxesControls(space.document, loader, self.show_preview)
-        self.bars = TaskBar(loader.reading, space.plane, 0), TaskBar(loader.writing, space.plane, 1)
+        self._tasks = loader.reading, loader.writing, self.controls.projecting
+        self.bars = [TaskBar(task, space.plane, level) for level, task in enumerate(self._tasks)]
         space.document.filed.connect(loader.follow_document)  # a rebuild drops every watcher
         loader.doubted.connect(self._pop_up)
         loader.remarked.connect(self._remark)
 
     @property
     def is_busy(self) -> bool:
-        return self.loader.reading.is_busy or self.loader.writing.is_busy
+        return any(task.is_busy for task in self._tasks)
 
     def fill_menus(self, menus: Menus, data: QMenu) -> None:
         entry(menus.file, "Open &test points…", self.choose_test_points)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.tables.task import Task
+from bayes_gui.task import Task
 from engine.analysis import Analysis
 from engine.atomic import write_atomically
 from engine.errors import about_file
@@ -38,7 +38,7 @@ class Loader(QObject):
     def __init__(self, document: PlaneDocument, files: "Files") -> None:
         super().__init__(document)
         self._document, self._files = document, files
-        self.reading = Task(self, must_wait=lambda: document.gesture is not None)
+        self.reading = Task(self, must_wait=files.is_engaged)
         self.writing = Task(self, must_wait=lambda: False)
         self.reading.end_with_application()
         for task in self.reading, self.writing:

@@ -80,7 +80,7 @@ def try_case(name, folder):
     start = time.monotonic()
     with watching(faults.append):
         window.files.open(path)
-        driver.until(lambda: not window.plane.tables.is_busy, MOST_SECONDS)
+        driver.until(lambda: not driver.is_busy, MOST_SECONDS)
         driver.until(lambda: driver.space.pipeline.is_settled, MOST_SECONDS)
         words = f"{'refused' if refusal else 'settled'} in {time.monotonic() - start:.1f} s"
         if refusal:

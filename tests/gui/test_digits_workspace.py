@@ -217,7 +217,7 @@ def test_it_is_saved_and_reopened(app, tmp_path):
     assert app.window.files.save_to(path)
     app.window.files.new()
     assert app.scene == DigitsScene()
-    app.window.files.open(path)
+    app.open(path)
     app.settle()
     assert app.scene == scene and len(scene.covered) == 32
     assert np.array_equal(posterior(app), shown)
@@ -226,7 +226,7 @@ def test_it_is_saved_and_reopened(app, tmp_path):
 def test_the_digits_can_be_projected_on_the_plane(app):
     app.click(app.space.project)
     assert app.window.kind == "plane"
-    app.until(lambda: not app.space.tables.is_busy)
+    app.settle()
     assert len(app.scene.points) == 1797 and app.scene.layout != "features"
 
 

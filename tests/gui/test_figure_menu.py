@@ -21,7 +21,7 @@ from bayes_gui.exports import making
 from bayes_gui.exports.dialog import ExportDialog
 from bayes_gui.exports.run import Run
 from bayes_gui.exports.sheet import Sheet
-from bayes_gui.tables.task import TaskBar
+from bayes_gui.task import TaskBar
 from engine.criteria import Minimax
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS

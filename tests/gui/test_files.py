@@ -1,9 +1,12 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 from scenes import clouds, drawn
 
+from bayes_gui import files
 from bayes_gui.history import OVERHEAD, History
 from engine import edits, load_scene, save_scene
 
@@ -83,9 +86,43 @@ def test_a_failed_save_keeps_the_work_open(edited, tmp_path):
 def test_a_bad_file_leaves_the_scene_and_names_the_cause(edited, tmp_path):
     (tmp_path / "bad.bayes").write_text('{"format": 1, "classes": [{"nmae": "a"}]}')
     work = edited.scene
-    edited.window.files.open(tmp_path / "bad.bayes")
+    edited.open(tmp_path / "bad.bayes")
     assert edited.scene is work
     assert "bad.bayes: classes[0]: unknown key `nmae`" in edited.space.notice.text()
+
+
+@pytest.fixture
+def slowly_read(edited, tmp_path, monkeypatch):
+    """The saved scene is opened again, and its reading is held up until the event is set."""
+    may_end = threading.Event()
+    edited.window.files.save_to(path := tmp_path / "slow.bayes")
+    held = load_scene(path)
+    monkeypatch.setattr(files, "load", lambda _: may_end.wait() and held)
+    edited.window.files.open(path)
+    yield may_end
+    may_end.set()
+
+
+def test_the_window_works_while_a_file_is_read_and_can_cancel_it(edited, slowly_read):
+    bar, count = edited.window.shell.reading_bar, len(edited.scene.points)
+    edited.until(bar.isVisible)
+    edited.trace((0, 0), (1, 0))
+    edited.click(bar.cancel)
+    slowly_read.set()
+    edited.settle()
+    assert len(edited.scene.points) > count
+    assert not bar.isVisible()
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+S", "Ctrl+N"])
+def test_a_late_reading_does_not_undo_what_came_after_it(edited, slowly_read, keys):
+    if keys == "Ctrl+S":
+        edited.trace((0, 0), (1, 0))
+    edited.keys(keys)
+    scene = edited.scene
+    slowly_read.set()
+    edited.settle()
+    assert edited.scene is scene
 
 
 def test_a_dropped_file_opens_and_becomes_recent(drive, tmp_path):

@@ -133,7 +133,7 @@ def test_half_typed_text_does_not_reach_the_next_scene(drive):
 def test_no_question_is_asked_when_a_drag_in_a_lesson_is_interrupted(drive):
     driver = drive()
     driver.document.edit("Add class", add_class)
-    driver.window.files.open(shipped_lessons()[0])
+    driver.open(shipped_lessons()[0])
     driver.document.begin("Drag")
     driver.window.files.new()  # a question would wait here for ever
     assert driver.document.is_modified

@@ -241,7 +241,7 @@ def test_a_loss_changes_the_action(drive):
 @pytest.mark.parametrize("name", ["alarm.bif", "hepar2.bif"])
 def test_a_large_network_fits_and_opens_a_card_at_a_click(drive, corpus, name):
     driver = drive(ALARM, size=(1280, 720))
-    driver.window.files.open(corpus.parent / "nets" / name)
+    driver.open(corpus.parent / "nets" / name)
     driver.settle()
     canvas, node = driver.space.canvas, driver.scene.nodes[-1]
     assert driver.window.size().toTuple() == (1280, 720)

@@ -20,7 +20,7 @@ def file(tmp_path):
 @pytest.fixture
 def driver(drive, file):
     driver = drive()
-    driver.window.files.open(file)
+    driver.open(file)
     driver.document.edit("Add class", add_class)
     driver.settle()
     return driver

@@ -7,8 +7,10 @@ from driver import LEFT
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from bayes_gui.tables import axes
 from engine import Role, edits
 from engine.opening import open_file
+from engine.projection import project
 from engine.tables import preview
 
 FISH = "length,width,mass,kind\n1.5,2,30,cod\n2.5,3,NA,cod\n,4,50,eel\n7.5,1,65,eel\n8,3.5,70,eel\n"
@@ -26,20 +28,11 @@ def tables(driver):
 
 
 @pytest.fixture
-def wait(driver):
-    def wait():
-        driver.until(lambda: not driver.window.plane.tables.is_busy)
-        driver.settle()
-
-    return wait
-
-
-@pytest.fixture
-def opened(driver, wait, tmp_path):
+def opened(driver, tmp_path):
     def open_(content, name="fish.csv"):
         (path := tmp_path / name).write_bytes(content.encode() if type(content) is str else content)
         driver.window.files.open(path)
-        wait()
+        driver.settle()
         return path
 
     return open_
@@ -61,9 +54,9 @@ def tick(qtbot, view, column):
     qtbot.mouseClick(view.viewport(), LEFT, pos=at)
 
 
-def pick(wait, choice, caption):
+def pick(driver, choice, caption):
     choice.activated.emit(next(k for k in range(choice.count()) if caption in choice.itemText(k)))
-    wait()
+    driver.settle()
 
 
 def test_a_clear_table_opens_with_no_question_and_says_how(driver, tables, opened):
@@ -83,24 +76,24 @@ def test_a_clear_table_opens_with_no_question_and_says_how(driver, tables, opene
 
 
 def test_an_unclear_table_shows_the_preview_whose_changes_act_at_once(
-    driver, tables, opened, wait, qtbot
+    driver, tables, opened, qtbot
 ):
     opened(UNCLEAR)
     assert tables.preview.isVisible()
     assert "'site' could be" in tables.preview.notes.text()
-    pick(wait, tables.preview.label, "site")
+    pick(driver, tables.preview.label, "site")
     assert driver.scene.names == ("u", "v", "w")
     tick(qtbot, tables.preview.view, 2)
-    wait()
+    driver.settle()
     assert driver.scene.axis_names == ("y", "z")
-    pick(wait, tables.preview.fields["header"], "(none)")
+    pick(driver, tables.preview.fields["header"], "(none)")
     assert driver.scene.axis_names == ("column 3", "column 4")
     for _ in range(3):
         driver.document.undo()
     assert (driver.scene.names, driver.scene.axis_names) == (("f", "m"), ("x", "y"))
 
 
-def test_sheet_and_encoding_can_be_changed(driver, tables, opened, wait, tmp_path, monkeypatch):
+def test_sheet_and_encoding_can_be_changed(driver, tables, opened, tmp_path, monkeypatch):
     monkeypatch.setattr(driver.window.files, "ask", lambda *_: QMessageBox.StandardButton.Discard)
     book = openpyxl.Workbook()
     for sheet, name in (book.active, "cod"), (book.create_sheet("second"), "eel"):
@@ -108,33 +101,33 @@ def test_sheet_and_encoding_can_be_changed(driver, tables, opened, wait, tmp_pat
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     opened((tmp_path / "book.xlsx").read_bytes(), "book.xlsx")
-    pick(wait, tables.preview.fields["sheet"], "second")
+    pick(driver, tables.preview.fields["sheet"], "second")
     assert driver.scene.names == ("eel",)
     opened("1.5,2,я\n3,4,ж\n".encode("koi8-r"))
-    pick(wait, tables.preview.fields["encoding"], "KOI8-R")
+    pick(driver, tables.preview.fields["encoding"], "KOI8-R")
     assert driver.scene.names == ("я", "ж")
 
 
-def test_a_broken_file_leaves_the_scene_and_its_reading(driver, tables, opened, wait):
+def test_a_broken_file_leaves_the_scene_and_its_reading(driver, tables, opened):
     opened(UNCLEAR)
-    pick(wait, tables.preview.label, "site")
+    pick(driver, tables.preview.label, "site")
     scene = driver.scene
     opened(FISH + "1,2\n", "broken.csv")
     assert driver.space.notice.text() == "broken.csv: line 7: expected 4 cells, found 2"
-    pick(wait, tables.preview.fields["encoding"], "UTF-16")
+    pick(driver, tables.preview.fields["encoding"], "UTF-16")
     assert tables.preview.error.isVisible()
     assert driver.scene is scene
     tables.preview.reject()
     assert (tables.loader.attempt.label, tables.loader.attempt.error) == ("site", "")
 
 
-def test_a_refused_table_can_be_mended_in_the_preview(driver, tables, opened, wait, qtbot):
+def test_a_refused_table_can_be_mended_in_the_preview(driver, tables, opened, qtbot):
     scene = driver.scene
     opened(FISH.replace("2.5", "2.5x"))
     assert driver.scene is scene
     assert "line 3: '2.5x'" in tables.preview.error.text()
     tick(qtbot, tables.preview.view, 0)
-    wait()
+    driver.settle()
     assert (driver.scene.axis_names, driver.document.title) == (("width", "mass"), "fish.csv")
     assert tables.preview.isVisible()
 
@@ -158,23 +151,23 @@ def test_a_slow_reading_shows_progress_and_can_be_cancelled(driver, tables, tmp_
     assert (driver.scene is scene, bar.isVisible(), tables.is_busy) == (True, False, False)
 
 
-def test_pasted_cells_and_data_sets_can_be_undone(driver, wait):
+def test_pasted_cells_and_data_sets_can_be_undone(driver):
     names = driver.scene.names
     QApplication.clipboard().setText(FISH.replace(",", "\t"))
     driver.keys("Ctrl+V")
-    wait()
+    driver.settle()
     assert driver.scene.names == ("cod", "eel")
     trigger(driver, "Data", "Data sets", "Digits")
-    wait()
+    driver.settle()
     assert (driver.scene.layout, driver.scene.measured) == ("pca", 64)
     driver.document.undo()
     driver.document.undo()
     assert driver.scene.names == names
 
 
-def test_axes_and_projections(driver, tables, wait):
+def test_axes_and_projections(driver, tables):
     tables.open_dataset("Iris")
-    wait()
+    driver.settle()
     controls = tables.controls
     driver.choose(controls.axes[0], "petal length (cm)")
     assert driver.scene.axes == (2, 1)
@@ -194,9 +187,38 @@ def test_axes_and_projections(driver, tables, wait):
     assert controls.views.buttons["fisher"].isChecked()
 
 
-def test_edits_keep_a_projection_honest(driver, tables, wait):
+@pytest.fixture
+def slow_pca(driver, tables, monkeypatch):
+    """Asked for on the iris, and held up until the event is set."""
+    may_end = threading.Event()
+    monkeypatch.setattr(axes, "project", lambda *given: may_end.wait() and project(*given))
     tables.open_dataset("Iris")
-    wait()
+    driver.settle()
+    driver.click(tables.controls.views.buttons["pca"])
+    yield may_end
+    may_end.set()
+
+
+def test_an_edit_made_while_a_projection_is_fitted_is_kept(driver, tables, slow_pca):
+    driver.until(tables.bars[2].isVisible)
+    driver.enter(driver.space.decision.priors.fields[0], "0.5")
+    slow_pca.set()
+    driver.settle()
+    assert (driver.scene.layout, driver.scene.priors[0]) == ("pca", 0.5)
+
+
+def test_a_late_projection_leaves_other_data_alone(driver, tables, slow_pca):
+    driver.keys("Ctrl+Z")
+    scene = driver.scene
+    slow_pca.set()
+    driver.settle()
+    assert driver.scene is scene
+    assert tables.controls.views.buttons["features"].isChecked()
+
+
+def test_edits_keep_a_projection_honest(driver, tables):
+    tables.open_dataset("Iris")
+    driver.settle()
     driver.click(tables.controls.views.buttons["pca"])
     driver.settle()
     before = driver.scene.points.values
@@ -209,40 +231,40 @@ def test_edits_keep_a_projection_honest(driver, tables, wait):
     assert driver.scene.points.values[40:, 4:].mean(axis=0) == pytest.approx([0, 0], abs=1e-9)
 
 
-def test_test_points_and_export(driver, opened, wait, tmp_path, monkeypatch):
+def test_test_points_and_export(driver, opened, tmp_path, monkeypatch):
     opened(FISH)
     (test := tmp_path / "more.csv").write_text("kind,width,length\neel,?,7\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(test), ""))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (given[2], ""))
     trigger(driver, "File", "Open test points…")
-    wait()
+    driver.settle()
     assert driver.space.notice.text().startswith("1 test point from “more.csv”")
     trigger(driver, "File", "Export points…")
-    wait()
+    driver.settle()
     back = open_file(tmp_path / "fish decisions.csv").scene
     for ours, theirs in zip(back.arrays, driver.scene.arrays, strict=True):
         np.testing.assert_array_equal(ours, theirs)
     assert back.points.roles.tolist() == [0] * 5 + [Role.TEST]
 
 
-def test_reading_again_keeps_the_users_settings(driver, tables, opened, wait, qtbot):
+def test_reading_again_keeps_the_users_settings(driver, tables, opened, qtbot):
     opened(FISH)
     driver.document.edit("Set loss", edits.set_loss, 0, 1, 5.0)
     driver.choose(tables.controls.axes[0], "mass")
     driver.click(tables.controls.preview)
     tick(qtbot, tables.preview.view, 0)
-    wait()
+    driver.settle()
     assert driver.scene.points.features == ("width", "mass")
     assert (driver.scene.axis_names, driver.scene.loss[0][1]) == (("mass", "width"), 5)
 
 
-def test_a_table_that_arrives_during_a_drag_waits_for_its_end(driver, tables, wait):
+def test_a_table_that_arrives_during_a_drag_waits_for_its_end(driver, tables):
     driver.document.begin("Drag")
     tables.open_dataset("Iris")
     driver.until(tables.bars[0].isVisible)
     assert "setosa" not in driver.scene.names
     driver.document.end()
-    wait()
+    driver.settle()
     assert "setosa" in driver.scene.names
 
 

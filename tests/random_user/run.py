@@ -96,6 +96,7 @@ class Run(ExitStack):
             user.press("Ctrl+Shift+S")
             user.activate(window)
             user.press("Ctrl+O")
+            self.driver.until(lambda: not self.driver.is_busy)
         assert window.document.path == path.resolve(), "the saved file is not opened"
         before, after = (json.loads(encode_scene(each)) for each in (scene, window.document.scene))
         assert before == after, f"{[k for k in before if before[k] != after[k]]} reopen changed"
@@ -110,8 +111,6 @@ class Run(ExitStack):
             dialog.close()
         self.user.activate(self.window)
         self.window.files.finish_typing()
-        if self.window.kind == "plane":
-            self.driver.until(lambda: not self.window.plane.tables.is_busy)
         self.driver.settle()
         self.user.activate(self.window)
         self.window.workspace.setFocus()

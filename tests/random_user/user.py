@@ -136,7 +136,7 @@ class User:
         path = self.curiosity.pick(self.random, self.folder.lessons, lambda each: each.name)
         self.note(f"drop {path.name}")
         drop(self.window, path)
-        QApplication.processEvents()
+        self.driver.until(lambda: not self.driver.is_busy)
         for _ in range(self.random.randrange(8)):
             self.press("PgDown")
 

@@ -1,4 +1,4 @@
-"""Work with a file, done off the GUI thread, and the bar that follows it."""
+"""Slow work, done off the GUI thread, and the bar that follows it."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -60,7 +60,7 @@ class Task(QObject):
         """`finish` gets the result, on the GUI thread."""
         self.cancel()
         self.title, self.meter, self._polls = title, _Meter(), 0
-        pool = ThreadPoolExecutor(1, "files")
+        pool = ThreadPoolExecutor(1, "task")
         self._running = pool.submit(work, self.meter.tell), finish
         pool.shutdown(wait=False)
         self._timer.start()
@@ -104,7 +104,7 @@ class TaskBar(QFrame):
         styled(self, "floating").hide()
         self._task, self._over, self._level = task, over, level
         self._title = label()
-        self.bar = described(QProgressBar(textVisible=False), "Progress with the file")
+        self.bar = described(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(em(9))
         self.cancel = button("Cancel", "Stop, and leave everything as it is.", task.cancel)
         self.setLayout(line := row(self._title, self.bar, self.cancel, spacing=0.7))
