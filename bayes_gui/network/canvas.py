@@ -2,11 +2,19 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from bayes_gui.network.document import NetworkDocument
-from bayes_gui.network.gestures import AddNode, Gesture, Link, gesture_at
+from bayes_gui.network.gestures import AddNode, Gesture, Link, Move, gesture_at
 from bayes_gui.network.painting import NOTHING, NetworkPainter, Shown, shown_of
 from bayes_gui.network.sheet import Sheet
 from bayes_gui.theme import em
@@ -33,6 +41,7 @@ class Canvas(QWidget):
         self.tool, self._shown, self.is_veiled = "Observe", NOTHING, False
         self._sheet: Sheet | None = None
         self._gesture: Gesture | None = None
+        self._still: tuple[object, QPixmap] = None, QPixmap()
         self._mouse: QPointF | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -77,8 +86,15 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint = NetworkPainter(painter, self.sheet, self.shown, is_figure=self._is_figure)
-            paint.paint()
-            if self._mouse is not None and not self._is_figure:
+            if self._is_figure:
+                paint.paint()
+                return
+            gesture = self._gesture
+            carried = gesture.name if isinstance(gesture, Move) and gesture.has_moved else None
+            painter.drawPixmap(0, 0, self._picture(carried))
+            if carried:
+                paint.paint_carried(carried)
+            elif self._mouse is not None:
                 self._paint_pointed(paint, self._mouse)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -154,6 +170,19 @@ class Canvas(QWidget):
             self._gesture = None
             self.document.end()
         self.update()
+
+    def _picture(self, without: str | None) -> QPixmap:
+        """What stands still while the mouse points or carries a node. It is painted once."""
+        network, ratio = self.document.scene, self.devicePixelRatioF()
+        nodes = [node for node in network.nodes if node.name != without]
+        subject = nodes, network.evidence, network.view, self.shown, self.size(), ratio
+        if subject != self._still[0]:
+            picture = QPixmap(self.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            with QPainter(picture) as painter:
+                NetworkPainter(painter, self.sheet, self.shown, is_figure=False).paint(without)
+            self._still = subject, picture
+        return self._still[1]
 
     def _pointed(self) -> tuple[str | None, object]:
         """The node under the mouse with its state, or else the link that would be erased."""

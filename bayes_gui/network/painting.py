@@ -60,18 +60,20 @@ class NetworkPainter(ShapePainter):
         self.network = sheet.network
         self._selected = None if is_figure else self.network.view.selected
 
-    def paint(self) -> None:
+    def paint(self, without: str | None = None) -> None:
+        """All but one node and its links, if one is being carried."""
         sheet, area = self.sheet, QRectF(QPointF(), self.sheet.size)
         self.painter.fillRect(area, colour("card"))
         # Among many, the selected node's links are drawn over the cards, so as to be followed.
-        lit = [link for link in sheet.links if sheet.is_brief and self._selected in link]
-        for curve in sheet.links.values():
+        links = {link: curve for link, curve in sheet.links.items() if without not in link}
+        lit = [link for link in links if sheet.is_brief and self._selected in link]
+        for curve in links.values():
             self.arrow(curve, "faint" if sheet.is_brief else "muted")
-        for box in sheet.boxes.values():
-            if box.rect.intersects(area):
+        for name, box in sheet.boxes.items():
+            if name != without and box.rect.intersects(area):
                 self._card(box)
         self.painter.setOpacity(SEEN_THROUGH)  # else a link seems to leave the card that it passes
-        for curve in () if sheet.is_brief else sheet.links.values():
+        for curve in () if sheet.is_brief else links.values():
             self.arrow(curve, "muted")
         self.painter.setOpacity(1)
         for link in lit:
@@ -79,6 +81,12 @@ class NetworkPainter(ShapePainter):
         if not sheet.boxes:
             self.text(area, EMPTY, em(1.1), "muted", CENTRE)
         self._legend(area.adjusted(0, area.height() - em(LEGEND), 0, 0))
+
+    def paint_carried(self, name: str) -> None:
+        for link, curve in self.sheet.links.items():
+            if name in link:
+                self.arrow(curve, "accent", 1.3)
+        self._card(self.sheet.boxes[name])
 
     def arrow(self, curve: Floats, ink: str, weight: float = 1) -> None:
         size = max(self.sheet.unit, em(0.6)) * math.sqrt(weight)

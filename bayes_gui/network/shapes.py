@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF, qGray
 
-from bayes_gui.theme import colour, em, font
+from bayes_gui.theme import cached, colour, em, font
 
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = (
@@ -49,6 +49,7 @@ class ShapePainter:
         return width
 
 
+@cached
 def _fitted(text: str, size: int, least: int, bold: bool, room: int) -> tuple[QFont, str, float]:
     for pixels in range(size, least - 1, -1):
         metrics = QFontMetricsF(face := font_of(pixels, bold))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from pytest import approx
 
 from bayes_gui.item_models.base import Roles
+from bayes_gui.network.painting import NetworkPainter
 from bayes_gui.theme import colour, em
 from engine.networks.examples import NETWORKS
 from engine.networks.files import load_network
@@ -278,3 +279,17 @@ def test_every_button_has_a_name_and_a_tip(drive):
     buttons = [b for w in (space, space.toolbar) for b in w.findChildren(QAbstractButton)]
     assert all(b.accessibleName() and b.toolTip() for b in buttons if b.isVisible())
     assert space.toolbar.minimumSizeHint().width() < em(55)
+
+
+def test_a_carried_node_lies_on_top_and_the_rest_is_painted_once(drive, monkeypatch):
+    driver, repaints = drive(ALARM.given({"Burglary": "yes"})), []
+    canvas, start, end = driver.space.canvas, title(driver, "Burglary"), title(driver, "Mary calls")
+    driver.press(canvas, start)
+    driver.move(canvas, (start + end) / 2)
+    driver.settle()
+    monkeypatch.setattr(NetworkPainter, "paint", lambda *_: repaints.append(1))
+    driver.move(canvas, end)
+    corner = box(driver, "Burglary").rect.topLeft().toPoint() + QPoint(em(), em(0.4))
+    assert canvas.grab().toImage().pixelColor(corner) == colour("ink")  # an observed node's head
+    assert not repaints
+    driver.release(canvas, end)
