@@ -13,6 +13,7 @@ from engine.record import Record
 
 READABLE_CELLS = 20_000  # a larger table is saved as base64 arrays
 PIECE_CELLS = 30_000
+PIECE_LETTERS = 400_000  # base64 comes in fours
 
 RoleName = Literal["training", "validation", "test"]
 
@@ -53,7 +54,7 @@ def restored(stored: StoredPoints) -> Points:
 
     def array(entries: list[Any] | str, dtype: str) -> Any:
         if isinstance(entries, str):
-            return np.frombuffer(base64.b64decode(entries, validate=True), dtype)
+            return np.frombuffer(_decoded(entries), dtype)
         return np.array(entries, float if dtype == "<f8" else int)
 
     labels, roles = array(stored.labels, "i1"), stored.roles
@@ -64,3 +65,9 @@ def restored(stored: StoredPoints) -> Points:
         labels,
         np.zeros_like(labels) if codes is None else array(codes, "i1"),
     )
+
+
+def _decoded(text: str) -> bytes:
+    """In pieces, between which other threads can run."""
+    pieces = (text[first : first + PIECE_LETTERS] for first in range(0, len(text), PIECE_LETTERS))
+    return b"".join(base64.b64decode(piece, validate=True) for piece in pieces)
