@@ -2,8 +2,9 @@
 
 import gzip
 import io
+import struct
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -71,7 +72,34 @@ def _ods() -> bytes:
     )
 
 
-def _written(write: Callable[..., object]) -> bytes:
+def xls(rows: Sequence[Sequence[str | float]]) -> bytes:
+    """BIFF8 records, as the one stream of a compound file with sectors of 512 bytes."""
+
+    def record(kind: int, layout: str = "", *fields: object) -> bytes:
+        return struct.pack(f"<HH{layout}", kind, struct.calcsize(f"<{layout}"), *fields)
+
+    def cell(r: int, c: int, value: str | float) -> bytes:
+        if isinstance(value, str):
+            return record(0x204, f"4HB{len(value)}s", r, c, 0, len(value), 0, value.encode())
+        return record(0x203, "3Hd", r, c, 0, value)
+
+    stream = record(0x809, "2H12x", 0x600, 5) + record(0x85, "IH2B4s", 40, 0, 4, 0, b"fish")
+    stream += record(10) + record(0x809, "2H12x", 0x600, 16)
+    stream += b"".join(cell(r, c, v) for r, row in enumerate(rows) for c, v in enumerate(row))
+    end, free = -2, -1
+    head = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, end, 0, end, 0, 0
+    )
+    chain = struct.pack("<10i", -3, end, *range(3, 10), end)
+    entries = b"".join(
+        struct.pack("<64sH2B3i36xiQ", n.encode("utf-16le"), 2 * len(n) + 2, kind, 1, free, free, *r)
+        for n, kind, *r in [("Root Entry", 5, 1, end, 0), ("Workbook", 2, free, 2, 4096)]
+    )
+    sectors = head.ljust(512, b"\xff"), chain.ljust(512, b"\xff"), entries.ljust(512, b"\0")
+    return b"".join(sectors) + (stream + record(10)).ljust(4096, b"\0")
+
+
+def written(write: Callable[..., object]) -> bytes:
     write(file := io.BytesIO())
     return file.getvalue()
 
@@ -80,7 +108,7 @@ def _matlab() -> bytes:
     from scipy.io import savemat
 
     variables = {"X": VALUES, "y": LABELS}
-    return _written(partial(savemat, mdict=variables, do_compression=True))
+    return written(partial(savemat, mdict=variables, do_compression=True))
 
 
 def _arff() -> bytes:
@@ -97,8 +125,9 @@ TABLES: dict[str, Callable[[], bytes]] = {
     "weka.arff": _arff,
     "orange.tab": lambda: _text("\t", "\t".join(NAMES), "c\tc\td", "\t\tclass").encode(),
     "excel.xlsx": _xlsx,
+    "excel-97.xls": lambda: xls([NAMES, *ROWS]),
     "calc.ods": _ods,
     "matlab.mat": _matlab,
-    "numpy.npy": lambda: _written(lambda file: np.save(file, np.array(ROWS))),
-    "numpy.npz": lambda: _written(lambda file: np.savez_compressed(file, X=VALUES, y=LABELS)),
+    "numpy.npy": lambda: written(lambda file: np.save(file, np.array(ROWS))),
+    "numpy.npz": lambda: written(lambda file: np.savez_compressed(file, X=VALUES, y=LABELS)),
 }
