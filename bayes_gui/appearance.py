@@ -1,5 +1,7 @@
 """The theme, the zoom and presenter mode. All but the last are remembered."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
@@ -77,6 +79,19 @@ class Appearance:
             QApplication.setOverrideCursor(_halo(self._window.devicePixelRatioF()))
         else:
             QApplication.restoreOverrideCursor()
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """Under a style sheet, Qt styles a widget again each time that it or a parent is laid out."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
+        app.setStyleSheet(sheet)
 
 
 def _halo(ratio: float, size: int = 64) -> QCursor:

@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from bayes_gui.lessons.bar import LessonBar
-from bayes_gui.lessons.browser import LessonBrowser
 from bayes_gui.menus import Menus
 from bayes_gui.task import TaskBar
 from bayes_gui.theme import em
@@ -16,6 +14,8 @@ from bayes_gui.widgets.layout import column, row
 from bayes_gui.workspace import GAP, Workspace
 
 if TYPE_CHECKING:
+    from bayes_gui.lessons.bar import LessonBar
+    from bayes_gui.lessons.browser import LessonBrowser
     from bayes_gui.lessons.editor import LessonEditor
     from bayes_gui.window import MainWindow
 
@@ -27,8 +27,10 @@ class Shell(QWidget):
         self._stack.setMinimumSize(em(50), em(20))
         self._menus: Menus | None = None
         self._front: object = None  # what the workspace in front was last told to show
-        self.top, self.lesson_bar = TopBar(window), LessonBar(window.session)
+        self.top = TopBar(window)
         self.top.tabs.chosen.connect(window.bring)
+        # The parts of a lesson are imported and built when first wanted, to keep the start quick.
+        self.lesson_bar: LessonBar | None = None
         self.browser: LessonBrowser | None = None
         self.editor: LessonEditor | None = None
         self.ring: Ring | None = None
@@ -39,7 +41,7 @@ class Shell(QWidget):
         # If it moved the views as it came, their new frame would start the slow job again.
         (policy := self.progress.sizePolicy()).setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(policy)
-        self._lesson = column(self.lesson_bar, spacing=GAP)
+        self._lesson = column(spacing=GAP)
         status = row(self.hint, None, self.progress)
         status.setContentsMargins(em(0.8), em(0.15), em(0.8), em(0.25))
         status.addStrut(em(0.3))
@@ -59,9 +61,20 @@ class Shell(QWidget):
         space.pipeline.progressed.connect(self._show_progress)
         space.pipeline.shown.connect(self.progress.hide)
 
+    def add_to_lesson(self, space: Workspace[Any]) -> None:
+        """Its frames then bring the lesson's text its numbers."""
+        from bayes_gui.lessons.bar import Feed, LessonBar
+
+        if not self.lesson_bar:
+            self.lesson_bar = LessonBar(self._window.session)
+            self._lesson.insertWidget(0, self.lesson_bar)
+        space.pipeline.add(Feed(self.lesson_bar, space))
+
     def show_front(self, space: Workspace[Any], menus: Menus) -> None:
         window = self._window
         if window.is_browsing and not self.browser:
+            from bayes_gui.lessons.browser import LessonBrowser
+
             self.browser = LessonBrowser(window.files.take)
             self._stack.addWidget(self.browser)
         self._stack.setCurrentWidget(self.browser if window.is_browsing and self.browser else space)
@@ -89,10 +102,11 @@ class Shell(QWidget):
     def _show_lesson(self) -> None:
         session = self._window.session
         lesson = None if self._window.is_browsing else session.lesson
-        self.lesson_bar.setVisible(lesson is not None)
         self._lesson.setContentsMargins(em(GAP), em(GAP) if lesson else 0, em(GAP), 0)
-        if lesson:
-            self.lesson_bar.show_lesson(lesson)
+        if self.lesson_bar:
+            self.lesson_bar.setVisible(lesson is not None)
+            if lesson:
+                self.lesson_bar.show_lesson(lesson)
         if session.is_editing and session.document and not self.editor:
             from bayes_gui.lessons.editor import LessonEditor
 

@@ -8,12 +8,11 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from bayes_gui import theme
-from bayes_gui.appearance import Appearance
+from bayes_gui.appearance import Appearance, styled_afterwards
 from bayes_gui.common_menus import menus_of
 from bayes_gui.desk import Desk
 from bayes_gui.document import Document
 from bayes_gui.files import Files
-from bayes_gui.lessons.bar import Feed
 from bayes_gui.lessons.session import Session
 from bayes_gui.shell import Shell
 from bayes_gui.workspace import Workspace, workspace_type
@@ -45,7 +44,8 @@ class MainWindow(QMainWindow):
             self.adopt(self.own.place(scene))
         if theme.look != self.appearance.look:
             theme.use(self.appearance.look)
-        self._build()
+        with styled_afterwards():
+            self._build()
 
     @property
     def kind(self) -> str:
@@ -163,7 +163,7 @@ class MainWindow(QMainWindow):
             desk.menus[kind] = menus_of(space, self)
             self.shell.add(space)
             if desk is not self.own:
-                space.pipeline.add(Feed(self.shell.lesson_bar, space))
+                self.shell.add_to_lesson(space)
                 space.document.changed.connect(self.session.keep_scene)
         return desk.spaces[kind]
 

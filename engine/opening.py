@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from engine.errors import InputError, about_file, plain
+from engine.errors import InputError, about_file
+from engine.model_settings import checked_model
 from engine.models import MODELS, AnyModel
 from engine.points import Points, Role
 from engine.projection import refitted, seen_as, set_axes, with_spread
@@ -107,14 +107,6 @@ def parse_model(text: str) -> AnyModel:
             raise InputError(f"{kind} has no setting “{name}”; it has {', '.join(known) or 'none'}")
         fields[name] = None if value == "auto" else value.split(":") if ":" in value else value
     return checked_model(MODELS[kind], fields)
-
-
-def checked_model(kind: type[AnyModel], fields: dict[str, object]) -> AnyModel:
-    """A model whose settings are held to their types and bounds, as those in a file are."""
-    try:
-        return msgspec.convert(fields, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(plain(error)) from None
 
 
 def parse_priors(text: str) -> str | tuple[float, ...]:

@@ -15,7 +15,7 @@ from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import DigitsScene
-from engine.opening import checked_model
+from engine.model_settings import checked_model
 from engine.wording import counted
 
 TITLES = {name: family.title for name, family in FAMILIES.items()}

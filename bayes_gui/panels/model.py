@@ -20,9 +20,9 @@ from bayes_gui.worker import Job, Stage
 from engine import edits
 from engine.analysis import Analysis
 from engine.card import boundary_name
+from engine.model_settings import checked_model
 from engine.models import MODELS
 from engine.models.line import LineModel
-from engine.opening import checked_model
 from engine.plane.handles import line_through
 from engine.scene import Scene
 from engine.wording import counted, fixed, parse_number

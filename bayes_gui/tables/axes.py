@@ -116,7 +116,6 @@ class AxesControls(QWidget):
         for side, choice in enumerate(self.axes):
             choice.offer(_captions(scene, side))
             choice.show_value(_features_on_axes(scene)[side])
-            choice.view().setMinimumWidth(choice.view().sizeHintForColumn(0))
             enable(choice, AXIS_TIPS[side], unless=why_not)
         self.views.setVisible(has_choice)
         self._pair.setVisible(has_choice and scene.layout not in PROJECTIONS)

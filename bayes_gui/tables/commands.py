@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QApplication, QMenu
 from bayes_gui.menus import Key, Menus, entry
 from bayes_gui.tables.axes import AxesControls
 from bayes_gui.tables.loader import Loader
-from bayes_gui.tables.preview import Preview
 from bayes_gui.task import TaskBar
 from engine.datasets import DATASETS, FIRST_SEEN
-from engine.tables.preview import Request
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
+    from bayes_gui.tables.preview import Preview
 
 
 class Tables(QObject):
@@ -51,14 +50,14 @@ class Tables(QObject):
         entry(data, "Table &preview…", self.show_preview)
 
     def open(self, path: Path) -> None:
-        self.loader.open(Request(path), is_file=True)
+        self.loader.open(path, is_file=True)
 
     def open_dataset(self, title: str) -> None:
-        self.loader.open(Request(DATASETS[title], seen=FIRST_SEEN.get(title)), is_file=False)
+        self.loader.open(DATASETS[title], seen=FIRST_SEEN.get(title), is_file=False)
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text():
-            self.loader.open(Request(text), is_file=False)
+            self.loader.open(text, is_file=False)
         else:
             self._space.files.complain("Nothing to paste: copy cells in a spreadsheet first.")
 
@@ -85,6 +84,8 @@ class Tables(QObject):
                 self.loader.export(path)
 
     def _pop_up(self) -> None:
+        from bayes_gui.tables.preview import Preview
+
         self.preview = self.preview or Preview(self.loader, self._space)
         self.preview.show()
         self.preview.raise_()

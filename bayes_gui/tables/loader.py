@@ -1,4 +1,9 @@
-"""The table behind the plane, and the way from a table to the document."""
+"""The table behind the plane, and the way from a table to the document.
+
+The readers are imported with the first table, to keep the start quick.
+"""
+
+from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
@@ -14,18 +19,16 @@ from bayes_gui.task import Task
 from engine.analysis import Analysis
 from engine.atomic import write_atomically
 from engine.errors import about_file
-from engine.export import points_as_csv
 from engine.models.model import Progress
-from engine.opening import with_test_table
 from engine.points import Role
 from engine.projection import PROJECTIONS, what_is_seen
 from engine.scene import Scene
-from engine.tables import Table, read_table
-from engine.tables.preview import Attempt, Request, attempt, revised
 from engine.wording import counted
 
 if TYPE_CHECKING:
     from bayes_gui.files import Files
+    from engine.tables import Table
+    from engine.tables.preview import Attempt, Request
 
 
 class Loader(QObject):
@@ -35,7 +38,7 @@ class Loader(QObject):
     doubted = Signal()  # the preview is needed
     remarked = Signal(str)
 
-    def __init__(self, document: PlaneDocument, files: "Files") -> None:
+    def __init__(self, document: PlaneDocument, files: Files) -> None:
         super().__init__(document)
         self._document, self._files = document, files
         self.reading = Task(self, must_wait=files.is_engaged)
@@ -56,9 +59,11 @@ class Loader(QObject):
         features = set(self._document.scene.points.features)
         return self._loaded if self._loaded and features & set(self._loaded.features) else None
 
-    def open(self, request: Request, *, is_file: bool) -> None:
+    def open(self, source: Path | str, *, is_file: bool, seen: str | None = None) -> None:
         """A file takes the document's place. Anything else is an edit, which Undo takes back."""
-        self._read(request, None, partial(self._opened, is_file))
+        from engine.tables.preview import Request
+
+        self._read(Request(source, seen=seen), None, partial(self._opened, is_file))
 
     def choose(self, **choices: Any) -> None:
         """Make the scene again, with other choices than the last attempt's."""
@@ -84,6 +89,8 @@ class Loader(QObject):
             self.changed.emit()
 
     def load_test_points(self, path: Path) -> None:
+        from engine.tables import read_table
+
         def read(progress: Progress) -> Table:
             with about_file(path):
                 return read_table(path, progress=progress)
@@ -91,6 +98,8 @@ class Loader(QObject):
         self.reading.start(f"Reading {path.name}", read, partial(self._add_test_points, path))
 
     def export(self, path: Path) -> None:
+        from engine.export import points_as_csv
+
         scene = self._document.scene
 
         def write(progress: Progress) -> None:
@@ -105,6 +114,8 @@ class Loader(QObject):
     def _read(
         self, request: Request, earlier: Attempt | None, finish: Callable[[Attempt], None]
     ) -> None:
+        from engine.tables.preview import attempt
+
         self.reading.start(f"Reading {request.title}", partial(attempt, request, earlier), finish)
 
     def _opened(self, is_file: bool, result: Attempt) -> None:
@@ -128,6 +139,8 @@ class Loader(QObject):
         self.changed.emit()
 
     def _hand_over(self, request: Request, scene: Scene) -> bool:
+        from engine.tables.preview import revised
+
         document = self._document
         if self._is_loaded(request):
             return document.edit("Read table", revised, scene)
@@ -144,6 +157,8 @@ class Loader(QObject):
         return bool(self.loaded and self.loaded.request.opening is request.opening)
 
     def _add_test_points(self, path: Path, table: Table) -> None:
+        from engine.opening import with_test_table
+
         notes: list[str] = []
 
         def add(scene: Scene) -> Scene:

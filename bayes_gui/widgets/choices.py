@@ -62,7 +62,6 @@ class Choice(QComboBox):
         super().__init__(maxVisibleItems=16)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         described(self, name, tip)
-        self.setItemDelegate(QStyledItemDelegate(self))
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.values: list[Any] = []
@@ -83,6 +82,8 @@ class Choice(QComboBox):
         event.ignore()
 
     def showPopup(self) -> None:
+        if not self.findChild(QStyledItemDelegate):  # only now, since it builds the whole list
+            self.setItemDelegate(QStyledItemDelegate(self))
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + em(1.5), em(30)))
         super().showPopup()
 

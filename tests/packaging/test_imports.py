@@ -3,6 +3,7 @@
 import ast
 import re
 import runpy
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -39,3 +40,13 @@ def test_nothing_that_the_app_imports_is_left_out_of_the_executable():
     lists = runpy.run_path(str(ROOT / "packaging" / "left_out.py"))
     absent = tuple(f"{name}." for name in (*lists["STOOD_IN_FOR"], *lists["UNUSED"]))
     assert {name for name in imported() if f"{name}.".startswith(absent)} == set()
+
+
+def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
+    code = (
+        "import sys; from bayes_gui import app, window; app.application(); "
+        "window.MainWindow().stop(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "bayes_gui.plane.view" in loaded
+    assert not {"engine.tables", "engine.lessons.facts", "bayes_gui.exports.making"} & set(loaded)
