@@ -77,7 +77,11 @@ class Shell(QWidget):
 
             self.browser = LessonBrowser(window.files.take)
             self._stack.addWidget(self.browser)
-        self._stack.setCurrentWidget(self.browser if window.is_browsing and self.browser else space)
+        page = self.browser if window.is_browsing and self.browser else space
+        if page is not self._stack.currentWidget():
+            self._stack.setCurrentWidget(page)
+            if page is space and space.isAncestorOf(window.focusWidget() or space):
+                space.setFocus()  # Qt would pick its first control, where a key changes the scene
         self.top.tools.setCurrentWidget(space.toolbar)
         space.toolbar.setVisible(not window.is_browsing)
         for button in self.top.undo, self.top.redo:

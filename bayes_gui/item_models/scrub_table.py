@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from bayes_gui.drawing import pen
@@ -35,6 +35,24 @@ class ScrubTable(BareTable):
 
     def scrub_to(self, index: Index, value: float) -> None:
         self.model().setData(index, repr(value))
+
+    def moveCursor(self, action: BareTable.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab goes from number to number. On a label, what is typed would act as shortcuts."""
+        step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if not step:
+            return super().moveCursor(action, keys)
+        model, here = self.model(), self.currentIndex()
+        columns = model.columnCount()
+        cells, first = model.rowCount() * columns, here.row() * columns + here.column()
+        ahead = (model.index(*divmod((first + step * k) % cells, columns)) for k in range(1, cells))
+        return next((index for index in ahead if index.data(Roles.UserRole) is not None), here)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An arrow opens the number that it reaches, as Tab does."""
+        before = self.currentIndex()
+        super().keyPressEvent(event)
+        if (index := self.currentIndex()) != before and index.data(Roles.UserRole) is not None:
+            self.edit(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())

@@ -137,6 +137,8 @@ class Canvas(QWidget):
                 gesture.drop(event.position())
             else:
                 gesture.click()
+                if isinstance(gesture, AddNode) and self.tool == "Observe":  # by a double click
+                    self.renaming.emit()
             self.update()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -22,7 +22,8 @@ from engine.wording import number
 STEP_MS = 160
 WATCH = "Watch the fit"
 NOT_ITERATIVE = (
-    "This model is fitted in one go. Mixtures, logistic regression and the network take steps."
+    "This model is fitted in one go. "
+    "Mixtures, logistic regression and the neural network take steps."
 )
 
 

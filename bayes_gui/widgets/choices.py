@@ -65,6 +65,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.values: list[Any] = []
+        self._has_opened = False
         self.offer(captions or {})
         self.activated.connect(lambda index: self.chosen.emit(self.values[index]))
 
@@ -82,7 +83,8 @@ class Choice(QComboBox):
         event.ignore()
 
     def showPopup(self) -> None:
-        if not self.findChild(QStyledItemDelegate):  # only now, since it builds the whole list
+        if not self._has_opened:  # only now, since this builds the whole list
+            self._has_opened = True
             self.setItemDelegate(QStyledItemDelegate(self))
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + em(1.5), em(30)))
         super().showPopup()
@@ -92,8 +94,9 @@ class Choice(QComboBox):
         self.initStyleOption(option := QStyleOptionComboBox())
         box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(box, option, field, self).width()
+        caption = self.placeholderText() if self.currentIndex() < 0 else option.currentText
         option.currentText = self.fontMetrics().elidedText(
-            option.currentText, Qt.TextElideMode.ElideRight, room
+            caption, Qt.TextElideMode.ElideRight, room
         )
         with (painter := QStylePainter(self)):
             painter.drawComplexControl(box, option)

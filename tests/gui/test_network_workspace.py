@@ -129,11 +129,8 @@ def test_a_drag_links_and_a_cycle_is_refused_by_name(drive):
 def test_building_from_nothing_and_saving(drive, tmp_path):
     driver = drive(Network())
     space, spot = driver.space, QPoint(200, 150)
-    QTest.mouseDClick(
-        driver.window.windowHandle(), Qt.LeftButton, pos=space.canvas.mapTo(driver.window, spot)
-    )
+    double_click(driver, spot)
     assert box(driver, "Node 1").rect.contains(spot)
-    driver.keys("F2")
     driver.type("<b>Rain & co")
     driver.click(space.node.states.viewport(), cell(space.node.states, 0, 0))
     driver.type("(0,5]")
@@ -293,3 +290,44 @@ def test_a_carried_node_lies_on_top_and_the_rest_is_painted_once(drive, monkeypa
     assert canvas.grab().toImage().pixelColor(corner) == colour("ink")  # an observed node's head
     assert not repaints
     driver.release(canvas, end)
+
+
+def double_click(driver, at):
+    at = driver.space.canvas.mapTo(driver.window, at)
+    QTest.mouseDClick(driver.window.windowHandle(), Qt.LeftButton, pos=at)
+
+
+def test_a_node_made_by_a_double_click_takes_the_name_that_is_typed_next(drive):
+    driver = drive(Network())
+    double_click(driver, QPoint(200, 150))
+    driver.type("Rain")
+    double_click(driver, QPoint(200, 500))
+    assert driver.scene.names == ("Rain", "Node 2")
+    driver.keys("Ctrl+Z")
+    assert driver.scene.names == ("Rain",)
+    assert not driver.space.node.name.hasFocus()
+
+
+def test_a_table_is_typed_with_tab_and_the_arrows_alone(drive):
+    driver = drive(ALARM.viewed(selected="Alarm"))
+    grid = driver.space.table.grid
+    driver.click(grid.viewport(), cell(grid, 0, 2))
+    for keys in "0", ".", "1", "Tab", "Tab", "0", ".", "2", "Down", "0", ".", "3", "Return":
+        driver.keys(keys)
+    assert [row[0] for row in driver.scene.selected.rows[:3]] == [0.1, 0.2, 0.3]
+    assert not driver.scene.evidence
+    assert not driver.window.is_veiled
+
+
+def test_the_arrows_reach_the_canvas_of_a_workspace_just_brought_up(drive):
+    driver = drive()
+    driver.keys("F8")
+    driver.keys("Down")
+    assert [step.name for step in driver.document.history.past] == ["Nudge node"]
+
+
+def test_a_network_without_a_name_still_labels_its_list(drive):
+    examples = drive(Network()).space.structure.examples
+    labelled = examples.grab().toImage()
+    examples.setPlaceholderText(" ")
+    assert examples.grab().toImage() != labelled
