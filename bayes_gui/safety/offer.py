@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject
+
 from bayes_gui.safety.autosave import Autosave
 from bayes_gui.safety.bar import Bar
 from bayes_gui.safety.copies import Copy, claim_abandoned
@@ -23,11 +25,16 @@ class Offer(Bar):
             window,
             "Unsaved work",
             button("Recover", "Open this work again.", self.recover),
-            button("Discard", "Delete this work for good.", self.discard),
+            discard := button("Discard", "Delete this work for good.", self.discard),
             button("Later", "Keep it for the next start, or for the File menu.", self.put_off),
         )
         self._window, self._autosave = window, autosave
         self._found: list[tuple[float, Copy]] = []
+        discard.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The second half of a double click would discard the next copy, unseen."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def look(self) -> bool:
         """Whether there is anything to offer."""
@@ -67,7 +74,7 @@ class Offer(Bar):
         (seconds, copy), others = self._found[0], len(self._found) - 1
         moment = time.strftime("%Y-%m-%d at %H:%M", time.localtime(seconds))
         self.say(
-            f"The {copy.origin.kind} “{copy.origin.title[:100]}” was left with unsaved work on "
+            f"Unsaved work on the {copy.origin.kind} “{copy.origin.title[:100]}” was left on "
             f"{moment}." + (f" {others} more to follow." if others else "")
         )
 

@@ -5,6 +5,8 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox, QPushButton
 from running_app import keep_data_in
 from scenes import clouds, drawn
@@ -183,3 +185,13 @@ def test_the_user_is_told_for_as_long_as_no_copy_can_be_written(start, data):
     data.unlink()
     edited = add_point(driver, 2.0)
     driver.until(lambda: on_disk(data) == [edited] and not warning.isVisible())
+
+
+def test_a_double_click_discards_one_copy_only(data, start):
+    for age in range(2):
+        left_behind(drawn(*clouds(age)), age=age)
+    window = start().window
+    discard = next(b for b in window.findChildren(QPushButton) if b.text() == "Discard")
+    at = discard.mapTo(window, discard.rect().center())
+    QTest.mouseDClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+    assert len(on_disk(data)) == 1
