@@ -27,6 +27,7 @@ class Files:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._being_read: Path | None = None
+        self._folder: Path | None = None
 
     @cached_property
     def reading(self) -> Task:
@@ -40,6 +41,11 @@ class Files:
     def recent(self) -> list[str]:
         paths = QSettings().value("recent", [], list)
         return [path for path in paths if isinstance(path, str)] if isinstance(paths, list) else []
+
+    @property
+    def folder(self) -> Path:
+        """Where the dialogs start: at the last file that was opened, saved or exported."""
+        return self._folder or (Path(self.recent[0]).parent if self.recent else Path.home())
 
     def new(self) -> None:
         self.take(self._window.workspace.blank_scene())
@@ -120,7 +126,7 @@ class Files:
         """Ask for a file to read."""
         if self._is_dragging:
             return None
-        name = QFileDialog.getOpenFileName(self._window, title, str(self._folder()), OPEN_FILTER)[0]
+        name = QFileDialog.getOpenFileName(self._window, title, str(self.folder), OPEN_FILTER)[0]
         return Path(name) if name else None
 
     def choose_target(
@@ -130,12 +136,15 @@ class Files:
         if self._is_dragging:
             return None
         filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
-        suggestion = suggestion or self._folder() / Path(self._window.document.title).stem
+        suggestion = suggestion or self.folder / Path(self._window.document.title).stem
         name, chosen = QFileDialog.getSaveFileName(
             self._window, title, str(suggestion), ";;".join(filters)
         )
-        if not name or Path(name).suffix.lower() in formats:
-            return Path(name) if name else None
+        if not name:
+            return None
+        self._folder = Path(name).parent
+        if Path(name).suffix.lower() in formats:
+            return Path(name)
         path = Path(name + filters.get(chosen, next(iter(formats))))  # also "week 1.5", "iris.csv"
         if (
             path.exists()
@@ -186,9 +195,7 @@ class Files:
             session.document if session.is_editing and session.document else self._window.document
         )
 
-    def _folder(self) -> Path:
-        return Path(self.recent[0]).parent if self.recent else Path.home()
-
     def _remember(self, path: Path) -> None:
+        self._folder = path.resolve().parent
         paths = dict.fromkeys([str(path.resolve()), *self.recent])
         QSettings().setValue("recent", list(paths)[:MOST_RECENT])

@@ -78,9 +78,9 @@ class Tables(QObject):
         elif not len(space.document.scene.points):
             self._remark("There are no points to export.")
         else:
-            folder = Path(space.files.recent[0]).parent if space.files.recent else Path.home()
             name = f"{Path(space.document.title).stem} decisions.csv"  # not the table's own
-            if path := space.files.choose_target("Export points", {".csv": "CSV"}, folder / name):
+            suggestion = space.files.folder / name
+            if path := space.files.choose_target("Export points", {".csv": "CSV"}, suggestion):
                 self.loader.export(path)
 
     def _pop_up(self) -> None:

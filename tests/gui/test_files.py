@@ -145,3 +145,16 @@ def test_undo_forgets_the_oldest_steps_past_its_budget_and_counts_shared_arrays_
     for cost in range(12):
         history.record(str(cost), edits.set_loss(scene, 0, 1, cost))
     assert [step.name for step in history.past] == [str(cost) for cost in range(2, 12)]
+
+
+def test_an_export_starts_in_the_folder_of_the_last(drive, tmp_path, monkeypatch):
+    driver, suggested = drive(), []
+
+    def choose(_parent, _title, suggestion, _filters):
+        suggested.append(suggestion)
+        return str(tmp_path / "points.csv"), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    for _ in range(2):
+        driver.command("File", "Export points")
+    assert [each.startswith(str(tmp_path)) for each in suggested] == [False, True]
