@@ -50,10 +50,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a scene, table, network or lesson")
     parser.add_argument("--version", action="version", version=f"Bayes Explorer {VERSION}")
-    file = parser.parse_args(arguments).file
+    options, rest = parser.parse_known_args(arguments)
+    if rest:
+        commands = ", ".join(COMMANDS)
+        parser.error(f"“{rest[0]}” needs one of {commands} first; the window takes only one FILE")
     from bayes_gui.app import run
 
-    return run(file)
+    return run(options.file)
 
 
 def _run_command(command: str, arguments: list[str]) -> int:

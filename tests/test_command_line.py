@@ -250,3 +250,8 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("arguments", [("reprot", "fish.csv"), ("fish.csv", "--json")])
+def test_a_forgotten_or_mistyped_command_lists_the_commands(arguments):
+    assert_refused(run(*arguments), arguments[1], "report, render, query")

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from command_line import assert_refused, run_apart
 from PIL import Image
 from pytest import approx
 
@@ -73,3 +74,8 @@ def test_render_draws_the_observed_state_in_its_colour(saved, tmp_path):
     with Image.open(tmp_path / "n.png") as image:
         counts = {colour: n for n, colour in image.convert("RGB").getcolors(10**6)}
     assert counts[0xD5, 0x5E, 0x00] > 3 * counts[0x00, 0x72, 0xB2] > 0
+
+
+def test_render_refuses_a_nodes_view_with_no_node_selected(saved, tmp_path):
+    ran = run_apart("render", saved(SURE), "-o", tmp_path / "n.svg", "--view", "network,belief")
+    assert_refused(ran, "net.bayes", "none is selected")

@@ -6,6 +6,7 @@ from engine import limits
 from engine.animations import FRAMES, MOST_FRAMES
 from engine.errors import InputError
 from engine.lessons.lesson import Step
+from engine.networks.network import Network
 from engine.saved import Saved
 from engine.scene import RocTab, Scene
 
@@ -102,6 +103,8 @@ def chosen_views(order: Order, scene: Saved, step: Step | None = None) -> list[V
     for name in order.views:
         if name not in known:
             raise InputError(f"there is no view “{name}”; a {scene.kind} has {', '.join(known)}")
+        if isinstance(scene, Network) and name != "network" and not scene.selected:
+            raise InputError(f"the view “{name}” is of the selected node, and none is selected")
     views = [known[name] for name in dict.fromkeys(order.views or usual_views(order, scene, step))]
     if sum(view.tab is not None for view in views) > 1:
         raise InputError("a figure holds only one of roc, ratios, calibration and prior")
