@@ -64,12 +64,16 @@ def _run_command(command: str, arguments: list[str]) -> int:
     options = parser().parse_intermixed_args(arguments)
     try:
         if command == "query":
-            from bayes_gui.network.query import query
+            from bayes_gui.commands.query import query
 
             return query(options)
-        from bayes_gui.commands import render, report
+        if command == "render":
+            from bayes_gui.commands.render import render
 
-        return report(options) if command == "report" else render(options)
+            return render(options)
+        from bayes_gui.commands.report import report
+
+        return report(options)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # as under `| head`; Python would complain again as it exits

@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from bayes_gui.commands import complain
+from bayes_gui.commands.outputs import complain
 from engine.errors import InputError, about_file
 from engine.networks.beliefs import Beliefs
 from engine.networks.files import load_network
