@@ -26,6 +26,7 @@ def check_table_size(rows: int, columns: int) -> None:
 
 def check_magnitude(numbers: ArrayLike, what: str, *, gaps: bool = False) -> None:
     """Refuse numbers that are too large to compute with, and NaN unless it may mark a gap."""
-    sizes = np.abs(np.asarray(numbers, dtype=float))
-    if np.count_nonzero(sizes > MAGNITUDE if gaps else ~(sizes <= MAGNITUDE)):
+    values = np.asarray(numbers, dtype=float)
+    low, high = (extreme.reduce(values, None, initial=0) for extreme in (np.fmin, np.fmax))
+    if max(-low, high) > MAGNITUDE or (not gaps and np.isnan(values).any()):
         raise InputError(f"{what} must lie between -{MAGNITUDE:g} and {MAGNITUDE:g}")
