@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return self_test()
     if arguments[:1] == ["--read-apart"] and len(arguments) == 2:  # a frozen build's own child
-        from engine.tables.apart import serve
+        from engine.apart import serve
 
         return serve(arguments[1])
     if arguments and arguments[0] in COMMANDS:

@@ -11,7 +11,8 @@ from bayes_gui.document import Document
 from bayes_gui.task import Task
 from engine.errors import InputError
 from engine.lessons.lesson import Lesson
-from engine.networks.files import is_network_file, read_network
+from engine.models.model import Progress
+from engine.networks.files import is_network_file, read_network_in_background
 from engine.saved import Saved
 from engine.scene_file import SUFFIX, is_scene_file, load, save_scene
 
@@ -57,9 +58,9 @@ class Files:
     def open(self, path: Path) -> None:
         """The file is read first, so that a bad one leaves the open scene as it is."""
         if is_scene_file(path) or is_network_file(path):
-            read, self._being_read = load if is_scene_file(path) else read_network, path
+            self._being_read = path
             self.reading.start(
-                f"Reading {path.name}", lambda _: read(path), partial(self.take, source=path)
+                f"Reading {path.name}", partial(_read, path), partial(self.take, source=path)
             )
         else:
             self.reading.cancel()
@@ -199,3 +200,7 @@ class Files:
         self._folder = path.resolve().parent
         paths = dict.fromkeys([str(path.resolve()), *self.recent])
         QSettings().setValue("recent", list(paths)[:MOST_RECENT])
+
+
+def _read(path: Path, progress: Progress) -> Saved:
+    return load(path) if is_scene_file(path) else read_network_in_background(path, progress)

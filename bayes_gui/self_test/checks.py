@@ -1,5 +1,6 @@
 """What the self-test tries, in the real window and through the real commands."""
 
+import gzip
 import importlib
 import io
 import json
@@ -31,7 +32,8 @@ from engine.edits import set_model
 from engine.export import points_as_csv
 from engine.lessons.library import shipped_lessons
 from engine.models import MODELS
-from engine.networks.files import read_network, write_xmlbif
+from engine.models.model import unwatched
+from engine.networks.files import read_network, read_network_in_background, write_xmlbif
 from engine.opening import open_file
 from engine.ready_scenes import two_round_classes
 from engine.saved import Saved
@@ -126,6 +128,8 @@ class Checks:
     def _network_files(self) -> None:
         (bif := self._folder / "rain.bif").write_text(samples.NETWORK, encoding="utf-8")
         write_xmlbif(read_network(bif), xml := self._folder / "rain.xml")
+        (packed := self._folder / "rain.bif.gz").write_bytes(gzip.compress(bif.read_bytes()))
+        _expect(read_network_in_background(packed, unwatched) == read_network(bif), "one network")
         answer = json.loads(_command("query", str(xml), "--given=wet=yes", "--json"))
         _expect(math.isclose(answer["beliefs"]["rain"]["yes"], samples.RAIN_IF_WET), "Bayes' rule")
 

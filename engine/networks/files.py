@@ -3,16 +3,19 @@
 import codecs
 import gzip
 import zlib
+from functools import partial
 from pathlib import Path
 
 from engine.atomic import write_atomically
 from engine.errors import InputError, about_file
-from engine.file_bytes import gunzipped, read_bytes
+from engine.file_bytes import GZIP, gunzipped, read_bytes
+from engine.models.model import Progress, unwatched
 from engine.networks.network import Network
 from engine.networks.plan import plan_of
 from engine.scene_file import is_scene_file, load
 
 _UTF16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+QUICK_BYTES = 1_000_000  # so many are parsed without holding other threads up
 
 
 def is_network_file(path: str | Path) -> bool:
@@ -30,14 +33,18 @@ def load_network(path: str | Path) -> Network:
 
 def read_network(path: str | Path) -> Network:
     """BIF or XMLBIF, perhaps gzipped. The content tells which, since both are named `.bif`."""
-    from engine.networks.bif import parse_bif
-    from engine.networks.xmlbif import parse_xmlbif
+    with about_file(path):
+        return _parsed(read_bytes(Path(path)))
+
+
+def read_network_in_background(path: Path, progress: Progress) -> Network:
+    """The same, beside a live window. A file that may take long is parsed in another process."""
+    from engine.apart import read_apart
 
     with about_file(path):
-        text = _decoded(data := _unpacked(Path(path)))
-        network = parse_xmlbif(data.lstrip()) if text.lstrip()[:1] == "<" else parse_bif(text)
-        plan_of(network)
-        return network
+        data = read_bytes(path)
+        is_quick = len(data) <= QUICK_BYTES and not data.startswith(GZIP)
+        return _parsed(data) if is_quick else read_apart(partial(_parsed, data), progress)
 
 
 def write_xmlbif(network: Network, path: str | Path) -> None:
@@ -47,9 +54,19 @@ def write_xmlbif(network: Network, path: str | Path) -> None:
         write_atomically(Path(path), format_xmlbif(network))
 
 
-def _unpacked(path: Path) -> bytes:
+def _parsed(data: bytes, _: Progress = unwatched) -> Network:
+    from engine.networks.bif import parse_bif
+    from engine.networks.xmlbif import parse_xmlbif
+
+    text = _decoded(data := _unpacked(data))
+    network = parse_xmlbif(data.lstrip()) if text.lstrip()[:1] == "<" else parse_bif(text)
+    plan_of(network)
+    return network
+
+
+def _unpacked(data: bytes) -> bytes:
     try:
-        return gunzipped(read_bytes(path))
+        return gunzipped(data)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("this gzip file is damaged or cut short") from None
 

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -7,6 +9,7 @@ from pytest import approx
 
 from bayes_gui.item_models.base import Roles
 from bayes_gui.network.painting import NetworkPainter
+from bayes_gui.self_test.samples import NETWORK
 from bayes_gui.theme import colour, em
 from engine.networks.examples import NETWORKS
 from engine.networks.files import load_network
@@ -331,3 +334,13 @@ def test_a_network_without_a_name_still_labels_its_list(drive):
     labelled = examples.grab().toImage()
     examples.setPlaceholderText(" ")
     assert examples.grab().toImage() != labelled
+
+
+def test_a_packed_network_opens_and_a_damaged_one_is_named(drive, tmp_path):
+    driver, packed = drive(), gzip.compress(NETWORK.encode())
+    (path := tmp_path / "rain.bif.gz").write_bytes(packed)
+    driver.open(path)
+    assert driver.scene.names == ("rain", "wet")
+    path.write_bytes(packed[:-20])
+    driver.open(path)
+    assert driver.space.notice.text() == f"{path}: this gzip file is damaged or cut short"

@@ -1,7 +1,8 @@
 """Reading in a process of its own.
 
 SciPy's parser of MAT files can crash on a damaged file, and neither it nor the parser of workbooks
-can be interrupted. Apart, they take nothing with them and can be cancelled at any moment.
+can be interrupted. A regular expression holds every other thread until it is done. Apart, they take
+nothing with them and can be cancelled at any moment.
 """
 
 import os
@@ -12,28 +13,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from engine.errors import InputError
 from engine.models.model import Progress
-from engine.tables.table import Form, Table
 
-Reader = Callable[[bytes, Form, Progress], Table]
+Result = TypeVar("Result")
 
 MOST_MEMORY = 4 * 2**30  # a damaged length may ask for any amount
 STEPS = 100
 _SERVE = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from engine.tables.apart import serve; serve(sys.argv[2])"
+    "from engine.apart import serve; serve(sys.argv[2])"
 )
 
 
-def read_apart(reader: Reader, data: bytes, form: Form, progress: Progress) -> Table:
+def read_apart(reader: Callable[[Progress], Result], progress: Progress) -> Result:
     """Both pickles are the app's own, in a private folder. The file's bytes stay bytes."""
-    root = str(Path(__file__).parents[2])
+    root = str(Path(__file__).parents[1])
     start = ["--read-apart"] if getattr(sys, "frozen", False) else ["-P", "-c", _SERVE, root]
     with TemporaryDirectory() as folder:
         job, meter, answer = _files(folder)
-        job.write_bytes(pickle.dumps((reader, data, form)))
+        job.write_bytes(pickle.dumps(reader))
         meter.touch()
         with subprocess.Popen(
             [sys.executable, *start, folder],
@@ -64,9 +65,9 @@ def serve(folder: str) -> int:
         with suppress(ValueError):  # there is a lower limit already
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     job, meter, answer = _files(folder)
-    reader, data, form = pickle.loads(job.read_bytes())
+    reader = pickle.loads(job.read_bytes())
     try:
-        result = reader(data, form, lambda fraction: os.truncate(meter, int(STEPS * fraction)))
+        result = reader(lambda fraction: os.truncate(meter, int(STEPS * fraction)))
     except InputError as error:
         result = error
     answer.write_bytes(pickle.dumps(result))
