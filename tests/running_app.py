@@ -82,6 +82,9 @@ def serve(home, *arguments):
 
     def begin():
         window = next(w for w in app.topLevelWidgets() if isinstance(w, MainWindow))
+        if window.files.reading.is_busy:
+            QTimer.singleShot(10, begin)
+            return
         names.update(window=window, offer=window.findChild(Offer))
         lines.read.connect(lines.run, Qt.ConnectionType.QueuedConnection)
         threading.Thread(target=lines.listen, daemon=True).start()
