@@ -52,7 +52,7 @@ class ScrubTable(BareTable):
         before = self.currentIndex()
         super().keyPressEvent(event)
         if (index := self.currentIndex()) != before and index.data(Roles.UserRole) is not None:
-            self.edit(index)
+            self._open(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
@@ -66,7 +66,8 @@ class ScrubTable(BareTable):
             self._scrub = Scrub(value, event.position().x(), self.step_at(index))
             self.document.begin(self._gesture)
         elif index.flags() & Qt.ItemFlag.ItemIsEditable:
-            self.edit(index)  # a name
+            self.setFocus()
+            self._open(index)  # a name
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -83,8 +84,13 @@ class ScrubTable(BareTable):
             self.document.end()
             if scrub.is_active:
                 self.clearFocus()
-            elif self._pressed.isValid() and self.state() != self.State.EditingState:
-                self.edit(self._pressed)
+            else:
+                self._open(self._pressed)
+
+    def _open(self, index: Index) -> None:
+        """A key may have opened the cell meanwhile, or taken it away."""
+        if index.isValid() and self.state() != self.State.EditingState:
+            self.edit(index)
 
 
 class _Boxes(QStyledItemDelegate):
