@@ -98,7 +98,8 @@ class Files:
 
     def save_as(self, document: Document[Any] | None = None) -> bool:
         document = document or self._in_front()
-        path = self.choose_target("Save as", {SUFFIX: "Bayes Explorer"}, document.path)
+        suggestion = document.path or self.folder / Path(document.title).stem
+        path = self.choose_target("Save as", {SUFFIX: "Bayes Explorer"}, suggestion)
         return path is not None and self.save_to(path, document)
 
     def save_to(self, path: Path, document: Document[Any] | None = None) -> bool:

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
@@ -158,3 +159,15 @@ def test_an_export_starts_in_the_folder_of_the_last(drive, tmp_path, monkeypatch
     for _ in range(2):
         driver.command("File", "Export points")
     assert [each.startswith(str(tmp_path)) for each in suggested] == [False, True]
+
+
+def test_work_in_another_workspace_is_offered_its_own_name(edited, monkeypatch):
+    suggested = []
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *a: suggested.append(a[2]) or ("", "")
+    )
+    edited.document.mark_unsaved(None, "fish.csv")
+    edited.window.bring("network")
+    answering(Button.Save)
+    assert not edited.window.close()
+    assert [Path(each).name for each in suggested] == ["fish"]
