@@ -36,10 +36,11 @@ class Driver:
 
     @property
     def is_busy(self):
-        """With a file or a projection."""
+        """With a file, a projection or tuning."""
         window = self.window
         return window.files.reading.is_busy or (
-            window.kind == "plane" and self.space.tables.is_busy
+            window.kind == "plane"
+            and (self.space.tables.is_busy or self.space.decision.tuning.is_busy)
         )
 
     def until(self, condition, seconds=60):

@@ -4,21 +4,23 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QMenu,
-)
+from PySide6.QtWidgets import QMenu
 
+from bayes_gui.document import same_work
 from bayes_gui.item_models.base import Index
 from bayes_gui.item_models.loss import LossTable
 from bayes_gui.item_models.scrub_table import ScrubTable
 from bayes_gui.panels.priors import PriorsPanel
 from bayes_gui.panels.rule import RulePanel
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.task import Task
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import check_box, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.layout import Card, boxed, column
 from engine import edits
 from engine.analysis import Analysis
+from engine.models.model import Progress
+from engine.scene import Scene
 from engine.tuning import tuned_priors, validation_loss
 from engine.wording import number
 
@@ -30,6 +32,8 @@ class DecisionPanel(Card):
         more = menu_button("More", "Add an action, or tune the priors.", self.more)
         self.add_title("3  Decision", None, styled(more, "more"))
         self.document = document
+        self.tuning = Task(self, must_wait=lambda: document.gesture is not None)
+        self.tuning.failed.connect(document.refused)
         self.priors, self.loss = PriorsPanel(document), LossView(document)
         tip = "Add the action of declining to answer, at a cost of its own."
         self.reject = check_box("Allow “reject”", tip, self.allow_reject)
@@ -42,11 +46,16 @@ class DecisionPanel(Card):
         self.document.edit("Change reject", replace, reject=edits.FIRST_COST if allowed else None)
 
     def tune_priors(self) -> None:
-        before = self.document.analysis()
-        if self.document.edit("Tune priors", tuned_priors, before):
-            after = Analysis(self.document.scene, memo=before.memo)
-            after.learnt = before.learnt
-            old, new = (number(validation_loss(each)) for each in (before, after))
+        scene = self.document.scene
+        self.tuning.start("Tuning the priors", partial(_tuned, scene), partial(self._take, scene))
+
+    def _take(self, before: Scene, result: tuple[Scene, str, str]) -> None:
+        tuned, old, new = result
+        if not same_work(before, self.document.scene):
+            self.document.remarked.emit(
+                "The scene changed meanwhile, so the priors were not tuned."
+            )
+        elif self.document.edit("Tune priors", replace, priors=tuned.priors, rule=tuned.rule):
             self.document.remarked.emit(
                 f"The mean loss on the validation points went from {old} to {new}.\n"
                 "Scores now weigh the classes by the tuned priors."
@@ -63,6 +72,13 @@ class DecisionPanel(Card):
             )
             remove = partial(document.edit, "Remove action", edits.remove_action, action)
             menu.addAction(f"Remove “{name}”", remove)
+
+
+def _tuned(scene: Scene, progress: Progress) -> tuple[Scene, str, str]:
+    """With the mean loss before and after."""
+    before = Analysis(scene, progress=progress)
+    after = Analysis(tuned_priors(scene, before), memo=before.memo, progress=progress)
+    return after.scene, number(validation_loss(before)), number(validation_loss(after))
 
 
 class LossView(ScrubTable):

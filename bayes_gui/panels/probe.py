@@ -37,6 +37,7 @@ class ProbePanel(Card, Overlay):
         super().__init__()
         self.document = document
         self._near: Nearness | None = None
+        self._rows = 0, 0
         self.options = live_menu("Pro&be", self, self._fill_options)
         more = menu_button("More", "Mark a feature unobserved, or change the table.", self.options)
         self.place = [
@@ -69,6 +70,10 @@ class ProbePanel(Card, Overlay):
         self._near = result.near
         self.bayes.show_cells(result.bayes)
         self.risks.show_cells(result.risks)
+        if result.rows != self._rows:  # otherwise they stay where the user has scrolled them
+            self._rows = result.rows
+            for table, row in zip((self.bayes, self.risks), result.rows, strict=True):
+                table.scrollTo(table.model().index(row, 0))
         self.verdict.show_text(result.verdict, result.ink)
         self.filled_in.setText(result.filled_in)
         self.filled_in.setVisible(bool(result.filled_in))

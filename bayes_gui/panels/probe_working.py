@@ -26,6 +26,7 @@ class Working(NamedTuple):
     ink: str
     filled_in: str = ""  # what the mean in place of an unobserved feature would have said
     near: Nearness | None = None
+    rows: tuple[int, int] = 0, 0  # of the likeliest class in one table, and the action in the other
 
 
 def working(analysis: Analysis) -> Working | None:
@@ -47,6 +48,7 @@ def _worked(analysis: Analysis, place: tuple[float, float]) -> Working:
         (*scene.action_colours, "muted")[probe.action],
         _filled_in(analysis, place),
         near,
+        (1 + probe.likeliest, int(analysis.bayes_rule.options.searchsorted(probe.action))),
     )
 
 

@@ -32,6 +32,7 @@ from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.roc.panel import RocPanel
 from bayes_gui.tables.commands import Tables
+from bayes_gui.task import TaskBar
 from bayes_gui.theme import em
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.workspace import Workspace
@@ -57,11 +58,9 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
         self.data = DataPanel(document, files.choose_and_open, self.tables.controls)
         self.model, self.decision = ModelPanel(document), DecisionPanel(document)
-        self.roc, self.scores, self.probe = (
-            RocPanel(document),
-            ScoresPanel(document),
-            ProbePanel(document),
-        )
+        self.tuning_bar = TaskBar(self.decision.tuning, self.plane, len(self.tables.bars))
+        self.roc, self.scores = RocPanel(document), ScoresPanel(document)
+        self.probe = ProbePanel(document)
         self.line, self.regression = LinePanel(document), RegressionPanel(document)
         self.points, self.truth = PointsPanel(document), TruthPanel(document)
         self.fitting, self.card = FittingPanel(document), CardPanel()

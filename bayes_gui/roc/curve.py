@@ -47,7 +47,11 @@ class RocChart(Chart):
             stroke(painter, self.pixels(picture.hull), pen("ink", 1.2, dashes=(3, 2)))
         stroke(painter, pixels, pen(ink, em(1.8) / 10, square=True))
         if points and picture.log_slope is not None:
-            stroke(painter, self.pixels(_through(points[0], picture.log_slope)), pen("ink", 1, 0.6))
+            stroke(
+                painter,
+                self.pixels(_through(points[0], picture.log_slope, em(0.4) / self.area.width())),
+                pen("ink", 1, 0.6),
+            )
         for point in points[1:]:
             self.dot(painter, point, "card", "ink", 0.36)
         for point in points[:1]:
@@ -70,10 +74,10 @@ class RocChart(Chart):
         self.write(painter, others, CORNER, below + 1.5)
 
 
-def _through(point: tuple[float, float], log_slope: float) -> Floats:
-    """The ends of a short line through a point, within a little of the unit square."""
+def _through(point: tuple[float, float], log_slope: float, margin: float) -> Floats:
+    """The ends of a short line through a point, within a margin of the unit square."""
     angle = math.atan(math.exp(min(log_slope, 50)))
     along = np.array([math.cos(angle), math.sin(angle)])
-    room = (np.array([point, 1 - np.array(point)]) + 0.03) / along.clip(1e-9)
+    room = (np.array([point, 1 - np.array(point)]) + margin) / along.clip(1e-9)
     back, forward = room.min(axis=1).clip(0, 0.45)
     return point + np.outer([-back, forward], along)

@@ -17,10 +17,12 @@ from scenes import clouds, drawn, fish, known, normal, written
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell
-from engine import Analysis
+from engine import Analysis, Role
 from engine.criteria import Threshold
+from engine.edits import set_role
 from engine.models import MODELS
 from engine.ready_scenes import READY
+from engine.tuning import tuned_priors
 
 VIEW = {"bounds": [[-4, 6], [-4, 4]], "probe": [1, 0]}
 
@@ -417,3 +419,30 @@ def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
     assert "#ff0000" in inks(0, 0) - inks(1, 1)
     assert len(inks(1, 1)) > 1
     assert inks(0, 1) == inks(1, 0) == {"#ffffff"}  # the long text is cut short
+
+
+def test_the_probe_scrolls_to_the_class_that_it_names(drive):
+    scene = drawn(*(np.add(clouds(1)[0][:9] / 9, (k, 0)) for k in range(10)))
+    driver = drive(scene.viewed(probe=tuple(scene.points.values[72:81].mean(axis=0).tolist())))
+    probe, name = driver.space.probe, scene.names[8]
+    assert probe.verdict.text == f"Say {name}"
+    for table, title in (probe.bayes, name), (probe.risks, f"Risk of {name}"):
+        row = [line[0].text for line in table.cells].index(title)
+        assert table.viewport().rect().contains(table.visualRect(table.model().index(row, 0)))
+
+
+def test_tuning_sets_the_priors_and_gives_way_to_an_edit(drive):
+    scene = drawn(*clouds(3, 2, spread=0.8))
+    driver = drive(scene)
+    driver.command("Model", "Actions and tuning", "Tune the priors")
+    assert "needs validation points" in driver.space.notice.text()
+
+    driver.document.reset(scene := set_role(scene, np.arange(0, 400, 3), Role.VALIDATION))
+    driver.space.decision.tune_priors()
+    driver.click(driver.space.decision.priors.mode.buttons["equal"])
+    driver.settle()
+    assert driver.scene.priors == "equal"
+
+    driver.command("Model", "Actions and tuning", "Tune the priors")
+    assert driver.scene.priors == tuned_priors(scene, Analysis(scene)).priors
+    assert "mean loss on the validation points" in driver.space.notice.text()
