@@ -39,13 +39,21 @@ class Layers:
 
 
 def prepare_layers(
-    analysis: Analysis, viewport: Viewport, ratio: float, settled: bool, pinned: Scene | None = None
+    analysis: Analysis,
+    viewport: Viewport,
+    ratio: float,
+    settled: bool,
+    pinned: Scene | None = None,
+    *,
+    is_figure: bool = False,
 ) -> Layers:
     scene, view, memo = analysis.scene, analysis.scene.view, analysis.memo
     colours = tuple(each.colour for each in scene.classes)
     draft = round(scene.model.draft_step * ratio)
 
     def picture(fine: bool) -> Picture | None:
+        if fine and is_figure:  # one image, which no viewer has to smooth
+            return draw_plane(analysis, viewport, 1, paper())
         if fine:
             return draw_settled(analysis, viewport, paper())
         return draw_plane(analysis, viewport.anchored(draft), draft, paper())

@@ -132,6 +132,7 @@ class PlaneView(Plot):
             ratio=ratio,
             settled=stage is Stage.SETTLED,
             pinned=self.document.pinned,
+            is_figure=bool(self._figure_ratio),
         )
 
     def show_result(self, layers: Layers | None) -> None:
