@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from engine import limits
 from engine.errors import InputError
@@ -42,6 +43,7 @@ def number(value: float, digits: int = 3) -> str:
     return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text) if "e" in text else text
 
 
+@lru_cache(256)
 def fraction(value: float) -> str:
     """`2/3` where that is exact and a short decimal is not."""
     if 0 < abs(value) < 1000:

@@ -26,11 +26,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
+        self._asked: object = None
         self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str) -> None:
         """Where ticks would share many digits, those move into the title."""
-        unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
+        if self._asked == (asked := (low, high, title, self.size())):
+            return
+        self._asked, unit = asked, 10.0 ** math.ceil(math.log10(high - low) + 1)
         offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
         width, height = self.size().toTuple()

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Floats
+from engine.arrays import Floats, Matrix
 from engine.line.axis import Axis
 from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
 from engine.models import DensityFit, Fit, Training
 from engine.models.logistic import LogisticModel
+from engine.models.model import Model
 from engine.models.neural import NeuralModel
 from engine.points import Role, Sample
 from engine.scene import Scene
@@ -52,9 +53,12 @@ def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Proble
     if not done and (patient or not is_slow):
         if scene.model.plane_only:  # a hand-set line parts the first two classes only
             sample = sample.where(sample.labels < 2)
-        fit = model.fit(
-            Training(sample, scene.names, seed=scene.fit_seed, progress=analysis.progress)
-        )
+        # A logistic fit has one answer, so the last one is only a shorter way there.
+        last: dict[Model, Matrix | None] = memo("line start", lambda _: {}, model)
+        how = scene.fit_seed, last.get(model)
+        fit = model.fit(Training(sample, scene.names, (), *how, progress=analysis.progress))
+        if isinstance(model, LogisticModel):
+            last[model] = fit.start
         done.append(Problem(lambda places: fit.log_likelihoods(places[:, None]), [], False))
     return done[0] if done else None
 

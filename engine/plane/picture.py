@@ -18,6 +18,7 @@ from engine.plane.viewport import Viewport
 BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
 LOWEST_EXPONENT = -60.0  # exp is slow where it underflows, and so are products of its results
 CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fraction of each other
+DRAFT_CLOSE = 2e-5  # enough to find ties, where the boundary is only interpolated in float32
 HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
 DEFAULT_PAPER = Paper()
@@ -88,6 +89,7 @@ class Sampler:
         field, height = self._field(), max(4, BAND_VALUES // (width * classes))
         deciding = self.rule.deciding
         is_plain = deciding.names_likeliest and not self._skips_actions
+        margin = CLOSE if self._kept is None else DRAFT_CLOSE
         doubts: list[Integers] = []
         exact: list[Floats] = []
         for top in range(0, len(self.ys), height):
@@ -98,10 +100,10 @@ class Sampler:
             if deciding is not self.rule:
                 weighed = band_of(deciding, log_likelihoods, band.actions)
             if is_plain:
-                first, close = first_true(weighed.joint >= 1 - CLOSE)
+                first, close = first_true(weighed.joint >= 1 - margin)
             else:
                 regrets = deciding.regret.astype(np.float32) @ weighed.joint
-                first, close = first_least(regrets, CLOSE, 1e-22)
+                first, close = first_least(regrets, margin, 1e-22)
             band.actions[:] = self.rule.options[first] if self._skips_actions else first
             yield nodes, band
 
