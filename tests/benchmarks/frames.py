@@ -7,6 +7,7 @@ Without a display it starts Xvfb.
 """
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -30,7 +31,7 @@ from engine.opening import parse_model
 from engine.plane.settled import draw_settled
 from engine.truth_edits import adopt_fit
 
-ROUNDS = 3  # the app and the peer take turns, since a machine's speed drifts
+ROUNDS = 7  # the app and the peer take turns, since a machine's speed drifts
 PEER_PIXELS = 60_000  # a slow peer is timed on so many, spread evenly, and scaled to all
 
 
@@ -71,9 +72,12 @@ def measure(kind, seed, count):
     points, labels = np.array(scene.points.values), scene.points.labels.astype(int)
     driver = opened(scene)
     viewport, times, peer_times = driver.space.plane.device_plane, defaultdict(list), []
+    spreads = defaultdict(list)  # within each drag, since between drags they would show the drift
     for _ in range(ROUNDS):
+        gc.collect()  # the window has turned the collector off, and the peer leaves much behind
         for name, frames in measured(driver, (point, prior, pan)).items():
             times[name] += frames
+            spreads[name].append(np.percentile(frames, 95) / np.median(frames))
         peer_times.append(peer_frame_seconds(scene, 3))
     floor, peer_frame = bare_repaint(driver), np.median(peer_times)
     driver.close()
@@ -83,7 +87,7 @@ def measure(kind, seed, count):
     peer_error = 1 - clone(estimator).fit(points, labels).score(test.values, test.labels)
 
     medians = {name: np.median(each) for name, each in times.items()}
-    spread = max(np.percentile(each, 95) / np.median(each) for each in times.values())
+    spread = max(map(np.median, spreads.values()))
     frame_speedup = peer_frame / max(medians.values())
     print(
         f"{kind:13}" + "".join(f"{1e3 * t:7.1f}" for t in medians.values()),
