@@ -70,11 +70,10 @@ class Roc:
     @cached_property
     def outline(self) -> Floats:
         """(n, 2) vertices to draw: the corners, and of a long curve only as many as show."""
-        corners = np.array([self.false_alarms, self.hits]).T
-        cell, keep = (
-            np.floor((self.false_alarms + self.hits) * DRAWN_CELLS),
-            np.ones(len(corners), bool),
-        )
+        far = self.false_alarms + self.hits
+        moves = np.concatenate([[True], far[1:] > far[:-1]])  # a point of no weight repeats one
+        corners = np.array([self.false_alarms[moves], self.hits[moves]]).T
+        cell, keep = np.floor(far[moves] * DRAWN_CELLS), np.ones(len(corners), bool)
         keep[1:-1] = cell[2:] > cell[:-2]
         corners, keep = corners[keep], keep[keep]
         keep[1:-1] = (corners[2:] > corners[:-2]).all(axis=1)  # not on a level or upright run

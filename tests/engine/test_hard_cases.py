@@ -189,6 +189,13 @@ def test_a_tie_is_a_diagonal_in_any_order_of_the_rows(negatives, positives):
     assert roc.auc == np.trapezoid(*roc.outline.T[::-1]) == 0.875
 
 
+def test_the_points_of_a_class_with_no_prior_cut_no_corner_off_the_outline():
+    row = np.array([(0, 0), (0.1, 0.2), (0.2, -0.1)])
+    scene = drawn(row + 4, row, row + 8, priors=[0, 1, 1], model={"kind": "nearest-mean"})
+    roc = Analysis(scene).roc()
+    assert roc.outline.tolist() == [[0, 0], [0, 1], [1, 1]]
+
+
 # Two bins or ten cannot part twelve clusters.
 @pytest.mark.parametrize(
     "settings",
