@@ -45,12 +45,20 @@ class Picture:
 
 
 def draw_plane(
-    analysis: Analysis, viewport: Viewport, step: int = 1, paper: Paper = DEFAULT_PAPER
+    analysis: Analysis,
+    viewport: Viewport,
+    step: int = 1,
+    paper: Paper = DEFAULT_PAPER,
+    *,
+    exact: bool = False,
 ) -> Picture | None:
-    """The plane with a sample every `step` pixels; None while the model has no class."""
+    """The plane with a sample every `step` pixels; None while the model has no class.
+
+    Unless it must be `exact`, a coarse one finds its boundary from the float32 samples.
+    """
     if not analysis.fit.present.any():
         return None
-    sampler, shade = Sampler(analysis, viewport, step), shading(analysis, paper)
+    sampler, shade = Sampler(analysis, viewport, step, exact=exact), shading(analysis, paper)
     image = np.empty(sampler.actions.shape, np.int32)
     for nodes, band in sampler.bands():
         image.ravel()[nodes] = shade.pixels(band)
@@ -73,14 +81,16 @@ def draw_boundary(analysis: Analysis, viewport: Viewport, step: int) -> Floats:
 class Sampler:
     """Finds the action at each node of a viewport's grid, as `bands` is run through."""
 
-    def __init__(self, analysis: Analysis, viewport: Viewport, step: int) -> None:
+    def __init__(
+        self, analysis: Analysis, viewport: Viewport, step: int, *, exact: bool = False
+    ) -> None:
         self.analysis, self.rule, self.step = analysis, analysis.rule, step
         self.xs, self.ys = viewport.grid(step)
         self.actions = np.empty((len(self.ys), len(self.xs)), np.uint8)
         self.tied = np.zeros(self.actions.shape, bool)
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
-        if step > 2:  # small enough to keep
+        if step > 2 and not exact:  # small enough to keep
             self._kept = analysis.memo("field", KeptField)(analysis.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:

@@ -20,7 +20,7 @@ def draw_settled(
 ) -> Picture | None:
     """Samples are interpolated where that is safe, with exact patches where colours turn fast."""
     step = _safe_step(analysis, viewport)
-    picture = draw_plane(analysis, viewport, step, paper)
+    picture = draw_plane(analysis, viewport, step, paper, exact=True)
     if not picture or step == 1:
         return picture
     kinks = _near_kinks(picture.image)

@@ -37,6 +37,10 @@ CASES = {
     "one neighbour's cells": (scene_of("knn,k=1", *clouds(32, count=300, spread=0.5)), WIDE),
     "a sharp line": (scene_of("logistic,penalty=0", [(0, 0)], [(0.1, 0.03)]), WIDE),
     "a steep line": (scene_of("logistic", THREE[0], np.add(THREE[0], (3, 1))), WIDE),
+    "a line from very near": (
+        known(normal((0, 0)), normal((2, 1)), model={"kind": "line", "weights": [-3, 2, 1]}),
+        Viewport(1 - 4e-7, 1 + 4e-7, 1 - 3e-7, 1 + 3e-7, 400, 300),
+    ),
     "steep conics": (
         scene_of("gaussian", *clouds(34, count=40, spread=3)),
         Viewport(-8, 8, -6, 6, 800, 600),
