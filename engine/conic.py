@@ -37,8 +37,8 @@ class Conic(NamedTuple):
         """A curve at which the sign does not change parts no regions, and is "none"."""
         a, b, c, d, e, f, _, (across, up) = self
         margin = self.margin
-        if max(abs(a), abs(b), abs(c)) <= margin:
-            return "line" if max(abs(d), abs(e)) > margin else "none"
+        if not self._total(max(abs(a), abs(b), abs(c))):
+            return "line" if self._total(max(abs(d), abs(e))) else "none"
 
         # Turn the axes until the cross term is gone, with the stronger square first.
         middle = (a + c) / 2

@@ -157,3 +157,9 @@ def test_an_entropy_from_random_draws_is_marked(settings, dimensions, monte_carl
 @pytest.mark.parametrize(("log_ratio", "equation"), [(1, "x₁ = 1.5"), (-3000, "x₁ = −1499")])
 def test_the_equation_follows_a_threshold_that_is_set_by_hand(log_ratio, equation):
     assert card(set_threshold(fish(priors=[9, 1]), log_ratio)).equation == equation
+
+
+def test_a_line_that_rounding_has_all_but_lost_breaks_no_card():
+    model = {"kind": "line"}
+    card = model_card(Analysis(drawn([(1.2e14, 0)], [(1.2e14, 1)], model=model)))
+    assert card.equation is None
