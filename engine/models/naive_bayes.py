@@ -101,6 +101,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         lows, highs = sample.values.min(axis=0), sample.values.max(axis=0)
         squared_spans = (highs - lows) ** 2
         spans, constant = np.sqrt(reference_variances(squared_spans)), squared_spans == 0
+        spans = np.maximum(spans, constant * 1e-9 * abs(highs))  # or rounding would merge its bins
         bins = tuple(map(self._bins, (lows + highs) / 2, spans))
 
         first_cells = sample.labels.astype(int) * size

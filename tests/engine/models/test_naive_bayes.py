@@ -156,3 +156,8 @@ def test_units_and_origin_change_no_posterior_even_on_a_cut(marginal, scale, shi
         points[0] * scale + shift
     )
     assert found == pytest.approx(analysed(*points, marginal=marginal).posterior(points[0]))
+
+
+def test_a_lone_point_far_from_the_origin_gets_bins_that_are_apart():
+    scene = drawn([(1e63, 2e63)], []).but(model=NaiveBayesModel(marginal="histogram"))
+    assert all((np.diff(bins.edges) > 0).all() for bins in Analysis(scene).fit.densities[0].bins)
