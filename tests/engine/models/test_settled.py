@@ -16,7 +16,6 @@ TALL = Viewport(-2.5, 2.5, -5, 5, 130, 260)
 WIDE = Viewport(-4, 4, -3, 3, 400, 300)
 THREE = clouds(31, count=40)
 ALONG = np.linspace(-2, 2, 30)[:, None]
-CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 60)).view(float).reshape(-1, 2)
 NEEDLE = ALONG * (1, 0.6) + 0.01 * np.random.default_rng(0).normal(size=(30, 2))
 SPECK = (0.4, 0.3) + 0.012 * np.random.default_rng(1).normal(size=(30, 2))
 
@@ -100,9 +99,7 @@ def assert_settled_is_exact(scene, viewport):
     drawn = along(picture.boundary)
     assert cKDTree(drawn).query(changes)[0].max() <= 1
     inside = ((drawn > 1) & (drawn < grid[-1, -1] - 1)).all(axis=1)
-    # The pixels' centres place the exact boundary only roughly, so look all round these.
-    for doubtful in drawn[inside][cKDTree(changes).query(drawn[inside])[0] > 1]:
-        assert np.ptp(analysis.decide(viewport.to_plane(doubtful + CIRCLE)))
+    assert cKDTree(changes).query(drawn[inside])[0].max() <= 1
 
 
 @pytest.mark.parametrize("settings", EVERY_MODEL)
