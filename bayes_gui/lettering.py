@@ -9,7 +9,6 @@ from bayes_gui.theme import cached, colour, font
 
 Side = Literal["left", "centre", "right"]
 
-_SHARE = {"left": 0, "centre": 0.5, "right": 1}
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
@@ -31,7 +30,8 @@ class Type(NamedTuple):
         self, painter: QPainter, text: str, ink: str, x: float, middle: float, side: Side = "left"
     ) -> None:
         """With that side of the text at x, and the line centred on a height."""
-        x -= _SHARE[side] and _SHARE[side] * self.width(text)
+        if side != "left":
+            x -= self.width(text) / (2 if side == "centre" else 1)
         painter.setFont(font(self.scale, bold=self.bold))
         painter.setPen(colour(ink))
         painter.drawText(QPointF(x, round(middle + _drop(self))), text)

@@ -9,7 +9,7 @@ BAD_INPUT = 2
 
 
 def complain(error: InputError) -> int:
-    print(" ".join(str(error).splitlines()), file=sys.stderr)
+    print(error, file=sys.stderr)
     return BAD_INPUT
 
 

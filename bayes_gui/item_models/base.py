@@ -24,9 +24,8 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         self.document = document
         self.scene = document.scene
         self._shape = self.shape(self.scene)
-        self._read: dict[
-            tuple[int, int], dict[int, Any]
-        ] = {}  # the cells that views have asked for
+        # The cells that views have asked for.
+        self._read: dict[tuple[int, int], dict[int, Any]] = {}
         document.watch(self.part, lambda _: self.refresh())
 
     def part(self, scene: State) -> object:

@@ -83,7 +83,7 @@ def prepare_layers(
 
 
 def is_shown(points: Points, test_points: bool) -> Mask:
-    return points.roles <= (max(Role) if test_points else Role.TRAINING).value
+    return np.ones(len(points), bool) if test_points else points.roles == Role.TRAINING.value
 
 
 def _marks(

@@ -11,15 +11,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt
 
-_ONE_WORD = {
-    "event",
-    "paint",
-    "data",
-    "flags",
-    "accept",
-    "reject",
-    "done",
-}  # the rest are camelCase
+# Qt's other names are in camelCase.
+_ONE_WORD = {"event", "paint", "data", "flags", "accept", "reject", "done"}
 _NOTHING = {bool: False, int: 0, QSize: QSize(), Qt.ItemFlag: Qt.ItemFlag.NoItemFlags}
 
 
@@ -40,7 +33,9 @@ def shield_overrides() -> None:
 
 
 def _shield(kind: type[QObject]) -> None:
-    for name, method in list(vars(kind).items()) if kind.__module__.startswith("bayes_gui") else ():
+    if not kind.__module__.startswith("bayes_gui"):
+        return
+    for name, method in list(vars(kind).items()):
         is_qt_name = (name in _ONE_WORD or not name.islower()) and hasattr(super(kind, kind), name)
         if is_qt_name and isinstance(method, FunctionType):
             setattr(kind, name, _shielded(method))

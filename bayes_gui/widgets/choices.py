@@ -174,16 +174,12 @@ class Slider(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         along = (self.sliderPosition() - self.minimum()) / (self.maximum() - self.minimum())
         left, right, middle, thick = em(0.8), self.width() - em(0.8), self.height() // 2, em(0.18)
-        knob, tint = (
-            round(left + (right - left) * along),
-            self.tint if self.isEnabled() else "faint",
-        )
+        knob = round(left + (right - left) * along)
+        tint = self.tint if self.isEnabled() else "faint"
         ratio, edge = self.devicePixelRatioF(), 3 if self.hasFocus() else 2
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("card"))
-            for start, end, ink in (knob, right, "line"), (knob, left, tint):
-                painter.fillRect(
-                    min(start, end), middle - thick, abs(end - start), 2 * thick, colour(ink)
-                )
-                sprite("circle", ink, "", thick, ratio, 0).put(painter, end, middle)
+            for start, stop, cap, ink in (knob, right, right, "line"), (left, knob, left, tint):
+                painter.fillRect(start, middle - thick, stop - start, 2 * thick, colour(ink))
+                sprite("circle", ink, "", thick, ratio, 0).put(painter, cap, middle)
             sprite("circle", "card", tint, em(0.58), ratio, edge).put(painter, knob, middle)

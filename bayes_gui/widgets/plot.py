@@ -22,7 +22,7 @@ TICKS = Type(0.92)
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side)
-        self.setStyle(tickFont=font(0.92), hideOverlappingLabels=False, tickLength=0)
+        self.setStyle(tickFont=font(TICKS.scale), hideOverlappingLabels=False, tickLength=0)
         self.enableAutoSIPrefix(False)
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))

@@ -111,7 +111,10 @@ class Readout(BareTable):
             x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
         face = Type(cell.scale, cell.bold)
         text = face.cut(cell.text, room)
-        face.write(painter, text, cell.ink, x if cell.left else x + room - face.width(text), middle)
+        if cell.left:
+            face.write(painter, text, cell.ink, x, middle)
+        else:
+            face.write(painter, text, cell.ink, x + room, middle, "right")
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
         """Every row has as many cells."""
@@ -145,7 +148,7 @@ def _sections(header: QHeaderView, low: int, high: int) -> list[tuple[int, int, 
 
 
 def _roles(cell: Cell) -> dict[int, object]:
-    """Not a QStandardItem, whose Python half would never be freed."""
+    """For tooltips, screen readers and measuring. A QStandardItem would never be freed."""
     role = Qt.ItemDataRole
     return {
         role.DisplayRole: cell.text,

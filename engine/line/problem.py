@@ -1,5 +1,6 @@
 """A scene as a problem in one dimension: its projection on a line, or its slice along it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +13,6 @@ from engine.line.axis import Axis
 from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
 from engine.models import DensityFit, Fit, Training
 from engine.models.logistic import LogisticModel
-from engine.models.model import Model
 from engine.models.neural import NeuralModel
 from engine.points import Role, Sample
 from engine.scene import Scene
@@ -54,11 +54,12 @@ def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Proble
         if scene.model.plane_only:  # a hand-set line parts the first two classes only
             sample = sample.where(sample.labels < 2)
         # A logistic fit has one answer, so the last one is only a shorter way there.
-        last: dict[Model, Matrix | None] = memo("line start", lambda _: {}, model)
-        how = scene.fit_seed, last.get(model)
-        fit = model.fit(Training(sample, scene.names, (), *how, progress=analysis.progress))
-        if isinstance(model, LogisticModel):
-            last[model] = fit.start
+        starts: deque[Matrix | None] = memo("line start", lambda _: deque([None], 1), model)
+        training = Training(
+            sample, scene.names, seed=scene.fit_seed, start=starts[0], progress=analysis.progress
+        )
+        fit = model.fit(training)
+        starts.append(fit.start if isinstance(model, LogisticModel) else None)
         done.append(Problem(lambda places: fit.log_likelihoods(places[:, None]), [], False))
     return done[0] if done else None
 
