@@ -1,0 +1,29 @@
+"""Reading the plane's panels, and finding places on them."""
+
+import numpy as np
+from PySide6.QtCore import QPoint
+
+VIEW = {"bounds": [[-4, 6], [-4, 4]], "probe": [1, 0]}
+
+
+def row_of(readout, title):
+    return next([cell.text for cell in row[1:]] for row in readout.cells if row[0].text == title)
+
+
+def boundary_xs(driver):
+    driver.settle()
+    layers = driver.space.plane.layers
+    xs = layers.picture.viewport.to_plane(layers.picture.boundary)[:, 0]
+    return np.nanmin(xs), np.nanmax(xs)
+
+
+def loss_cell(driver, action, label):
+    view = driver.space.decision.loss
+    return view.viewport(), view.visualRect(view.model().index(action + 1, label + 1)).center()
+
+
+def on_chart(driver, place):
+    chart = driver.space.roc.chart
+    return chart.viewport(), chart.area.topLeft() + QPoint(
+        *chart.pixels(place).astype(int).tolist()
+    )
