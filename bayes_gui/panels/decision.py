@@ -34,6 +34,7 @@ class DecisionPanel(Card):
         self.document = document
         self.tuning = Task(self, must_wait=lambda: document.gesture is not None)
         self.tuning.failed.connect(document.refused)
+        self.tuning.end_with_application()
         self.priors, self.loss = PriorsPanel(document), LossView(document)
         tip = "Add the action of declining to answer, at a cost of its own."
         self.reject = check_box("Allow “reject”", tip, self.allow_reject)
