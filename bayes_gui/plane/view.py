@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QInputDevice,
     QMouseEvent,
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.drawing import pen
 from bayes_gui.plane.document import PlaneDocument
@@ -28,6 +29,7 @@ from bayes_gui.plane.legend import (
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
+from bayes_gui.theme import em
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.worker import Job, Stage
 from engine.arrays import Floats
@@ -50,6 +52,7 @@ class PlaneView(Plot):
         self.is_veiled = False  # only the points are shown, so that a class can guess the rest
         self.names_classes = False  # in its legend, since no card does
         self.overlays: list[Overlay] = []
+        self.bars: list[QWidget] = []  # those that float in its top right corner
         self.layers: Layers | None = None
         self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
         self._drag: Drag | None = None
@@ -170,7 +173,7 @@ class PlaneView(Plot):
         for overlay in self._overlays:
             overlay.paint_over(paint)
         if layers and (layers.picture or len(scene.points) or self.is_veiled):
-            paint_remarks(painter, paint.frame, layers.notes)
+            paint_remarks(painter, self._beside_bars(paint.frame), layers.notes)
         elif layers:
             paint_prompt(painter, paint.frame, _prompt(layers))
         names_classes = self.names_classes or bool(self._figure_ratio)
@@ -182,6 +185,10 @@ class PlaneView(Plot):
             paint_legend(painter, paint.frame, entries, ratio)
         if not self._figure_ratio:
             self._paint_controls(paint)
+
+    def _beside_bars(self, frame: QRectF) -> QRectF:
+        lefts = [bar.x() - self.area.left() for bar in self.bars if bar.isVisible()]
+        return QRectF(0, 0, max(em(12), min(lefts)), frame.height()) if lefts else frame
 
     def _paint_controls(self, paint: PlanePainter) -> None:
         painter, document = paint.painter, self.document

@@ -72,6 +72,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.drawer = self.arrangement.drawer
         self._name_parts()
         self.plane.overlays += [self.line, self.regression, self.probe]
+        self.plane.bars += [self.toolbar.brush_bar, self.selection_bar]
         self.setFocusProxy(self.plane)
 
         self.pipeline.add(self.plane, self.model, self.decision.priors, self.roc, self.scores)
