@@ -70,14 +70,17 @@ class Analysis:
         scene = self.scene
         truths = scene.truths if scene.model.reads_truth else ()
         recipe = truths, scene.fit_seed, scene.start, scene.pause_at
-        return Training(self.sample(Role.TRAINING), scene.names, *recipe, self.memo, self.progress)
+        sample, table = self.sample(Role.TRAINING), scene.from_table
+        return Training(sample, scene.names, *recipe, self.memo, self.progress, from_table=table)
 
     @cached_property
     def learnt(self) -> Fit:
         """The fitted model, whichever of its features are then observed."""
         on, model = self.training, self.scene.model
         inputs = model, on.sample, on.names, on.truths, on.seed, on.start, on.pause_at
-        return self.memo("fit", lambda *_: self._learn(on), *inputs, self.is_one_dimensional)
+        return self.memo(
+            "fit", lambda *_: self._learn(on), *inputs, on.from_table, self.is_one_dimensional
+        )
 
     @cached_property
     def fit(self) -> Fit:
@@ -165,6 +168,11 @@ class Analysis:
         occurs |= [truth is not None for truth in scene.truths]
         return chosen_priors(scene, self.sample(Role.TRAINING).counts, occurs)
 
+    @property
+    def scoring_priors(self) -> Floats | None:
+        """The weight of each class in a score on points. None: every point counts alike."""
+        return None if self.scene.priors == "counted" else self.shares
+
     @cached_property
     def rule(self) -> Rule:
         """The rule in force: of minimum risk, unless the scene asks for a threshold."""
@@ -229,7 +237,7 @@ class Analysis:
         return self.log_likelihoods(points)
 
     def evaluation(self, role: Role) -> Evaluation:
-        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.shares
+        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.scoring_priors
         return self.memo(("evaluation", role), Evaluation, *inputs)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:

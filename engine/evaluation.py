@@ -14,7 +14,7 @@ class Evaluation:
     sample: Sample
     log_likelihoods: Floats
     rule: Rule
-    priors: Floats  # how often each class really occurs, whatever the rule believes
+    priors: Floats | None  # how often each class really occurs; None: as often as in the sample
 
     @cached_property
     def actions(self) -> Integers:
@@ -31,4 +31,6 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> Scores | None:
-        return score_points(self.confusion, self.priors, self.rule.loss)
+        counts = self.sample.counts
+        priors = counts / counts.sum() if self.priors is None else self.priors
+        return score_points(self.confusion, priors, self.rule.loss)

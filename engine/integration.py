@@ -32,6 +32,7 @@ Densities = tuple[Density | None, ...]
 class BayesFloor(NamedTuple):
     error: float  # the least of any rule that always names a class
     risk: float  # the least under the scene's loss and reject
+    rule_error: float  # the error of the rule that has that risk
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -161,8 +162,9 @@ def _floor(analysis: Analysis, densities: Densities, name: Hashable, precise: bo
             blind = PartialFit.of(whole, seen, whole.marginal(seen) if seen else None)
             evidence = in_batches(blind.log_likelihoods, nodes.points, analysis.progress)
             joint = joint.sum(axis=0) * analysis.bayes_rule.under(priors).posterior(evidence)
-        losses = 1 - np.eye(len(priors)), loss
-        return BayesFloor(*(float((each @ joint).min(axis=0).sum()) for each in losses))
+        errors, risks = (1 - np.eye(len(priors))) @ joint, loss @ joint
+        named = risks.argmin(axis=0) == np.arange(len(priors))[:, None]
+        return BayesFloor(*(float(x.sum()) for x in (errors.min(0), risks.min(0), errors[named])))
 
     inputs = (
         _nodes(analysis, densities, name, precise),

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.grid import Bands
+from engine.memo import Memo
 from engine.models import DensityFit, Fit, Model, Training
 from engine.models.model import Progress, unwatched
 
@@ -21,8 +22,7 @@ def restricted(fit: Fit, keep: Features, model: Model, training: Training) -> Fi
     """The model of only some features: its marginal, or where it has no density a new fit."""
     if isinstance(fit, DensityFit):
         return fit.marginal(keep)
-    afresh = Training(training.sample, training.names, seed=training.seed)
-    return model.fit(narrowed(replace(afresh, progress=training.progress), keep))
+    return model.fit(narrowed(replace(training, start=None, pause_at=None, memo=Memo()), keep))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -52,8 +52,8 @@ def scene_of(data: Dataset, seen: str | None = None) -> Scene:
     points = Points(data.features, data.values, data.labels, data.roles)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
     if len(data.axes) == 1:
-        return Scene(classes, with_spread(points), layout="line", view=view)
-    scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view)
+        return Scene(classes, with_spread(points), layout="line", view=view, from_table=True)
+    scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view, from_table=True)
     return seen_as(scene, seen) if seen else scene
 
 

@@ -93,6 +93,7 @@ class Scene(Saved, frozen=True):
     start: Matrix | None = None  # where an iterative fit begins, if not from that guess
     pause_at: Index | None = None  # the step at which an iterative fit is held
     view: View = field(default_factory=View)
+    from_table: bool = False  # if so, its features may be in unlike units
 
     def __post_init__(self) -> None:
         self._check_classes()

@@ -83,4 +83,7 @@ def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
         return None
     rates = np.zeros(analysis.rule.loss.shape)
     rates[[*range(classes), *map(now.index, then.actions[classes:])]] = scores.rates
-    return Scores(rates, analysis.shares, analysis.rule.loss)
+    priors = analysis.shares
+    if scores.confusion is not None and analysis.scoring_priors is None:
+        priors = scores.confusion.sum(axis=0) / scores.count
+    return Scores(rates, priors, analysis.rule.loss)

@@ -13,7 +13,7 @@ from engine.arrays import Floats, Integers
 from engine.edits import set_role
 from engine.errors import InputError
 from engine.evaluation import Evaluation
-from engine.models import Training
+from engine.memo import Memo
 from engine.points import Role
 from engine.projection import PROJECTIONS, refitted_if_able, refreshed
 from engine.scene import Scene
@@ -56,7 +56,7 @@ def cross_validate(analysis: Analysis) -> CrossValidation | None:
         return None
     method, log_likelihoods = analysis.memo("cross-validation", lambda _: _unseen(analysis), fit)
     return CrossValidation(
-        method, Evaluation(sample, log_likelihoods, analysis.rule, analysis.shares)
+        method, Evaluation(sample, log_likelihoods, analysis.rule, analysis.scoring_priors)
     )
 
 
@@ -66,9 +66,7 @@ def _unseen(analysis: Analysis) -> tuple[str, Floats]:
     if not is_projected and (alone := analysis.fit.leave_one_out(analysis.progress)) is not None:
         return "leave-one-out", alone
     # A warm start has seen the held-out points, so each fold starts from the seed.
-    training = Training(
-        sample, scene.names, scene.truths, scene.fit_seed, progress=analysis.progress
-    )
+    training = replace(analysis.training, start=None, pause_at=None, memo=Memo())
     folds, rows = shuffled_ranks(sample.labels, scene.seed) % FOLDS, analysis.rows(Role.TRAINING)
     result = np.empty((sample.classes, len(folds)))
     for fold in np.unique(folds):

@@ -54,6 +54,7 @@ class Training:
     pause_at: int | None = None  # the step at which an iterative fit is being watched
     memo: Memo = field(default_factory=Memo)
     progress: Progress = unwatched
+    from_table: bool = False  # if so, the features may be in unlike units
 
     def steps(self, most: int) -> Iterator[int]:
         """The steps that an iterative fit may take. Each is a chance to cancel it."""
