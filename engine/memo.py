@@ -1,0 +1,57 @@
+"""Caching of pipeline stages on their inputs."""
+
+from collections.abc import Callable, Hashable
+from operator import is_
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+Result = TypeVar("Result")
+Inputs = ParamSpec("Inputs")
+
+
+class Memo:
+    """Remembers the last call of each stage, for one thread.
+
+    A stage is a plain function, so that its positional arguments are all that it can read. Its
+    keyword arguments are not compared: they are for `progress` and `memo`, which change no result.
+    """
+
+    def __init__(self) -> None:
+        self._last: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
+
+    def __call__(
+        self,
+        key: Hashable,
+        stage: Callable[Inputs, Result],
+        /,
+        *inputs: Inputs.args,
+        **context: Inputs.kwargs,
+    ) -> Result:
+        """`stage(*inputs)`, unless the last call under this key had the same inputs."""
+        last = self._last.get(key)
+        result = last[1] if last and same(last[0], inputs) else stage(*inputs, **context)
+        self._last[key] = inputs, result
+        return result
+
+    def refined(
+        self, key: Hashable, fine: bool, stage: Callable[[bool], Result], *inputs: object
+    ) -> Result:
+        """A stage that can be run roughly or finely. A fine result serves a rough request too."""
+        last = self._last.get((key, True))
+        fine = fine or bool(last and same(last[0], inputs))
+        return self((key, fine), lambda *_: stage(fine), *inputs)
+
+
+def same(first: Any, second: Any) -> bool:
+    """Equality that looks inside tuples and arrays. Identity settles nearly every case at once."""
+    if first is second:
+        return True
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, tuple):
+        is_as_long = len(first) == len(second)
+        return is_as_long and (all(map(is_, first, second)) or all(map(same, first, second)))
+    if isinstance(first, np.ndarray):
+        return first.shape == second.shape and not np.count_nonzero(first != second)
+    return bool(first == second)
