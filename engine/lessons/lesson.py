@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from engine import limits
 from engine.errors import InputError
-from engine.lessons.markup import renumbered
+from engine.lessons.markup import MOST_LETTERS, quoted_steps, renumbered
 from engine.record import Record
 from engine.saved import Saved
 
 MOST_STEPS = 200
-MOST_LETTERS = 2000
 
 
 class Step(Record, frozen=True):
@@ -24,10 +23,7 @@ class Step(Record, frozen=True):
     answer: str = ""
     panels: tuple[str, ...] | None = None  # the workspace's parts to show; None shows them all
     highlight: str = ""  # the part to touch
-
-    def __post_init__(self) -> None:
-        longest = max(map(len, (self.title, self.text, self.question, self.answer)))
-        limits.refuse_past(MOST_LETTERS, longest, "letters in one text")
+    pinned: Any = None  # the plane whose rule is kept as a ghost
 
 
 class LessonView(Record, frozen=True):
@@ -60,7 +56,25 @@ class Lesson(Saved, frozen=True):
 
     @property
     def arrays(self) -> tuple[NDArray[Any], ...]:
-        return tuple(array for step in self.steps for array in step.scene.arrays)
+        scenes = (each for step in self.steps for each in (step.scene, step.pinned) if each)
+        return tuple(array for scene in scenes for array in scene.arrays)
+
+
+def problems(lesson: Lesson) -> list[str]:
+    """A sentence for each text that will not be shown as it is written."""
+    found = []
+    for number, step in enumerate(lesson.steps, 1):
+        for key in _TEXTS:
+            text, place = getattr(step, key), f"Step {number}'s {key}"
+            found += [
+                f"{place} quotes {quote} from a step that "
+                + ("does not exist." if source else "was deleted.")
+                for quote, source in quoted_steps(text).items()
+                if not 1 <= source <= len(lesson.steps)
+            ]
+            if len(text) > MOST_LETTERS:
+                found.append(f"{place} is kept whole, but only {MOST_LETTERS:,} letters are shown.")
+    return found
 
 
 def change_step(lesson: Lesson, /, **fields: object) -> Lesson:
@@ -73,7 +87,7 @@ def add_step(lesson: Lesson, step: Step) -> Lesson:
     """After the one in view."""
     order = list(range(len(lesson.steps)))
     order.insert(lesson.index + 1, len(order))
-    return _ordered(replace(lesson, steps=(*lesson.steps, step)), order, lesson.index + 1)
+    return _ordered(lesson, order, lesson.index + 1, step)
 
 
 def remove_step(lesson: Lesson) -> Lesson:
@@ -88,12 +102,13 @@ def move_step(lesson: Lesson, by: int) -> Lesson:
     return _ordered(lesson, order, place)
 
 
-def _ordered(lesson: Lesson, order: list[int], in_view: int) -> Lesson:
+def _ordered(lesson: Lesson, order: list[int], in_view: int, *added: Step) -> Lesson:
     """A number that is quoted from a step follows that step to its new place."""
-    numbers = {old + 1: new + 1 for new, old in enumerate(order)}
+    places = {old: new + 1 for new, old in enumerate(order)}
+    numbers = {old + 1: places.get(old, 0) for old in range(len(lesson.steps))}  # 0: deleted
     steps = (
         replace(step, **{key: renumbered(getattr(step, key), numbers) for key in _TEXTS})
-        for step in map(lesson.steps.__getitem__, order)
+        for step in map((*lesson.steps, *added).__getitem__, order)
     )
     return replace(lesson, steps=tuple(steps)).viewed(step=in_view)
 

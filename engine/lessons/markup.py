@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
+MOST_LETTERS = 2000  # that are shown of one text
+
 _NUMBER = r"\{(?P<name>[^{}@|]+)(?:@(?P<step>\d{1,3}))?(?:\|(?P<style>[^{}]*))?\}"
 _PIECES = re.compile(
     rf"\\(?P<escaped>[$*{{])|\$(?P<formula>[^$]*[^$\s])\$(?!\d)|\*(?P<strong>\w[^*]*)\*|{_NUMBER}"
@@ -25,6 +27,8 @@ class Piece(NamedTuple):
 
 def pieces(text: str, value_of: Callable[[Quote], str]) -> list[Piece]:
     result, done = [], 0
+    if len(text) > MOST_LETTERS:
+        text = f"{text[:MOST_LETTERS]}…"
     for match in _PIECES.finditer(text):
         result.append(Piece("words", text[done : match.start()] + (match["escaped"] or "")))
         if match["formula"]:
@@ -40,12 +44,18 @@ def pieces(text: str, value_of: Callable[[Quote], str]) -> list[Piece]:
     return [piece for piece in (*result, Piece("words", text[done:])) if piece.text]
 
 
+def quoted_steps(text: str) -> dict[str, int]:
+    """The step that each quote names, by the quote as it is written."""
+    matches = _PIECES.finditer(text[:MOST_LETTERS])
+    return {match[0]: int(match["step"]) for match in matches if match["step"]}
+
+
 def renumbered(text: str, numbers: Mapping[int, int]) -> str:
-    """With each quote's step replaced. One that is gone becomes step 0, which has no numbers."""
+    """The text with each quote's step replaced, if `numbers` has it."""
 
     def moved(match: re.Match[str]) -> str:
-        if not match["step"]:
+        if not match["step"] or int(match["step"]) not in numbers:
             return match[0]
-        return match[0].replace(f"@{match['step']}", f"@{numbers.get(int(match['step']), 0)}", 1)
+        return match[0].replace(f"@{match['step']}", f"@{numbers[int(match['step'])]}", 1)
 
     return _PIECES.sub(moved, text)

@@ -32,7 +32,6 @@ def test_a_lesson_of_several_kinds_reopens():
         ({"changes": {"priors": [1]}}, "step 2: 2 classes need"),
         ({"scene": {"kind": "lesson"}}, "step 2: .*cannot be a lesson"),
         ({"txet": ""}, "txet"),
-        ({"text": "a" * 2001}, "limit"),
     ],
 )
 def test_a_bad_step_is_named(step, message):
