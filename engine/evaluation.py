@@ -15,6 +15,7 @@ class Evaluation:
     log_likelihoods: Floats
     rule: Rule
     priors: Floats | None  # how often each class really occurs; None: as often as in the sample
+    held_out: bool = True  # False for the points that the model learnt from
 
     @cached_property
     def actions(self) -> Integers:
@@ -31,6 +32,11 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> Scores | None:
-        counts = self.sample.counts
-        priors = counts / counts.sum() if self.priors is None else self.priors
-        return score_points(self.confusion, priors, self.rule.loss)
+        return score_points(self.confusion, self.priors, self.rule.loss, self.held_out)
+
+    @cached_property
+    def plain(self) -> Scores | None:
+        """The scores with every point counting alike. They need no points of every class."""
+        if self.scores:
+            return self.scores.plain
+        return score_points(self.confusion, None, self.rule.loss, self.held_out)

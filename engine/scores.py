@@ -1,12 +1,12 @@
 """Error and risk under the chosen priors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Integers
-
-Z_95 = 1.959963984540054
+from engine.intervals import Interval, score_interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,7 @@ class Scores:
     priors: Floats
     loss: Floats
     confusion: Integers | None = None  # the same as counts, where points were counted
+    held_out: bool = False  # whether the model was fitted without those points
 
     @property
     def risk(self) -> float:
@@ -49,16 +50,24 @@ class Scores:
     def wrong(self) -> int:
         return 0 if self.confusion is None else int(_mistakes(self.confusion.astype(float)).sum())
 
-    @property
-    def interval(self) -> tuple[float, float] | None:
-        """Wilson's 95% interval for the error, at the sample size that the weighting leaves."""
+    @cached_property
+    def plain(self) -> "Scores":
+        """The same with every point counting alike, so that the error is `wrong / count`."""
         if self.confusion is None:
+            return self
+        proportions = self.confusion.sum(axis=0) / self.count
+        is_plain = abs(proportions - self.priors).max() < 1e-12
+        return self if is_plain else replace(self, priors=proportions)
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        """The 95% interval for the error. Only held-out points give one."""
+        if self.confusion is None or not self.held_out:
             return None
-        size = 1 / (self.priors**2 / self.confusion.sum(axis=0).clip(1)).sum()
-        error, pull = min(self.error, 1), Z_95**2 / size
-        reach = np.sqrt(pull * error * (1 - error) + pull**2 / 4)
-        low, high = (np.array([-reach, reach]) + error + pull / 2).clip(0) / (1 + pull)
-        return float(low), float(high)
+        if self.plain is self:
+            return score_interval([self.wrong], [self.count], [1])
+        wrong, counts = _mistakes(self.confusion.astype(float)), self.confusion.sum(axis=0)
+        return score_interval(wrong, counts.clip(1), self.priors)
 
 
 def _mistakes(table: Floats) -> Floats:
@@ -73,9 +82,15 @@ def confusion_matrix(actions: Integers, labels: Integers, shape: tuple[int, ...]
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def score_points(confusion: Integers, priors: Floats, loss: Floats) -> Scores | None:
-    """None where a class that can occur has no points to be scored on."""
+def score_points(
+    confusion: Integers, priors: Floats | None, loss: Floats, held_out: bool = False
+) -> Scores | None:
+    """The scores at these priors, or without any the plain ones.
+
+    None where there are no points, or a class that can occur has none to be scored on.
+    """
     counts = confusion.sum(axis=0)
-    if not counts[priors > 0].all():
+    priors = counts / max(counts.sum(), 1) if priors is None else priors
+    if not counts.any() or not counts[priors > 0].all():
         return None
-    return Scores(confusion / counts.clip(1), priors, loss, confusion)
+    return Scores(confusion / counts.clip(1), priors, loss, confusion, held_out)
