@@ -23,6 +23,7 @@ from engine.card import boundary_name
 from engine.model_settings import checked_model
 from engine.models import MODELS
 from engine.models.line import LineModel
+from engine.models.standardising import StandardisedFit
 from engine.plane.handles import line_through
 from engine.scene import Scene
 from engine.wording import counted, fixed, parse_number
@@ -44,6 +45,7 @@ class ModelPanel(Card):
         self.summary.setFixedHeight(self.summary.sizeHint().height())
         self.summary.setMinimumWidth(1)
         self._form = column()
+        self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.add(self.kind, self._form, self.summary)
         document.watch(lambda scene: scene.model.kind, self._build)
         document.watch(lambda scene: scene.model, lambda _: self._show_settings())
@@ -53,10 +55,14 @@ class ModelPanel(Card):
             self.document.edit("Change model", _with_kind, kind)
 
     def job(self, stage: Stage) -> Job | None:
-        return _summary if stage is Stage.LIVE else None
+        return _outcome if stage is Stage.LIVE else None
 
-    def show_result(self, summary: str | None) -> None:
-        self.summary.setText(summary or "")
+    def show_result(self, outcome: tuple[str, bool] | None) -> None:
+        summary, is_standardised = outcome or ("", False)
+        self.summary.setText(summary)
+        if is_standardised != self._is_standardised:
+            self._is_standardised = is_standardised
+            self._show_settings()
 
     def _build(self, kind: str) -> None:
         self.kind.show_value(kind)
@@ -74,7 +80,8 @@ class ModelPanel(Card):
             value = getattr(model, setting.name)
             is_folded = setting.is_rare and not self.more.isChecked() and value == setting.default
             setting.setVisible(model.uses(setting.name) and not is_folded)
-            setting.show_value(value)
+            is_automatic = setting.name == "standardise" and value is None
+            setting.show_value(self._is_standardised if is_automatic else value)
 
 
 class Setting(QWidget):
@@ -89,7 +96,7 @@ class Setting(QWidget):
         self.is_rare = bool(extra.get("rare"))
         self.show_value: Callable[[Any], None]
         kind = field.type.type
-        if isinstance(kind, inspect.BoolType):
+        if isinstance(_without_none(kind), inspect.BoolType):
             self.setLayout(self._switch())
         elif isinstance(kind, inspect.LiteralType):
             self.setLayout(
@@ -100,7 +107,7 @@ class Setting(QWidget):
 
     def _switch(self) -> QLayout:
         box = check_box(self.title, self.tip, self._set)
-        self.show_value = box.setChecked
+        self.show_value = lambda value: box.setChecked(bool(value))
         return row(box)
 
     def _choice(self, captions: dict[Any, str]) -> QLayout:
@@ -133,7 +140,7 @@ class Setting(QWidget):
 
     def _field(self, kind: Any, position: int | None) -> NumberField:
         is_optional = isinstance(kind, inspect.UnionType)
-        kind = kind.types[0] if is_optional else kind
+        kind = _without_none(kind)
         kind = kind.type if isinstance(kind, inspect.Metadata) else kind
         step = 1 if isinstance(kind, inspect.IntType) else 0.01
         low = kind.ge if kind.ge is not None else -math.inf if kind.gt is None else kind.gt + step
@@ -159,11 +166,21 @@ class Setting(QWidget):
         return edits.set_model(scene, checked_model(type(scene.model), fields))
 
 
+def _without_none(kind: inspect.Type) -> inspect.Type:
+    return kind.types[0] if isinstance(kind, inspect.UnionType) else kind
+
+
 def _with_kind(scene: Scene, kind: str) -> Scene:
     model = MODELS[kind]()
     if isinstance(model, LineModel) and (bounds := scene.view.bounds):
         return line_through(scene, np.mean(bounds, axis=1), bounds[0][1] - bounds[0][0])
     return edits.set_model(scene, model)
+
+
+def _outcome(analysis: Analysis) -> tuple[str, bool]:
+    """The summary, and whether the features are standardised."""
+    fit = analysis.learnt
+    return _summary(analysis), isinstance(fit, StandardisedFit) and fit.units is not None
 
 
 def _summary(analysis: Analysis) -> str:

@@ -8,14 +8,15 @@ from engine.arrays import Floats, Integers
 from engine.densities import Density
 from engine.grid import Bands
 from engine.memo import Memo
-from engine.models.model import DensityFit, Progress, in_batches, part_of
+from engine.models.model import Progress, in_batches, part_of
 from engine.models.recent import Recent, resized
+from engine.models.standardising import StandardisedDensityFit
 
 MOST_KEPT = 2_000_000  # values over all classes: room for a draft, not for every pixel
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FieldKeepingFit(DensityFit):
+class FieldKeepingFit(StandardisedDensityFit):
     """For densities that are dear to evaluate: one that has not changed is not sampled again."""
 
     memo: Memo

@@ -37,7 +37,7 @@ class Electorate:
 
     def whitened(self, points: Floats) -> Floats:
         """Points (n, d) as (d, n), where the metric is a plain p-norm."""
-        if self.metric.whitening is None:
+        if not self.metric.is_learnt:
             return points.T
         return self.metric.whitened(points.T - self.sample.values[0, :, None])
 
@@ -57,8 +57,18 @@ class Electorate:
         weights = np.divide(nearest, distances, out=np.ones(votes.shape), where=distances > 0)
         return weights * votes
 
-    def poll(self, points: Floats, skip: int = 0, progress: Progress = unwatched) -> Poll:
-        """The vote at points (n, d)."""
+    def poll(
+        self,
+        points: Floats,
+        skip: int = 0,
+        progress: Progress = unwatched,
+        stretches: Floats | None = None,
+    ) -> Poll:
+        """The vote at points (n, d).
+
+        With `stretches` (n, d), each point has a metric of its own, under which a whitened offset
+        u has the squared length |u|² + (stretch'u)².
+        """
         queries, seats = self.whitened(points).T, self.places.shape[1]
         votes, reach = np.empty((len(self.tallies), len(points))), np.empty((2, len(points)))
         # From far enough away all points tie, which needs no search.
@@ -75,12 +85,18 @@ class Electorate:
                 progress(begin / len(waiting))
                 batch = waiting[begin : begin + size]
                 distances, voters = self._nearest(queries[batch], width)
-                weights = self.weights(distances, distances, skip)
+                ordered, farthest = distances, distances[:, -1:]
+                if stretches is not None:
+                    offsets = self.places.T[voters] - queries[batch, None]
+                    distances = np.hypot(distances, np.vecdot(offsets, stretches[batch, None]))
+                    ordered = np.sort(distances)
+                weights = self.weights(distances, ordered, skip)
                 votes[:, batch] = np.einsum(
                     "cnm,nm->cn", self.tallies.take(voters, axis=1), weights
                 )
-                reach[:, batch] = distances[:, self.k + skip - 1]
-                unsure.append(batch[(weights[:, -1] > 0) & (width < seats)])
+                reach[:, batch] = ordered[:, self.k + skip - 1]
+                could_vote = self.weights(farthest, ordered, skip)[:, 0] > 0  # if not stretched
+                unsure.append(batch[could_vote & (width < seats)])
             waiting, width = np.concatenate(unsure), 2 * width
         return Poll(votes, reach)
 

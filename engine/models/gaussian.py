@@ -19,6 +19,7 @@ from engine.models.covariance import (
     shaped,
 )
 from engine.models.model import DensityFit, Model, Training
+from engine.models.standardising import StandardisedDensityFit, StandardiseSetting, standard_units
 from engine.record import Coordinate
 from engine.wording import counted
 
@@ -67,6 +68,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         tuple[Coordinate, Coordinate],
         Meta(title="Centred on", description="The prior's own mean.", extra={"rare": True}),
     ] = (0.0, 0.0)
+    standardise: StandardiseSetting = None
 
     @property
     def formula(self) -> str:
@@ -83,6 +85,8 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
     def uses(self, setting: str) -> bool:
         if setting == "shrinkage":
             return self.covariance != "spherical"
+        if setting == "standardise":  # only what is round depends on the units
+            return self.covariance == "spherical" or self.shrinkage > 0
         return setting != "prior_mean" or self.prior_strength > 0
 
     def fit(self, training: Training) -> DensityFit:
@@ -101,14 +105,18 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         freedom = counts - (self.estimate == "unbiased")
         if self.shared:
             groups, sums, freedom = [labels], scatters.sum(axis=0)[None], freedom.sum()[None]
-        covariances = self._constrained(sums / np.maximum(freedom, 1)[:, None, None])
+        # Covariances are shaped and floored in standard units, and then carried back.
+        units = standard_units(self.uses("standardise") and self.standardise, training)
+        scale = np.ones((1, 1)) if units is None else np.outer(units, units)
+        covariances = self._constrained(sums / np.maximum(freedom, 1)[:, None, None] / scale)
         notes, doubts = [], {}
         for flat in is_singular(covariances).nonzero()[0]:
-            variances = _total_variances(counts, means, scatters)
+            variances = _total_variances(counts, means, scatters) / scale.diagonal()
             covariances[flat] = floored(covariances[flat], self.covariance, variances)
             names = " and ".join(training.names[k] for k in groups[flat])
             points = counted(sample.counts[groups[flat]].sum(), "point")
             notes.append(f"{names}: {points}, covariance floored")
+        covariances *= scale
         for k, mean, covariance in zip(labels, means, cycle(covariances)):
             if self.prior_strength:
                 mean, doubts[k] = self._posterior(mean, covariance / sample.counts[k])
@@ -120,6 +128,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             densities=tuple(densities),
             parameter_count=means.size + spreads,
             notes=tuple(notes),
+            units=units,
             doubts=doubts,
         )
 
@@ -141,7 +150,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GaussianFit(DensityFit):
+class GaussianFit(StandardisedDensityFit):
     doubts: dict[int, Floats]  # under a prior: the posterior covariance of each class's mean
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:

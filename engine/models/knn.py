@@ -12,9 +12,11 @@ from engine.arrays import Floats, Integers, log
 from engine.grid import Bands
 from engine.models.electorate import Electorate
 from engine.models.knn_grid import SIDES, poll_grid
+from engine.models.left_out import votes_without_each
 from engine.models.metrics import MetricSetting, metric_for
-from engine.models.model import Fit, PosteriorModel, Progress, Training, unwatched
+from engine.models.model import PosteriorModel, Progress, Training, unwatched
 from engine.models.recount import Recount
+from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
 from engine.points import Sample
 from engine.wording import counted
 
@@ -41,6 +43,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
         ),
     ] = "uniform"
     metric: MetricSetting = "euclidean"
+    standardise: StandardiseSetting = None
 
     @property
     def formula(self) -> str:
@@ -48,10 +51,14 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
         return rf"g_i(x) = \ln \frac{{{votes}}}{{N_i}} + \ln P(\omega_i)"
 
     def uses(self, setting: str) -> bool:
+        if setting == "standardise":
+            return self.metric != "mahalanobis"
         return setting != "weights" or self.k > 1
 
     def fit(self, training: Training) -> "KnnFit":
-        sample, metric = training.sample, metric_for(self.metric, training.sample)
+        sample = training.sample
+        units = standard_units(self.uses("standardise") and self.standardise, training, robust=True)
+        metric = metric_for(self.metric, sample, units)
         k, notes = min(self.k, len(sample.labels)), list(metric.notes)
         if 0 < k < self.k:
             notes.append(f"only {counted(k, 'training point')}, so k = {k}")
@@ -62,6 +69,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
         return KnnFit(
             present=sample.counts > 0,
             notes=tuple(notes),
+            units=units,
             sample=sample,
             electorate=Electorate(sample, metric, k, self.weights == "distance") if k else None,
             recount=training.memo("recount", Recount),
@@ -79,7 +87,7 @@ class Neighbours(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class KnnFit(Fit):
+class KnnFit(StandardisedFit):
     sample: Sample
     electorate: Electorate | None  # None without points
     recount: Recount
@@ -127,6 +135,9 @@ class KnnFit(Fit):
         if electorate.k == len(labels):
             metric, by_distance = electorate.metric, electorate.by_distance
             electorate = Electorate(self.sample, metric, len(labels) - 1, by_distance)
+        if electorate.metric.whitening is not None:
+            by_others = votes_without_each(electorate, progress)
+            return None if by_others is None else self._from_votes(by_others)
         votes = self.recount.at(electorate, values, progress, skip=1).votes.copy()
         votes[labels, np.arange(len(labels))] -= 1
         return self._from_votes(votes)

@@ -201,7 +201,7 @@ class _Count:
     def _centres(self, rows: Integers, columns: Integers, side: int) -> Sequence[Floats]:
         """Both whitened coordinates of tiles' centres, as arrays that broadcast."""
         x, y = _middles(self.xs, columns, side), _middles(self.ys, rows, side)
-        if self.electorate.metric.whitening is None:
+        if not self.electorate.metric.is_learnt:
             return x, y
         points = np.array(np.broadcast_arrays(x, y))
         return list(self.electorate.whitened(points.reshape(2, -1).T).reshape(points.shape))

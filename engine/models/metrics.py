@@ -29,16 +29,22 @@ MetricSetting = Annotated[
 
 @dataclass(frozen=True, eq=False)
 class Metric:
-    """|W (x - y)| in a p-norm. W is the identity but for the Mahalanobis distance."""
+    """|W (x - y)| in a p-norm. W is a whitening, or divides by units, or else is the identity."""
 
     power: float
-    whitening: Floats | None = None
+    whitening: Floats | None = None  # (d, d), for the Mahalanobis distance
+    units: Floats | None = None  # (d,), for standardised features
     notes: tuple[str, ...] = ()
+
+    @property
+    def is_learnt(self) -> bool:
+        """Whether W depends on the training points, and so is not the identity."""
+        return self.whitening is not None or self.units is not None
 
     def whitened(self, offsets: Floats) -> Floats:
         """W times offsets (d, n). Unlike BLAS, the sum rounds alike however many there are."""
         if self.whitening is None:
-            return offsets
+            return offsets if self.units is None else within_reach(offsets / self.units[:, None])
         terms = (
             column[:, None] * row for column, row in zip(self.whitening.T, offsets, strict=True)
         )
@@ -58,15 +64,23 @@ class Metric:
     def unit_ball(self) -> Floats:
         """The closed curve (n, 2) at distance 1 from the origin, in the first two features."""
         if self.whitening is None:
-            return UNIT_CIRCLE / self.length(UNIT_CIRCLE.T)[:, None]
+            ball = UNIT_CIRCLE / self.norm(list(UNIT_CIRCLE.T))[:, None]
+            return ball if self.units is None else ball * self.units[:2]
         return UNIT_CIRCLE @ np.linalg.inv(self.whitening[:2, :2]).T
 
 
-def metric_for(name: MetricName, sample: Sample) -> Metric:
+def pooled_covariance(sample: Sample) -> Floats:
+    """The covariance (d, d) of the points about their own classes' means."""
+    scatters = (mean_and_scatter(sample.of_class(int(k)))[1] for k in np.flatnonzero(sample.counts))
+    return reduce(np.add, scatters) / len(sample.labels)
+
+
+def metric_for(name: MetricName, sample: Sample, units: Floats | None = None) -> Metric:
+    """The metric learnt from a sample. The Mahalanobis distance is the same in any units."""
     if name != "mahalanobis" or not len(sample.labels):
-        return Metric(POWERS[name])
-    scatters = [mean_and_scatter(sample.of_class(int(k)))[1] for k in np.flatnonzero(sample.counts)]
-    pooled = np.sum(scatters, axis=0) / len(sample.labels)
+        return Metric(POWERS[name], units=units)
+    pooled = pooled_covariance(sample)
     covariance = floored(pooled, "full", feature_variances(sample.values))
     notes = () if covariance is pooled else ("the classes are flat: pooled covariance floored",)
-    return Metric(POWERS[name], np.tril(np.linalg.inv(np.linalg.cholesky(covariance))), notes)
+    whitening = np.tril(np.linalg.inv(np.linalg.cholesky(covariance)))
+    return Metric(POWERS[name], whitening, notes=notes)

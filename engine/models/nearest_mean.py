@@ -13,19 +13,26 @@ from engine.models.metrics import Metric, MetricSetting, metric_for
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit, within_reach
 from engine.models.smooth_grid import interpolated
+from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
 
 
 class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
     title: ClassVar[str] = "Nearest mean"
 
     metric: MetricSetting = "euclidean"
+    standardise: StandardiseSetting = None
 
     @property
     def formula(self) -> str:
         return r"g_i(x) = -\frac{d(x, \mu_i)^2}{2 s^2} + \ln P(\omega_i)"
 
+    def uses(self, setting: str) -> bool:
+        return setting != "standardise" or self.metric != "mahalanobis"
+
     def fit(self, training: Training) -> "NearestMeanFit":
-        sample, metric = training.sample, metric_for(self.metric, training.sample)
+        sample = training.sample
+        units = standard_units(self.uses("standardise") and self.standardise, training)
+        metric = metric_for(self.metric, sample, units)
         present, dimensions = sample.counts > 0, sample.values.shape[1]
         means = np.zeros((sample.classes, dimensions))
         for label in np.flatnonzero(present).tolist():
@@ -37,7 +44,8 @@ class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
             variance = float(distances @ distances) / sample.values.size
             if variance < 1e-300:
                 flat = np.zeros((dimensions, dimensions))
-                variance = floored(flat, "spherical", feature_variances(sample.values))[0, 0]
+                overall = feature_variances(metric.whitened(sample.values.T).T)
+                variance = floored(flat, "spherical", overall)[0, 0]
                 notes = ("every point lies on its class's mean: spread floored",)
         spreads = free_parameters("spherical" if metric.whitening is None else "full", dimensions)
         return NearestMeanFit(
@@ -45,13 +53,14 @@ class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
             parameter_count=means[present].size + spreads if present.any() else 0,
             notes=notes,
             means=means[present],
+            units=units,
             metric=metric,
             spread=float(np.sqrt(variance)),
         )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class NearestMeanFit(ScoringFit):
+class NearestMeanFit(StandardisedFit, ScoringFit):
     means: Floats  # (present classes, d)
     metric: Metric
     spread: float  # s: the root mean square distance of points from their own mean, per feature
@@ -77,9 +86,9 @@ class NearestMeanFit(ScoringFit):
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if self.metric.power == 2:
             return interpolated(self.scores, xs, ys, (2, 2))
-        unit = self.spread * np.sqrt(2)
-        across = (xs - self.means[:, 0, None, None]) / unit
-        up = (ys[:, None] - self.means[:, 1, None, None]) / unit
+        units = self.spread * np.sqrt(2) * (np.ones(2) if self.units is None else self.units)
+        across = (xs - self.means[:, 0, None, None]) / units[0]
+        up = (ys[:, None] - self.means[:, 1, None, None]) / units[1]
         if np.abs(across).max(initial=0) + np.abs(up).max(initial=0) > np.sqrt(FLOAT32_REACH / 2):
             return pointwise(self.scores, xs, ys)
         across, up = across.astype(np.float32), up.astype(np.float32)
@@ -93,7 +102,7 @@ class NearestMeanFit(ScoringFit):
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         mean, whitening = self.means[self.place_of(label)], self.metric.whitening
         if whitening is None:
-            return {"mean": mean, "spread": self.spread}
+            return {"mean": mean, "spread": self.spread} | super().parameters(label)
         root = np.linalg.inv(whitening)
         return {"mean": mean, "covariance": root @ root.T}
 

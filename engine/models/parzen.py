@@ -12,6 +12,7 @@ from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import feature_variances
 from engine.models.model import DensityFit, Model, Training
 from engine.models.spread import floored_spreads
+from engine.models.standardising import StandardiseSetting, standard_units
 
 Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
 
@@ -23,10 +24,11 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
         Bandwidth | None,
         Meta(
             title="Bandwidth",
-            description="The kernel's standard deviation, in the data's units. "
-            "Automatic: Scott's rule, for each class and feature.",
+            description="The kernel's standard deviation, in the data's units, or if standardised "
+            "in each feature's deviations. Automatic: Scott's rule, for each class and feature.",
         ),
     ] = None
+    standardise: StandardiseSetting = None
 
     @property
     def formula(self) -> str:
@@ -35,22 +37,26 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
             r" + \ln P(\omega_i)"
         )
 
+    def uses(self, setting: str) -> bool:
+        return setting != "standardise" or self.bandwidth is not None
+
     def fit(self, training: Training) -> DensityFit:
         sample = training.sample
+        units = standard_units(self.uses("standardise") and self.standardise, training, robust=True)
         points = {k: sample.of_class(k) for k in range(sample.classes) if sample.counts[k]}
         if self.bandwidth is None:
             chosen = {k: scotts_rule(each) for k, each in points.items()}
             bandwidths, notes = floored_spreads(chosen, training, "bandwidth")
         else:
-            bandwidths = dict.fromkeys(points, np.full(sample.values.shape[1], self.bandwidth))
-            notes = ()
+            widths = self.bandwidth * (np.ones(sample.values.shape[1]) if units is None else units)
+            bandwidths, notes = dict.fromkeys(points, widths), ()
         densities = tuple(
             training.memo(("kernels", k), KernelSum, points[k], bandwidths[k])
             if k in points
             else None
             for k in range(sample.classes)
         )
-        return FieldKeepingFit(densities=densities, notes=notes, memo=training.memo)
+        return FieldKeepingFit(densities=densities, notes=notes, units=units, memo=training.memo)
 
 
 def scotts_rule(points: Floats) -> Floats:

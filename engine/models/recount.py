@@ -63,10 +63,10 @@ class Recount:
 
 
 def _terms(electorate: Electorate) -> object:
-    """Any edit changes a whitening, and with it every distance."""
+    """Any edit changes a learnt metric, and with it every distance."""
     metric, sample = electorate.metric, electorate.sample
     sizes = sample.classes, sample.values.shape[1], electorate.k
-    return sizes, electorate.by_distance, metric.power, metric.whitening
+    return sizes, electorate.by_distance, metric.power, metric.whitening, metric.units
 
 
 def _stale(
@@ -77,7 +77,7 @@ def _stale(
         return None
     old, new = last.sample, electorate.sample
     rows = _changed_rows(old, new)
-    if len(rows) > (MOST_CHANGES if electorate.metric.whitening is None else 0):
+    if len(rows) > (0 if electorate.metric.is_learnt else MOST_CHANGES):
         return None
     least, most = last.poll.reach[0] * (1 - 2 * TIE), last.poll.reach[1] * (1 + 2 * TIE)
     stale = np.zeros(most.shape, bool)

@@ -1,0 +1,30 @@
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QCheckBox
+
+from engine.datasets import DATASETS
+from engine.opening import open_file
+from engine.projection import set_axes
+
+
+def test_the_box_shows_what_is_in_force_and_a_click_overrides_it(drive):
+    driver = drive(open_file(DATASETS["Penguins"]).scene)
+    panel = driver.space.model
+
+    def box():
+        return next(s for s in panel.settings if s.name == "standardise").findChild(QCheckBox)
+
+    assert not box().isVisible()  # a full Gaussian is the same in any units
+    driver.choose(panel.kind, "Nearest neighbours")
+    driver.settle()
+    assert (box().isVisible(), box().isChecked()) == (True, False)
+    driver.document.edit("Change axes", set_axes, 0, 3)  # millimetres against grams
+    driver.settle()
+    assert (box().isChecked(), driver.scene.model.standardise) == (True, None)
+    driver.choose(panel.kind, "Nearest mean")
+    driver.settle()
+    assert box().isChecked()
+    driver.click(box(), QPoint(8, box().height() // 2))
+    assert (box().isChecked(), driver.scene.model.standardise) == (False, False)
+    driver.keys("Ctrl+Z")
+    driver.settle()
+    assert (box().isChecked(), driver.scene.model.standardise) == (True, None)
