@@ -9,6 +9,7 @@ CLASSES = 32
 ROWS = 2_000_000
 COLUMNS = 1_024
 CELLS = 50_000_000
+COVARIANCE_CELLS = 8_000_000  # in all of a model's matrices; each costs some 150 bytes to fit
 FILE_BYTES = 1_000_000_000
 MAGNITUDE = 1e100  # products of two such numbers, summed over every row, stay finite
 
@@ -22,6 +23,15 @@ def check_table_size(rows: int, columns: int) -> None:
     refuse_past(ROWS, rows, "rows")
     refuse_past(COLUMNS, columns, "columns")
     refuse_past(CELLS, rows * columns, "cells")
+
+
+def check_covariances(matrices: int, features: int) -> None:
+    """Refuse a model whose covariance matrices would exhaust the memory."""
+    if matrices * features**2 > COVARIANCE_CELLS:
+        raise InputError(
+            f"covariances of {matrices:,} × {features:,} × {features:,} numbers are past the limit "
+            f"of {COVARIANCE_CELLS:,}; use fewer features, a projection or another model"
+        )
 
 
 def check_magnitude(numbers: ArrayLike, what: str, *, gaps: bool = False) -> None:
