@@ -7,16 +7,19 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.arrays import Floats, Integers, Mask
+from engine.cross_validation import Unseen, cross_validated
 from engine.decision import Rule
 from engine.densities import Density, Gaussian
 from engine.errors import InputError
 from engine.evaluation import Evaluation
+from engine.learner import Learner
 from engine.memo import Memo
-from engine.missing import Features, FilledFit, PartialFit, narrowed, restricted
+from engine.missing import Features, FilledFit
 from engine.models import DensityFit, Fit, Training
 from engine.models.model import PosteriorModel, Progress, unwatched
 from engine.points import Points, Role, Sample
 from engine.probe import Probe, work_through
+from engine.projection import PROJECTIONS
 from engine.remarks import remarks_on
 from engine.roc import Contrast, Roc, one_against_rest, rest_weights
 from engine.scene import Scene
@@ -61,9 +64,21 @@ class Analysis:
 
     def _selection(self, role: Role) -> tuple[Integers, Sample]:
         if role not in self._selections:
-            inputs = self.scene.points, role, self.columns, len(self.scene.classes)
-            self._selections[role] = self.memo(("sample", role), Points.select, *inputs)
+            least = 0
+            if role is Role.TRAINING:
+                skips_gaps = self.scene.model.skips_gaps and not self.is_one_dimensional
+                least = 1 if skips_gaps else len(self.columns)
+            self._selections[role] = self._select(role, least)
         return self._selections[role]
+
+    def _select(self, role: Role, least_known: int) -> tuple[Integers, Sample]:
+        inputs = self.scene.points, role, self.columns, len(self.scene.classes), least_known
+        return self.memo(("sample", role, least_known == 1), Points.select, *inputs)
+
+    @cached_property
+    def complete_sample(self) -> Sample:
+        """The training rows that have no gap."""
+        return self._select(Role.TRAINING, len(self.columns))[1]
 
     @cached_property
     def training(self) -> Training:
@@ -74,18 +89,18 @@ class Analysis:
         return Training(sample, scene.names, *recipe, self.memo, self.progress, from_table=table)
 
     @cached_property
+    def learner(self) -> Learner:
+        return Learner(self.scene.model, self.training, self.observed, self.is_one_dimensional)
+
+    @cached_property
     def learnt(self) -> Fit:
         """The fitted model, whichever of its features are then observed."""
-        on, model = self.training, self.scene.model
-        inputs = model, on.sample, on.names, on.truths, on.seed, on.start, on.pause_at
-        return self.memo(
-            "fit", lambda *_: self._learn(on), *inputs, on.from_table, self.is_one_dimensional
-        )
+        return self.learner.learn()
 
     @cached_property
     def fit(self) -> Fit:
         """The model as it decides: `learnt`, blind to any feature that is not observed."""
-        return self._blinded(self.learnt, self.training)
+        return self.learner.blinded(self.learnt)
 
     @property
     def is_partial(self) -> bool:
@@ -104,7 +119,7 @@ class Analysis:
     def fill(self) -> tuple[float | None, ...]:
         """The overall mean of each feature that is not observed."""
         values = self.sample(Role.TRAINING).values
-        mean = values.sum(axis=0) / max(len(values), 1)
+        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
         if self.scene.model.reads_truth:
             pairs = zip(self.priors, self.scene.truths, strict=True)
             mean = sum((p * _mean_of(truth) for p, truth in pairs if truth), np.zeros(2))
@@ -126,32 +141,17 @@ class Analysis:
 
     def fit_on(self, keep: Features) -> Fit:
         """The model when only some features are seen: its marginal, or lacking one a new fit."""
-        return self._restricted(self.learnt, keep, self.training)
+        return self.learner.restricted(self.learnt, keep)
 
-    def refit(self, training: Training) -> Fit:
-        """What `fit` would be, on other points that have a memo of their own."""
-        return self._blinded(self._learn(training), training)
-
-    def _blinded(self, learnt: Fit, training: Training) -> Fit:
-        if not self.is_partial:
-            return learnt
-        seen = self._restricted(learnt, self.observed, training) if self.observed else None
-        return training.memo("partial fit", PartialFit.of, learnt, self.observed, seen)
-
-    def _restricted(self, learnt: Fit, keep: Features, training: Training) -> Fit:
-        def restrict(fit: Fit) -> Fit:
-            return restricted(fit, keep, self.scene.model, training)
-
-        if self.is_one_dimensional:
-            return learnt
-        if len(keep) == 1 or keep == self.observed:  # other patterns are too many to remember
-            return training.memo(("fit on", keep), restrict, learnt)
-        return restrict(learnt)
-
-    def _learn(self, training: Training) -> Fit:
-        return self.scene.model.fit(
-            narrowed(training, (0,)) if self.is_one_dimensional else training
-        )
+    @cached_property
+    def unseen(self) -> Unseen | None:
+        """Each training point's log-likelihoods under a fit that never saw it."""
+        scene, projected = self.scene, None
+        if scene.layout in PROJECTIONS and self.columns == scene.axes:
+            features = scene.points.values[self.rows(Role.TRAINING), : scene.measured]
+            projected = scene.layout, features
+        inputs = self.learner, self.fit, scene.seed, projected
+        return self.memo("cross-validation", cross_validated, *inputs)
 
     @cached_property
     def priors(self) -> Floats:
@@ -197,25 +197,16 @@ class Analysis:
 
     def log_likelihoods(self, points: ArrayLike) -> Floats:
         """ln p(x | class) for points (n, d), as (classes, n). NaN marks a feature as unseen."""
-        points = np.asarray(points, dtype=float)
+        return self.learner.log_likelihoods(self.learnt, self.fit, self._checked(points))
+
+    def _checked(self, given: ArrayLike) -> Floats:
+        points = np.asarray(given, dtype=float)
         if self.scene.layout == "line" and points.shape[1:] == (1,):
             points = points.repeat(2, axis=1)
         if points.ndim != 2 or points.shape[1] != len(self.columns):
             raise InputError(f"each point needs {counted(len(self.columns), 'coordinate')}")
         limits.check_magnitude(points, "coordinates", gaps=True)
-        seen = ~np.isnan(points)
-        if (seen[:, list(self.observed)] if self.is_partial else seen).all():
-            return self.fit.evaluate(points, self.progress)
-        seen &= np.isin(range(len(self.columns)), self.observed)
-        result = np.zeros((len(self.scene.classes), len(points)))  # nothing seen: no evidence
-        result[~self.fit.present] = -np.inf
-        patterns, pattern_of = np.unique(seen, axis=0, return_inverse=True)
-        for index, pattern in enumerate(patterns):
-            rows, keep = pattern_of.ravel() == index, tuple(np.flatnonzero(pattern).tolist())
-            if keep:
-                fit = self.fit if pattern.all() else self.fit_on(keep)
-                result[:, rows] = fit.evaluate(points[np.ix_(rows, pattern)], self.progress)
-        return result
+        return points
 
     def posterior(self, points: ArrayLike) -> Floats:
         """P(class | x) for points (n, d), as (n, classes)."""
@@ -226,19 +217,19 @@ class Analysis:
         return self.rule.decide(self.log_likelihoods(points)).actions
 
     def probe(self, point: ArrayLike) -> Probe:
-        inputs = self.fit, np.array(point, dtype=float).reshape(1, -1)
-        return work_through(self.rule, self.memo("probe", self._evaluated, *inputs))
+        points = self._checked(np.array(point, dtype=float).reshape(1, -1))
+        return work_through(self.rule, self._evaluated("probe", points))
 
     def log_likelihoods_of(self, role: Role) -> Floats:
-        inputs = self.fit, self.sample(role).values
-        return self.memo(("log-likelihoods", role), self._evaluated, *inputs)
+        return self._evaluated(role, self.sample(role).values)
 
-    def _evaluated(self, _: Fit, points: Floats) -> Floats:
-        return self.log_likelihoods(points)
+    def _evaluated(self, name: object, points: Floats) -> Floats:
+        inputs = self.learner, self.learnt, self.fit, points
+        return self.memo(("log-likelihoods", name), Learner.log_likelihoods, *inputs)
 
     def evaluation(self, role: Role) -> Evaluation:
         inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.scoring_priors
-        return self.memo(("evaluation", role), Evaluation, *inputs)
+        return self.memo(("evaluation", role), Evaluation, *inputs, role != Role.TRAINING)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:
         """None where the role's points cannot tell: there are none, or a class has none."""

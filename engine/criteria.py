@@ -7,7 +7,8 @@ from msgspec import Meta
 from engine.record import Coordinate, Record
 
 # The curve on which a threshold is chosen. None takes the truth for the model that is the truth,
-# else the validation points if there are any, else the training points. Never the test points.
+# else the validation points if there are any, else the training points, cross-validated.
+# Never the test points.
 TunedOn = Literal["training", "validation", "true"] | None
 
 

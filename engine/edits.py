@@ -50,7 +50,9 @@ def relabel(scene: Scene, rows: Integers, label: int) -> Scene:
 
 
 def set_role(scene: Scene, rows: Integers, role: Role | Integers) -> Scene:
-    return _with_cells(scene, "roles", rows, role)
+    """A warm start has learnt from the rows that are now held out, so it is dropped."""
+    changed = _with_cells(scene, "roles", rows, role)
+    return scene if changed is scene else replace(changed, start=None)
 
 
 def _with_cells(scene: Scene, array: str, where: Any, value: Any) -> Scene:

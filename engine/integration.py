@@ -3,8 +3,7 @@
 Each is None where it cannot be known. With `precise` off they are quick enough for a drag.
 """
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,10 @@ from engine.arrays import Floats, Integers, as_vector
 from engine.criteria import MinimumRisk
 from engine.decision import Rule
 from engine.densities import Density
+from engine.memo import Memo, StageInputs
 from engine.missing import Features, PartialFit
 from engine.models import DensityFit, Fit
+from engine.models.model import Progress
 from engine.models.truth import TruthModel
 from engine.points import Points
 from engine.quadrature import Quadrature, in_batches
@@ -52,12 +53,29 @@ class IntegratedScores(Scores):
         return max(super().error, 0 if can_decline else self.floor.error)
 
 
+@dataclass(frozen=True, eq=False)
+class Population(StageInputs):
+    """Class densities to integrate over. Their stages are remembered under `name`."""
+
+    densities: Densities
+    name: str
+    memo: Memo = field(compare=False)
+    progress: Progress = field(compare=False)
+
+    def nodes(self, precise: bool) -> Quadrature:
+        inputs = self.densities, PRECISE_NODES if precise else COARSE_NODES
+        return self.memo(("nodes", self.name, precise), Quadrature, *inputs, progress=self.progress)
+
+    def at_nodes(self, fit: Fit, precise: bool) -> Floats:
+        """A fit's log-likelihoods at the nodes."""
+        key, points = ("at nodes", self.name, precise), self.nodes(precise).points
+        return self.memo(key, type(fit).evaluate, fit, points, progress=self.progress)
+
+
 def true_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | None:
     """How this rule does on the true distributions."""
-    truths = known_truths(analysis)
-    if not truths or not _decides_on_plane(analysis):
-        return None
-    return integrated_scores(analysis, truths, "truth", precise)
+    truth = _truth(analysis)
+    return _scores(analysis, truth, precise) if truth and _decides_on_plane(analysis) else None
 
 
 def model_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores | None:
@@ -67,32 +85,30 @@ def model_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores |
         return None
     if analysis.is_one_dimensional:
         return None
-    return integrated_scores(analysis, learnt.densities, "model", precise)
+    own = Population(learnt.densities, "model", analysis.memo, analysis.progress)
+    return _scores(analysis, own, precise)
 
 
 def bayes_floor(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
     """The best that any rule can do on the true distributions."""
-    truths = known_truths(analysis)
-    return _floor(analysis, truths, "truth", precise) if truths else None
+    if not (truth := _truth(analysis)):
+        return None
+    inputs = truth, analysis.shares, analysis.bayes_rule.loss, analysis.observed
+    return analysis.memo.rough_or_fine("Bayes floor", _bayes_floor, precise, *inputs)
 
 
 def true_roc(
     analysis: Analysis, precise: bool = True, contrast: Contrast | None = None
 ) -> Roc | None:
     """The ROC of this model's likelihood ratio on the true distributions."""
-
-    def curve(nodes: Quadrature, log_likelihoods: Floats, positive: int, rest: Floats) -> Roc:
-        scores = log_likelihood_ratio(log_likelihoods, positive, rest)
-        return roc_curve(scores, nodes.masses[positive], rest @ nodes.masses).thinned
-
-    truths = known_truths(analysis)
-    if not truths or not _decides_on_plane(analysis):
+    truth = _truth(analysis)
+    if not truth or not _decides_on_plane(analysis):
         return None
     positive, rest = contrast or analysis.contrast()
-    if not rest.any() or not all(truths[k] for k in (positive, *np.flatnonzero(rest))):
+    if not rest.any() or not all(truth.densities[k] for k in (positive, *np.flatnonzero(rest))):
         return None
-    inputs = _evaluated(analysis, truths, "truth", precise)
-    return analysis.memo(("true roc", positive, precise), curve, *inputs, positive, rest)
+    inputs = truth, analysis.fit, positive, rest
+    return analysis.memo.rough_or_fine(("true roc", positive), _curve, precise, *inputs)
 
 
 def truth_analysis(analysis: Analysis) -> Analysis | None:
@@ -122,56 +138,98 @@ def known_truths(analysis: Analysis) -> Densities | None:
     return truths if is_known else None
 
 
-def integrated_scores(
-    analysis: Analysis, densities: Densities, name: Hashable, precise: bool
+def _truth(analysis: Analysis) -> Population | None:
+    truths = known_truths(analysis)
+    return Population(truths, "truth", analysis.memo, analysis.progress) if truths else None
+
+
+def _scores(analysis: Analysis, over: Population, precise: bool) -> IntegratedScores:
+    inputs = over, analysis.fit, analysis.rule, _weights(analysis, over.densities)
+    key = "scores", over.name
+    return analysis.memo.rough_or_fine(key, _integrated, precise, *inputs, analysis.observed)
+
+
+def _integrated(
+    precise: bool, over: Population, fit: Fit, rule: Rule, priors: Floats, seen: Features
 ) -> IntegratedScores:
-    """The analysis's rule, tried on any class densities. Its stages are remembered under `name`.
-
-    P(action | class) is the integral of p(x | class) over the region where the action is taken.
-    """
-
-    def rates(nodes: Quadrature, fit: Fit, rule: Rule) -> Floats:
-        def best(log_likelihoods: Floats) -> Integers:
-            return rule.decide(log_likelihoods).actions
-
-        size, progress = len(rule.loss), analysis.progress
-        actions = in_batches(lambda batch: best(batch.T), log_likelihoods.T, progress)
-        if not precise:
-            return nodes.in_regions(actions, size)
-        return nodes.in_traced_regions(
-            actions, size, lambda points: best(fit.log_likelihoods(points)), progress
-        )
-
-    nodes, log_likelihoods = _evaluated(analysis, densities, name, precise)
     return IntegratedScores(
-        analysis.memo(("rates", name, precise), rates, nodes, analysis.fit, analysis.rule),
-        _weights(analysis, densities),
-        analysis.rule.loss,
-        floor=_floor(analysis, densities, name, precise),
-        monte_carlo=nodes.monte_carlo,
+        _rates(over, fit, rule, over.at_nodes(fit, precise), precise),
+        priors,
+        rule.loss,
+        floor=_least_risks(precise, over, priors, rule.loss, seen),
+        monte_carlo=over.nodes(precise).monte_carlo,
     )
 
 
-def _floor(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> BayesFloor:
+def _rates(over: Population, fit: Fit, rule: Rule, at_nodes: Floats, precise: bool) -> Floats:
+    """P(action | class): the integral of p(x | class) over the region where the action is taken."""
+
+    def best(log_likelihoods: Floats) -> Integers:
+        return rule.decide(log_likelihoods).actions
+
+    nodes, size = over.nodes(precise), len(rule.loss)
+    actions = in_batches(lambda batch: best(batch.T), at_nodes.T, over.progress)
+    if not precise:
+        return nodes.in_regions(actions, size)
+    return nodes.in_traced_regions(
+        actions, size, lambda points: best(fit.log_likelihoods(points)), over.progress
+    )
+
+
+def _curve(precise: bool, over: Population, fit: Fit, positive: int, rest: Floats) -> Roc:
+    scores = log_likelihood_ratio(over.at_nodes(fit, precise), positive, rest)
+    masses = over.nodes(precise).masses
+    return roc_curve(scores, masses[positive], rest @ masses).thinned
+
+
+def _bayes_floor(
+    precise: bool, over: Population, priors: Floats, loss: Floats, seen: Features
+) -> BayesFloor:
+    """With the rule's error traced along its boundary, across which the error jumps."""
+    floor = _least_risks(precise, over, priors, loss, seen)
+    rule = Rule(priors, loss, np.arange(len(loss)))
+    if not precise or rule.names_likeliest:
+        return floor
+    fit = _as_seen(over.densities, seen)
+    at_nodes = fit.evaluate(over.nodes(precise).points, over.progress)
+    scores = Scores(_rates(over, fit, rule, at_nodes, precise), priors, loss)
+    return floor._replace(rule_error=scores.error)
+
+
+def _least_risks(
+    precise: bool, over: Population, priors: Floats, loss: Floats, seen: Features
+) -> BayesFloor:
+    inputs = over.nodes(precise), over.densities, priors, loss, seen
+    key = "floor", over.name, precise
+    return over.memo(key, _least_risks_at_nodes, *inputs, progress=over.progress)
+
+
+def _least_risks_at_nodes(
+    nodes: Quadrature,
+    densities: Densities,
+    priors: Floats,
+    loss: Floats,
+    seen: Features,
+    progress: Progress,
+) -> BayesFloor:
     """The integral of the least conditional risk. It has no jumps, so it needs no tracing."""
+    joint = priors[:, None] * nodes.masses
+    if len(seen) < 2:  # each node's mass, shared out by what can be told from the features seen
+        evidence = _as_seen(densities, seen).evaluate(nodes.points, progress)
+        joint = joint.sum(axis=0) * Rule(priors, loss, np.arange(len(loss))).posterior(evidence)
+    errors, risks = (1 - np.eye(len(priors))) @ joint, loss @ joint
+    error, risk = float(errors.min(axis=0).sum()), float(risks.min(axis=0).sum())
+    if np.array_equal(loss, 1 - np.eye(len(priors))):
+        return BayesFloor(error, risk, error)
+    is_named = risks.argmin(axis=0) == np.arange(len(priors))[:, None]
+    return BayesFloor(error, risk, float(errors[is_named].sum()))
 
-    def least_risks(nodes: Quadrature, priors: Floats, loss: Floats, seen: Features) -> BayesFloor:
-        joint = priors[:, None] * nodes.masses
-        if len(seen) < 2:  # each node's mass, shared out by what can be told from the features seen
-            whole = DensityFit(densities=densities)
-            blind = PartialFit.of(whole, seen, whole.marginal(seen) if seen else None)
-            evidence = in_batches(blind.log_likelihoods, nodes.points, analysis.progress)
-            joint = joint.sum(axis=0) * analysis.bayes_rule.under(priors).posterior(evidence)
-        errors, risks = (1 - np.eye(len(priors))) @ joint, loss @ joint
-        named = risks.argmin(axis=0) == np.arange(len(priors))[:, None]
-        return BayesFloor(*(float(x.sum()) for x in (errors.min(0), risks.min(0), errors[named])))
 
-    inputs = (
-        _nodes(analysis, densities, name, precise),
-        _weights(analysis, densities),
-        analysis.bayes_rule.loss,
-    )
-    return analysis.memo(("floor", name, precise), least_risks, *inputs, analysis.observed)
+def _as_seen(densities: Densities, seen: Features) -> Fit:
+    whole = DensityFit(densities=densities)
+    if len(seen) >= 2:
+        return whole
+    return PartialFit.of(whole, seen, whole.marginal(seen) if seen else None)
 
 
 def _weights(analysis: Analysis, densities: Densities) -> Floats:
@@ -182,26 +240,6 @@ def _weights(analysis: Analysis, densities: Densities) -> Floats:
 
 def _decides_on_plane(analysis: Analysis) -> bool:
     return analysis.columns == analysis.scene.axes and bool(analysis.fit.present.any())
-
-
-def _nodes(analysis: Analysis, densities: Densities, name: Hashable, precise: bool) -> Quadrature:
-    def lay(densities: Densities) -> Quadrature:
-        count = PRECISE_NODES if precise else COARSE_NODES
-        return Quadrature(densities, count, analysis.progress)
-
-    return analysis.memo(("nodes", name, precise), lay, densities)
-
-
-def _evaluated(
-    analysis: Analysis, densities: Densities, name: Hashable, precise: bool
-) -> tuple[Quadrature, Floats]:
-    """The densities' nodes, and the model's log-likelihoods at them."""
-
-    def evaluate(nodes: Quadrature, fit: Fit) -> Floats:
-        return fit.evaluate(nodes.points, analysis.progress)
-
-    nodes = _nodes(analysis, densities, name, precise)
-    return nodes, analysis.memo(("at nodes", name, precise), evaluate, nodes, analysis.fit)
 
 
 def _no_points(features: tuple[str, ...]) -> Points:

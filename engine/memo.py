@@ -1,8 +1,10 @@
 """Caching of pipeline stages on their inputs."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, fields
+from functools import cached_property
 from operator import is_
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -41,6 +43,32 @@ class Memo:
         last = self._last.get((key, True))
         fine = fine or bool(last and same(last[0], inputs))
         return self((key, fine), lambda *_: stage(fine), *inputs)
+
+    def rough_or_fine(
+        self,
+        key: Hashable,
+        stage: Callable[Concatenate[bool, Inputs], Result],
+        fine: bool,
+        /,
+        *inputs: Inputs.args,
+        **context: Inputs.kwargs,
+    ) -> Result:
+        """`stage(fine, *inputs)`. A fine result for the same inputs serves a rough request too."""
+        last = self._last.get((key, True))
+        fine = fine or bool(last and same(last[0][1:], inputs))
+        return self((key, fine), stage, fine, *inputs, **context)
+
+
+@dataclass(frozen=True, eq=False)
+class StageInputs:
+    """Inputs of a cached stage, compared by every field that is not marked `compare=False`."""
+
+    @cached_property
+    def _key(self) -> tuple[object, ...]:
+        return tuple(getattr(self, each.name) for each in fields(self) if each.compare)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StageInputs) and same(self._key, other._key)
 
 
 def same(first: Any, second: Any) -> bool:

@@ -1,28 +1,15 @@
 """Deciding when some features are not observed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.grid import Bands
-from engine.memo import Memo
-from engine.models import DensityFit, Fit, Model, Training
+from engine.models import Fit
 from engine.models.model import Progress, unwatched
 
 Features = tuple[int, ...]
-
-
-def narrowed(training: Training, keep: Features) -> Training:
-    sample = training.sample
-    return replace(training, sample=sample._replace(values=sample.values[:, list(keep)]))
-
-
-def restricted(fit: Fit, keep: Features, model: Model, training: Training) -> Fit:
-    """The model of only some features: its marginal, or where it has no density a new fit."""
-    if isinstance(fit, DensityFit):
-        return fit.marginal(keep)
-    return model.fit(narrowed(replace(training, start=None, pause_at=None, memo=Memo()), keep))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.errors import InputError, about_file
-from engine.model_settings import checked_model
-from engine.models import MODELS, AnyModel
+from engine.model_text import parse_model as parse_model
 from engine.points import Points, Role
 from engine.projection import refitted, seen_as, set_axes, with_spread
 from engine.scene import Scene, SceneClass, View
 from engine.scene_file import is_scene_file, load_scene
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
-from engine.wording import counted, parse_number
+from engine.transforms import original_names, through_maps
+from engine.wording import parse_number
 
 
 class Opened(NamedTuple):
@@ -64,19 +64,20 @@ def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None
 
 
 def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
-    features = scene.points.features[: scene.measured]
+    """The rows pass through the scene's maps, unless they have the mapped features' names."""
+    features, original = scene.points.features[: scene.measured], original_names(scene)
+    renamed = {features[k] for each in scene.maps for k in each.columns} - set(original)
+    is_mapped = bool(renamed) and renamed <= {column.name for column in table.columns}
+    if not scene.maps and not table.has_header and any(name.endswith("′") for name in features):
+        raise InputError("this scene does not record its transform, so the table needs a header")
     needed = tuple(axis for axis in scene.axes if axis < len(features))
-    data = match_columns(
-        table, features, needed or (*range(len(features)),), scene.names, label_name
-    )
-    made = np.full((len(data.values), len(scene.points.features) - len(features)), np.nan)
+    names, needed = features if is_mapped else original, needed or (*range(len(features)),)
+    data = match_columns(table, names, needed, scene.names, label_name)
+    values = data.values if is_mapped else through_maps(scene, data.values)
+    made = np.full((len(values), len(scene.points.features) - len(features)), np.nan)
     points = scene.points.take(scene.points.roles != Role.TEST)
-    points = points.extended(np.hstack([data.values, made]), data.labels, Role.TEST)
-    notes = data.notes
-    if not needed and (gaps := int(np.isnan(data.values).any(axis=1).sum())):
-        rows = counted(gaps, "test point")
-        notes += (f"{rows} with a missing value cannot be projected, so the priors decide",)
-    return Opened(refitted(replace(scene, points=points)), notes, data.label_name)
+    points = points.extended(np.hstack([values, made]), data.labels, Role.TEST)
+    return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
 
 
 def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
@@ -93,20 +94,6 @@ def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
     if second is None and scene.layout != "line":
         second = next(k for k in (*scene.axes[::-1], 0, 1) if k < len(features) and k != first)
     return set_axes(scene, first, second)
-
-
-def parse_model(text: str) -> AnyModel:
-    """Read `KIND[,SETTING=VALUE]...`. A setting with several numbers has colons between them."""
-    kind, *settings = (part.strip() for part in text.lower().split(","))
-    if kind not in MODELS:
-        raise InputError(f"there is no model “{kind}”; there are {', '.join(MODELS)}")
-    known = MODELS[kind].__struct_fields__
-    fields: dict[str, object] = {}
-    for name, _, value in (map(str.strip, setting.partition("=")) for setting in settings):
-        if name not in known:
-            raise InputError(f"{kind} has no setting “{name}”; it has {', '.join(known) or 'none'}")
-        fields[name] = None if value == "auto" else value.split(":") if ":" in value else value
-    return checked_model(MODELS[kind], fields)
 
 
 def parse_priors(text: str) -> str | tuple[float, ...]:

@@ -87,13 +87,30 @@ class Points:
             roles=np.concatenate([self.roles, np.broadcast_to(roles, count)]),
         )
 
-    def select(self, role: Role, columns: tuple[int, ...], classes: int) -> tuple[Integers, Sample]:
-        """The row numbers of a role, and their sample. Only training rows must be complete."""
+    def select(
+        self, role: Role, columns: tuple[int, ...], classes: int, least_known: int = 0
+    ) -> tuple[Integers, Sample]:
+        """The row numbers and the sample of a role's rows that have at least so many values."""
         rows = (self.roles == role.value).nonzero()[0]
         chosen = slice(None) if len(rows) == len(self) else rows
         values = np.array([self.values[chosen, column] for column in columns])
         sample = make_sample(values.T, self.labels[chosen], classes)
-        if role is Role.TRAINING and (gaps := np.isnan(values)).any():
-            is_whole = ~gaps.any(axis=0)
-            return rows[is_whole], sample.where(is_whole)
+        if least_known and (gaps := np.isnan(values)).any():
+            is_kept = len(columns) - gaps.sum(axis=0) >= least_known
+            return rows[is_kept], sample.where(is_kept)
         return rows, sample
+
+
+def shuffled_ranks(labels: Integers, seed: int) -> Integers:
+    """Each point's place, from 0, in a shuffle of its own class."""
+    ranks = np.empty(len(labels), int)
+    for label, count in enumerate(np.bincount(labels)):
+        ranks[labels == label] = np.random.default_rng([seed, label]).permutation(count)
+    return ranks
+
+
+def rows_by_pattern(marks: Mask) -> list[Integers]:
+    """The row numbers of (n, d) marks, in groups whose rows are alike."""
+    packed = np.ascontiguousarray(np.packbits(marks, axis=1))
+    codes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
+    return np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()[:-1])

@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import replace as with_fields
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from engine.arrays import Floats, Integers, Mask
 from engine.errors import InputError
-from engine.points import Points, Role
+from engine.points import Points, Role, rows_by_pattern
 from engine.scene import Layout, Scene, unused_name
 
 PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
 SPREAD = "spread (not a feature)"
 LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
+RIDGE = 0.1  # times features / rows: added to the diagonal of a correlation matrix
 LIFT_ROWS = 2000  # any rows give an exact lift; more only make it a little shorter
 
 
@@ -28,6 +30,8 @@ def set_axes(scene: Scene, x: int, y: int | None) -> Scene:
 
 def project(scene: Scene, layout: Layout) -> Scene:
     """Put a projection of all the measured features on the plane."""
+    if layout not in PROJECTIONS:
+        raise InputError(f"there is no projection “{layout}”; there are {', '.join(PROJECTIONS)}")
     if scene.measured < 2:
         raise InputError("a projection needs at least two features")
     points = measured_points(scene)
@@ -96,7 +100,7 @@ def refreshed(before: Scene, after: Scene) -> Scene:
     is_moved = is_changed[:, width:].any(axis=1)
     if not is_moved.any():
         return refitted_if_able(after) if is_changed.any() else after
-    is_moved &= _complete(old.values) & _complete(new.values)
+    is_moved &= _complete(old.values[:, width:]) & _complete(new.values[:, width:])
     if is_moved.sum() > len(old) / 2 and _is_fitted(after):
         return after  # the edit was itself a refit
     return _lifted(before, after, is_moved, old.values[is_moved])
@@ -140,22 +144,64 @@ def fisher_directions(centred: Floats, labels: Integers) -> Floats:
     return best[:, :2] / scale[:, None]
 
 
+class Projection(NamedTuple):
+    """A linear map onto the plane, with what it needs to place a row that has gaps."""
+
+    directions: Floats  # (d, 2)
+    mean: Floats  # (d,)
+    centred: Floats  # (n, d): the rows that it was fitted on
+
+    @classmethod
+    def fitted(cls, layout: Layout, values: Floats, labels: Integers) -> "Projection":
+        """On the rows (n, d) that have no gap, if there are two, else on all with means put in."""
+        if (is_whole := _complete(values)).sum() > 1:
+            values, labels = values[is_whole], labels[is_whole]
+        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        centred = np.nan_to_num(values - mean)
+        is_pca = layout == "pca"
+        directions = principal_directions(centred) if is_pca else fisher_directions(centred, labels)
+        largest = directions[np.abs(directions).argmax(axis=0), [0, 1]]
+        return cls(directions * np.where(largest < 0, -1, 1), mean, centred)
+
+    def places(self, values: Floats) -> Floats:
+        """(n, 2). A row with gaps is put where it is expected to lie, given the values it has."""
+        offsets, gaps = values - self.mean, np.isnan(values)
+        if (has_gap := gaps.any(axis=1)).any():
+            offsets[has_gap] = _regression_imputed(offsets[has_gap], self.centred)
+        places = offsets @ self.directions
+        places[gaps.all(axis=1)] = np.nan
+        return places
+
+
+def _regression_imputed(offsets: Floats, centred: Floats) -> Floats:
+    """Rows with each gap filled by its regression on the rest of the row, learnt from `centred`.
+
+    With P the inverse covariance, E[missing | observed] = -inv(P_mm) P_mo observed. A ridge keeps
+    P steady where the rows are few for their features.
+    """
+    size, width = centred.shape
+    scale = centred.std(axis=0)
+    scale[scale == 0] = 1
+    scaled = centred / scale
+    precision = np.linalg.inv((scaled.T @ scaled + RIDGE * width * np.eye(width)) / size)
+    gaps, filled = np.isnan(offsets), np.nan_to_num(offsets) / scale
+    pulls = filled @ precision
+    for rows in rows_by_pattern(gaps):
+        missing = np.flatnonzero(gaps[rows[0]])
+        block, cells = precision[np.ix_(missing, missing)], np.ix_(rows, missing)
+        filled[cells] = -np.linalg.solve(block, pulls[cells].T).T
+    return filled * scale
+
+
 def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats]:
-    """The names of the two coordinates, and every row's. A row with a gap has none."""
+    """The names of the two coordinates, and every row's."""
     rows = _fitted_rows(points)
     if rows.sum() < 2:
         raise InputError("a projection needs two training points with no value missing")
-    centred = points.values - points.values[rows].mean(axis=0)
-    if layout == "pca":
-        names, directions = ("PC 1", "PC 2"), principal_directions(centred[rows])
-    else:
-        labels = points.labels[rows]
+    labels, names = points.labels[rows], ("PC 1", "PC 2")
+    if layout == "fisher":
         names = "Fisher 1", "Fisher 2" if len(np.unique(labels)) > 2 else "main remaining direction"
-        directions = fisher_directions(centred[rows], labels)
-    largest = directions[np.abs(directions).argmax(axis=0), [0, 1]]
-    made = centred @ (directions * np.where(largest < 0, -1, 1))
-    made[~_complete(points.values)] = np.nan  # some BLAS skip a weight of 0
-    return names, made
+    return names, Projection.fitted(layout, points.values[rows], labels).places(points.values)
 
 
 def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:

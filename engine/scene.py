@@ -2,7 +2,7 @@
 
 import math
 from itertools import chain, count
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta, field
@@ -15,7 +15,8 @@ from engine.criteria import AnyCriterion, MinimumRisk
 from engine.densities import Truth
 from engine.errors import InputError
 from engine.line.settings import LineView
-from engine.models import AnyModel
+from engine.model_text import parse_model
+from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.palette import COLOURS, MARKERS, Marker
 from engine.points import Points
@@ -73,6 +74,21 @@ class View(Record, frozen=True):
             raise InputError("each of the view's bounds must run from low to high")
 
 
+class AffineMap(Record, frozen=True):
+    """A change of coordinates that the points have had, and that later rows must have too."""
+
+    columns: tuple[Index, ...]  # of the table
+    names: tuple[str, ...]  # that those features had before
+    matrix: Matrix
+    shift: Vector
+
+    def __post_init__(self) -> None:
+        parts = self.names, self.matrix, self.shift, *self.matrix
+        if {len(set(self.columns))} != set(map(len, (self.columns, *parts))):
+            raise InputError("a map needs a name, a row of its matrix and a shift for each column")
+        limits.check_magnitude([*chain(self.shift, *self.matrix)], "a map's numbers")
+
+
 class Scene(Saved, frozen=True):
     kind: ClassVar[str] = "plane"
 
@@ -94,6 +110,7 @@ class Scene(Saved, frozen=True):
     pause_at: Index | None = None  # the step at which an iterative fit is held
     view: View = field(default_factory=View)
     from_table: bool = False  # if so, its features may be in unlike units
+    maps: tuple[AffineMap, ...] = ()  # in the order in which they were applied
 
     def __post_init__(self) -> None:
         self._check_classes()
@@ -112,8 +129,20 @@ class Scene(Saved, frozen=True):
             raise InputError("a projection's axes are the last two features, after its own")
         if self.start and not all(map(math.isfinite, chain(*self.start))):
             raise InputError("start must hold finite numbers")
+        if not isinstance(self.model, Model):
+            raise InputError("model must be a model, such as parse_model(“knn”) gives")
+        if any(column >= self.measured for each in self.maps for column in each.columns):
+            raise InputError("a map's columns must be features of the table")
         self._check_priors()
         self._check_loss()
+
+    def but(self, **fields: object) -> Self:
+        """A changed copy. A model may be given as its text, such as "knn,k=3"."""
+        if isinstance(text := fields.get("model"), str):
+            fields["model"] = parse_model(text)
+        if "model" in fields:  # an earlier model's steps mean nothing to this one
+            fields = {"start": None, "pause_at": None} | fields
+        return super().but(**fields)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from engine.networks.network import Network
 from engine.points import Points, Role
 from engine.sampling import draws
 from engine.saved import Saved
-from engine.scene import Index, Layout, Scene
+from engine.scene import AffineMap, Index, Layout, Scene
 from engine.stored_points import StoredPoints, base64_pieces, restored, stored
 
 FORMAT = 1
@@ -49,6 +49,7 @@ class _ClassPoints(msgspec.Struct):
 class _Step(msgspec.Struct):
     scene: dict[str, Any] | None = None
     changes: dict[str, Any] = {}
+    pinned: dict[str, Any] | None = None
 
 
 class _Steps(msgspec.Struct):
@@ -62,6 +63,7 @@ class _Rows(msgspec.Struct):
     points: StoredPoints | None = None
     axes: tuple[Index, Index] = (0, 1)
     layout: Layout = "features"
+    maps: tuple[AffineMap, ...] = ()
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -137,7 +139,10 @@ def _fields(saved: Saved) -> dict[str, Any]:
     if isinstance(saved, Scene):
         fields["points"] = stored(fields.pop("points"))  # last, since it is long
     if isinstance(saved, Lesson):
-        fields["steps"] = [replace(step, scene=_fields(step.scene)) for step in fields.pop("steps")]
+        fields["steps"] = [
+            replace(step, scene=_fields(step.scene), pinned=step.pinned and _fields(step.pinned))
+            for step in fields.pop("steps")
+        ]
     return fields
 
 
@@ -161,16 +166,19 @@ def _lesson(fields: dict[str, Any]) -> Lesson:
     scenes: list[dict[str, Any]] = [{}]
     for step in listed:
         scenes.append(_changed(step.scene or scenes[-1], step.changes))
+    pins = [step.pinned for step in listed]
     cells = sum(_for_each_step(_cells, scenes[1:]))
+    cells += sum(_for_each_step(lambda pin: _cells(pin) if pin else 0, pins))
     limits.refuse_past(limits.CELLS, cells, "cells in all the steps")
+    read = _for_each_step(_step, scenes[1:]), _for_each_step(_pinned, pins)
     steps = [
-        _without(rest, "changes") | {"scene": scene}
-        for rest, scene in zip(fields["steps"], _for_each_step(_step, scenes[1:]), strict=True)
+        _without(rest, "changes") | {"scene": scene, "pinned": pinned}
+        for rest, scene, pinned in zip(fields["steps"], *read, strict=True)
     ]
     return msgspec.convert(fields | {"steps": steps}, Lesson)
 
 
-def _for_each_step(read: Callable[[Any], Any], scenes: list[dict[str, Any]]) -> Iterator[Any]:
+def _for_each_step(read: Callable[[Any], Any], scenes: list[Any]) -> Iterator[Any]:
     for number, fields in enumerate(scenes, 1):
         try:
             yield read(fields)
@@ -189,6 +197,12 @@ def _step(fields: dict[str, Any]) -> Saved:
     return _saved(_without(fields, "format"))
 
 
+def _pinned(fields: dict[str, Any] | None) -> Saved | None:
+    if fields and fields.get("kind", Scene.kind) != Scene.kind:
+        raise InputError("only a plane can be pinned")
+    return _step(fields) if fields else None
+
+
 def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """Each key is replaced whole, but for those of the view."""
     views = fields.get("view"), changes.get("view")
@@ -199,12 +213,11 @@ def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def _plane(fields: dict[str, Any]) -> Scene:
     rows = msgspec.convert(fields, _Rows)
     limits.check_table_size(*rows.shape)
-    fields = _without(fields, "points", "axes", "layout")
+    fields = _without(fields, "points", "axes", "layout", "maps")
     fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
     points = restored(rows.points) if rows.points else Points()
-    scene = replace(
-        msgspec.convert(fields, Scene), points=points, axes=rows.axes, layout=rows.layout
-    )
+    table = {"points": points, "axes": rows.axes, "layout": rows.layout, "maps": rows.maps}
+    scene = replace(msgspec.convert(fields, Scene), **table)
     for label, listed in enumerate(rows.classes):
         for role, pairs in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
             if pairs:

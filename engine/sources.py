@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from engine.analysis import Analysis
+from engine.errors import InputError
 from engine.integration import (
     BayesFloor,
     bayes_floor,
@@ -35,30 +36,23 @@ SLOW: tuple[Source, ...] = ("cross_validated", "if_model_right")
 
 def scores_on(analysis: Analysis, source: Source, precise: bool = True) -> Scores | None:
     """None where unknown. Integrals are rough unless `precise`, or already known precisely."""
+    _check(source)
     if source == "cross_validated":
         held_out = cross_validate(analysis)
         return held_out.evaluation.scores if held_out else None
     if source in ("true", "if_model_right"):
         integrate = true_scores if source == "true" else model_scores
-        inputs = analysis.fit, analysis.rule, analysis.shares, analysis.scene.truths
-        return analysis.memo.refined(
-            source, precise, lambda fine: integrate(analysis, fine), *inputs
-        )
+        return integrate(analysis, precise)
     return analysis.scores(Role[source.upper()])
 
 
 def roc_on(
     analysis: Analysis, source: Source, precise: bool = True, contrast: Contrast | None = None
 ) -> Roc | None:
+    _check(source)
     contrast = contrast or analysis.contrast()
     if source == "true":
-        key, inputs = (
-            ("true curve", contrast.positive),
-            (analysis.fit, contrast, analysis.scene.truths),
-        )
-        return analysis.memo.refined(
-            key, precise, lambda fine: true_roc(analysis, fine, contrast), *inputs
-        )
+        return true_roc(analysis, precise, contrast)
     role = Role.__members__.get(source.upper())
     return None if role is None else analysis.roc(role, contrast)
 
@@ -70,10 +64,7 @@ def curve_sources(analysis: Analysis) -> list[Source]:
 
 
 def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
-    inputs = analysis.shares, analysis.rule.loss, analysis.scene.truths, analysis.observed
-    return analysis.memo.refined(
-        "floor", precise, lambda fine: bayes_floor(analysis, fine), *inputs
-    )
+    return bayes_floor(analysis, precise)
 
 
 def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
@@ -87,3 +78,8 @@ def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
     if scores.confusion is not None and analysis.scoring_priors is None:
         priors = scores.confusion.sum(axis=0) / scores.count
     return Scores(rates, priors, analysis.rule.loss)
+
+
+def _check(source: str) -> None:
+    if source not in TITLES:
+        raise InputError(f"there is no source “{source}”; there are {', '.join(TITLES)}")

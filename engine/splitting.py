@@ -3,40 +3,56 @@
 Both depend only on the seed and the labels, so they stay put while points are dragged.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Floats, Integers
+from engine.arrays import Floats, Integers, Mask
+from engine.cross_validation import FOLDS as FOLDS
+from engine.cross_validation import folds_of
 from engine.edits import set_role
 from engine.errors import InputError
 from engine.evaluation import Evaluation
-from engine.memo import Memo
 from engine.points import Role
-from engine.projection import PROJECTIONS, refitted_if_able, refreshed
+from engine.points import shuffled_ranks as shuffled_ranks
+from engine.projection import refreshed
+from engine.roc import one_against_rest
 from engine.scene import Scene
-
-FOLDS = 5
-
-
-def shuffled_ranks(labels: Integers, seed: int) -> Integers:
-    """Each point's place, from 0, in a shuffle of its own class."""
-    ranks = np.empty(len(labels), int)
-    for label, count in enumerate(np.bincount(labels)):
-        ranks[labels == label] = np.random.default_rng([seed, label]).permutation(count)
-    return ranks
+from engine.thresholds import cut_on
 
 
-def split(scene: Scene, test: float, validation: float = 0.0) -> Scene:
-    """Give these shares of each class to testing and validation, and the rest to training."""
-    if min(test, validation) < 0 or test + validation >= 1:
+def split(scene: Scene, test: float | None = None, validation: float = 0.0) -> Scene:
+    """The scene with these shares of its points held out, in the proportions of the classes.
+
+    As few rows as possible change their role. Validation rows come from the training rows alone,
+    and the test rows stay as they are unless `test` asks for another share.
+    """
+    points, present = scene.points, held_out_shares(scene)[Role.TEST]
+    test = present if test is None else test
+    if not (min(test, validation) >= 0 and test + validation < 1):
         raise InputError("the held-out shares must be at least 0, and together below 100%")
-    labels = scene.points.labels
-    place = (shuffled_ranks(labels, scene.seed) + 0.5) / np.bincount(labels)[labels]
-    roles = np.select([place < test, place < test + validation], [Role.TEST, Role.VALIDATION])
-    return refreshed(scene, set_role(scene, np.arange(len(labels)), roles))
+    ranks = shuffled_ranks(points.labels, scene.seed)
+    is_test = _stratified(points.labels, ranks, points.roles == Role.TEST, test)
+    roles, rest = np.full(len(points), Role.TEST), ~is_test
+    is_validation = _stratified(
+        points.labels[rest],
+        ranks[rest],
+        points.roles[rest] == Role.VALIDATION,
+        validation / (1 - test),
+    )
+    roles[rest] = np.where(is_validation, Role.VALIDATION, Role.TRAINING)
+    return refreshed(scene, set_role(scene, np.arange(len(points)), roles))
+
+
+def _stratified(labels: Integers, ranks: Integers, is_held: Mask, share: float) -> Mask:
+    """That share of each class: the rows that are held already, then others by their rank."""
+    if is_held.any() and share and abs(is_held.sum() - share * len(labels)) < 0.5:
+        return is_held
+    counts, place = np.bincount(labels), np.empty(len(labels))
+    place[np.lexsort((ranks, ~is_held, labels))] = np.arange(len(labels))
+    place -= (counts.cumsum() - counts)[labels]
+    return (place + 0.5) / counts[labels] < share
 
 
 def held_out_shares(scene: Scene) -> dict[Role, float]:
@@ -51,30 +67,25 @@ class CrossValidation(NamedTuple):
 
 def cross_validate(analysis: Analysis) -> CrossValidation | None:
     """Each training point judged by a fit that never saw it. None if a class has but one point."""
-    fit, sample = analysis.fit, analysis.sample(Role.TRAINING)
-    if not fit.present.any() or sample.counts[fit.present].min() < 2:
+    if not analysis.unseen:
         return None
-    method, log_likelihoods = analysis.memo("cross-validation", lambda _: _unseen(analysis), fit)
-    return CrossValidation(
-        method, Evaluation(sample, log_likelihoods, analysis.rule, analysis.scoring_priors)
-    )
+    method, log_likelihoods = analysis.unseen
+    if analysis.cut and analysis.cut.on == "training":
+        log_likelihoods = _under_other_folds_thresholds(analysis, log_likelihoods)
+    inputs = analysis.sample(Role.TRAINING), log_likelihoods, analysis.rule
+    return CrossValidation(method, Evaluation(*inputs, analysis.scoring_priors))
 
 
-def _unseen(analysis: Analysis) -> tuple[str, Floats]:
-    scene, sample = analysis.scene, analysis.training.sample
-    is_projected = scene.layout in PROJECTIONS and analysis.columns == scene.axes
-    if not is_projected and (alone := analysis.fit.leave_one_out(analysis.progress)) is not None:
-        return "leave-one-out", alone
-    # A warm start has seen the held-out points, so each fold starts from the seed.
-    training = replace(analysis.training, start=None, pause_at=None, memo=Memo())
-    folds, rows = shuffled_ranks(sample.labels, scene.seed) % FOLDS, analysis.rows(Role.TRAINING)
-    result = np.empty((sample.classes, len(folds)))
+def _under_other_folds_thresholds(analysis: Analysis, log_likelihoods: Floats) -> Floats:
+    """Shifted so that the rule in force judges each fold by the threshold that the others pick."""
+    assert analysis.cut
+    sample, shifted = analysis.sample(Role.TRAINING), log_likelihoods.copy()
+    folds = folds_of(sample.labels, analysis.scene.seed)
     for fold in np.unique(folds):
-        analysis.progress(fold / FOLDS)
-        is_held = folds == fold
-        if is_projected:  # and so has the projection
-            blind = refitted_if_able(set_role(scene, rows[is_held], Role.TEST))
-            sample = sample._replace(values=blind.points.take(rows).columns(scene.axes))
-        fit = analysis.refit(replace(training, sample=sample.where(~is_held)))
-        result[:, is_held] = fit.log_likelihoods(sample.values[is_held])
-    return f"{FOLDS}-fold", result
+        others = folds != fold
+        inputs = log_likelihoods[:, others], sample.where(others), analysis.contrast()
+        if curve := one_against_rest(*inputs):
+            own = cut_on(analysis, curve, "training").log_ratio
+            ratio = shifted[analysis.positive, ~others] - own
+            shifted[analysis.positive, ~others] = ratio + analysis.cut.log_ratio
+    return shifted

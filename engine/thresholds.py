@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, log
-from engine.criteria import Minimax, MinimumRisk, Threshold
+from engine.criteria import MinimumRisk, NeymanPearson, Threshold
 from engine.points import Role
-from engine.roc import Roc
+from engine.roc import Roc, one_against_rest
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
@@ -76,23 +76,38 @@ def chosen_cut(analysis: "Analysis") -> Cut | None:
     if isinstance(criterion, Threshold):
         return Cut(criterion.log_ratio)
     on, curve = tuning_curve(analysis, criterion.on)
-    if not curve:
-        return None
-    if isinstance(criterion, Minimax):
-        loss = np.array(analysis.scene.loss, dtype=float)
-        return minimax(curve, on, Stakes.of(loss, analysis.positive, negative))
-    return neyman_pearson(curve, on, criterion.false_alarms)
+    return cut_on(analysis, curve, on) if curve else None
+
+
+def cut_on(analysis: "Analysis", curve: Roc, on: Tuning) -> Cut:
+    """The threshold that the scene's criterion, Neyman–Pearson or minimax, picks on a curve."""
+    scene = analysis.scene
+    if isinstance(scene.rule, NeymanPearson):
+        return neyman_pearson(curve, on, scene.rule.false_alarms)
+    assert analysis.negative is not None
+    stakes = Stakes.of(np.array(scene.loss, dtype=float), analysis.positive, analysis.negative)
+    return minimax(curve, on, stakes)
 
 
 def tuning_curve(analysis: "Analysis", wanted: Tuning | None) -> tuple[Tuning, Roc | None]:
-    from engine.integration import true_roc  # which is built on `Analysis`
-
     order: list[Tuning] = ["validation", "training", "true"]
     first = wanted or ("true" if analysis.scene.model.reads_truth else order[0])
     for on in first, *order:
-        if curve := true_roc(analysis) if on == "true" else analysis.roc(Role[on.upper()]):
+        if curve := _curve_on(analysis, on):
             return on, curve
     return first, None
+
+
+def _curve_on(analysis: "Analysis", on: Tuning) -> Roc | None:
+    """A point flatters a fit that has learnt it, so training points are cross-validated."""
+    from engine.integration import true_roc  # which is built on `Analysis`
+
+    if on == "true":
+        return true_roc(analysis)
+    if on == "training" and (unseen := analysis.unseen):
+        inputs = unseen.log_likelihoods, analysis.sample(Role.TRAINING), analysis.contrast()
+        return analysis.memo("cross-validated roc", one_against_rest, *inputs)
+    return analysis.roc(Role[on.upper()])
 
 
 def neyman_pearson(curve: Roc, on: Tuning, most_false_alarms: float) -> Cut:

@@ -9,15 +9,14 @@ from numpy.typing import ArrayLike
 
 from engine import limits
 from engine.analysis import Analysis
-from engine.arrays import Floats, as_vector
+from engine.arrays import Floats, as_matrix, as_vector
 from engine.errors import InputError
 from engine.line.moments import ClassMoments, class_moments
 from engine.models import AnyModel
 from engine.models.covariance import is_singular
 from engine.models.gaussian import GaussianModel
 from engine.models.line import LineModel
-from engine.points import Points
-from engine.scene import Scene, unused_name
+from engine.scene import AffineMap, Scene, unused_name
 from engine.wording import counted
 
 # Whose covariance becomes the identity: that pooled within the classes, that of all points
@@ -47,7 +46,7 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
     features = list(scene.points.features)
     for axis in np.compress(is_changed, scene.axes):
         features[axis] = unused_name(f"{features[axis]}′", tuple(features))
-    values = _mapped_values(scene.points, scene.axes, matrix, shift)
+    values = _mapped_values(scene.points.values, scene.axes, matrix, shift)
     classes = (
         replace(each, truth=each.truth and each.truth.transformed(matrix, shift))
         for each in scene.classes
@@ -58,6 +57,7 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
         classes=tuple(classes),
         model=_mapped_model(scene.model, matrix, shift),
         start=None,
+        maps=(*scene.maps, _remembered(scene, matrix, shift)),
     )
     line = replace(scene.view.line, threshold=None, window_centre=None, window_width=None)
     probe = scene.view.probe and _mapped_place(scene.view.probe, matrix, shift)
@@ -118,9 +118,30 @@ def _check(scene: Scene, matrix: Floats, shift: Floats) -> None:
         raise InputError("this table has one feature, so the matrix must be diagonal")
 
 
-def _mapped_values(points: Points, axes: tuple[int, int], matrix: Floats, shift: Floats) -> Floats:
+def _remembered(scene: Scene, matrix: Floats, shift: Floats) -> AffineMap:
+    size = 1 if scene.layout == "line" else 2  # the second axis of a line is no feature
+    parts = scene.axes[:size], scene.axis_names[:size]
+    return AffineMap(*parts, as_matrix(matrix[:size, :size]), as_vector(shift[:size]))
+
+
+def original_names(scene: Scene) -> tuple[str, ...]:
+    """The measured features, as they were named before any map."""
+    names = dict(enumerate(scene.points.features[: scene.measured]))
+    for each in reversed(scene.maps):
+        names.update(zip(each.columns, each.names, strict=True))
+    return tuple(names.values())
+
+
+def through_maps(scene: Scene, values: Floats) -> Floats:
+    """Rows in the original units, after every map that the scene's own points have had."""
+    for each in scene.maps:
+        values = _mapped_values(values, each.columns, np.array(each.matrix), np.array(each.shift))
+    return values
+
+
+def _mapped_values(values: Floats, axes: tuple[int, ...], matrix: Floats, shift: Floats) -> Floats:
     """A gap stays a gap, and spoils no coordinate that does not depend on it."""
-    places, values = points.columns(axes), points.values.copy()
+    places, values = values[:, axes], values.copy()
     for axis, row, offset in zip(axes, matrix, shift, strict=True):
         values[:, axis] = places[:, row != 0] @ row[row != 0] + offset
     lost = np.isnan(values[:, axes]).sum(axis=1) > np.isnan(places).sum(axis=1)

@@ -14,7 +14,7 @@ from engine.densities import Density, Gaussian
 from engine.densities.bells import Bells
 from engine.densities.density import BATCH
 from engine.grid import Bands, pointwise, stacked
-from engine.memo import Memo
+from engine.memo import Memo, StageInputs
 from engine.points import Sample
 from engine.record import Record
 
@@ -43,17 +43,17 @@ def in_batches(
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(StageInputs):
     """All that a fit may depend on. Priors and losses are absent, so they never refit anything."""
 
-    sample: Sample  # complete rows; any class, or all of them, may be empty
+    sample: Sample  # any class may be empty; a row has gaps only for a model that `skips_gaps`
     names: tuple[str, ...]
     truths: tuple[Density | None, ...] = ()  # given only to a model that `reads_truth`
     seed: int = 0
     start: Matrix | None = None  # an earlier `Fit.start`; ignored if its shape no longer suits
     pause_at: int | None = None  # the step at which an iterative fit is being watched
-    memo: Memo = field(default_factory=Memo)
-    progress: Progress = unwatched
+    memo: Memo = field(default_factory=Memo, compare=False)
+    progress: Progress = field(default=unwatched, compare=False)
     from_table: bool = False  # if so, the features may be in unlike units
 
     def steps(self, most: int) -> Iterator[int]:
@@ -177,6 +177,7 @@ class Model(Record, frozen=True, tag_field="kind"):
 
     title: ClassVar[str]
     reads_truth: ClassVar[bool] = False
+    skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
     draft_step: ClassVar[int] = 4  # pixels between the plane's samples during a drag

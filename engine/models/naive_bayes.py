@@ -1,11 +1,13 @@
 """Naive Bayes: within a class, the features are taken to be independent."""
 
+from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
 
 from engine.arrays import Floats
+from engine.densities import Density, Gaussian
 from engine.densities.histogram import Binary, Bins, Histogram
 from engine.densities.laplace import Laplace
 from engine.models.covariance import reference_variances
@@ -33,6 +35,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
     """
 
     title: ClassVar[str] = "Naive Bayes"
+    skips_gaps: ClassVar[bool] = True
 
     marginal: Annotated[
         Literal["gaussian", "laplace", "histogram", "binary"],
@@ -90,23 +93,27 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         return setting not in users or self.marginal in users[setting]
 
     def fit(self, training: Training) -> DensityFit:
-        if self.marginal == "gaussian" or not training.sample.counts.any():
+        sample = training.sample
+        is_whole = not np.isnan(sample.values).any()
+        if (self.marginal == "gaussian" and is_whole) or not sample.counts.any():
             return GaussianModel(covariance="diagonal").fit(training)
-        return _fit_laplace(training) if self.marginal == "laplace" else self._fit_counts(training)
+        if self.marginal in ("histogram", "binary"):
+            return self._fit_counts(training)
+        return _fit_location_and_scale(training, is_laplace=self.marginal == "laplace")
 
     def _fit_counts(self, training: Training) -> DensityFit:
         """P(bin | class) = (count + a) / (N + a bins), for each feature."""
         sample = training.sample
         kind, size = (Binary, 2) if self.marginal == "binary" else (Histogram, self.bins)
-        lows, highs = sample.values.min(axis=0), sample.values.max(axis=0)
+        lows, highs = (np.nan_to_num(end.reduce(sample.values)) for end in (np.fmin, np.fmax))
         squared_spans = (highs - lows) ** 2
         spans, constant = np.sqrt(reference_variances(squared_spans)), squared_spans == 0
         spans = np.maximum(spans, constant * 1e-9 * abs(highs))  # or rounding would merge its bins
         bins = tuple(map(self._bins, (lows + highs) / 2, spans))
 
-        first_cells = sample.labels.astype(int) * size
+        first_cells, cells = sample.labels.astype(int) * size, sample.classes * size
         tallies = [
-            np.bincount(first_cells + each.index(values), minlength=sample.classes * size)
+            np.bincount((first_cells + each.index(values))[~np.isnan(values)], minlength=cells)
             for each, values in zip(bins, sample.values.T, strict=True)
         ]
         counts = np.reshape(tallies, (len(bins), sample.classes, size))
@@ -119,6 +126,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
             notes.append(f"{counted(constant.sum(), 'constant feature')}: the same in every class")
         for label in np.flatnonzero(sample.counts):
             smoothed = counts[:, label] + self.smoothing
+            smoothed[~smoothed.any(axis=1)] = 1  # the class has no value of this feature
             densities[label] = kind(bins, smoothed / smoothed.sum(axis=1, keepdims=True))
             if empty := np.mean(counts[:, label] == 0):
                 effect = "smoothed" if self.smoothing else "each vetoing the class"
@@ -137,22 +145,39 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         return Bins(np.array([self.threshold]), span / 2 + abs(self.threshold - middle))
 
 
-def _fit_laplace(training: Training) -> DensityFit:
-    sample = training.sample
-    locations, estimates = {}, {}
+def _fit_location_and_scale(training: Training, is_laplace: bool) -> DensityFit:
+    """A Laplace or Gaussian density for each feature, from the values that the class has of it."""
+    sample, estimate = training.sample, median_and_deviation if is_laplace else mean_and_deviation
+    gaps, locations, estimates = np.isnan(sample.values), {}, {}
+    if gaps.any():
+        # A feature that nobody has becomes a constant, which is the same in every class.
+        sample = sample._replace(values=np.where(gaps.all(axis=0), 0, sample.values))
+        overall = np.array(estimate(sample.values))
+        filled = sample._replace(values=np.where(gaps, overall[0], sample.values))
+        training = replace(training, sample=filled)  # only to scale the floor of the spreads
     for k in np.flatnonzero(sample.counts).tolist():
-        locations[k], estimates[k] = training.memo(
-            ("median", k), median_and_deviation, sample.of_class(k)
+        points = sample.of_class(k)
+        lacks = np.isnan(points).all(axis=0)
+        own = training.memo(("location", k, is_laplace), estimate, np.where(lacks, 0, points))
+        locations[k], estimates[k] = np.where(lacks, overall, own) if lacks.any() else own
+    scales, notes = floored_spreads(estimates, training, "scale" if is_laplace else "variance")
+    densities: list[Density | None] = [None] * sample.classes
+    for k, scale in scales.items():
+        place = locations[k]
+        densities[k] = (
+            Laplace.of(place, scale) if is_laplace else Gaussian.of(place, np.diag(scale**2))
         )
-    scales, notes = floored_spreads(estimates, training, "scale")
-    densities = tuple(
-        Laplace.of(locations[k], scales[k]) if k in scales else None for k in range(sample.classes)
-    )
     free = 2 * len(scales) * sample.values.shape[1]
-    return DensityFit(densities=densities, parameter_count=free, notes=notes)
+    return DensityFit(densities=tuple(densities), parameter_count=free, notes=notes)
 
 
 def median_and_deviation(points: Floats) -> tuple[Floats, Floats]:
-    """The likeliest Laplace location and scale of each feature of points (n, d)."""
-    median = np.median(points, axis=0)
-    return median, np.abs(points - median).mean(axis=0)
+    """The likeliest Laplace location and scale of each feature of points (n, d), skipping gaps."""
+    median = np.nanmedian(points, axis=0) if np.isnan(points).any() else np.median(points, axis=0)
+    return median, np.nanmean(np.abs(points - median), axis=0)
+
+
+def mean_and_deviation(points: Floats) -> tuple[Floats, Floats]:
+    """The likeliest Gaussian mean and deviation of each feature of points (n, d), skipping gaps."""
+    offsets = points - (origin := np.fmin.reduce(points))  # so a constant has exactly no spread
+    return origin + np.nanmean(offsets, axis=0), np.nanstd(offsets, axis=0)

@@ -83,7 +83,8 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
 def revised(old: Scene, new: Scene) -> Scene:
     """The table as it is now read, with as many of the user's settings as still apply."""
     kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
-    plane = {name: getattr(new, name) for name in ("points", "axes", "layout", "unobserved")}
+    of_table = "points", "axes", "layout", "unobserved", "from_table", "maps"
+    plane = {name: getattr(new, name) for name in of_table}
     return replace(kept, **plane, start=None).viewed(bounds=None, probe=None)
 
 

@@ -78,7 +78,7 @@ def believing(*truths):
 )
 def test_the_bayes_rule_has_the_known_error_and_auc(truths, error, auc):
     analysis = Analysis(known(*truths))
-    assert bayes_floor(analysis) == close((error, error))
+    assert bayes_floor(analysis) == close((error, error, error))
     assert true_scores(analysis).error == close(error)
     assert true_scores(analysis, precise=False).error == approx(error, abs=0.003)
     if auc:
@@ -163,7 +163,7 @@ def test_an_unequal_loss_trades_error_for_risk():
     scores = true_scores(analysis)
     assert (scores.risk, scores.error) == close((0.316640, 0.220106))
     assert scores.rates[1] == close([0.293959, 0.927600])
-    assert bayes_floor(analysis) == close((0.144953, 0.316640))
+    assert bayes_floor(analysis) == close((0.144953, 0.316640, 0.220106))
     most_probable = true_scores(Analysis(fish(priors=[2, 1])))
     assert (most_probable.rates * COSTLY_MISS).sum(axis=0) @ scores.priors == close(0.487274)
 
@@ -178,7 +178,7 @@ def test_rejecting_takes_the_error_below_the_floor_but_not_the_risk():
     scores = true_scores(analysis)
     assert (scores.rejected, scores.error, scores.risk) == close((0.334264, 0.0452137, 0.112067))
     assert scores.error_among_accepted == close(0.0679154)
-    assert bayes_floor(analysis) == close((0.158655, 0.112067))
+    assert bayes_floor(analysis) == close((0.158655, 0.112067, 0.0452137))
     assert true_scores(Analysis(fish(reject=0.1))).risk == close(0.0700607)
     assert true_scores(Analysis(fish(reject=0.5))).rejected == 0
 

@@ -167,7 +167,9 @@ def test_scores_weigh_each_class_by_its_prior_and_not_its_count():
     line = {"kind": "line", "weights": [0, 1, 0]}
     scores = Analysis(drawn(*points, model=line, priors="equal", loss=COSTLY_MISS)).scores()
     assert (scores.wrong / scores.count, scores.error, scores.risk) == approx((0.13, 0.25, 1.05))
-    flawless = Analysis(drawn(left * 25, right * 25, model=line)).scores()
+    flawless = Analysis(drawn(left, right, test=[left * 25, right * 25], model=line)).scores(
+        Role.TEST
+    )
     assert flawless.interval == digits((0, 0.0713476))
 
 

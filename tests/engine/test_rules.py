@@ -47,8 +47,9 @@ def test_minimax_equalises_risks_under_an_uneven_loss():
 
 @given(st.integers(0, 99))
 def test_the_least_favourable_prior_on_points_is_where_the_least_risk_peaks(seed):
-    analysis = Analysis(drawn(*clouds(seed, 2, 30, 0.5), rule={"kind": "minimax"}, **COSTLY_MISS))
-    curve = analysis.roc()
+    scene = drawn(*clouds(seed, 2, 60, 0.5), rule={"kind": "minimax"}, **COSTLY_MISS)
+    analysis = Analysis(split(scene, validation=0.5))
+    curve = analysis.roc(Role.VALIDATION)
 
     def least_risk(prior):
         return np.min((1 - prior) * curve.false_alarms + prior * 5 * (1 - curve.hits))
@@ -74,10 +75,12 @@ def test_neyman_pearson_on_the_truth(truths, allowed, log_ratio, hits):
 @given(st.integers(0, 99), st.floats(0, 1), st.sampled_from(["gaussian", "knn"]))
 def test_neyman_pearson_takes_the_best_point_within_the_limit(seed, allowed, kind):
     rule = {"kind": "neyman-pearson", "false_alarms": allowed}
-    analysis = Analysis(drawn(*clouds(seed, 2, 40, 0.8), rule=rule, model={"kind": kind}))
-    scores = ratios(analysis).clip(-1e9, 1e9).round(8)
-    alarms, hits, _ = roc_curve(analysis.scene.points.labels, scores, drop_intermediate=False)
-    achieved = analysis.scores().rates[1]
+    scene = drawn(*clouds(seed, 2, 80, 0.8), rule=rule, model={"kind": kind})
+    analysis = Analysis(split(scene, validation=0.5))
+    rows = analysis.rows(Role.VALIDATION)
+    scores = ratios(analysis).clip(-1e9, 1e9).round(8)[rows]
+    alarms, hits, _ = roc_curve(scene.points.labels[rows], scores, drop_intermediate=False)
+    achieved = analysis.scores(Role.VALIDATION).rates[1]
     assert achieved[0] <= allowed + 1e-9
     assert achieved[1] == pytest.approx(hits[alarms <= allowed + 1e-12].max())
 

@@ -1,0 +1,49 @@
+"""Scoring each training point by a fit that never saw it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Integers
+from engine.learner import Learner
+from engine.models import Fit
+from engine.points import Sample, shuffled_ranks
+from engine.projection import Projection
+from engine.scene import Layout
+
+FOLDS = 5
+
+
+class Unseen(NamedTuple):
+    method: str
+    log_likelihoods: Floats  # (classes, training points)
+
+
+def folds_of(labels: Integers, seed: int) -> Integers:
+    """Each point's fold. They are stratified, and stay put while points are dragged."""
+    return shuffled_ranks(labels, seed) % FOLDS
+
+
+def cross_validated(
+    learner: Learner, fit: Fit, seed: int, projected: tuple[Layout, Floats] | None
+) -> Unseen | None:
+    """None if a class has but one point. `projected` has the features behind a projection."""
+    sample, progress = learner.training.sample, learner.training.progress
+    if not fit.present.any() or sample.counts[fit.present].min() < 2:
+        return None
+    if not projected and (alone := fit.leave_one_out(progress)) is not None:
+        return Unseen("leave-one-out", alone)
+    folds = folds_of(sample.labels, seed)
+    result = np.empty((sample.classes, len(folds)))
+    for fold in np.unique(folds):
+        progress(fold / FOLDS)
+        is_held = folds == fold
+        if projected:  # Refit PCA or Fisher without this fold, to avoid leakage.
+            layout, features = projected
+            rest = Sample(features, sample.labels, sample.counts).where(~is_held)
+            sample = sample._replace(values=Projection.fitted(layout, *rest[:2]).places(features))
+        others = learner.afresh(sample.where(~is_held))
+        learnt = others.learn()
+        blinded = others.blinded(learnt)
+        result[:, is_held] = others.log_likelihoods(learnt, blinded, sample.values[is_held])
+    return Unseen(f"{FOLDS}-fold", result)
