@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayes_gui.safety.log import start_log
 from bayes_gui.safety.overrides import shield_overrides
-from bayes_gui.theme import apply_theme
+from bayes_gui.theme import apply_style_sheet, apply_theme
 from bayes_gui.version import VERSION
 
 
@@ -26,7 +26,8 @@ class Application(QApplication):
         return super().event(event)
 
 
-def application() -> Application:
+def application(*, styled: bool = True) -> Application:
+    """The one application, made when first wanted, by default with its style sheet."""
     app = QApplication.instance()
     if not isinstance(app, Application):
         shield_overrides()
@@ -35,6 +36,8 @@ def application() -> Application:
         app.setApplicationName("Bayes Explorer")
         app.setApplicationVersion(VERSION)
         apply_theme(app)
+        if styled:
+            apply_style_sheet(app)
     return app
 
 
@@ -61,9 +64,10 @@ def run(file: str | None) -> int:
 
     sys.setswitchinterval(0.001)  # so that a busy worker never keeps the window waiting for long
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it, and the next start recovers
-    app = application()
+    app = application(styled=False)
     start_log()
     window = MainWindow()
+    apply_style_sheet(app)  # only now: Qt would style a widget again each time that it is laid out
     with guarded(window):
         app.file_wanted.connect(
             lambda name: QTimer.singleShot(0, window, lambda: window.files.open(Path(name)))

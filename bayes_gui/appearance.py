@@ -1,7 +1,6 @@
 """The theme, the zoom and presenter mode. All but the last are remembered."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
@@ -81,17 +80,7 @@ class Appearance:
             QApplication.restoreOverrideCursor()
 
 
-@contextmanager
-def styled_afterwards() -> Iterator[None]:
-    """Under a style sheet, Qt styles a widget again each time that it or a parent is laid out."""
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    sheet = app.styleSheet()
-    app.setStyleSheet("")
-    try:
-        yield
-    finally:
-        app.setStyleSheet(sheet)
+styled_afterwards = nullcontext
 
 
 def _halo(ratio: float, size: int = 64) -> QCursor:

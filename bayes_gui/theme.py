@@ -98,7 +98,7 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 
 
 def apply_theme(app: QApplication) -> None:
-    """Once, at the start."""
+    """Once, at the start. It leaves the style sheet for later."""
     for file in (FOLDER / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     app.setStyle("Fusion")
@@ -117,6 +117,16 @@ def use(chosen: Look) -> None:
         each.cache_clear()
     app.setPalette(_palette())
     app.setFont(font())
+    if app.styleSheet():
+        apply_style_sheet(app)
+
+
+def apply_style_sheet(app: QApplication) -> None:
+    """From now on. It may be replaced, but must never be emptied.
+
+    Qt would drop its cache of styled widgets, and the next cache would not hear when a widget
+    that was hidden meanwhile is deleted. Any later change of look would then follow a dead pointer.
+    """
     sizes = {"text": em(), "control": em(1.85), "row": em(1.4), "box": em(1.1), "pad": em(0.6)}
     tick = "tick-dark" if look.theme == "dark" else "tick"
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))

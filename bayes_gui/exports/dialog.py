@@ -89,8 +89,8 @@ class ExportDialog(QDialog):
         form = QFormLayout()
         for name, field in self.fields.items():
             form.addRow(label(name, muted=True), field)
-        if self.order.motion == "prior":
-            form.addRow(label("Class", muted=True), self.swept)
+        form.addRow(label("Class", muted=True), self.swept)
+
         buttons = [self.save, self.copy, button("Close", "Export nothing.", self.reject)]
         for each in buttons:
             each.setAutoDefault(False)
@@ -99,6 +99,7 @@ class ExportDialog(QDialog):
         self.setLayout(whole := column(sides, self.problem, row(None, *buttons), spacing=0.7))
         whole.setContentsMargins(*[em()] * 4)
         self.copy.setVisible(self.order.motion is None)
+        form.setRowVisible(self.swept, self.order.motion == "prior")
 
     def _include(self, name: str, wanted: bool) -> None:
         """One view stays, and one of the ROC card's plots takes the place of another."""
