@@ -24,12 +24,14 @@ def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
         raise InputError("there are no points to export")
     seen = what_is_seen(scene) if analysis.columns == scene.axes else "all features"
     names = header(points.features[: scene.measured], scene.names, seen)
-    places, size = points.columns(analysis.columns), BLOCK_CELLS // len(names)
+    # All rows at once: Parzen windows would gather their points afresh for every block.
+    evaluated = analysis.log_likelihoods(points.columns(analysis.columns))
+    size = BLOCK_CELLS // len(names)
     blocks = [",".join(map(in_quotes, names))]
     for start in range(0, len(points), size):
         progress(start / len(points))
         rows = slice(start, start + size)
-        log_likelihoods = analysis.log_likelihoods(places[rows])
+        log_likelihoods = evaluated[:, rows]
         columns = [
             *map(_numbers, points.values[rows, : scene.measured].T),
             _names(scene.names, points.labels[rows]),

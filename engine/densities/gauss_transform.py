@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Mask
 from engine.grid import nodes
 
 CHUNK = 40_000  # values in a temporary array that stays in the processor's cache
@@ -17,6 +17,8 @@ LOWEST = -350.0  # a product of two such exponentials is still a normal float, a
 LATTICE_STEP, LATTICE_MARGIN = 0.45, 3.3  # each leaves a relative error below 1e-10
 LATTICE_COST = 100  # a point's passage through a lattice takes as long as this many pairs
 LATTICE_NODES = 12_000  # a grid with more nodes is dearer to sum on than a lattice is
+MANY_POINTS, WIDEST_HALF = 5_000, 64  # of a tile that is tried on one wide lattice
+BLOCK_SIDE, BLOCK_WORK = 10, 5e8  # past so many places x nodes, a lattice is cropped to blocks
 
 
 def log_sums(points: Floats, places: Floats) -> Floats:
@@ -26,21 +28,27 @@ def log_sums(points: Floats, places: Floats) -> Floats:
     if points.shape[1] == 1:
         points, places = (np.pad(each, ((0, 0), (0, 1))) for each in (points, places))
     result = np.empty(len(places))
-    waiting = [(points, np.arange(len(places)))]
+    waiting = [(points, np.arange(len(places)), True)]
     while waiting:
-        points, rows = waiting.pop()
+        points, rows, may_try = waiting.pop()
         here = places.T.take(rows, axis=1)
         low = here.min(axis=1)
         tile = Tile.over(points, low, here.max(axis=1))
         n, m = len(tile.points), len(rows)
         if n * m > LATTICE_COST * (n + m) and tile.suits_lattice():
-            result[rows] = Lattice.of(tile).at(here.T)
+            result[rows] = Lattice.of(tile).at(here.T)[0]
+        elif may_try and min(n, m) > MANY_POINTS and tile.is_filled():
+            # Parts of the tile would each gather nearly all its points again. One lattice serves
+            # the places that are near any point, and leaves only the outlying ones.
+            result[rows], is_exact = Lattice.of(tile).at(here.T)
+            if not is_exact.all():
+                waiting.append((tile.points, rows[~is_exact], False))
         elif n * m <= 8 * CHUNK or m <= 32 or tile.half.max() < 2:  # nothing to gain by cutting
             result[rows] = pair_by_pair(tile.points, here.T)
         else:
             axis = tile.half.argmax()
             upper = here[axis] - low[axis] > tile.half[axis]
-            waiting += [(tile.points, rows[upper]), (tile.points, rows[~upper])]
+            waiting += [(tile.points, rows[part], may_try) for part in (upper, ~upper)]
     return result
 
 
@@ -112,6 +120,11 @@ class Tile(NamedTuple):
         kept, offsets = points.T.compress(matters, axis=1).T, offsets.compress(matters, axis=1)
         return cls(kept, origin, middle - origin, half, offsets, shares[matters])
 
+    def from_centre(self, axis: int, places: Floats) -> Floats:
+        """The u of places, along one axis."""
+        half = self.half[axis]
+        return (places - self.origin[axis] - self.centre[axis]).clip(-half, half)
+
     def factor_peaks(self) -> Floats:
         """The largest exponent of `as_product` along each axis."""
         return (self.shares / 2 + self.half[:, None] * np.abs(self.offsets)).max(axis=1)
@@ -138,6 +151,10 @@ class Tile(NamedTuple):
     def suits_lattice(self) -> bool:
         """Whether the nearest point's term stays far above all that `Lattice` rounds up."""
         return (self.centre @ self.offsets).max() + self.half @ self.half / 2 < NEGLIGIBLE - LOWEST
+
+    def is_filled(self) -> bool:
+        """Whether it has points at its centre, and is not too wide for one lattice."""
+        return bool(self.centre @ self.centre < 1 and self.half.max() < WIDEST_HALF)
 
 
 class Lattice(NamedTuple):
@@ -169,12 +186,41 @@ class Lattice(NamedTuple):
         log_scale = top + np.log(2 / np.pi * LATTICE_STEP**2)
         return cls(tile, lines, masses.clip(np.exp(LOWEST)), log_scale)
 
-    def at(self, places: Floats) -> Floats:
-        result = np.empty(len(places))
+    def at(self, places: Floats) -> tuple[Floats, Mask]:
+        """The log sums, and which of them stand far above all that was rounded up.
+
+        Many places are served block by block, so that a wider lattice makes none of them dearer.
+        """
+        if len(places) * self.masses.size < BLOCK_WORK:
+            return self._at(places)
+        logs, is_exact = np.empty(len(places)), np.empty(len(places), bool)
+        column, row = (self.tile.from_centre(k, places[:, k]) // BLOCK_SIDE for k in (0, 1))
+        blocks = column + (np.ptp(column) + 1) * row
+        order, log_masses = np.argsort(blocks), np.log(self.masses)
+        for rows in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1):
+            corner = BLOCK_SIDE * np.array([column[rows[0]], row[rows[0]]])
+            logs[rows], is_exact[rows] = self._cropped(corner, log_masses)._at(places[rows])
+        return logs, is_exact
+
+    def _cropped(self, corner: Floats, log_masses: Floats) -> Self:
+        """Without the lines that matter nowhere in the block that has this lowest u."""
+        xs, ys = (np.abs(self.lines[k] - corner[k] - BLOCK_SIDE / 2) for k in (0, 1))
+
+        def terms(nearer: float) -> Floats:
+            return log_masses - (xs - nearer).clip(0) ** 2 - (ys[:, None] - nearer).clip(0) ** 2
+
+        matters = terms(BLOCK_SIDE / 2) > terms(-BLOCK_SIDE / 2).max() + NEGLIGIBLE
+        columns, rows = matters.any(axis=0), matters.any(axis=1)
+        lines = [self.lines[0][columns], self.lines[1][rows]]
+        return self._replace(lines=lines, masses=self.masses[np.ix_(rows, columns)])
+
+    def _at(self, places: Floats) -> tuple[Floats, Mask]:
+        logs, factors = np.empty((2, len(places)))
         for part in _chunks(len(places), max(self.masses.shape)):
             (across, log_x), (up, log_y) = (self._along(k, places[part, k]) for k in (0, 1))
-            result[part] = np.log(np.vecdot(up @ self.masses, across)) + log_x + log_y
-        return result + self.log_scale
+            logs[part] = np.log(np.vecdot((up @ self.masses).clip(np.exp(LOWEST)), across))
+            factors[part] = log_x + log_y
+        return logs + factors + self.log_scale, logs > LOWEST - NEGLIGIBLE
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         (across, log_x), (up, log_y) = self._along(0, xs), self._along(1, ys)
@@ -186,8 +232,7 @@ class Lattice(NamedTuple):
 
     def _along(self, axis: int, places: Floats) -> tuple[Floats, Floats]:
         """Each place's bumps, and u²/2 - q²/2."""
-        centre, half = self.tile.centre[axis], self.tile.half[axis]
-        u = (places - self.tile.origin[axis] - centre).clip(-half, half)
+        centre, u = self.tile.centre[axis], self.tile.from_centre(axis, places)
         return _bumps(u, self.lines[axis]), -centre * (u + centre / 2)
 
 

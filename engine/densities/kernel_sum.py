@@ -28,7 +28,9 @@ class KernelSum(Density, frozen=True, eq=False):
     @property
     def batch_size(self) -> int:
         """Up to a plane, the places of a batch share the work of gathering the points."""
-        return 100_000 if self.dimensions <= 2 else 20_000_000 // self.points.size + 1
+        if self.dimensions <= 2:
+            return max(100_000, 2 * len(self.points))
+        return 20_000_000 // self.points.size + 1
 
     @cached_property
     def _log_height(self) -> float:
