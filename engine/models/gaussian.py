@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
+from engine import limits
 from engine.arrays import Floats, Integers
 from engine.densities import Gaussian
 from engine.models.covariance import (
@@ -95,6 +96,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         labels = sample.counts.nonzero()[0].tolist()
         if not labels:
             return DensityFit(densities=tuple(densities), parameter_count=0)
+        limits.check_covariances(len(labels), sample.values.shape[1])
         counts = sample.counts[labels]
         moments = [
             training.memo(("moments", k), mean_and_scatter, sample.of_class(k)) for k in labels
