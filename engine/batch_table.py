@@ -10,6 +10,8 @@ from engine.tables.cells import in_quotes
 from engine.tables.exported import as_text
 
 USUAL_SOURCES = "training", "test", "true", "bayes"  # their columns are there even if empty
+KEYS = "error", "risk", "auc", "rejected"  # under the priors in force
+PLAIN_KEYS = "wrong", "count", "plain_error"
 
 Row = dict[str, str | float | None]
 
@@ -28,8 +30,7 @@ def _row(numbers: Outcome) -> Row:
     row: Row = {"problem": None}
     for source in (*TITLES, "bayes"):
         if (scores := numbers.get(source)) or source in USUAL_SOURCES:
-            keys = ("error", "risk") if source == "bayes" else ("error", "risk", "auc", "rejected")
-            row |= {f"{source}_{key}": scores and scores[key] for key in keys}
+            row |= {f"{source}_{key}": scores and scores[key] for key in _keys(source)}
     for place, probe in enumerate(numbers["at"], 1):
         row[f"at{place}_action"] = probe["action"] or numbers["actions"][-1]
         row |= {f"at{place}_posterior_{k}": p for k, p in enumerate(probe["posterior"], 1)}
@@ -44,6 +45,12 @@ def _row(numbers: Outcome) -> Row:
     for k, (name, count, prior) in enumerate(classes, 1):
         row |= {f"class_{k}": name, f"count_{k}": count, f"prior_{k}": prior}
     return row | {"notes": "; ".join(numbers["notes"])}
+
+
+def _keys(source: str) -> tuple[str, ...]:
+    if source == "bayes":
+        return "error", "risk", "rule_error"
+    return KEYS if source in ("true", "if_model_right") else PLAIN_KEYS + KEYS
 
 
 def _columns(rows: list[Row]) -> list[str]:

@@ -1,7 +1,6 @@
 """Every model on the same data, each as a small picture with its scores."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,23 +13,24 @@ from engine.integration import known_truths
 from engine.memo import Memo
 from engine.models import MODELS, AnyModel
 from engine.models.line import LineModel
+from engine.models.model import Progress
 from engine.plane.handles import line_through
 from engine.plane.picture import Picture, draw_plane
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport, fitted_bounds
 from engine.points import Role
 from engine.scene import Scene, View
-from engine.scores import Scores
-from engine.sources import Source, scores_on
+from engine.scoreboard import Figures, figures_on
+from engine.sources import Source
 
-SOURCES: tuple[Source, ...] = ("validation", "test", "true", "training")  # the first known leads
-MOST_POINTS_FOR_ALL_SCORES = 20_000
+HELD_OUT: tuple[Source, ...] = ("validation", "test", "true")  # the first that is known leads
+MOST_POINTS_FOR_ALL_SCORES = 20_000  # past this, only the leading score, and no cross-validation
 
 
 class Tile(NamedTuple):
     model: AnyModel
     picture: Picture | None = None
-    scores: tuple[tuple[Source, Scores], ...] = ()
+    scores: tuple[tuple[Source, Figures], ...] = ()  # the first is the one to compare
     why_not: str = ""
     why_no_score: str = ""  # a score over fewer classes could not be compared with the others
 
@@ -63,12 +63,11 @@ def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[T
             entered = replace(entered, start=scene.start, pause_at=scene.pause_at)
         # Each model has a memo of its own, so that a new prior or loss refits none of them.
         memo = analysis.memo(("gallery memo", kind), Memo)
-        rival = Analysis(entered, memo=memo, progress=analysis.progress)
-        yield memo("tile", partial(_tile, rival), viewport, paper, entered)
+        yield memo("tile", _tile, entered, viewport, paper, memo=memo, progress=analysis.progress)
 
 
-def _tile(analysis: Analysis, viewport: Viewport, paper: Paper, _: Scene) -> Tile:
-    model = analysis.scene.model
+def _tile(scene: Scene, viewport: Viewport, paper: Paper, memo: Memo, progress: Progress) -> Tile:
+    analysis, model = Analysis(scene, memo=memo, progress=progress), scene.model
     if model.reads_truth and not known_truths(analysis):
         return Tile(model, why_not="not known for these data")
     try:
@@ -81,12 +80,31 @@ def _tile(analysis: Analysis, viewport: Viewport, paper: Paper, _: Scene) -> Til
     if left_out := np.flatnonzero(has_points & ~analysis.fit.present).tolist():
         names = [analysis.scene.names[label] for label in left_out]
         return Tile(model, picture, why_no_score=f"leaves out {', '.join(names)}")
-    scores: list[tuple[Source, Scores]] = []
-    for source in SOURCES:
-        analysis.progress(len(scores) / len(SOURCES))
-        has_cases = source == "true" or len(analysis.rows(Role[source.upper()]))
-        if has_cases and (known := scores_on(analysis, source, precise=False)):
-            scores.append((source, known))
-            if len(analysis.scene.points) > MOST_POINTS_FOR_ALL_SCORES:
-                break
-    return Tile(model, picture, tuple(scores))
+    return Tile(model, picture, tuple(_scores(analysis)))
+
+
+def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:
+    """The known scores. With nothing held out and no truth, cross-validation leads."""
+    is_large, has_any = len(analysis.scene.points) > MOST_POINTS_FOR_ALL_SCORES, False
+    sources: tuple[Source, ...] = (*HELD_OUT, "cross_validated", "training")
+    for index, source in enumerate(sources):
+        analysis.progress(index / len(sources))
+        if source == "cross_validated" and (has_any or is_large):
+            continue
+        if figures := figures_on(analysis, source, precise=False):
+            yield source, figures
+            has_any = True
+            if is_large:
+                return
+
+
+def winners(entered: Iterable[Tile]) -> list[str]:
+    """The kinds of the learnt models with the least held-out risk. Training scores rank none."""
+    risks = {
+        tile.model.kind: figures.plain_risk if figures.risk is None else figures.risk
+        for tile in entered
+        for source, figures in tile.scores[:1]
+        if source != "training" and not tile.model.reads_truth
+    }
+    least = min((risk for risk in risks.values() if risk is not None), default=0)
+    return [kind for kind, risk in risks.items() if risk is not None and risk - least < 1e-12]

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import asdict, fields
 from itertools import zip_longest
 from typing import Any
 
@@ -14,12 +15,21 @@ from engine.analysis import Analysis
 from engine.card import model_card
 from engine.digits.analysis import DigitsAnalysis
 from engine.errors import InputError
+from engine.evaluation import Evaluation
+from engine.integration import BayesFloor
 from engine.points import Role
 from engine.probe import NO_EVIDENCE, Probe
 from engine.scene import Scene
-from engine.scores import Scores
-from engine.sources import SLOW, TITLES, Source, floor_of, roc_on, scores_on
-from engine.wording import counted, number, percent
+from engine.scoreboard import (
+    Figures,
+    columns,
+    counted_figures,
+    evaluation_on,
+    figures_on,
+    floor_rows,
+)
+from engine.sources import SLOW, TITLES, Source, floor_of, roc_on
+from engine.wording import counted, number
 
 Report = dict[str, Any]
 Rows = list[list[str]]
@@ -35,7 +45,7 @@ def report(
     """`at` lists points to work Bayes' rule at; NaN marks a missing feature."""
     if isinstance(analysis, DigitsAnalysis):
         numbers = report(analysis.whole, at, parameters=parameters)
-        numbers["cross_validated"] = _scores(analysis.trial().evaluation.scores)
+        numbers["cross_validated"] = _counted(analysis.trial().evaluation)
         if analysis.pixels is not None:
             numbers["digit"] = _verdict(analysis.probe, analysis.whole.scene)
         return _plain(numbers)
@@ -92,7 +102,8 @@ def _seeing(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
 def _probe(analysis: Analysis, point: Sequence[float]) -> Report:
     scene, gaps, filled = analysis.scene, np.isnan(point), analysis.filled_in() or analysis
     training = analysis.sample(Role.TRAINING).values[:, : len(point)]
-    guess = np.where(gaps, training.sum(axis=0) / max(len(training), 1), point)
+    mean = np.nansum(training, axis=0) / (~np.isnan(training)).sum(axis=0).clip(1)
+    guess = np.where(gaps, mean, point)
     is_filled = gaps.any() or filled is not analysis
     return {
         "point": point,
@@ -113,20 +124,25 @@ def _verdict(probe: Probe, scene: Scene) -> Report:
 def _scores_on(analysis: Analysis, sources: list[Source]) -> Report:
     result: Report = {}
     for source in sources:
-        result[source] = scores = _scores(scores_on(analysis, source))
+        result[source] = scores = _scores(analysis, source)
         if scores and analysis.negative is not None and (curve := roc_on(analysis, source)):
             scores["auc"] = curve.auc
     return result
 
 
-def _scores(scores: Scores | None) -> Report | None:
-    if scores is None:
+def _scores(analysis: Analysis, source: Source) -> Report | None:
+    if evaluation := evaluation_on(analysis, source):
+        return _counted(evaluation)
+    if not (figures := figures_on(analysis, source)):
         return None
-    result = {"error": scores.error, "risk": scores.risk, "auc": None, "rejected": scores.rejected}
-    if scores.confusion is None:
-        return result
-    counts = {"count": scores.count, "wrong": scores.wrong, "interval": scores.interval}
-    return {**result, **counts, "confusion": scores.confusion}
+    scores = {"error": figures.error, "risk": figures.risk, "rejected": figures.rejected}
+    return scores | {"auc": None} | ({"monte_carlo": True} if figures.monte_carlo else {})
+
+
+def _counted(evaluation: Evaluation) -> Report:
+    figures = asdict(counted_figures(evaluation))
+    del figures["monte_carlo"]
+    return figures | {"auc": None, "confusion": evaluation.confusion}
 
 
 def _parameters(analysis: Analysis) -> Report:
@@ -152,7 +168,7 @@ def as_text(numbers: Report) -> str:
             ["Loss, if really", *numbers["classes"]],
             *([action, *(number(cost, 6) for cost in costs)] for action, costs in losses),
         ],
-        [["", "Error", "Risk", "AUC", "No class", "Wrong"], *_score_rows(numbers)],
+        _score_rows(numbers),
         *(_probe_rows(numbers, probe) for probe in [*numbers["at"], numbers.get("digit")] if probe),
         _parameter_rows(numbers["parameters"]) if "parameters" in numbers else [],
         [[f"Note: {note}"] for note in numbers["notes"]],
@@ -182,33 +198,32 @@ def _setting_rows(numbers: Report) -> Rows:
         rows.append(["Threshold", text])
         if cut["on"]:
             rates = f"hits {cut['hits']:.4f}, false alarms {cut['false_alarms']:.4f}"
-            rows.append([f"Chosen on {cut['on']}", rates])
+            is_unseen = cut["on"] == "training" and 1 not in numbers["counts"]
+            rows.append([f"Chosen on {cut['on']}", rates + " (cross-validated)" * is_unseen])
         if cut["worst_prior"] is not None:
             rows.append(["Worst prior", number(cut["worst_prior"], 4)])
     return rows
 
 
 def _score_rows(numbers: Report) -> Rows:
-    rows, filled = [], numbers["filled_in"] or {}
-    for key, title in [*TITLES.items(), ("bayes", "Bayes floor")]:
-        if scores := numbers.get(key):
-            rows.append([title, *_score_cells(scores)])
-        elif key in ("training", "test", "true", "bayes"):
-            rows.append([title, "unknown"])
-        if scores := filled.get(key):
-            rows.append(["  with the mean filled in", *_score_cells(scores)])
-    return rows
-
-
-def _score_cells(scores: Report) -> list[str]:
-    auc, rejected = scores.get("auc"), scores.get("rejected")
-    return [
-        percent(scores["error"]),
-        number(scores["risk"], 4),
-        "" if auc is None else f"{auc:.4f}",
-        percent(rejected) if rejected else "",
-        f"{scores['wrong']:,} of {scores['count']:,}" if "count" in scores else "",
+    filled, loss = numbers["filled_in"] or {}, numbers["loss"]
+    known = [
+        (title, scores)
+        for source in TITLES
+        for title, scores in (
+            (TITLES[source], numbers.get(source)),
+            ("  with the mean filled in", filled.get(source)),
+        )
+        if scores
     ]
+    best = floor_rows(BayesFloor(**numbers["bayes"]), loss) if numbers["bayes"] else {}
+    keys = {each.name for each in fields(Figures)}
+    figures = [Figures(**{key: s[key] for key in keys & s.keys()}) for _, s in known]
+    table = [["", *(title for title, _ in known), *best]]
+    table += [[each.heading, *each.texts] for each in columns([*figures, *best.values()], loss)]
+    if any(aucs := ["" if s["auc"] is None else f"{s['auc']:.4f}" for _, s in known]):
+        table.append(["AUC", *aucs])
+    return list(map(list, zip_longest(*table, fillvalue=""))) if known or best else []
 
 
 def _probe_rows(numbers: Report, probe: Report) -> Rows:

@@ -10,6 +10,13 @@ def row_of(readout, title):
     return next([cell.text for cell in row[1:]] for row in readout.cells if row[0].text == title)
 
 
+def score_of(table, title, column):
+    """A cell of a table of scores. The card breaks "At these priors", and it is then "priors"."""
+    rows = [[cell.text.strip() for cell in row] for row in table.cells]
+    place = next(row.index(column) for row in rows if column in row)
+    return next(row[place] for row in rows if row[0] == title)
+
+
 def boundary_xs(driver):
     driver.settle()
     layers = driver.space.plane.layers

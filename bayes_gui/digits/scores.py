@@ -14,14 +14,15 @@ from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis, Trial
 from engine.digits.families import FAMILIES, family_of
 from engine.digits.scene import IMAGES
-from engine.wording import fixed, percent
+from engine.scoreboard import WEIGHTED, counted_figures, in_words, risk_text, wrong_of
+from engine.wording import percent
 
 HEADINGS = [
     heading("", left=True),
     heading("Parameters", "How many numbers the model learns."),
     heading(
         "Accuracy",
-        "The probability of naming the right digit, under the priors. "
+        "The share of the images that are read rightly. "
         "Each image is judged by a fit that never saw it, with no pixel covered.",
     ),
 ]
@@ -38,7 +39,7 @@ class ScoresPanel(Card):
         self.table = Readout("Cross-validated accuracy", (0, 5.8, 5.2), row_height=1.65)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.setMinimumHeight(em(1.65) * (len(FAMILIES) + 1))
-        self.summary = label(muted=True)
+        self.summary = label(muted=True, wrap=True)
         self.summary.setMinimumWidth(1)
         self.add(self.table, self.summary)
         self._choose = choose
@@ -69,21 +70,25 @@ class ScoresPanel(Card):
 
 
 def _numbers(trial: Trial) -> list[Cell]:
-    scores, count = trial.evaluation.scores, trial.parameter_count
-    assert scores and scores.interval
-    low, high = map(percent, scores.interval)
-    tip = f"By {trial.method} cross-validation. The error is {low} to {high}, at 95% confidence."
+    evaluation, count = trial.evaluation, trial.parameter_count
+    assert evaluation.plain
+    words = in_words(counted_figures(evaluation), evaluation.rule.loss.tolist())
+    tip = f"By {trial.method} cross-validation: {words}."
     size = Cell("none", tip=f"It keeps all {IMAGES:,} images instead.")
-    return [Cell(f"{count:,}") if count else size, Cell(percent(scores.right), scale=1.15, tip=tip)]
+    accuracy = Cell(percent(evaluation.plain.right), scale=1.15, tip=tip)
+    return [Cell(f"{count:,}") if count else size, accuracy]
 
 
 def _summary(trial: Trial | None) -> str:
     if not trial or not (scores := trial.evaluation.scores):
         return "Cross-validating…"
-    error = f"Error {percent(scores.error)}"
-    if len(scores.loss) == len(scores.priors):
-        return f"{error} · {trial.method}"
-    return f"{error} · reject {percent(scores.rejected)} · risk {fixed(scores.risk)}"
+    figures = counted_figures(trial.evaluation, intervals=False)
+    plain = f"{wrong_of(figures)} wrong, {percent(scores.plain.error)} · {trial.method}"
+    more = [f"error {percent(scores.error)}"] if figures.is_weighted else []
+    if len(scores.loss) > len(scores.priors):
+        more += [f"rejected {percent(scores.rejected)}", f"risk {risk_text(scores.risk)}"]
+    lead = f"{WEIGHTED}: " if figures.is_weighted else ""
+    return f"{plain}\n{lead}{' · '.join(more)}" if more else plain
 
 
 def _standing(analysis: DigitsAnalysis, stage: Stage) -> Standing:

@@ -1,42 +1,54 @@
-"""Every score side by side, the confusion matrix, and the held-out split."""
+"""Every score with its interval, and the held-out split."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from bayes_gui.document import same_work
 from bayes_gui.panels.binding import bound
-from bayes_gui.panels.scores import BLANK, MEANINGS, UNKNOWN
+from bayes_gui.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.widgets.controls import label
+from bayes_gui.task import Task
+from bayes_gui.widgets.controls import button, label
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.widgets.readout import Cell, Readout, heading
+from bayes_gui.widgets.readout import Cell
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
-from engine.integration import IntegratedScores
+from engine.models.model import Progress
 from engine.points import Role
 from engine.scene import Scene
-from engine.scores import Scores
-from engine.sources import SLOW, TITLES, floor_of, scores_on
+from engine.scoreboard import columns, figures_on
+from engine.sources import ROLES, SLOW, TITLES, Source
 from engine.splitting import cross_validate, held_out_shares, split
-from engine.wording import fixed, parse_number, percent
+from engine.wording import parse_number
 
-HEADING_TIPS = {
-    "95% interval": "Wilson's interval for the error.",
-    "If accepted": "The error among the cases that are not rejected.",
-}
 ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
 
 
+class Table(NamedTuple):
+    scene: Scene
+    rows: dict[str, Row | None]  # None for a score that is still to come
+
+
 class AllScoresPanel(QWidget):
-    """The slow scores are greyed until they catch up."""
+    """The slow scores are greyed until they catch up. Those on all features come on request."""
 
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
-        self.table = Readout("All scores", (0, 4.4, 4.6, 8, 6.4, 4.6), row_height=1.55)
-        self._slow: dict[str, list[Cell]] = {}
+        self.document = document
+        self.table = ScoreTable("All scores", row_height=1.5)
+        self._shown: Table | None = None
+        self._last: dict[str, Row] = {}
+        self._on_all: tuple[Scene, list[Row]] | None = None
+        self.fitting = Task(self, must_wait=lambda: False)
+        self.fitting.failed.connect(document.refused)
+        self.fitting.changed.connect(self._show_button)
+        self.fitting.end_with_application()
+        self.destroyed.connect(partial(_abandon, self.fitting))
+        self.all_features = button("Fit all features", ALL_FEATURES, self._fit_or_stop)
         self.shares = {
             role: bound(
                 document,
@@ -60,33 +72,60 @@ class AllScoresPanel(QWidget):
             validation,
             label("to validate", muted=True),
             None,
+            self.all_features,
         )
         self.setLayout(column(self.table, None, holding))
 
     def job(self, stage: Stage) -> Job | None:
         return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
 
-    def show_result(self, table: "Table | None") -> None:
+    def show_result(self, table: Table | None) -> None:
+        self._shown = table
+        self._show_button()
         if not table:
             self.table.show_cells([])
             return
-        rows = []
-        for key, cells in table.rows.items():
-            if cells:
-                self._slow[key] = cells
-            stale = [cell._replace(ink="faint") for cell in self._slow.get(key, [])]
-            rows.append(
-                cells or stale or [heading(TITLES.get(key, key), left=True), Cell("…", "faint")]
-            )
-        width = len(rows[0])
-        self.table.show_cells([(cells + [BLANK] * width)[:width] for cells in rows])
-        for role, field in self.shares.items():
-            field.show_value(table.shares[role], f"{table.shares[role]:.0%}")
+        self._last = {
+            key: each or self._last[key]._replace(ink="faint")
+            for key, each in table.rows.items()
+            if each or key in self._last
+        }
+        if self._on_all and not same_work(self._on_all[0], table.scene):
+            self._on_all = None
+            self.fitting.cancel()
+        rows = [*self._last.values(), *(self._on_all[1] if self._on_all else ())]
+        texts = columns([each.figures for each in rows], table.scene.loss_rows)
+        self.table.show_cells([[Cell(""), *headings(texts)], *body(rows, texts)])
+        for role, share in held_out_shares(table.scene).items():
+            self.shares[role].show_value(share, f"{share:.0%}")
+
+    def _fit_or_stop(self) -> None:
+        if self.fitting.is_busy:
+            self.fitting.cancel()
+            return
+        scene = self.document.scene
+        self._on_all = scene, []
+        self.fitting.start(
+            "Fitting all features", partial(_on_all_features, scene), partial(self._take, scene)
+        )
+
+    def _take(self, scene: Scene, rows: list[Row]) -> None:
+        self._on_all = scene, rows
+        self.show_result(self._shown)
+        self.table.scrollToBottom()
+
+    def _show_button(self) -> None:
+        scene = self.document.scene
+        has_more = scene.measured > 2 and not scene.model.plane_only and scene.layout != "line"
+        self.all_features.setVisible(has_more)
+        self.all_features.setText(
+            "Stop fitting" if self.fitting.is_busy else f"Fit all {scene.measured:,} features"
+        )
 
 
-class Table(NamedTuple):
-    rows: dict[Any, list[Cell]]  # empty for a score that is still to come
-    shares: dict[Role, float]
+def _abandon(task: Task) -> None:
+    """Stop a task's thread without touching Qt, whose objects are being destroyed."""
+    task.meter.is_cancelled = True
 
 
 def _with_share(role: Role, scene: Scene, text: str) -> Scene:
@@ -99,55 +138,27 @@ def _with_share(role: Role, scene: Scene, text: str) -> Scene:
 
 
 def _table(analysis: Analysis, precise: bool) -> Table:
-    titles = ["", "Risk", "Error", "95% interval", "Wrong"]
-    titles += (
-        ["Right", "Rejected", "If accepted"]
-        if analysis.scene.actions != analysis.scene.names
-        else []
-    )
-    rows: dict[Any, list[Cell]] = {
-        "titles": [heading(title, HEADING_TIPS.get(title, "")) for title in titles]
-    }
-    for source, title in TITLES.items():
+    rows: dict[str, Row | None] = {}
+    for source in TITLES:
         if source in SLOW and not precise:
-            rows[source] = []
-        elif source != "validation" or len(analysis.rows(Role.VALIDATION)):
-            if source == "cross_validated" and (folds := cross_validate(analysis)):
-                title = (
-                    f"{title}, {folds.method}"
-                    if "fold" in folds.method
-                    else folds.method.capitalize()
-                )
-            rows[source] = [
-                heading(title, MEANINGS[source], left=True),
-                *_figures(scores_on(analysis, source, precise)),
-            ]
-    floor = floor_of(analysis, precise)
-    figures = (
-        [Cell(fixed(floor.risk), bold=True), Cell(percent(floor.error))] if floor else [UNKNOWN]
-    )
-    rows["bayes"] = [heading("Bayes floor", MEANINGS["bayes"], left=True), *figures]
-    scene = analysis.scene
-    if scene.measured > 2 and not scene.model.plane_only:
-        whole = analysis.beside("all features", replace(scene, start=None), all_features=True)
-        for source in "training", "test", "cross_validated":
-            title = f"{TITLES[source]}, on all {scene.measured} features"
-            figures = _figures(scores_on(whole, source)) if precise else []
-            rows[title] = figures and [heading(title, ALL_FEATURES, left=True), *figures]
-    return Table(rows, held_out_shares(analysis.scene))
+            rows[source] = None
+        elif figures := figures_on(analysis, source, precise):
+            rows[source] = Row(_title(analysis, source), MEANINGS[source], figures)
+    return Table(analysis.scene, rows | {each.title: each for each in best_rows(analysis, precise)})
 
 
-def _figures(scores: Scores | None) -> list[Cell]:
-    if not scores:
-        return [UNKNOWN]
-    is_random = isinstance(scores, IntegratedScores) and scores.monte_carlo
-    interval, accepted = scores.interval, scores.error_among_accepted
-    texts = [
-        percent(scores.error),
-        " – ".join(map(percent, interval)) if interval else "Monte Carlo" if is_random else "",
-        f"{scores.wrong:,} of {scores.count:,}" if scores.count else "",
-        percent(scores.right),
-        percent(scores.rejected),
-        "" if accepted is None else percent(accepted),
+def _title(analysis: Analysis, source: Source) -> str:
+    if source != "cross_validated" or not (folds := cross_validate(analysis)):
+        return TITLES[source]
+    method = folds.method
+    return f"{TITLES[source]}, {method}" if "fold" in method else method.capitalize()
+
+
+def _on_all_features(scene: Scene, progress: Progress) -> list[Row]:
+    analysis = Analysis(replace(scene, start=None), all_features=True, progress=progress)
+    sources: tuple[Source, ...] = (*ROLES, "cross_validated")
+    return [
+        Row(f"{TITLES[source]}, on all {scene.measured:,} features", ALL_FEATURES, figures)
+        for source in sources
+        if (figures := figures_on(analysis, source))
     ]
-    return [Cell(fixed(scores.risk), bold=True), *map(Cell, texts)]

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from bayes_gui.drawing import blit, pen, stamp, stroke
+from bayes_gui.lettering import Type
 from bayes_gui.markers import sprite
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.theme import colour, em, font, paper
@@ -16,19 +17,27 @@ from bayes_gui.widgets.layout import column
 from bayes_gui.worker import Job, Stage
 from engine import edits
 from engine.analysis import Analysis
-from engine.gallery import Tile, contest, entrant, tiles
+from engine.gallery import Tile, contest, entrant, tiles, winners
 from engine.models import MODELS
 from engine.plane.picture import Picture
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
 from engine.points import Role
 from engine.scene import Scene
+from engine.scoreboard import Figures, in_words, is_zero_one, risk_text, wrong_of
 from engine.sources import TITLES
-from engine.wording import fixed, percent
+from engine.wording import percent
 
 COLUMNS = 5
 MOST_DOTS = 2_000
-TEXT_LINE, EDGE = 1.15, 0.25  # in ems
+SCALES = (
+    0.9,
+    0.82,
+    0.76,
+    0.7,
+    0.64,
+)  # of the type; only a title may have the first
+TEXT_LINE, EDGE = 1.05, 0.25  # in ems
 
 
 class GalleryPanel(QWidget):
@@ -89,16 +98,11 @@ class GalleryPanel(QWidget):
             and each.contest == now
             and (kind != scene.model.kind or each.tile.model == scene.model)
         }
-        leads = {kind: tile.scores[0] for kind, tile in fresh.items() if tile.scores}
-        risks = {kind: scores.risk for kind, (_, scores) in leads.items() if kind != "truth"}
-        least = min(risks.values(), default=None) if len(fresh) == len(self.buttons) else None
+        best = winners(fresh.values()) if len(fresh) == len(self.buttons) else []
         for kind, each in self.buttons.items():
-            is_best = least is not None and risks.get(kind) == least
-            each.show_state(kind not in fresh, kind == scene.model.kind, is_best)
-        if leads:
-            source = next(iter(leads.values()))[0]
-            warning = ", which flatter a flexible model" if source == "training" else ""
-            self.caption.setText(f"{TITLES[source]} error and risk{warning}. {self._invitation}")
+            each.show_state(kind not in fresh, kind == scene.model.kind, kind in best)
+        if scored := [tile for tile in fresh.values() if tile.scores]:
+            self.caption.setText(f"{_caption(scored, scene)} {self._invitation}")
 
 
 class TileButton(QAbstractButton):
@@ -112,20 +116,14 @@ class TileButton(QAbstractButton):
         self.tile: Tile | None = None
         self.contest: Scene | None = None
         self.is_stale, self.is_chosen, self.is_best = True, False, False
+        self.lines = "", ""  # of scores, under the title
         self._picture = QPixmap()
 
     @property
     def frame(self) -> QRect:
         """Of the picture."""
         edge = em(EDGE)
-        return self.rect().adjusted(edge, edge, -edge, -edge - 2 * em(TEXT_LINE))
-
-    @property
-    def score(self) -> str:
-        if not self.tile or not self.tile.scores:
-            return self.tile.why_no_score if self.tile else ""
-        scores = self.tile.scores[0][1]
-        return f"{percent(scores.error)} · {fixed(scores.risk)}"
+        return self.rect().adjusted(edge, edge, -edge, -edge - 3 * em(TEXT_LINE))
 
     def show_tile(self, scene: Scene, tile: Tile) -> None:
         self.contest = contest(scene)
@@ -134,10 +132,9 @@ class TileButton(QAbstractButton):
         self.tile, picture = tile, tile.picture
         self._picture = thumbnail(scene, picture.viewport, picture) if picture else QPixmap()
         self.setEnabled(not tile.why_not)
-        lines = [
-            f"{TITLES[on]}: error {percent(s.error)}, risk {fixed(s.risk)}."
-            for on, s in tile.scores
-        ]
+        loss = scene.loss_rows
+        self.lines = _lines(tile.scores[0][1], scene) if tile.scores else (tile.why_no_score, "")
+        lines = [f"{TITLES[on]}: {in_words(figures, loss)}." for on, figures in tile.scores]
         why = tile.why_not or tile.why_no_score
         words = f"{self.text()}: {why}." if why else " ".join([f"{self.text()}.", *lines])
         self.setToolTip(tooltip(words))
@@ -166,18 +163,46 @@ class TileButton(QAbstractButton):
                 painter.drawText(frame, centre | Qt.TextFlag.TextWordWrap, why_not)
             else:
                 painter.drawPixmap(frame, self._picture)
-            line = QRect(0, frame.bottom() + 1, self.width(), em(TEXT_LINE))
-            painter.setPen(colour("ink" if self.isEnabled() else "faint"))
-            title, score = (
-                painter.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, line.width() - em(0.3)
-                )
-                for text in (self.text(), self.score)
-            )
-            painter.drawText(line, centre, title)
-            painter.setFont(font(0.9, bold=self.is_best))
-            painter.setPen(colour("ink" if self.is_best else "muted"))
-            painter.drawText(line.translated(0, line.height()), centre, score)
+            room = self.width() - em(0.5)
+            for index, text in enumerate((self.text(), *self.lines)):
+                ink = "ink" if self.is_best or not index else "muted"
+                ink = ink if self.isEnabled() else "faint"
+                # The type shrinks a little before any digit is cut.
+                faces = [Type(scale, self.is_best) for scale in SCALES[bool(index) :]]
+                face = next((each for each in faces if each.width(text) <= room), faces[-1])
+                middle = frame.bottom() + 1 + (index + 0.5) * em(TEXT_LINE)
+                face.write(painter, face.cut(text, room), ink, self.width() / 2, middle, "centre")
+
+
+def _lines(figures: Figures, scene: Scene) -> tuple[str, str]:
+    """The plain count and share; then the interval, after the weighted error if that differs."""
+    first = percent(figures.error or 0)
+    second, interval = [], figures.interval or figures.plain_interval
+    if figures.plain_error is not None:
+        first = f"{wrong_of(figures)}, {percent(figures.plain_error)}"
+    if figures.error is not None and figures.is_weighted:
+        second.append(percent(figures.error))
+    if interval:
+        decimals = 0 if interval[1] >= 0.1 else 1
+        second.append("({}–{}%)".format(*(f"{100 * end:.{decimals}f}" for end in interval)))
+    if not is_zero_one(scene.loss_rows):
+        risk = risk_text(figures.plain_risk if figures.risk is None else figures.risk)
+        second.append(f"· {risk}" if second else risk)
+    return first, " ".join(second)
+
+
+def _caption(scored: list[Tile], scene: Scene) -> str:
+    """What the tiles' figures are."""
+    source, leads = scored[0].scores[0][0], [tile.scores[0][1] for tile in scored]
+    if source == "training":
+        return "Training error, which flatters. Hold points out under Scores to rank the models."
+    parts = {
+        "error at these priors": any(each.error is not None and each.is_weighted for each in leads),
+        "(95% interval)": source != "true",
+        "risk": not is_zero_one(scene.loss_rows),
+    }
+    below = " ".join(part for part, is_shown in parts.items() if is_shown).replace(") ", ") · ")
+    return f"{TITLES[source]} error{f', and below it: {below}' if below else ''}."
 
 
 def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPixmap:

@@ -9,20 +9,22 @@ from msgspec.structs import replace
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers
+from engine.cross_validation import folds_of
 from engine.densities.histogram import Binary
 from engine.digits.completion import map_estimate
 from engine.digits.data import digit_points, shown_pixels
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import FULL, PIXELS, DigitsScene
 from engine.evaluation import Evaluation
-from engine.memo import Memo
+from engine.learner import Learner
+from engine.memo import Memo, same
 from engine.missing import PartialFit
 from engine.models import DensityFit, Fit
 from engine.models.knn import KnnModel
 from engine.models.model import Progress, unwatched
-from engine.points import Role
+from engine.points import Points, Role
 from engine.probe import Probe, work_through
-from engine.splitting import FOLDS, cross_validate, shuffled_ranks
+from engine.splitting import cross_validate
 
 MOST_TRIALS = 40  # that are remembered
 
@@ -66,9 +68,8 @@ class DigitsAnalysis:
         reader, keep = self._reader, tuple(np.flatnonzero(~np.isnan(self.seen)).tolist())
         fit = reader.fit
         if len(keep) < PIXELS:
-            part = self.memo(
-                "uncovered", lambda *_: reader.fit_on(keep) if keep else None, fit, keep
-            )
+            inputs = reader.learner, reader.learnt, keep
+            part = self.memo("uncovered", Learner.restricted, *inputs) if keep else None
             fit = PartialFit.of(fit, keep, part)
         log_likelihoods = fit.log_likelihoods(self.seen[None])
         if keep and isinstance(self.scene.model, KnnModel):
@@ -106,11 +107,9 @@ class DigitsAnalysis:
         rule = whole.rule
         if model != self.scene.model:  # the scene's own may disregard the priors
             rule = self.memo("common rule", type(rule).under, rule, self.priors)
-        old = trial.evaluation
-        if old.rule is not rule or not np.array_equal(old.priors, self.priors):
-            trial = trial._replace(
-                evaluation=dataclasses.replace(old, rule=rule, priors=self.priors)
-            )
+        old, priors = trial.evaluation, whole.scoring_priors
+        if old.rule is not rule or not same(old.priors, priors):
+            trial = trial._replace(evaluation=dataclasses.replace(old, rule=rule, priors=priors))
         self._trials.pop(key, None)
         self._trials[key] = trial  # last, as the most recently used
         if len(self._trials) > MOST_TRIALS:
@@ -134,15 +133,19 @@ class DigitsAnalysis:
             return self.whole
         folds: Integers = np.arange(len(points))
         if not isinstance(self.scene.model, KnnModel):
-            folds = self.memo("ranks", shuffled_ranks, points.labels, self.scene.seed) % FOLDS
+            folds = self.memo("folds", folds_of, points.labels, self.scene.seed)
         roles = np.where(folds == folds[row], Role.TEST, Role.TRAINING)
-        held = self.memo("held out", lambda roles: dataclasses.replace(points, roles=roles), roles)
+        held = self.memo("held out", _with_roles, roles)
         memo = self.memo("held-out memo", Memo)
         return Analysis(self.scene.on(held), all_features=True, memo=memo, progress=self.progress)
 
     def _analysis(self, scene: DigitsScene, memo: Memo) -> Analysis:
         plane = scene.on(digit_points())
         return Analysis(plane, all_features=True, memo=memo, progress=self.progress)
+
+
+def _with_roles(roles: Integers) -> Points:
+    return dataclasses.replace(digit_points(), roles=roles)
 
 
 def _sampled(fit: Fit, seed: int, count: int) -> Floats | None:

@@ -9,7 +9,7 @@ def _trial(digits: DigitsAnalysis, *family: int) -> Trial:
 
 
 def _accuracy(digits: DigitsAnalysis, *family: int) -> float:
-    return known(_trial(digits, *family).evaluation.scores).right
+    return known(_trial(digits, *family).evaluation.plain).right
 
 
 def _mistake(digits: DigitsAnalysis) -> tuple[int, int]:

@@ -75,11 +75,16 @@ def quoted(
     if not 1 <= quote.step <= len(lesson.steps):
         return UNKNOWN
     scene = lesson.steps[quote.step - 1].scene
-    values: dict[str, Value] = memo(("quoted from step", quote.step), lambda _: {}, scene)
+    values = memo(("quoted from step", quote.step), _no_values, scene)
     if quote.name not in values:
         written = _analysed(scene, memo(("quoted steps", scene.kind), Memo), progress)
         values[quote.name] = _value(quote.name, written, True)
     return printed(values[quote.name], quote.style)
+
+
+def _no_values(_: Saved) -> dict[str, Value]:
+    """An empty store for a scene's quoted numbers, which the memo keeps while the scene stays."""
+    return {}
 
 
 def _analysed(scene: Saved, memo: Memo, progress: Progress) -> object:

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from scenes import clouds, drawn
+from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from engine.analysis import Analysis
 from engine.errors import Cancelled
-from engine.gallery import tiles
+from engine.gallery import tiles, winners
 from engine.memo import Memo
 from engine.models import MODELS
 from engine.models.logistic import LogisticModel
@@ -39,7 +40,8 @@ def test_a_pan_redraws_nothing_and_a_prior_refits_nothing(monkeypatch):
     panned = gallery(scene.viewed(bounds=((0, 1), (0, 1)), probe=(1, 1)), memo=memo)
     assert all(panned[kind] is first[kind] for kind in MODELS)
     tilted = gallery(replace(scene, priors=(9.0, 1.0)), memo=memo)
-    assert tilted["logistic"].scores[0][1].priors == pytest.approx([0.9, 0.1])
+    assert tilted["logistic"].scores[0][1].is_weighted
+    assert not first["logistic"].scores[0][1].is_weighted
 
 
 def test_it_can_be_cancelled_between_tiles():
@@ -65,3 +67,20 @@ def test_a_model_that_leaves_out_a_class_has_no_score():
     assert (found["line"].scores, found["line"].why_no_score[:10]) == ((), "leaves out")
     assert found["line"].picture
     assert found["gaussian"].scores
+
+
+def test_with_nothing_held_out_cross_validation_ranks_the_models():
+    found = gallery(drawn(*TRAINING, model={"kind": "knn", "k": 1}))
+    (lead, left_out), (_, training) = found["knn"].scores
+    values, labels = np.vstack(TRAINING), np.repeat([0, 1], 30)
+    right = cross_val_score(KNeighborsClassifier(1), values, labels, cv=LeaveOneOut()).sum()
+    assert (lead, left_out.wrong, training.wrong) == ("cross_validated", 60 - right, 0)
+    assert left_out.interval[0] < left_out.error < left_out.interval[1]
+    assert winners(found.values()) and "knn" not in winners(found.values())
+
+
+def test_training_scores_rank_nothing(monkeypatch):
+    monkeypatch.setattr("engine.gallery.MOST_POINTS_FOR_ALL_SCORES", 59)
+    found = gallery(drawn(*TRAINING))
+    assert [source for source, _ in found["knn"].scores] == ["training"]
+    assert winners(found.values()) == []

@@ -19,7 +19,8 @@ def test_typed_priors_and_losses_give_the_textbook_numbers(drive):
     driver.click(*loss_cell(driver, 0, 1))
     driver.type("5")
     assert boundary_xs(driver) == pytest.approx((0.541855,) * 2, abs=0.01)
-    assert row_of(driver.space.scores.table, "Risk")[2:] == ["0.317", "0.317"]
+    for title in "True", "Bayes rule":
+        assert row_of(driver.space.scores.table, title) == ["22.0%", "0.317"]
     assert driver.space.roc.reading.points[0] == pytest.approx((0.293959, 0.9276), abs=2e-4)
     assert driver.space.probe.verdict.text == "Say B, though A is likelier"
     assert "0.4\n= 0.2 (losses) × 2 (priors)" in driver.space.decision.rule.words.text()

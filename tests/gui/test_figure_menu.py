@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from command_line import ROOT, reported, run, saved
 from msgspec.structs import replace
+from panels import row_of
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -181,9 +182,10 @@ def test_report_gives_the_windows_numbers_after_a_drag(drive, target, tmp_path, 
     numbers = reported(file, "--at", "{},{}".format(*driver.document.probe))
 
     space, sources = driver.space, [numbers[key] for key in ("training", "test", "true", "bayes")]
-    risks, errors = ([cell.text for cell in row[1:]] for row in space.scores.table.cells[1:3])
-    assert risks == [f"{each['risk']:.3f}" for each in sources]
-    assert errors == [f"{each['error']:.1%}" for each in sources]
+    titles = "Training", "Test", "True", "Bayes rule"
+    assert [row_of(space.scores.table, title)[-2:] for title in titles] == [
+        [f"{each.get('rule_error', each['error']):.1%}", f"{each['risk']:.3f}"] for each in sources
+    ]
     assert space.roc.reading.curve.auc == numbers["test"]["auc"]
     posteriors = [float(row[-1].text) for row in space.probe.bayes.cells[1:3]]
     assert posteriors == pytest.approx(numbers["at"][0]["posterior"], abs=5e-4)
@@ -208,6 +210,7 @@ def test_a_change_of_theme_ends_an_export_and_says_so(drive, target):
 QUIT_MEANWHILE = """
 import sys
 from pathlib import Path
+from panels import row_of
 from PySide6.QtCore import QTimer
 from bayes_gui.app import application
 from bayes_gui.exports import making

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from panels import row_of
+from panels import score_of
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -101,7 +101,7 @@ def test_every_model_works_with_every_page_tab_and_colouring(drive):
         driver.open_drawer(pages[index % len(pages)])
         driver.window.grab()
         assert driver.scene.model.title == model.title
-        assert float(row_of(space.scores.table, "Risk")[2]) >= 0.157
+        assert float(score_of(space.scores.table, "True", "Risk")) >= 0.157
     assert driver.window.size().toTuple() == (1280, 720)
 
 
@@ -198,6 +198,6 @@ def test_plane_probe_roc_point_and_scores_agree(drive, seed, kind, rule):
     said = analysis.decide(scene.points.values)
     assert sorted(space.plane.layers.mistaken) == np.flatnonzero(said != labels).tolist()
     assert space.roc.reading.points[0] == pytest.approx((said[:30].mean(), said[30:].mean()))
-    assert row_of(space.scores.table, "Wrong")[0] == f"{(said != labels).sum()}/60"
+    assert score_of(space.scores.table, "Training", "Wrong") == f"{(said != labels).sum()} of 60"
     assert f"Say {scene.names[analysis.decide([scene.view.probe])[0]]}" in space.probe.verdict.text
     driver.window.hide()

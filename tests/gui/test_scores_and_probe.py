@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
-from panels import VIEW, loss_cell, row_of
+from panels import VIEW, loss_cell, row_of, score_of
 from PySide6.QtCore import QPoint
 from scenes import clouds, drawn, fish, known, normal, written
 
@@ -18,7 +17,7 @@ def test_a_question_mark_in_the_probe_marginalises_everywhere(drive):
     assert row_of(driver.space.probe.bayes, "C")[-1] == "0.787"
     assert driver.space.probe.filled_in.text() == "Filling in the mean says B (0.915)"
     assert "not observed" in driver.space.plane.x_axis.label.toPlainText()
-    assert float(row_of(driver.space.scores.table, "Filled in")[2]) > 0.4
+    assert float(score_of(driver.space.scores.table, "filled in", "Error")[:-1]) > 40
     assert len(driver.space.plane.layers.rivals["filled in"])
 
 
@@ -41,11 +40,8 @@ def test_a_pin_keeps_the_rule_and_shows_what_it_would_cost_now(drive):
     driver.type("5")
     driver.settle()
     table = driver.space.scores.table
-    assert [row_of(table, title)[2] for title in ("Risk", "Pinned", "… now")] == [
-        "0.317",
-        "0.145",
-        "0.487",
-    ]
+    risks = [score_of(table, title, "Risk") for title in ("True", "pinned, then", "pinned, now")]
+    assert risks == ["0.317", "0.145", "0.487"]
     assert np.nanmean(driver.space.plane.layers.rivals["pinned"][:, 0]) == pytest.approx(
         1.346574, abs=0.01
     )
@@ -58,23 +54,17 @@ def test_a_pin_is_repriced_when_reject_arrives_and_dropped_with_its_classes(driv
     driver.click(*loss_cell(driver, 0, 1))
     driver.type("3")
     driver.settle()
-    assert row_of(driver.space.scores.table, "… now")[2] == "0.317"  # (1 + 3) / 2 x 0.1587
+    table = driver.space.scores.table
+    assert score_of(table, "pinned, now", "Risk") == "0.317"  # (1 + 3) / 2 x 0.1587
     driver.click(driver.space.data.add_button)
     assert driver.document.pinned is None
 
 
 def test_knn_leads_with_each_point_left_out(drive):
     table = drive(drawn(*clouds(0, 2, 50, 0.5), model={"kind": "knn", "k": 1})).space.scores.table
-    assert (row_of(table, "Scores")[0], row_of(table, "Training")[0]) == ("Left out", "0.0%")
-    assert float(row_of(table, "Risk")[0]) > 0.1
-
-
-def test_the_bayes_error_is_muted_where_a_rule_may_decline(drive):
-    driver = drive()
-    assert driver.space.scores.table.cells[2][-1].ink == "ink"
-    driver.document.edit("Reject", replace, reject=0.1)
-    driver.settle()
-    assert driver.space.scores.table.cells[2][-1].ink == "muted"
+    assert [row[0].text for row in table.cells[1:]] == ["Left out", "Training"]
+    assert row_of(table, "Training") == ["0 of 100", "0.0%"]
+    assert float(score_of(table, "Left out", "Error")[:-1]) > 10
 
 
 def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
@@ -84,11 +74,11 @@ def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
     counts, rates = driver.space.confusion.unit.buttons.values()
     assert not counts.isEnabled()
     assert rates.isChecked()
-    assert "Wrong" not in [cells[0].text for cells in driver.space.scores.table.cells]
+    assert row_of(driver.space.scores.table, "Scores") == ["Error"]
 
 
 def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
-    table = drive(fish()).space.scores.table
+    table = drive(fish()).space.probe.risks
     table.show_cells([[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]])
     image = table.viewport().grab().toImage()
 
