@@ -48,7 +48,9 @@ class ModelPanel(Card):
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.add(self.kind, self._form, self.summary)
         document.watch(lambda scene: scene.model.kind, self._build)
-        document.watch(lambda scene: scene.model, lambda _: self._show_settings())
+        document.watch(
+            lambda scene: (scene.model, scene.from_table), lambda _: self._show_settings()
+        )
 
     def choose(self, kind: str) -> None:
         if kind != self.document.scene.model.kind:
@@ -71,14 +73,15 @@ class ModelPanel(Card):
         self.settings = [Setting(self.document, field) for field in record.fields]
         self.settings.sort(key=lambda setting: setting.is_rare)
         replace_contents(self._form, boxed(column(*self.settings)))
-        self.more.setVisible(any(setting.is_rare for setting in self.settings))
 
     def _show_settings(self) -> None:
-        """A rare setting that is not at its default stays in sight."""
-        model = self.document.scene.model
+        """A rare setting that is not at its default stays in sight. A table shows Standardise."""
+        model, from_table = self.document.scene.model, self.document.scene.from_table
+        self.more.setVisible(any(each.is_rare and model.uses(each.name) for each in self.settings))
         for setting in self.settings:
             value = getattr(model, setting.name)
-            is_folded = setting.is_rare and not self.more.isChecked() and value == setting.default
+            is_rare = setting.is_rare and not (setting.name == "standardise" and from_table)
+            is_folded = is_rare and not self.more.isChecked() and value == setting.default
             setting.setVisible(model.uses(setting.name) and not is_folded)
             is_automatic = setting.name == "standardise" and value is None
             setting.show_value(self._is_standardised if is_automatic else value)

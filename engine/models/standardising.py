@@ -17,6 +17,7 @@ StandardiseSetting = Annotated[
         title="Standardise",
         description="Measure each feature in its own standard deviations. Until you choose, it is "
         "on for a table whose features are in plainly unlike units.",
+        extra={"rare": True},
     ),
 ]
 

@@ -1,9 +1,18 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox
+from scenes import clouds, drawn
 
 from engine.datasets import DATASETS
-from engine.opening import open_file
+from engine.opening import open_file, parse_model
 from engine.projection import set_axes
+
+
+def test_for_drawn_points_the_box_is_under_more(drive):
+    driver = drive(drawn(*clouds(0, 2, 10)).but(model=parse_model("knn")))
+    setting = next(s for s in driver.space.model.settings if s.name == "standardise")
+    assert not setting.isVisible()
+    driver.click(driver.space.model.more)
+    assert setting.isVisible()
 
 
 def test_the_box_shows_what_is_in_force_and_a_click_overrides_it(drive):
