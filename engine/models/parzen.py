@@ -12,7 +12,7 @@ from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import feature_variances
 from engine.models.model import DensityFit, Model, Training
 from engine.models.spread import floored_spreads
-from engine.models.standardising import StandardiseSetting, standard_units
+from engine.models.standardising import StandardiseSetting, standard_units, winsorised
 
 Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
 
@@ -60,6 +60,6 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
 
 
 def scotts_rule(points: Floats) -> Floats:
-    """Each feature's standard deviation, times n^(-1/(d + 4))."""
+    """Each feature's standard deviation, times n^(-1/(d + 4)). A wild value does not widen it."""
     count, dimensions = points.shape
-    return np.sqrt(feature_variances(points)) * count ** (-1 / (dimensions + 4))
+    return np.sqrt(feature_variances(winsorised(points))) * count ** (-1 / (dimensions + 4))

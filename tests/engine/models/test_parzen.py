@@ -39,6 +39,13 @@ def test_automatic_bandwidth_is_scotts_rule_for_each_feature():
     assert analysed(points).fit.parameters(0)["bandwidth"] == pytest.approx(expected)
 
 
+def test_one_wild_value_hardly_widens_the_automatic_bandwidth():
+    points = clouds(1)[0]
+    usual = analysed(points).fit.parameters(0)["bandwidth"]
+    with_typo = analysed(np.vstack([points, [0, 7777]])).fit.parameters(0)["bandwidth"]
+    assert with_typo == pytest.approx(usual, rel=0.1)
+
+
 @pytest.mark.parametrize("bandwidth", [0.003, 0.08, 2])
 @pytest.mark.parametrize(("middle", "half"), [(0, 6), (0, 500), (40, 3), (1e6, 1), (1, 1e-6)])
 @pytest.mark.parametrize("width", [23, 60])
