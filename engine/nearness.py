@@ -27,7 +27,7 @@ def nearness(analysis: Analysis, place: tuple[float, float]) -> Nearness | None:
     fit, at = analysis.fit, np.array([place])
     labels = np.flatnonzero(fit.present).tolist()
     if isinstance(fit, KnnFit) and fit.electorate:
-        near = fit.neighbours(at[0])
+        near = analysis.memo("probe's neighbours", KnnFit.neighbours, fit, at[0])
         spokes = list(zip(near.labels[:MOST_SPOKES].tolist(), near.places, strict=False))
         ball = at + near.distances[-1] * fit.electorate.metric.unit_ball()
         return Nearness(

@@ -1,16 +1,16 @@
 """Bayes' rule worked at one point."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from decimal import Decimal
+from typing import NamedTuple
 
 from engine.arrays import Floats, log, log_sum_exp
 from engine.decision import Rule
+from engine.rounding import probability
 
 NO_EVIDENCE = "no class could have made this point, so its posterior is the prior"
 
 
-@dataclass(frozen=True, eq=False)
-class Probe:
+class Probe(NamedTuple):
     """Each array has an entry for each class, but `risks`, which has one for each action."""
 
     log_likelihoods: Floats
@@ -20,14 +20,23 @@ class Probe:
     action: int
     tied: bool
 
-    @cached_property
+    @property
     def log_joint(self) -> Floats:
         return self.log_likelihoods + log(self.priors)
 
-    @cached_property
+    @property
     def log_evidence(self) -> float:
         """ln p(x). It is -inf where no class could have made x; the posterior is then the prior."""
         return float(log_sum_exp(self.log_joint))
+
+    @property
+    def rounded_posterior(self) -> list[Decimal]:
+        """As it is shown."""
+        return list(map(probability, self.posterior.tolist()))
+
+    @property
+    def exact_priors(self) -> list[Decimal]:
+        return list(map(Decimal, self.priors.tolist()))
 
     @property
     def likeliest(self) -> int:

@@ -20,6 +20,7 @@ from bayes_gui.worker import Job, Stage
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.scene import CLASSES, DigitsScene
 from engine.probe import Probe
+from engine.rounding import written
 from engine.wording import exponential, fixed, number
 
 DECADES = 60  # that the logarithmic bars span
@@ -64,7 +65,8 @@ class PosteriorPanel(Card):
             self.verdict.show_text("No model yet", "faint")
             return
         probe = reading.probe
-        risks = f"Risk of saying {probe.likeliest}: {probe.risks[probe.likeliest]:.3f}"
+        right = probe.rounded_posterior[probe.likeliest]
+        risks = f"Risk of {probe.likeliest}: 1 − {right} = {1 - right}"
         if reading.reject is not None:
             risks += f" · of reject: {number(reading.reject)}"
         self.risks.setText(risks)
@@ -115,9 +117,9 @@ class Bars(QWidget):
         painter.setFont(font(0.92))
         _write(painter, line, f"1e-{DECADES}" if reading.is_log else "0", "muted", LEFT)
         _write(painter, line, "1", "muted")
-        _write(painter, self._column(line, 0), "P(ω|x)", "muted")
+        _write(painter, self._column(line, 0), "posterior", "muted")
         if reading.has_density:
-            _write(painter, self._column(line, 1), "ln p(x|ω)", "muted")
+            _write(painter, self._column(line, 1), "ln density", "muted")
 
     def _paint_row(self, painter: QPainter, reading: Reading, digit: int) -> None:
         probe, track, each = reading.probe, self.track(digit), CLASSES[digit]
@@ -132,7 +134,7 @@ class Bars(QWidget):
         _write(painter, line, each.name, each.colour, LEFT)
         is_top, is_tiny = digit == probe.likeliest, share < 0.0005
         painter.setFont(font(1.2 if is_top else 0.95 if is_tiny else 1.1, bold=is_top))
-        text = exponential(log_share) if is_tiny else fixed(share)
+        text = exponential(log_share) if is_tiny else written(probe.rounded_posterior[digit])
         _write(painter, self._column(line, 0), text, "muted" if is_tiny else "ink")
         if reading.has_density:
             painter.setFont(font(0.95))

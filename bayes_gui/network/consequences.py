@@ -90,7 +90,7 @@ class EvidencePanel(Card):
 
 class BeliefPanel(Card):
     def __init__(self) -> None:
-        self.view = ReadingView("Belief", readings.belief, (0, 5.7), most_rows=7)
+        self.view = ReadingView("Belief", readings.belief, (0, 4.5), most_rows=7)
         super().__init__("Belief", self.view.subject)
         self.view.subject.show()
         self.add(self.view)
@@ -106,7 +106,7 @@ class ExplainPanel(Card):
         self.tabs.chosen.connect(lambda page: document.look(page=page))
         self.independence = ReadingView("Independence", readings.independence, (0, 8), None)
         self.joint = ReadingView("Joint", readings.joint, (0, 7.9), None)
-        self.risks = ReadingView("Risks", readings.decision, (8.6, 0))
+        self.risks = ReadingView("Risks", readings.decision, (7.9, 0))
         self.loss = NumberGrid("Loss", LossTable(document), 6, 0.1, math.inf)
         self.reject = check_box("Allow “reject”", "", lambda _: self.toggle_reject())
         self.pages: dict[Page, QWidget] = {

@@ -1,23 +1,24 @@
 """The words and numbers of the cards on the right. These run on the worker."""
 
-import math
 import textwrap
+from decimal import Decimal
 from typing import NamedTuple
-
-import numpy as np
 
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
-from bayes_gui.widgets.readout import Cell, heading
+from bayes_gui.panels.probe_working import risk_rows
+from bayes_gui.widgets.readout import Cell, heading, number_cell
+from engine import rounding
 from engine.arrays import Floats
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.joint import factors
 from engine.networks.node import listed
 from engine.networks.wording import probability, probability_of_log
-from engine.wording import fraction, number
+from engine.rounding import Factor, from_log, written
+from engine.working import products, risk_terms
 
 NO_BELIEFS = "There are no beliefs while the evidence is impossible."
-MOST_WORKED_LETTERS = 22
+JOINT_DIGITS = 6
 LINE = 30  # letters of the joint's product
 
 
@@ -65,35 +66,58 @@ def belief(analysis: NetworkAnalysis) -> Reading:
     if not node or not beliefs.is_possible:
         return Reading([], NO_BELIEFS if node else NO_NODE)
     after, support = beliefs.log_belief(node.name), analysis.support
+    shown = [probability_of_log(each) for each in after]
     if support:
+        logs = [support.log_above, support.log_below]
+        causes, effects = ([from_log(each) for each in column] for column in logs)
+        table = products(effects, causes, [_as_read(text) for text in shown])
         columns = {
-            heading("above", "P(x | evidence above): through its parents."): support.log_above,
-            heading("× below", "P(evidence below | x): through its children."): support.log_below,
-            heading("∝ belief", "Their product, divided by its sum."): after,
+            heading("causes", "P(x | evidence above): through its parents."): table.priors,
+            heading("× effects", "P(evidence below | x): through its children."): table.likelihoods,
+            heading("= weight"): table.joints,
         }
         above, below = (listed(names, 4) for names in (support.nodes_above, support.nodes_below))
-        remark = f"Evidence above: {above}\nEvidence below: {below}"
-    else:
-        columns = {
-            heading("before", "With no evidence."): analysis.before.log_belief(node.name),
-            heading("belief", "Given the evidence."): after,
-        }
         remark = (
-            "It is observed. Retract it to see the support from above and below."
+            f"belief = weight ÷ their sum, {table.total}\n"
+            f"From causes, above: {above}\nFrom effects, below: {below}"
+        )
+    else:
+        logs = [analysis.before.log_belief(node.name)]
+        columns = {heading("before", "With no evidence."): list(map(probability_of_log, logs[0]))}
+        remark = (
+            "It is observed. Retract it to see the support from its causes and its effects."
             if node.name in network.evidence
             else "A loop joins its children to its parents, so the evidence does not split into "
-            "above and below. The belief sums the joint over the other nodes."
+            "causes and effects. The belief sums the joint over the other nodes."
         )
-    rows = [[Cell(""), *columns]]
+    rows = [[Cell(""), *columns, heading("belief", "Given the evidence.")]]
     for k, state in enumerate(node.states):
-        numbers = [Cell(probability_of_log(c[k]), bold=c is after) for c in columns.values()]
-        rows.append([Cell(state, state_colour(k), bold=True, tip=state, left=True), *numbers])
+        name = Cell(state, state_colour(k), bold=True, tip=state, left=True)
+        steps = (number_cell(column[k]) for column in columns.values())
+        rows.append([name, *steps, number_cell(shown[k], bold=True)])
     if len(node.states) == 2 and node.name not in network.evidence:
-        tip = (
-            f"ln of “{node.states[0]}” over “{node.states[1]}”. Where factors multiply, these add."
-        )
-        rows.append([heading("log-odds", tip, left=True), *map(_log_odds, columns.values())])
+        rows.append(_log_odds(node.states, logs, after))
     return Reading(rows, remark, f"in {node.name}")
+
+
+def _log_odds(states: tuple[str, ...], steps: list[Floats], belief: Floats) -> list[Cell]:
+    """The belief table's last row. The log-odds of two factors add up to their product's."""
+    *terms, total = (Decimal(logs[0] - logs[1]) for logs in (*steps, belief))
+    total = rounding.to_place(total, -2)
+    if len(terms) == 2:
+        terms = [*rounding.addends(terms, total), total]
+    else:
+        terms = [rounding.to_place(terms[0], -2)]
+    tip = f"ln of “{states[0]}” over “{states[1]}”. Where factors multiply, these add."
+    texts = (f"{'+' * (odds > 0)}{written(odds)}" for odds in (*terms, total))
+    cells = (number_cell(text)._replace(ink="muted") for text in texts)
+    return [heading("log-odds", tip, left=True), *cells]
+
+
+def _as_read(text: str) -> Decimal:
+    """A probability's text as a number, with the zeros that the text leaves off."""
+    value = Decimal(text.removeprefix("≈ "))
+    return rounding.significant(value, max(rounding.DIGITS, len(value.as_tuple().digits)))
 
 
 def independence(analysis: NetworkAnalysis) -> Reading:
@@ -111,10 +135,12 @@ def independence(analysis: NetworkAnalysis) -> Reading:
 
 
 def joint(analysis: NetworkAnalysis) -> Reading:
-    network, rows = analysis.network, []
+    network, rows, by_hand = analysis.network, [], Decimal(1)
     for k, (text, value) in enumerate(factors(network)):
         first, *more = textwrap.wrap(f"{'×' if k else '='} {text}", LINE, subsequent_indent=" " * 8)
-        entry = Cell("" if value is None else number(value, 4), "warning", bold=True)
+        factor = None if value is None else Factor.of(Decimal(value), JOINT_DIGITS)
+        by_hand *= factor.value if factor else 1
+        entry = Cell(factor.text if factor else "", "warning", bold=True)
         rows.append([Cell(first, scale=0.92, tip=text, left=True), entry])
         rows += [[Cell(line, scale=0.92, tip=text, left=True), Cell("")] for line in more]
     if not rows:
@@ -122,8 +148,8 @@ def joint(analysis: NetworkAnalysis) -> Reading:
     if len(network.evidence) < len(network.nodes):
         remark = "Observe every node to pick one entry from each table."
         return Reading([[heading("P(all nodes)", left=True), Cell("")], *rows], remark)
-    log_joint = analysis.beliefs.log_evidence
-    total = f"{math.exp(log_joint):.6g}" if log_joint > -9 else probability_of_log(log_joint)
+    exact = from_log(analysis.beliefs.log_evidence)
+    total = rounding.trimmed(rounding.result(exact, by_hand, JOINT_DIGITS))
     return Reading([[heading("P(these states)", left=True), Cell(total, bold=True)], *rows])
 
 
@@ -132,14 +158,10 @@ def decision(analysis: NetworkAnalysis) -> Reading:
     if not node or not analysis.beliefs.is_possible:
         return Reading([], NO_BELIEFS if node else NO_NODE)
     probe, rows = analysis.beliefs.decide(node.name), []
+    posterior = [_as_read(probability(each)) for each in probe.posterior]
     for k, (action, costs) in enumerate(zip(node.actions, node.loss_rows, strict=True)):
-        pairs = [(cost, p) for cost, p in zip(costs, probe.posterior, strict=True) if cost]
-        # A longer sum would not fit in any case.
-        terms = " + ".join(f"{fraction(cost)}×{probability(p)}" for cost, p in pairs[:5])
-        worked = f"{terms} = " if 0 < len(terms) <= MOST_WORKED_LETTERS else ""
-        tip = f"The risk of “{action}”: each loss times the belief in its state."
-        risk = Cell(worked + number(probe.risks[k]), scale=0.95, bold=k == probe.action)
-        rows.append([heading(f"Risk of {action.removeprefix('say ')}", tip, left=True), risk])
+        terms = risk_terms(costs, posterior, probe.risks[k])
+        rows += risk_rows(action.removeprefix("say "), *terms, is_chosen=k == probe.action)
     if probe.action == len(node.states):
         return Reading(rows, verdict=("Reject: any answer would risk more", "muted"))
     words = f"Say {node.states[probe.action]}"
@@ -148,9 +170,3 @@ def decision(analysis: NetworkAnalysis) -> Reading:
     elif probe.action != probe.likeliest:
         words += f", though {node.states[probe.likeliest]} is likelier"
     return Reading(rows, verdict=(words, state_colour(probe.action)))
-
-
-def _log_odds(logs: Floats) -> Cell:
-    odds = round(float(logs[0] - logs[1]), 3) + 0.0
-    text = f"{odds:+.3f}" if np.isfinite(odds) else "+∞" if odds > 0 else "−∞"
-    return Cell(text.replace("-", "−"), "muted", 0.95)

@@ -16,9 +16,9 @@ from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled, tooltip
-from bayes_gui.widgets.layout import Card
+from bayes_gui.widgets.layout import Card, column
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.widgets.readout import Readout
+from bayes_gui.widgets.readout import Readout, heading
 from bayes_gui.worker import Job, Stage
 from engine import edits
 from engine.errors import InputError
@@ -45,14 +45,16 @@ class ProbePanel(Card, Overlay):
             for axis in "xy"
         ]
         self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
-        self.bayes = Readout("Bayes’ rule", (0, 4.6, 4, 4.4, 3.6), row_height=1.55, most_rows=6)
-        self.risks = Readout("Risks", (8.4, 0), row_height=1.55, most_rows=5)
+        self.bayes = Readout("Bayes’ rule", (0,), row_height=1.55, most_rows=6)
+        self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
+        self.risks = Readout("Risks", (7.9, 0), row_height=1.55, most_rows=5)
         self.verdict, self.filled_in = Verdict(), label(muted=True)
         self.filled_in.setMinimumWidth(1)
         self.filled_in.hide()
-        rule = styled(QFrame(), "rule")
-        rule.setFixedHeight(1)
-        self.add(self.bayes, rule, self.risks, self.verdict, self.filled_in, spacing=0.3)
+        self._rule = styled(QFrame(), "rule")
+        self._rule.setFixedHeight(1)
+        tables = column(self.bayes, self.notes, spacing=0)
+        self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, spacing=0.3)
         for axis, field in enumerate(self.place):
             field.entered.connect(partial(self._move, axis))
         document.watch(
@@ -66,10 +68,13 @@ class ProbePanel(Card, Overlay):
         return working if stage is Stage.LIVE else None
 
     def show_result(self, result: Working | None) -> None:
-        result = result or Working([], [], "No model yet", "faint")
+        result = result or Working("No model yet", "faint")
         self._near = result.near
-        self.bayes.show_cells(result.bayes)
-        self.risks.show_cells(result.risks)
+        self.bayes.show_cells(result.bayes.cells, result.bayes.widths)
+        self.notes.show_cells([[heading(note)] for note in result.bayes.notes])
+        self.risks.show_cells(list(result.risks))
+        for part in self._rule, self.risks:
+            part.setVisible(bool(result.risks))
         if result.rows != self._rows:  # otherwise they stay where the user has scrolled them
             self._rows = result.rows
             for table, row in zip((self.bayes, self.risks), result.rows, strict=True):

@@ -1,147 +1,194 @@
 """Bayes' rule at the probe, as tables of text. It runs on the worker."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.widgets.readout import Cell, class_cell, heading
+from bayes_gui.widgets.readout import Cell, class_cell, heading, number_cell, wrapped
+from engine import rounding
 from engine.analysis import Analysis
-from engine.arrays import Floats, log, log_sum_exp
+from engine.arrays import Floats, Integers, log
+from engine.decision import Rule
 from engine.nearness import Nearness, nearness
 from engine.probe import Probe
-from engine.scene import Scene
-from engine.wording import exponential, fixed, fraction, number
+from engine.rounding import from_log, trimmed, written
+from engine.scene import Scene, SceneClass
+from engine.wording import fixed
+from engine.working import MOST_LOG_EVIDENCE, products, risk_terms
 
-MOST_WORKED_LETTERS = 18
+PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.6, 3.4, 4.4, 4.5), (0, 4.4, 4.2, 3.8, 4.5)  # ems
+RISK_LETTERS = 28  # on one line
+SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 
 Column = list[Cell]
 
 
+class Table(NamedTuple):
+    cells: list[list[Cell]]
+    widths: tuple[float, ...]
+    notes: list[str]  # the step from the table to the posterior, and what its headings mean
+
+
 class Working(NamedTuple):
-    bayes: list[list[Cell]]
-    risks: list[list[Cell]]
     verdict: str
     ink: str
+    bayes: Table = Table([], PRODUCT_WIDTHS, [])
+    risks: Sequence[list[Cell]] = ()  # none under the 0-1 loss, where the likeliest risks least
     filled_in: str = ""  # what the mean in place of an unobserved feature would have said
     near: Nearness | None = None
     rows: tuple[int, int] = 0, 0  # of the likeliest class in one table, and the action in the other
 
 
+class Steps(NamedTuple):
+    """What leads to the posterior."""
+
+    columns: list[Column]
+    notes: list[str]
+    widths: tuple[float, ...] = PRODUCT_WIDTHS
+
+
 def working(analysis: Analysis) -> Working | None:
-    scene = analysis.scene
+    scene, memo, rule = analysis.scene, analysis.memo, analysis.bayes_rule
     if not (place := scene.view.probe) or not analysis.fit.present.any():
         return None
-    inputs = analysis.fit, analysis.rule, analysis.training.sample, scene.classes, scene.actions
-    shown = place, scene.view.probe_table
-    return analysis.memo("working", lambda *_: _worked(analysis, place), inputs, shown)
-
-
-def _worked(analysis: Analysis, place: tuple[float, float]) -> Working:
-    scene = analysis.scene
     probe, near = analysis.probe(place), nearness(analysis, place)
+    # A model that is not corrected for the priors keeps the proportions that it was fitted to.
+    prior = "prior" if _are_equal(probe.priors, analysis.priors) else "share"
+    numbers = near and near._replace(spokes=[], balls=[])
+    model = numbers, analysis.has_density, analysis.training.sample.counts
+    table = memo(
+        "probe's table", _table, probe, scene.classes, scene.view.probe_table, prior, *model
+    )
+    risks, chosen = memo("probe's risks", _risks, probe, rule, scene.actions)
     return Working(
-        _bayes_cells(analysis, probe, near),
-        [_risk_cells(scene, probe, action) for action in analysis.bayes_rule.options],
         verdict_of(scene, probe, by_threshold=analysis.cut is not None),
         (*scene.action_colours, "muted")[probe.action],
+        table,
+        risks,
         _filled_in(analysis, place),
         near,
-        (1 + probe.likeliest, int(analysis.bayes_rule.options.searchsorted(probe.action))),
+        (1 + probe.likeliest, chosen),
     )
 
 
-def _bayes_cells(analysis: Analysis, probe: Probe, near: Nearness | None) -> list[list[Cell]]:
-    scene, table, has_density = (
-        analysis.scene,
-        analysis.scene.view.probe_table,
-        analysis.has_density,
-    )
-    shift = (
-        0.0 if has_density else float(np.nan_to_num(log_sum_exp(probe.log_likelihoods), neginf=0))
-    )
-    likelihood = "p(x|ω)" if has_density else "∝ p(x|ω)"
-    about = (
-        "The likelihood: the class's density at the probe. It may exceed 1."
-        if has_density
-        else "This model has no density. Only the ratios of these numbers mean anything."
-    )
-    prior = _column(
-        "× P(ω)", "The prior.", (fixed(p) if p >= 5e-4 else number(p, 1) for p in probe.priors)
-    )
-    discriminant = _column(
-        "= g(x)", "The discriminant: the largest is the likeliest.", _logs(probe.log_joint)
-    )
-    footer = []
-    if table == "discriminants":
-        columns = [
-            _column("ln p(x|ω)", about, _logs(probe.log_likelihoods)),
-            _column("+ ln P", "The log of the prior.", _logs(log(probe.priors))),
-            discriminant,
-        ]
+def _table(
+    probe: Probe,
+    classes: tuple[SceneClass, ...],
+    wanted: str,
+    prior: str,
+    near: Nearness | None,
+    has_density: bool,
+    sizes: Integers,
+) -> Table:
+    is_extreme = has_density and MOST_LOG_EVIDENCE < abs(probe.log_evidence) < math.inf
+    if wanted == "discriminants" or (is_extreme and not near):
+        steps = _discriminants(probe, prior, has_density)
     elif near and near.votes is not None:
-        sizes = (f"{size:,}" for size in analysis.training.sample.counts)
-        votes = _column("votes", "Of the nearest training points.", map(number, near.votes))
-        columns = [votes, _column("÷ N", "The class's training points.", sizes), prior]
+        steps = _votes(probe, prior, near.votes.tolist(), sizes.tolist())
     elif near and near.distances is not None and near.straight is not None:
-        columns = [
-            _column(
-                "distance",
-                "From the class's mean, under the model's metric.",
-                _logs(near.distances),
-            ),
-            _column("ruler", "The Euclidean distance from the mean.", _logs(near.straight)),
-            [heading("g(x)", discriminant[0].tip), *discriminant[1:]],
-        ]
+        steps = _distances(probe, near.distances, near.straight)
     else:
-        joint = "Likelihood times prior. The joints sum to the evidence, p(x)."
-        columns = [
-            _column(likelihood, about, map(exponential, probe.log_likelihoods - shift)),
-            prior,
-            _column("= joint", joint, map(exponential, probe.log_joint - shift)),
+        steps = _likelihoods(probe, prior, has_density)
+    if probe.log_evidence == -math.inf:
+        steps.notes[0] = f"No class could be here, so posterior = {prior}"
+    if prior == "share":
+        steps.notes.append("Training shares are used, not your priors")
+    names = [Cell(""), *map(class_cell, classes)]
+    posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
+    rows = zip(names, *steps.columns, [heading("posterior"), *posterior], strict=True)
+    return Table(list(map(list, rows)), steps.widths, steps.notes)
+
+
+def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:
+    """The rows of the risks, and the number of the chosen action's last row."""
+    rows: list[list[Cell]] = []
+    posterior, chosen = probe.rounded_posterior, 0
+    for action in () if rule.names_likeliest else rule.options.tolist():
+        terms = risk_terms(rule.loss[action].tolist(), posterior, probe.risks[action])
+        rows += risk_rows(actions[action], *terms, is_chosen=action == probe.action)
+        chosen = len(rows) - 1 if action == probe.action else chosen
+    return rows, chosen
+
+
+def _are_equal(first: Floats, second: Floats) -> bool:
+    return bool((abs(first - second) <= 1e-9 * second).all())
+
+
+def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Steps:
+    logs = probe.log_likelihoods
+    if not has_density and np.isfinite(logs.max()):
+        logs = logs - logs.max()
+    table = products(list(map(from_log, logs)), probe.exact_priors, probe.rounded_posterior)
+    first, product = ("likelihood", "joint") if has_density else ("ratio", "weight")
+    columns = [
+        _column(first, table.likelihoods),
+        _column(f"× {prior}", table.priors),
+        _column(f"= {product}", table.joints),
+    ]
+    notes = [f"posterior = {product} ÷ their sum, {table.total}"]
+    return Steps(columns, notes if has_density else [*notes, "ratio: likelihood ÷ the largest one"])
+
+
+def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> Steps:
+    """The posterior is proportional to votes ÷ N × prior: the plain vote if priors are counted."""
+    exact, posterior = list(map(Decimal, votes)), probe.rounded_posterior
+    if _are_equal(probe.priors, np.divide(sizes, sum(sizes))):
+        shown, total = rounding.parts(exact, posterior)
+        note = f"posterior = votes ÷ their sum, {trimmed(total)}"
+        return Steps([_column("votes", map(trimmed, shown))], [note], (0, 5.5))
+    table = products(exact, probe.exact_priors, posterior, [size or 1 for size in sizes])
+    shares = (f"{k} ÷ {n}" if n else "0" for k, n in zip(table.likelihoods, sizes, strict=True))
+    columns = [
+        _column("votes ÷ N", shares),
+        _column(f"× {prior}", table.priors),
+        _column("= weight", table.joints),
+    ]
+    notes = [f"posterior = weight ÷ their sum, {table.total}", "N: the class’s training points"]
+    return Steps(columns, notes)
+
+
+def _discriminants(probe: Probe, prior: str, has_density: bool) -> Steps:
+    totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
+    rows = zip(probe.log_likelihoods, log(probe.priors), totals, strict=True)
+    pairs = [rounding.addends([Decimal(a), Decimal(b)], total) for a, b, total in rows]
+    columns = [
+        _column("ln density" if has_density else "relative", (written(a) for a, _ in pairs)),
+        _column(f"+ ln {prior}", (written(b) for _, b in pairs)),
+        _column("= g", map(written, totals)),
+    ]
+    about = [] if has_density else ["relative: ln likelihood + a shared constant"]
+    return Steps(columns, [SOFTMAX, *about], LOG_WIDTHS)
+
+
+def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[float]) -> Steps:
+    totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
+    columns = [
+        _column("distance", map(fixed, distances), "From the class's mean, by the model's metric."),
+        _column("ruler", map(fixed, straight), "The Euclidean distance from the mean."),
+        _column("g", map(written, totals), "The discriminant, whose formula is under Card."),
+    ]
+    return Steps(columns, [SOFTMAX], LOG_WIDTHS)
+
+
+def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:
+    return [heading(title, tip), *map(number_cell, texts)]
+
+
+def risk_rows(
+    action: str, terms: Sequence[str], total: str, *, is_chosen: bool
+) -> list[list[Cell]]:
+    """An action's risk, on as many rows as its terms need."""
+    tip = f"The risk of “{action}”: each loss times its posterior."
+    lines = wrapped([*terms, f"= {total}"], len, RISK_LETTERS) if terms else [total]
+    return [
+        [
+            heading("" if k else f"Risk of {action}", tip, left=True),
+            Cell(line, scale=0.95, bold=is_chosen),
         ]
-        evidence = Cell(exponential(probe.log_evidence), "muted", 0.95)
-        total = heading("p(x) =", "The evidence: the sum of the joints.")
-        footer = [[Cell(""), Cell(""), total, evidence, Cell("")]] if has_density else []
-    posterior = [heading("P(ω|x)", "The posterior: the joint divided by the evidence.")]
-    posterior += [
-        Cell(f"{each:.3f}", bold=True, tip=number(each) if each < 5e-4 else "")
-        for each in probe.posterior
-    ]
-    names = [Cell(""), *map(class_cell, scene.classes)]
-    return [*map(list, zip(names, *columns, posterior, strict=True)), *footer]
-
-
-def _column(title: str, tip: str, texts: Iterable[str]) -> Column:
-    return [heading(title, tip), *(Cell(text, scale=0.95) for text in texts)]
-
-
-def _logs(values: Floats) -> list[str]:
-    return [
-        (fixed(v, 3 if abs(v) < 10 else 1) if math.isfinite(v) else "–").replace("-", "−")
-        for v in values
-    ]
-
-
-def _risk_cells(scene: Scene, probe: Probe, action: int) -> list[Cell]:
-    """The sum in full if it fits, else without its zero terms, else only its total."""
-    pairs = list(zip(scene.loss_rows[action], probe.posterior, strict=True))
-    sums = (
-        " + ".join(f"{fraction(cost)}×{p:.3f}" for cost, p in pairs),
-        " + ".join(
-            f"{p:.3f}" if cost == 1 else f"{fraction(cost)}×{p:.3f}" for cost, p in pairs if cost
-        ),
-    )
-    worked = next((f"{text} = " for text in sums if 0 < len(text) <= MOST_WORKED_LETTERS), "")
-    name, risk = scene.actions[action], fixed(round(probe.risks[action], 3))
-    return [
-        heading(
-            f"Risk of {name}",
-            f"The risk of “{name}”: each loss times its class's posterior.",
-            left=True,
-        ),
-        Cell(worked + risk, scale=0.95, bold=action == probe.action),
+        for k, line in enumerate(lines)
     ]
 
 
@@ -164,7 +211,6 @@ def _filled_in(analysis: Analysis, place: tuple[float, float]) -> str:
     if not (filled := analysis.filled_in()):
         return ""
     probe, scene = filled.probe(place), analysis.scene
-    belief = (
-        f" ({fixed(probe.posterior[probe.action])})" if probe.action < len(scene.classes) else ""
-    )
+    names_class = probe.action < len(scene.classes)
+    belief = f" ({written(probe.rounded_posterior[probe.action])})" if names_class else ""
     return f"Filling in the mean says {scene.actions[probe.action]}{belief}"

@@ -20,9 +20,12 @@ from engine.criteria import CRITERIA, AnyCriterion, Minimax, NeymanPearson, Thre
 from engine.errors import InputError
 from engine.scene import Scene
 from engine.thresholds import Stakes, bayes_threshold
-from engine.wording import exponential, fraction, number, parse_number
+from engine.wording import fraction, number, parse_number
+from engine.working import threshold_factors, threshold_text
 
+LINE_LETTERS = 40
 TUNED_ON = {None: "auto", "training": "training", "validation": "validation", "true": "truth"}
+CHOSEN_ON = TUNED_ON | {"training": "cross-validated"}  # no point is scored by a fit that saw it
 
 
 class RulePanel(QWidget):
@@ -77,7 +80,9 @@ class RulePanel(QWidget):
         for each in self.on, self._on_label:
             each.setVisible(isinstance(rule, NeymanPearson | Minimax))
         if isinstance(rule, Threshold):
-            self.ratio.show_value(math.exp(min(rule.log_ratio, 200)), exponential(rule.log_ratio))
+            self.ratio.show_value(
+                math.exp(min(rule.log_ratio, 200)), threshold_text(rule.log_ratio)
+            )
         if isinstance(rule, NeymanPearson):
             self.alarms.show_value(rule.false_alarms)
         if isinstance(rule, NeymanPearson | Minimax):
@@ -105,8 +110,6 @@ def _in_words(analysis: Analysis) -> tuple[float, str] | None:
     )
     if negative is None:
         return None
-    name = analysis.scene.names[positive]
-    name = name if len(name) <= 12 else f"{name[:11]}…"
     log_ratio = (
         cut.log_ratio if cut else bayes_threshold(rule.priors, rule.loss, positive, negative)
     )
@@ -114,24 +117,21 @@ def _in_words(analysis: Analysis) -> tuple[float, str] | None:
         return 0, "No threshold: one of the\nmistakes costs nothing."
     stakes = Stakes.of(rule.loss, positive, negative)
     if not cut:
-        loss = stakes.log_factor or 0
-        reason = f"= {_factor(loss)} (losses) × {_factor(log_ratio - loss)} (priors)"
+        reason = "= {} (losses) × {} (priors)".format(
+            *threshold_factors(log_ratio, stakes.log_factor or 0)
+        )
     elif cut.worst_prior is not None:
-        reason = f"worst prior {number(cut.worst_prior)}, on {TUNED_ON[cut.on]}"
+        reason = f"worst prior {number(cut.worst_prior)} ({CHOSEN_ON[cut.on]})"
     elif cut.on:
-        reason = f"hits {cut.hits:.3f}, alarms {cut.false_alarms:.3f} ({TUNED_ON[cut.on]})"
+        reason = f"hits {cut.hits:.3f}, alarms {cut.false_alarms:.3f} ({CHOSEN_ON[cut.on]})"
     else:
         prior = cut.prior_under(stakes)
         reason = "" if prior is None else f"as if its prior were {fraction(prior)}"
-    who = (
-        f"{name} beats {analysis.scene.names[negative][:8]}"
-        if len(rule.options) > 2
-        else f"Say {name}"
+    verb = "Prefer" if len(rule.options) > 2 else "Say"  # a third action may beat both classes
+    condition, name = (
+        f"if likelihood ratio > {threshold_text(log_ratio)}",
+        analysis.scene.names[positive],
     )
-    return log_ratio, f"{who} if the ratio > {_factor(log_ratio, exact=False)}\n{reason}"
-
-
-def _factor(log_value: float, *, exact: bool = True) -> str:
-    if abs(log_value) > 9:
-        return exponential(log_value)
-    return (fraction if exact else number)(math.exp(log_value))
+    room = LINE_LETTERS - len(f"{verb}  {condition}")
+    name = name if len(name) <= room else f"{name[: max(room - 1, 1)]}…"
+    return log_ratio, f"{verb} {name} {condition}\n{reason}"

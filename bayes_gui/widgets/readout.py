@@ -1,6 +1,7 @@
 """A table of live numbers. Its cells are plain text, and only changed ones are touched."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from bayes_gui.widgets.controls import paints_its_own_paper, tooltip
 from engine.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
+SMALLER = 0.9, 0.85, 0.8, 0.75  # scales of type for a number that has no room
 
 
 class Cell(NamedTuple):
@@ -26,10 +28,26 @@ class Cell(NamedTuple):
     tip: str = ""
     marker: SceneClass | None = None
     left: bool = False
+    whole: bool = False  # its column widens rather than cut it short
 
 
 def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
     return Cell(text, "muted", 0.92, tip=tip, left=left)
+
+
+def number_cell(text: str, *, bold: bool = False) -> Cell:
+    return Cell(text, scale=0.95, bold=bold, whole=True)
+
+
+def wrapped(pieces: Iterable[str], width: Callable[[str], float], room: float) -> list[str]:
+    """Lines that fit the room, broken only between pieces."""
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and width(joined := f"{lines[-1]} {piece}") <= room:
+            lines[-1] = joined
+        else:
+            lines.append(piece)
+    return lines
 
 
 def class_cell(each: SceneClass) -> Cell:
@@ -74,6 +92,7 @@ class Readout(BareTable):
     ) -> None:
         super().__init__(name, row_height, most_rows)
         self._widths = widths
+        self._pixels: list[int] = []  # the columns' present widths
         self._items = QStandardItemModel(self)
         self.cells: list[list[Cell]] = []
         self.setModel(self._items)
@@ -116,12 +135,19 @@ class Readout(BareTable):
         else:
             face.write(painter, text, cell.ink, x + room, middle, "right")
 
-    def show_cells(self, cells: list[list[Cell]]) -> None:
-        """Every row has as many cells."""
+    def show_cells(self, cells: list[list[Cell]], widths: Sequence[float] = ()) -> None:
+        """Every row has as many cells. `widths` may stand in for the table's own."""
+        widths = widths or self._widths
+        least = [em(widths[min(c, len(widths) - 1)]) for c in range(len(cells[0]) if cells else 0)]
+        cells = [list(map(_fitted, row, least)) for row in cells]
+        pixels = list(map(_column_width, zip(*cells, strict=True), least))
         shown, self.cells = self.cells, cells
-        if list(map(len, shown)) != list(map(len, cells)):
+        if len(shown) != len(cells) or len(pixels) != len(self._pixels):
             shown = []
-            self._reshape(len(cells), len(cells[0]) if cells else 0)
+            self._items.setRowCount(len(cells))
+            self._items.setColumnCount(len(pixels))
+        if pixels != self._pixels:
+            self._size_columns(pixels)
         for r, row in enumerate(cells):
             for c, cell in enumerate(row):
                 if not shown or cell[1:] != shown[r][c][1:]:
@@ -130,14 +156,30 @@ class Readout(BareTable):
                 elif cell.text != shown[r][c].text:
                     self._items.setData(self._items.index(r, c), cell.text)
 
-    def _reshape(self, rows: int, columns: int) -> None:
-        self._items.setRowCount(rows)
-        self._items.setColumnCount(columns)
-        for index in range(columns):
-            width = self._widths[min(index, len(self._widths) - 1)]
+    def _size_columns(self, pixels: list[int]) -> None:
+        self._pixels = pixels
+        for index, width in enumerate(pixels):
             mode = QHeaderView.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
             self.horizontalHeader().setSectionResizeMode(index, mode)
-            self.setColumnWidth(index, em(width))
+            self.setColumnWidth(index, width)
+
+
+def _needed(cell: Cell) -> float:
+    return Type(cell.scale, cell.bold).width(cell.text) + 2 * MARGIN
+
+
+def _fitted(cell: Cell, width: int) -> Cell:
+    """The cell in smaller type, if that keeps a number's last digits from being cut off."""
+    if cell.left or not width or _needed(cell) <= width:
+        return cell
+    smaller = [cell._replace(scale=scale) for scale in SMALLER]
+    fitting = (each for each in smaller if _needed(each) <= width)
+    return next(fitting, smaller[-1] if cell.whole else cell)
+
+
+def _column_width(column: Sequence[Cell], least: int) -> int:
+    tight = (cell for cell in column if cell.whole and cell.scale == SMALLER[-1])
+    return max([least, *(math.ceil(_needed(cell)) for cell in tight)])
 
 
 def _sections(header: QHeaderView, low: int, high: int) -> list[tuple[int, int, int]]:

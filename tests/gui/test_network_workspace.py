@@ -70,7 +70,7 @@ def test_calls_raise_burglary_and_an_earthquake_explains_it_away(drive):
         observe(driver, name, "yes")
     assert bar_length(driver, "Burglary", 0) == approx(0.284, abs=0.02)
     assert space.canvas.shown.before["Burglary"]["yes"] == approx(0.001)
-    assert texts(space.belief.view)[1] == ["yes", "0.001", "0.592", "0.284"]
+    assert texts(space.belief.view)[1] == ["yes", "0.001", "0.592", "0.000592", "0.284"]
     assert texts(space.evidence.seen)[0][1] == "0.00208"
     assert texts(space.evidence.best)[1:] == [
         ["Burglary", "no"],
@@ -232,7 +232,7 @@ def test_a_loss_changes_the_action(drive):
     driver.click(explain.loss.viewport(), cell(explain.loss, 1, 1))
     driver.type("5")
     driver.settle()
-    assert texts(explain.risks)[1] == ["Risk of no", "5×0.284 = 1.42"]
+    assert texts(explain.risks)[1] == ["Risk of no", "5 × 0.284 = 1.42"]
     assert explain.risks.verdict.text == "Say yes, though no is likelier"
     driver.click(explain.reject, QPoint(8, explain.reject.height() // 2))
     driver.settle()
