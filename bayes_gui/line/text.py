@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter
 from bayes_gui.lettering import Type
 from bayes_gui.theme import em
 from engine.line.sketch import Sketch
-from engine.line.words import DOT
+from engine.line.words import CLAUSE, DOT
 
 TEXT_LINE = 1.35  # ems
 WORDS = Type(0.92)
 MOST_LINES = 3  # of one detail
-CLASS_WIDTH, OTHER_WIDTH = 17, 13  # ems: about what a detail says of each class, and besides
+CLASS_WIDTH, OTHER_WIDTH = 18, 31  # ems: about what a detail says of each class, and besides
 
 
 class TextLine(NamedTuple):
@@ -28,16 +28,17 @@ def lines_for(classes: int, width: int) -> int:
 
 
 def set_text(sketch: Sketch | None, width: int) -> list[TextLine]:
-    """The boundary's place gives way to the caption, and the caption to the scores."""
+    """The caption's first clause always shows, since it says whose numbers these are."""
     if not sketch:
         return []
-    score, whose = sketch.score, sketch.caption.partition(";")[0]
-    if WORDS.width(whose + score) + em() > width:
-        score = score.partition(DOT)[2] if "error" not in score.partition(DOT)[0] else score
-        score = score or sketch.score
-    room = width - WORDS.width(score) - em()
-    caption = sketch.caption if WORDS.width(sketch.caption) <= room else whose
-    text = [TextLine(WORDS.cut(caption, room), "muted", score)]
+    clauses, score = sketch.caption.split(CLAUSE), sketch.score
+    if WORDS.width(clauses[0] + score) + em() > width:
+        score = score.rpartition(DOT)[2]  # the boundary's place gives way
+    if WORDS.width(clauses[0] + score) + em() > width:
+        score = ""  # a number without its label would mislead
+    while clauses[1:] and WORDS.width(CLAUSE.join(clauses) + score) + em() > width:
+        clauses.pop()
+    text = [TextLine(WORDS.cut(CLAUSE.join(clauses), width), "muted", score)]
     for detail in sketch.details:
         first, *parts = detail.split(DOT)
         lines = [first]

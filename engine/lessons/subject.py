@@ -13,7 +13,6 @@ from engine.line.section import Section, section_of
 from engine.models import DensityFit
 from engine.nearness import Nearness, nearness
 from engine.plane.viewport import fitted_bounds
-from engine.points import Role
 from engine.probe import Probe
 
 
@@ -69,7 +68,7 @@ class Plane:
         return known(density if isinstance(density, Gaussian) and density.dimensions == 2 else None)
 
     def points(self, label: int) -> Floats:
-        points = self.analysis.sample(Role.TRAINING).of_class(label)
+        points = self.analysis.complete_sample.of_class(label)
         return known(points if len(points) else None)
 
     def log_ratio(self, logs: Floats, label: int) -> float:

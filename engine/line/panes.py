@@ -12,7 +12,6 @@ from engine.line.problem import slice_thickness
 from engine.line.section import Section
 from engine.line.settings import Curve
 from engine.line.window import Labels
-from engine.points import Role
 from engine.wording import fixed
 
 WIDTH, HEIGHT = 1200, 110  # pixels: the size for which vertices are thinned
@@ -192,7 +191,7 @@ def _bars(section: Section, curve: Curve) -> Floats:
     sizes = sample.counts.clip(1) * (high - low) / BINS
     thickness = slice_thickness(section.analysis, section.axis)
     if thickness and curve != "conditional" and not section.analysis.is_partial:
-        everyone = section.analysis.sample(Role.TRAINING).counts
+        everyone = section.analysis.complete_sample.counts
         sizes = everyone.clip(1) * (high - low) / BINS * thickness  # a density on the plane
     return counts * ((section.rule.priors if curve == "joint" else 1) / sizes)[:, None]
 

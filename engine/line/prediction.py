@@ -39,9 +39,7 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
     predicted = regression.predicted
     seen = (analysis.scene.view.probe or (0.0, 0.0))[1 - predicted]
     span = bounds[1 - predicted]
-    curves = analysis.memo.refined(
-        "regression curves", fine, lambda f: _curves(regression, span, f), regression, span
-    )
+    curves = analysis.memo.rough_or_fine("regression curves", _curves, fine, regression, span)
     given = regression.given(np.array([seen]))
     places = places_for(given, bounds[predicted], DENSITY_PLACES)
     mode = given.mode(3 * CLIMBING_STEPS[fine])[0]
@@ -61,7 +59,7 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
     )
 
 
-def _curves(regression: Regression, span: tuple[float, float], fine: bool) -> Curves:
+def _curves(fine: bool, regression: Regression, span: tuple[float, float]) -> Curves:
     count = CURVE_PLACES[fine] if len(regression.slopes) > 1 else 2
     return regression.curves(np.linspace(*span, count), CLIMBING_STEPS[fine])
 

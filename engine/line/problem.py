@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from engine.line.projection import LogDensity, Stretch, projected, slice_stretch
 from engine.models import DensityFit, Fit, Training
 from engine.models.logistic import LogisticModel
 from engine.models.neural import NeuralModel
-from engine.points import Role, Sample
+from engine.points import Sample
 from engine.scene import Scene
 
 MOST_LIVE_POINTS = 10_000  # past this, a refit waits until a drag pauses
@@ -48,15 +49,16 @@ def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Proble
 
     scene, sample = analysis.scene, line_sample(analysis, axis)
     model = LogisticModel() if scene.model.plane_only else scene.model
-    done: list[Problem] = memo("line refit", lambda *_: [], model, sample, scene.fit_seed)
+    done: deque[Problem] = memo("line refit", _slot, model, sample, scene.fit_seed)
     is_slow = isinstance(model, NeuralModel) or len(sample.labels) > MOST_LIVE_POINTS
     if not done and (patient or not is_slow):
         if scene.model.plane_only:  # a hand-set line parts the first two classes only
             sample = sample.where(sample.labels < 2)
         # A logistic fit has one answer, so the last one is only a shorter way there.
-        starts: deque[Matrix | None] = memo("line start", lambda _: deque([None], 1), model)
+        starts: deque[Matrix | None] = memo("line start", _slot, model)
+        start = starts[0] if starts else None
         training = Training(
-            sample, scene.names, seed=scene.fit_seed, start=starts[0], progress=analysis.progress
+            sample, scene.names, seed=scene.fit_seed, start=start, progress=analysis.progress
         )
         fit = model.fit(training)
         starts.append(fit.start if isinstance(model, LogisticModel) else None)
@@ -66,20 +68,25 @@ def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Proble
 
 def line_sample(analysis: Analysis, axis: Axis) -> Sample:
     """The places (n, 1) of the training points. Of a slice, only of those near its line."""
-
-    def placed(sample: Sample, axis: Axis, thickness: float | None) -> Sample:
-        if thickness is not None:
-            sample = sample.where(abs(sample.values @ axis.normal - axis.offset) <= thickness / 2)
-        return sample._replace(values=(sample.values @ axis.direction)[:, None])
-
     thickness = slice_thickness(analysis, axis)
     axis = Axis(axis.direction) if thickness is None else axis
-    return analysis.memo("line sample", placed, analysis.sample(Role.TRAINING), axis, thickness)
+    return analysis.memo("line sample", _placed, analysis.complete_sample, axis, thickness)
+
+
+def _placed(sample: Sample, axis: Axis, thickness: float | None) -> Sample:
+    if thickness is not None:
+        sample = sample.where(abs(sample.values @ axis.normal - axis.offset) <= thickness / 2)
+    return sample._replace(values=(sample.values @ axis.direction)[:, None])
+
+
+def _slot(*_: object) -> deque[Any]:
+    """A place for one result, which is empty again whenever the stage's inputs change."""
+    return deque(maxlen=1)
 
 
 def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
     """The width of the strip whose points count as on a slice. None if all points count."""
-    scene, values = analysis.scene, analysis.sample(Role.TRAINING).values
+    scene, values = analysis.scene, analysis.complete_sample.values
     if scene.view.line.kind != "slice" or scene.layout == "line" or not len(values):
         return None
     return 2 * NEAR * float((values @ axis.normal).std()) or None

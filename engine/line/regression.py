@@ -140,18 +140,17 @@ def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
     if stands_in and scene.model.reads_truth and not len(analysis.training.sample.labels):
         raise InputError("regression needs Gaussians or mixtures, or points to fit them to")
     if stands_in:
-        fit = analysis.memo(
-            "regression's Gaussians",
-            lambda sample, names: GaussianModel().fit(Training(sample, names)),
-            analysis.training.sample,
-            scene.names,
-        )
-        densities = fit.densities
+        training = Training(analysis.complete_sample, scene.names)
+        densities = analysis.memo("regression's Gaussians", _gaussians, training)
     weights = analysis.priors
     if settings.of != "all" and settings.of < len(weights):
         weights = np.eye(len(weights))[settings.of]
     inputs = densities, weights, int(settings.predict == "y")
     return analysis.memo("regression", _regression, *inputs), stands_in
+
+
+def _gaussians(training: Training) -> tuple[Density | None, ...]:
+    return GaussianModel().fit(training).densities
 
 
 def _regression(densities: Sequence[Density | None], weights: Floats, predicted: int) -> Regression:

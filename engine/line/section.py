@@ -101,16 +101,18 @@ class Section:
         if self.problem.has_density or (self.is_planes_own and self.scene.layout != "line"):
             return None
         confusion = confusion_matrix(self._training_actions(), self.sample.labels, loss.shape)
-        return score_points(confusion, priors, loss)
+        counts, priors_set = self.sample.counts, self.analysis.scoring_priors
+        if not counts.any():
+            return None
+        shares = counts / counts.sum() if priors_set is None else priors_set
+        return score_points(confusion, shares, loss)
 
     def _training_actions(self) -> Integers:
         """From the model itself: a region around one point can slip between the table's nodes."""
         places = self.sample.values[:, 0]
         if self.has_threshold and not self.is_planes_own:
             return self.regions.at(places)
-        logs = self.analysis.memo(
-            "line's points", lambda p, _: p.log_likelihoods(places), self.problem, self.sample
-        )
+        logs = self.analysis.memo("line's points", _at_points, self.problem, self.sample)
         return self.rule.decide(logs).actions
 
     @cached_property
@@ -171,6 +173,10 @@ class Section:
     def probe(self) -> Probe:
         place = np.array([self.probe_place])
         return work_through(self.rule, self.problem.log_likelihoods(place))
+
+
+def _at_points(problem: Problem, sample: Sample) -> Floats:
+    return problem.log_likelihoods(sample.values[:, 0])
 
 
 def section_of(

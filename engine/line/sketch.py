@@ -1,18 +1,18 @@
 """One frame of the line view: its panes, its marks and its words."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.analysis import Analysis
 from engine.arrays import Floats
 from engine.line.axis import Axis
 from engine.line.panes import Pane, Range, across, labels_of, pane_of, rug, shown_curves
-from engine.line.problem import slice_thickness
+from engine.line.problem import Problem, slice_thickness
 from engine.line.section import Ratios, Section, section_of
 from engine.line.words import caption, details, score
-from engine.points import Role
-from engine.scene import Bounds
+from engine.scene import Bounds, Scene, View
 
 RUG_HEIGHT = 0.09
 
@@ -50,21 +50,23 @@ def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> Drawn | None
     section = section_of(analysis, bounds, fine=fine)
     if not section:
         return None
-    scene, settings = analysis.scene, section.settings
-    inputs = (
-        (section.problem, section.span, section.rule, analysis.priors, analysis.positive),
-        (settings, scene.classes, scene.actions, scene.axis_names, scene.model, scene.layout),
-        analysis.sample(Role.TRAINING),
-        scene.view.probe if settings.probe or _is_on_plane(section) else None,
-    )
-    return analysis.memo.refined("line", fine, lambda _: _drawn(section), *inputs)
+    scene, axis = analysis.scene, section.axis
+    view = View(line=section.settings, probe=scene.view.probe)
+    if not section.settings.probe and not _is_on_plane(section):  # the probe makes no difference
+        view, axis = View(line=section.settings), Axis(axis.direction)
+    inputs = section.problem, axis, bounds, replace(scene, view=view)
+    memo, progress = analysis.memo, analysis.progress
+    return memo.rough_or_fine("line", _drawn, fine, *inputs, memo=memo, progress=progress)
 
 
 def _is_on_plane(section: Section) -> bool:
     return section.settings.kind == "slice" or section.settings.along not in ("x", "y")
 
 
-def _drawn(section: Section) -> Drawn:
+def _drawn(
+    fine: bool, /, problem: Problem, axis: Axis, bounds: Bounds, scene: Scene, **context: Any
+) -> Drawn:
+    section = Section(Analysis(scene, **context), axis, problem, bounds, fine)
     analysis, settings, edges = section.analysis, section.settings, section.regions.edges
     panes = [pane_of(section, curve) for curve in shown_curves(section)]
     if settings.rug and panes[-1].curve != "labels":

@@ -1,41 +1,47 @@
 """What the line view says in words and figures."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 
 from engine.line.panes import SHADED, labels_of, shown_curves
 from engine.line.section import Section
-from engine.wording import counted, exponential, fixed, number
+from engine.rounding import addends, from_log, result, written
+from engine.wording import counted, fixed, number, percent
+from engine.working import MOST_LOG_EVIDENCE, products
 
 MOST_NAMED_EDGES = 4
 DOT = " · "  # between the parts of a line, where it may be broken
+CLAUSE = "; "
 
 
 def caption(section: Section) -> str:
-    """Which problem this is, and whose rule."""
-    scene, feature = section.scene, section.axis.feature
-    seen = "this line" if feature is None else scene.axis_names[feature]
-    is_shaded = section.settings.shading != "none" and set(SHADED) & set(shown_curves(section))
-    lacks_curve = shown_curves(section) != section.settings.curves
-    if section.analysis.fit.present.sum() < 2 and section.problem.has_density:  # nothing to decide
-        return (
-            "The plane's own values, on this line" if section.is_planes_own else f"On {seen} alone"
-        )
+    """Which model this is. Where room is short, its clauses give way from the last."""
+    scene, has_density = section.scene, section.problem.has_density
     if section.is_planes_own:
-        words = "The plane's own rule" + ("" if scene.layout == "line" else ", on this line")
-        return words + ("; no density here, so the posterior is shown" if lacks_curve else "")
-    if not section.problem.has_density:
-        fitted = "a logistic curve is fitted" if scene.model.plane_only else "refitted"
-        return f"Own rule: no density, so {fitted} on {seen} alone"
-    if section.excess is not None and is_shaded:
-        return f"Own threshold, on {seen} alone"
-    shaded = f"; {section.settings.shading} shaded" if is_shaded else ""
-    return f"Own rule, on {seen} alone{shaded}"
+        is_slice = scene.layout != "line"
+        clauses = ["On this line only", "the plane’s model"] if is_slice else ["The plane’s model"]
+        if not has_density and shown_curves(section) != section.settings.curves:
+            clauses.append("it has no density, so the posterior is shown")
+        return CLAUSE.join(clauses)
+    clauses = [f"Using {_seen(section)} only"]
+    if not has_density:
+        clauses.append(f"another model, {'logistic' if scene.model.plane_only else 'refitted'}")
+    elif section.analysis.fit.present.sum() > 1:
+        clauses.append("another model")
+        if section.settings.shading != "none" and set(SHADED) & set(shown_curves(section)):
+            clauses.append(f"{section.settings.shading} shaded")
+    return CLAUSE.join(clauses)
+
+
+def _seen(section: Section) -> str:
+    feature = section.axis.feature
+    return "this direction" if feature is None else section.scene.axis_names[feature]
 
 
 def score(section: Section) -> str:
-    """Only the true distributions have a Bayes error. A fit has an error if it is right."""
+    """The boundary and the error. Only true distributions have a Bayes error."""
     if section.analysis.fit.present.sum() < 2:
         return ""
     edges, scores, parts = section.edges_in_view, section.scores, []
@@ -46,16 +52,19 @@ def score(section: Section) -> str:
         parts.append(f"“{section.scene.actions[action]}” throughout the view")
     if not scores:
         return DOT.join(parts)
-    is_true = section.scene.model.reads_truth
-    name = "training error" if scores.count else "error" if is_true else "model's error"
-    error = f"{name} {_area(scores.error)}"
+    is_true, total = section.scene.model.reads_truth, percent(scores.error)
+    error = f"{'training ' if scores.count else ''}error {total}"
     if section.excess is not None and section.least_error is not None:
-        least = f"{'Bayes' if is_true else 'least'} {_area(section.least_error)}"
-        error += f" = {least} + excess {_area(section.excess)}"
-    parts.append(error)
+        terms = [Decimal(100 * section.least_error), Decimal(100 * section.excess)]
+        least, excess = map(written, addends(terms, Decimal(total.removesuffix("%"))))
+        error += f" = {'Bayes' if is_true else 'least'} {least}% + excess {excess}%"
     if abs(scores.risk - scores.error) > 1e-9:
-        parts.append(f"risk {fixed(scores.risk)}")
-    return DOT.join(parts)
+        error += f", risk {fixed(scores.risk)}"
+    if scores.count and not np.allclose(scores.priors * scores.count, section.sample.counts):
+        error += " at these priors"
+    elif not scores.count and not is_true:
+        error += " if the fit is right"
+    return DOT.join([*parts, error])
 
 
 def details(section: Section) -> tuple[str, ...]:
@@ -70,30 +79,35 @@ def details(section: Section) -> tuple[str, ...]:
 
 
 def _moments(section: Section) -> str:
-    parts = [
-        f"{name}: mean {_place(section, mean)}, variance {number(variance)}"
-        for name, mean, variance in zip(section.scene.names, *section.moments, strict=True)
-        if np.isfinite(mean)
-    ]
+    means, variances = section.moments
+    shown = {
+        k: (_place(section, means[k]), number(variances[k], 4))
+        for k in np.flatnonzero(np.isfinite(means)).tolist()
+    }
+    names = section.scene.names
+    parts = [f"{names[k]}: mean {mean}, variance {spread}" for k, (mean, spread) in shown.items()]
     if gap := section.separation:
-        name = "d′" if gap.is_d_prime else "unequal variances, dₐ"
-        parts.append(f"{name} = {fixed(round(gap.value, 3))}")
+        pair = section.analysis.negative, section.analysis.positive
+        (a, u), (b, v) = (map(Decimal, texts) for k, texts in shown.items() if k in pair)
+        value = result(Decimal(round(gap.value, 6)), abs(a - b) / ((u + v) / 2).sqrt(), 4)
+        parts.append(f"{'d′' if gap.is_d_prime else 'unequal variances, dₐ'} = {written(value)}")
     return DOT.join(parts) or "No class has a density or points on this line"
 
 
 def _worked(section: Section) -> str:
-    probe, parts = section.probe, []
-    for label in np.flatnonzero(section.analysis.fit.present):
-        product = ""
-        if section.problem.has_density:
-            likelihood, joint = (
-                exponential(v[label]) for v in (probe.log_likelihoods, probe.log_joint)
-            )
-            product = f"{likelihood} × {number(probe.priors[label])} = {joint} → "
-        parts.append(f"{section.scene.names[label]} {product}{fixed(probe.posterior[label])}")
-    if section.problem.has_density:
-        parts.append(f"evidence {exponential(probe.log_evidence)}")
-    return f"At {_place(section, section.probe_place)}: " + DOT.join(parts)
+    probe, place = section.probe, _place(section, section.probe_place)
+    labels, posterior = np.flatnonzero(section.analysis.fit.present), probe.rounded_posterior
+    names = section.scene.names
+    if section.problem.has_density and abs(probe.log_evidence) < MOST_LOG_EVIDENCE:
+        table = products(list(map(from_log, probe.log_likelihoods)), probe.exact_priors, posterior)
+        likelihoods, priors, joints, total = table
+        parts = [f"{names[k]} {likelihoods[k]} × {priors[k]} = {joints[k]}" for k in labels]
+        shares = ", ".join(written(posterior[k]) for k in labels)
+        parts.append(f"÷ their sum, {total}, gives posteriors {shares}")
+    else:
+        parts = [f"{names[k]} has posterior {written(posterior[k])}" for k in labels]
+    where = f"At {place}" if section.is_planes_own else f"Using {_seen(section)} only, at {place}"
+    return f"{where}: " + DOT.join(parts)
 
 
 def _window(section: Section) -> str:
@@ -118,7 +132,3 @@ def placed(place: float, width: float) -> str:
 
 def _place(section: Section, place: float) -> str:
     return placed(place, section.span[1] - section.span[0])
-
-
-def _area(value: float) -> str:
-    return f"{value:.4f}"

@@ -36,7 +36,7 @@ def trigger(menu, text):
 
 def test_it_opens_calm_with_errors_shaded_in_the_colour_of_the_class_that_is_missed(drive):
     driver, line = start(drive)
-    assert line.plot.sketch.score == "boundary at 1.347 · error 0.1450"
+    assert line.plot.sketch.score == "boundary at 1.347 · error 14.5%"
     assert not line.handles()
     image = line.plot.viewport().grab().toImage()
     missed, alarmed, right = (image.pixelColor(pixel(line, x, 0.08)) for x in (1.1, 1.6, -0.5))
@@ -53,7 +53,7 @@ def test_a_projections_threshold_is_its_own(drive):
     assert (driver.scene.rule, driver.document.history.past) == (MinimumRisk(), [])
     driver.enter(line.threshold, "1")
     driver.settle()
-    assert line.plot.sketch.score.endswith("error 0.1587 = Bayes 0.1450 + excess 0.0137")
+    assert line.plot.sketch.score.endswith("error 15.9% = Bayes 14.5% + excess 1.4%")
     trigger(line.menu, "Return the threshold to the least risk")
     assert line.settings.threshold is None
 

@@ -51,7 +51,7 @@ def test_a_few_vertices_stay_within_a_pixel_of_the_curve():
 def test_the_shaded_areas_are_the_printed_numbers():
     found = sketch(fish(priors=[2, 1]), threshold=1.0)
     *errors, wedge = found.panes[0].areas
-    assert found.score == "boundary at 1.000 · error 0.1587 = Bayes 0.1450 + excess 0.0137"
+    assert found.score == "boundary at 1.000 · error 15.9% = Bayes 14.5% + excess 1.4%"
     assert sum(area(found, each) for each in errors) == pytest.approx(0.1587, abs=2e-3)
     assert area(found, wedge) == pytest.approx(0.0137, abs=6e-4)
 
@@ -59,7 +59,7 @@ def test_the_shaded_areas_are_the_printed_numbers():
 def test_only_the_truth_has_a_bayes_error():
     score = sketch(drawn(*clouds(0, 2)), threshold=0.5).score
     assert "Bayes" not in score
-    assert "model's error" in score
+    assert score.endswith("if the fit is right")
 
 
 def test_four_areas_are_labelled_on_their_own_sides():
@@ -86,8 +86,8 @@ def test_bayes_rule_is_worked_at_the_probe():
     found = sketch(fish(priors=[2, 1]).viewed(probe=(1.0, 3.0)), probe=True, moments=True)
     assert found.details == (
         "A: mean 0.000, variance 1 · B: mean 2.000, variance 1 · d′ = 2.000",
-        "At 1.000: A 0.242 × 0.667 = 0.161 → 0.667 · B 0.242 × 0.333 = 0.0807 → 0.333"
-        " · evidence 0.242",
+        "Using x₁ only, at 1.000: A 0.242 × 2/3 = 0.1613 · B 0.242 × 1/3 = 0.0807"
+        " · ÷ their sum, 0.242, gives posteriors 0.667, 0.333",
     )
 
 
@@ -117,13 +117,13 @@ def test_the_window_counts_labels_beside_the_logistic_fit():
 def test_a_model_without_density_shows_its_posterior_and_says_so():
     found = sketch(drawn(*clouds(0), model={"kind": "logistic"}))
     assert [(pane.curve, pane.is_named) for pane in found.panes] == [("posterior", True)]
-    assert "refitted on x₁ alone" in found.caption
+    assert found.caption == "Using x₁ only; another model, refitted"
     assert "training error" in found.score
 
 
 def test_one_class_has_no_rule_to_speak_of():
     found = sketch(drawn(*clouds(0, 1)))
-    assert (found.caption, found.score, found.owners) == ("On x₁ alone", "", ())
+    assert (found.caption, found.score, found.owners) == ("Using x₁ only", "", ())
 
 
 def test_an_edit_that_changes_nothing_here_redraws_nothing():
