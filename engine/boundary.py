@@ -1,17 +1,29 @@
 """The boundary of two classes in closed form, where their log-likelihoods are quadratic."""
 
 import math
-from itertools import combinations
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.analysis import Analysis
 from engine.arrays import Floats
-from engine.conic import Conic, ConicName
+from engine.conic import Conic, ConicName, Equation
 from engine.decision import TIE, Rule
 from engine.densities import Gaussian
 from engine.models import DensityFit, Fit
-from engine.points import Role
+
+
+class Edge(NamedTuple):
+    """A curve between two regions, with the action taken on each side of it."""
+
+    equation: Equation
+    greater: str  # where the equation's left side is the greater
+    less: str
+
+    @property
+    def sides(self) -> str:
+        return f"“{self.greater}” where left > right, “{self.less}” where left < right"
 
 
 def boundary_name(analysis: Analysis) -> ConicName | None:
@@ -19,46 +31,59 @@ def boundary_name(analysis: Analysis) -> ConicName | None:
     conics = _boundaries(analysis)
     if conics is None:
         return None
-    return next((name for conic in conics if (name := conic.name) != "none"), "none")
+    return next((name for conic in conics.values() if (name := conic.name) != "none"), "none")
 
 
 def boundary_equation(analysis: Analysis) -> str | None:
     """A reject band has two edges, and so two equations. None where there is no curve."""
-    names = analysis.scene.axis_names
-    curves = (conic for conic in _boundaries(analysis) or () if conic.name != "none")
-    return " or ".join(conic.equation(names) for conic in curves) or None
+    return " or ".join(str(edge.equation) for edge in boundary_edges(analysis)) or None
 
 
-def _boundaries(analysis: Analysis) -> list[Conic] | None:
-    """The curves on which the log-likelihood ratio is at one of the rule's thresholds."""
+def boundary_edges(analysis: Analysis) -> list[Edge]:
+    """The curves at which the action changes, where they have a closed form."""
+    scene, conics = analysis.scene, _boundaries(analysis)
+    if not conics:
+        return []
+    # One log-likelihood ratio in each region: above the first level, between two, below the last.
+    levels = np.array(list(conics))
+    beyond = 1 + abs(levels).max()
+    ratios = [levels[0] + beyond, *(levels[1:] + levels[:-1]) / 2, levels[-1] - beyond]
+    logs = np.full((len(scene.classes), len(ratios)), -np.inf)
+    logs[analysis.fit.present] = ratios, np.zeros(len(ratios))
+    actions = [scene.actions[action] for action in analysis.rule.decide(logs).actions]
+    edges = []
+    for conic, sides in zip(conics.values(), pairwise(actions), strict=True):
+        if conic.name != "none":
+            equation = conic.equation(scene.axis_names)
+            edges.append(Edge(equation, *(sides if equation.keeps_sign else sides[::-1])))
+    return edges
+
+
+def _boundaries(analysis: Analysis) -> dict[float, Conic] | None:
+    """For each of the rule's thresholds, the curve on which the log-likelihood ratio is at it."""
     labels = analysis.fit.present.nonzero()[0].tolist()
     if len(labels) != 2:
         return None
 
-    def ratio(fit: Fit) -> Conic | None:
-        quadrics = fit.quadrics()
-        return (
-            None
-            if quadrics is None
-            else _log_ratio(fit, quadrics, labels, _within_data(analysis, labels[0]))
-        )
-
-    if not (conic := analysis.memo("log-ratio conic", ratio, analysis.fit)):
+    fit, origin = analysis.fit, _within_data(analysis, labels[0])
+    if not (conic := analysis.memo("log-ratio conic", _log_ratio, fit, labels, origin)):
         return None
     levels = _thresholds(analysis.rule.deciding, labels)
-    return [conic._replace(f=conic.f - level) for level in levels]
+    return {level: conic._replace(f=conic.f - level) for level in levels}
 
 
 def _within_data(analysis: Analysis, label: int) -> Floats:
     fit = analysis.fit
     if isinstance(fit, DensityFit) and isinstance(density := fit.densities[label], Gaussian):
         return np.array(density.mean)
-    points = analysis.sample(Role.TRAINING).values
+    points = analysis.complete_sample.values
     return points[0] if len(points) else np.zeros(2)
 
 
-def _log_ratio(fit: Fit, quadrics: Floats, labels: list[int], origin: Floats) -> Conic:
-    """ln p(x | first) - ln p(x | second), expanded about a point."""
+def _log_ratio(fit: Fit, labels: list[int], origin: Floats) -> Conic | None:
+    """ln p(x | first) - ln p(x | second), expanded about a point. None unless it is quadratic."""
+    if (quadrics := fit.quadrics()) is None:
+        return None
     x, y = origin.tolist()
 
     def expansion(label: int) -> tuple[float, ...]:

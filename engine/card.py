@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from engine.analysis import Analysis
 from engine.arrays import Floats
-from engine.boundary import boundary_equation, boundary_name
+from engine.boundary import Edge, boundary_edges, boundary_equation, boundary_name
 from engine.bounds import ErrorBounds, error_bounds
 from engine.conic import ConicName
 from engine.decision import Rule
@@ -42,6 +42,7 @@ class Card(NamedTuple):
     likelihood_of: str  # "points" for a model of densities, else "labels"
     boundary: ConicName | None
     equation: str | None
+    edges: list[Edge]  # the equation term by term, and the action on each side
     bounds: ErrorBounds | None  # on the Bayes error, were the model's two Gaussians true
 
 
@@ -61,17 +62,14 @@ def model_card(analysis: Analysis) -> Card:
         likelihood_of="points" if isinstance(fit, DensityFit) else "labels",
         boundary=boundary_name(analysis),
         equation=boundary_equation(analysis),
+        edges=boundary_edges(analysis),
         bounds=bounds,
     )
 
 
 def _class_card(analysis: Analysis, label: int, density: Density | None) -> ClassCard:
-    def entropy(density: Density | None) -> tuple[float | None, bool]:
-        analysis.progress(label / len(analysis.priors))
-        exact = density.exact_entropy() if density else None
-        return (density.entropy(), True) if density and exact is None else (exact, False)
-
-    nats, monte_carlo = analysis.memo(("entropy", label), entropy, density)
+    analysis.progress(label / len(analysis.priors))
+    nats, monte_carlo = analysis.memo(("entropy", label), _entropy, density)
     return ClassCard(
         label,
         analysis.scene.names[label],
@@ -80,6 +78,12 @@ def _class_card(analysis: Analysis, label: int, density: Density | None) -> Clas
         eigen_axes(density) if isinstance(density, Gaussian) else None,
         monte_carlo,
     )
+
+
+def _entropy(density: Density | None) -> tuple[float | None, bool]:
+    """The entropy in nats, and whether it comes from random draws."""
+    exact = density.exact_entropy() if density else None
+    return (density.entropy(), True) if density and exact is None else (exact, False)
 
 
 def eigen_axes(gaussian: Gaussian) -> EigenAxes:
@@ -92,7 +96,8 @@ def training_log_likelihood(analysis: Analysis) -> float | None:
 
     That posterior is the one that was fitted: under the training proportions, not the priors.
     """
-    sample, fit = analysis.sample(Role.TRAINING), analysis.learnt
+    fit = analysis.learnt
+    sample = analysis.sample(Role.TRAINING) if fit is analysis.fit else analysis.complete_sample
     rows = np.flatnonzero(fit.present[sample.labels])
     if not len(rows):
         return None

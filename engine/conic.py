@@ -11,6 +11,17 @@ DIGITS = 4
 FAR = 30  # units from 0, past which expanding about 0 would cancel away the printed digits
 
 
+class Equation(NamedTuple):
+    """A conic's equation, as the signed terms of its two sides."""
+
+    left: list[str]
+    right: list[str]
+    keeps_sign: bool  # whether left > right where the conic's own expression is positive
+
+    def __str__(self) -> str:
+        return " ".join([*self.left, "=", *self.right])
+
+
 class Conic(NamedTuple):
     """a u² + 2b uv + c v² + 2d u + 2e v + f = 0, where (u, v) = (point - origin) / unit.
 
@@ -63,7 +74,7 @@ class Conic(NamedTuple):
         is_round = math.isclose(a * up / across, c * across / up, rel_tol=margin / abs(weak))
         return "circle" if is_round and abs(b) <= margin else "ellipse"
 
-    def equation(self, names: tuple[str, ...]) -> str:
+    def equation(self, names: tuple[str, ...]) -> Equation:
         """In the data's own units, and solved for one feature where that takes no root."""
         shift = list(map(_shift, self.origin, self.unit))
         x, y = map(_variable, names, shift)
@@ -72,10 +83,11 @@ class Conic(NamedTuple):
         for subject, square in (y, yy), (x, xx):
             if terms[subject] and not square and not xy:
                 divisor = -terms.pop(subject)
-                return f"{subject} = {_sum({term: k / divisor for term, k in terms.items()})}"
+                right = {term: k / divisor for term, k in terms.items()}
+                return Equation([subject], _sum(right), divisor < 0)
         leading = xx or xy or yy  # made 1, so that a circle shows its radius
         left = {term: k / leading for term, k in terms.items() if term}
-        return f"{_sum(left)} = {_sum({'': -constant / leading})}"
+        return Equation(_sum(left), _sum({"": -constant / leading}), leading > 0)
 
     def _total(self, *terms: float) -> float:
         """Their sum, or 0 if that is mere rounding."""
@@ -108,14 +120,12 @@ def _variable(name: str, shift: float) -> str:
     return name if name.isalnum() else f"({name})"
 
 
-def _sum(terms: dict[str, float]) -> str:
-    """`−x² + 2 x − 3`, from each term's coefficient."""
-    text = ""
+def _sum(terms: dict[str, float]) -> list[str]:
+    """`−x²`, `+ 2 x`, `− 3`, from each term's coefficient."""
+    texts: list[str] = []
     for term, coefficient in terms.items():
         if coefficient:
             size = number(abs(coefficient), DIGITS)
-            signs = (" + ", " − ") if text else ("", "−")
-            text += signs[coefficient < 0] + (
-                term if term and size == "1" else f"{size} {term}".strip()
-            )
-    return text or "0"
+            sign = (("+ ", "− ") if texts else ("", "−"))[coefficient < 0]
+            texts.append(sign + (term if term and size == "1" else f"{size} {term}".strip()))
+    return texts or ["0"]

@@ -1,81 +1,125 @@
 """The model card: the discriminant, the boundary, and what was learnt about each class."""
 
 import math
-import textwrap
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bayes_gui.lettering import Type
+from bayes_gui.theme import em
+from bayes_gui.widgets.controls import button, enable
 from bayes_gui.widgets.formula import Formula, typeset
-from bayes_gui.widgets.layout import column
-from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading
+from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading, wrapped
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
 from engine.card import Card, ClassCard, model_card
+from engine.conic import Equation
 from engine.wording import number, percent
 
 MOST_NUMBERS = 40
-LINE_LETTERS = 52
+TITLE_WIDTH, NAME_WIDTH, SCROLL_BAR = 8, 8.5, 2  # ems
+COPY_TIP = "Put the boundary's equation on the clipboard, as text."
+NO_EQUATION = "Only a line or a conic between two classes has an equation."
+
+
+class Fact(NamedTuple):
+    name: str
+    value: str | Equation
 
 
 class Contents(NamedTuple):
     formula: bytes
-    rows: list[list[Cell]]
+    groups: list[tuple[Cell, list[Fact]]]  # the model's facts, then each class's, under a title
+    boundary: str  # to copy
 
 
 class CardPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._contents = Contents(b"", [], "")
         self.formula = Formula("Discriminant")
-        self.table = Readout("Model card", (8, 8.5, 0), row_height=1.55)
-        self.setLayout(column(self.formula, self.table, None, spacing=0))
+        self.copy = button("Copy equation", COPY_TIP, self.copy_equation, flat=True)
+        self.table = Readout("Model card", (TITLE_WIDTH, NAME_WIDTH, 0), row_height=1.55)
+        self.setLayout(column(row(self.formula, self.copy), self.table, None, spacing=0))
+
+    def copy_equation(self) -> None:
+        QGuiApplication.clipboard().setText(self._contents.boundary)
 
     def job(self, stage: Stage) -> Job | None:
         return _contents if stage is Stage.LIVE else None
 
     def show_result(self, contents: Contents | None) -> None:
-        formula, rows = contents or (b"", [])
-        self.formula.show_svg(formula)
+        self._contents = contents or Contents(b"", [], "")
+        self.formula.show_svg(self._contents.formula)
+        if bool(self._contents.boundary) != self.copy.isEnabled():
+            enable(self.copy, COPY_TIP, unless="" if self._contents.boundary else NO_EQUATION)
+        self._show_facts()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_facts()
+
+    def _show_facts(self) -> None:
+        room = self.width() - em(TITLE_WIDTH + NAME_WIDTH + SCROLL_BAR)
+        rows = [
+            [
+                Cell("") if index or line else title,
+                heading("" if line else name, left=True),
+                Cell(part, tip=str(value), left=True),
+            ]
+            for title, facts in self._contents.groups
+            for index, (name, value) in enumerate(facts)
+            for line, part in enumerate(_lines(value, room))
+        ]
         self.table.show_cells(rows)
+
+
+def _lines(value: str | Equation, room: float) -> list[str]:
+    """An equation breaks between terms, and so that no line reads as an equation of its own."""
+    width = Type().width
+    if width(str(value)) <= room:
+        return [str(value)]
+    if isinstance(value, str):
+        return wrapped(value.split(), width, room)
+    first, *more = value.right
+    sides = value.left, [f"= {first}", *more]
+    return [line for terms in sides for line in wrapped(terms, width, room)]
 
 
 def _contents(analysis: Analysis) -> Contents:
     card = model_card(analysis)
     groups = [(Cell("Model", bold=True, left=True), _model_facts(card))]
     groups += [
-        (class_cell(analysis.scene.classes[each.label]), _class_facts(each))
+        (
+            class_cell(analysis.scene.classes[each.label]),
+            list(starmap(Fact, _class_facts(each).items())),
+        )
         for each in card.classes
     ]
-    rows = [
-        [
-            Cell("") if index or line else title,
-            heading("" if line else name, left=True),
-            Cell(part, tip=text, left=True),
-        ]
-        for title, facts in groups
-        for index, (name, text) in enumerate(facts.items())
-        for line, part in enumerate(textwrap.wrap(text, LINE_LETTERS))
-    ]
-    return Contents(typeset(card.formula), rows)
+    boundary = "\n".join(f"{edge.equation}\n{edge.sides}" for edge in card.edges)
+    return Contents(typeset(card.formula), groups, boundary)
 
 
-def _model_facts(card: Card) -> dict[str, str]:
+def _model_facts(card: Card) -> list[Fact]:
     count = card.parameter_count
-    facts = {"parameters": "none: it keeps its points" if count is None else f"{count:,}"}
+    facts = [
+        Fact("parameters", "none: it stores all its points" if count is None else f"{count:,}")
+    ]
     if card.log_likelihood is not None:
         value = number(card.log_likelihood, 6)
-        facts["log-likelihood"] = f"{value}, of the training {card.likelihood_of}"
+        facts.append(Fact("log-likelihood", f"{value}, of the training {card.likelihood_of}"))
     if card.boundary:
-        facts["boundary"] = card.boundary
-        if card.equation:
-            facts["equation"] = card.equation
+        facts.append(Fact("boundary", card.boundary))
+    for edge in card.edges:
+        facts += [Fact("equation", edge.equation), Fact("its sides", edge.sides)]
     if bounds := card.bounds:
         chernoff, bhattacharyya = percent(bounds.chernoff), percent(bounds.bhattacharyya)
-        facts["error bounds"] = (
-            f"Chernoff {chernoff}, Bhattacharyya {bhattacharyya}, if the fit is true"
-        )
+        text = f"Chernoff {chernoff}, Bhattacharyya {bhattacharyya}, if the fit is right"
+        facts.append(Fact("error bounds", text))
     return facts
 
 
