@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.arrays import Floats, log
+from engine.arrays import Floats, Integers, log
 from engine.decision import Rule
 from engine.densities import Gaussian
 from engine.missing import PartialFit
@@ -16,6 +16,7 @@ from engine.roc import Contrast, Roc
 
 BINS = 36
 CALIBRATION_BINS = 10
+RESAMPLES = 400
 PRIORS = np.linspace(0, 1, 101)
 
 
@@ -79,9 +80,8 @@ class Calibration(NamedTuple):
 
 def calibration(curve: Roc, prior: float, believed: float) -> Calibration:
     """The positive class has this `prior`, while the model's posterior uses the `believed` one."""
-    scores, negative, positive = _segments(curve)
-    posterior = _two_class_rule(believed, 1 - np.eye(2)).posterior(_as_logs(scores))[1]
-    bins = np.minimum(posterior * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    _, negative, positive = _segments(curve)
+    posterior, bins = _binned_posterior(curve, believed)
     masses = prior * positive + (1 - prior) * negative
     total, predicted, observed = (
         np.bincount(bins, each).astype(float)
@@ -89,6 +89,48 @@ def calibration(curve: Roc, prior: float, believed: float) -> Calibration:
     )
     held = total > 0
     return Calibration(predicted[held] / total[held], observed[held] / total[held], total[held])
+
+
+class Chance(NamedTuple):
+    """What so few points would show 95% of the time, were every posterior exactly right."""
+
+    low: Floats  # the observed share in each bin of a `Calibration`
+    high: Floats
+    error: float  # the most that the mean gap would be
+
+
+def calibration_by_chance(
+    curve: Roc, prior: float, believed: float, counts: tuple[float, float]
+) -> Chance:
+    """The range of chance, for a curve of so many negative and positive points.
+
+    This is consistency resampling: each point keeps its posterior and gets a new label from it.
+    """
+    posterior, bins = _binned_posterior(curve, believed)
+    _, negative, positive = _segments(curve)
+    points = negative * counts[0] + positive * counts[1]
+    weights = np.maximum([1 - prior, prior], 1e-12) / counts  # of one point of each class
+    # A class that weighs more than its share of the points is that much rarer among them.
+    odds = np.stack([1 - posterior, posterior]) / weights[:, None]
+    sizes, expected = (
+        np.bincount(bins, each) for each in (points, points * odds[1] / odds.sum(axis=0))
+    )
+    held = np.bincount(bins, prior * positive + (1 - prior) * negative) > 0
+    rates, sizes = (expected[held] / sizes[held]).clip(0, 1), np.ceil(sizes[held] - 1e-6).clip(1)
+    drawn = np.random.default_rng(0).binomial(sizes.astype(int), rates, (RESAMPLES, len(sizes)))
+    masses = weights[1] * drawn + weights[0] * (sizes - drawn)
+    observed = weights[1] * drawn / masses
+    right = weights[1] * rates / (weights[1] * rates + weights[0] * (1 - rates))
+    errors = (abs(observed - right) * masses).sum(axis=1) / masses.sum(axis=1)
+    low, high = np.sort(observed, axis=0)[[RESAMPLES // 40, -1 - RESAMPLES // 40]]
+    return Chance(low, high, float(np.sort(errors)[-1 - RESAMPLES // 20]))
+
+
+def _binned_posterior(curve: Roc, believed: float) -> tuple[Floats, Integers]:
+    """The positive class's posterior at each of a curve's scores, and the bin that it falls in."""
+    logs = _as_logs(curve.thresholds[1:])
+    posterior = _two_class_rule(believed, 1 - np.eye(2)).posterior(logs)[1]
+    return posterior, np.minimum(posterior * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
 
 
 def risk_against_prior(curve: Roc, loss: Floats) -> Floats:

@@ -15,12 +15,16 @@ from engine.arrays import Floats
 from engine.detection import (
     PRIORS,
     Calibration,
+    Chance,
     Histograms,
     calibration,
+    calibration_by_chance,
     risk_against_prior,
     score_histograms,
 )
-from engine.wording import fixed, number
+from engine.points import Role
+from engine.wording import fixed
+from engine.working import log_threshold_text
 
 TOP_LEFT = Align.AlignLeft | Align.AlignTop
 
@@ -56,38 +60,61 @@ class HistogramChart(Chart):
             x = np.clip(threshold, edges[0], edges[-1])
             stroke(painter, self.pixels([(x, 0), (x, self.plane.top)]), pen("ink", em(1.6) / 10))
             side = Align.AlignLeft if x > edges.mean() else Align.AlignRight
-            self.write(painter, [(f"threshold {number(threshold)}", "ink")], side | Align.AlignTop)
+            lines = [("threshold", "ink"), (log_threshold_text(threshold), "ink")]
+            self.write(painter, lines, side | Align.AlignTop)
 
 
 class CalibrationChart(Chart):
     caption = "Calibration"
     tip = "How often the class really occurs, among cases that are given each posterior."
-    content: Calibration
+    content: tuple[Calibration, Chance | None]  # true distributions leave nothing to chance
 
     @staticmethod
     def prepare(
         analysis: Analysis, reading: Reading, pinned: Reading | None, precise: bool
-    ) -> Calibration:
+    ) -> tuple[Calibration, Chance | None]:
         assert reading.curve
         positive, rest = reading.contrast
 
         def share(priors: Floats) -> float:
             return float(priors[positive] / (priors[positive] + priors[rest > 0].sum() or 1))
 
-        inputs = reading.curve, share(analysis.priors), share(analysis.rule.priors)
-        return analysis.memo("calibration", calibration, *inputs)
+        curve, believed = reading.curve, share(analysis.rule.priors)
+        if reading.source == "true":
+            inputs = curve, share(analysis.priors), believed
+            return analysis.memo("calibration", calibration, *inputs), None
+        counts = analysis.sample(Role[reading.source.upper()]).counts
+        priors = analysis.scoring_priors
+        inputs = curve, share(counts / counts.sum() if priors is None else priors), believed
+        negatives = 1 / float((rest**2 / counts.clip(1)).sum())  # Kish's effective sample size
+        sizes = negatives, float(counts[positive])
+        return (
+            analysis.memo("calibration", calibration, *inputs),
+            analysis.memo("calibration by chance", calibration_by_chance, *inputs, sizes),
+        )
 
     def frame_content(self) -> None:
         self.show_axes(((0, 1), (0, 1)), "posterior", "really so")
 
     def paint_content(self, painter: QPainter, reading: Reading) -> None:
-        bins, ink = self.content, reading.inks[1]
+        (bins, chance), ink = self.content, reading.inks[1]
+        lines = [(f"mean gap {bins.error:.3f}", "ink")]
+        if chance:
+            xs = np.concatenate([[0], bins.predicted, [1], bins.predicted[::-1]])
+            ys = np.concatenate([[0], chance.low, [1], chance.high[::-1]])
+            fill(painter, self.pixels(np.stack([xs, ys], axis=1)), colour("faint", 0.25))
+            is_within = round(bins.error, 3) <= round(chance.error, 3)
+            verdict = f"{'within' if is_within else 'beyond'} chance (up to {chance.error:.3f})"
+            lines.append((verdict, "ink"))
         places = np.stack([bins.predicted, bins.observed], axis=1)
         stroke(painter, self.pixels([(0, 0), (1, 1)]), pen("faint", 1))
         stroke(painter, self.pixels(places), pen(ink, em(1.4) / 10))
         for place, mass in zip(places, bins.masses, strict=True):
             self.dot(painter, place, ink, "card", 0.28 + 0.35 * np.sqrt(mass))
-        self.write(painter, [(f"mean gap {bins.error:.3f}", "ink")], TOP_LEFT)
+        self.write(painter, lines, TOP_LEFT)
+        if chance:
+            key = [("grey: chance, 95%", "muted")]
+            self.write(painter, key, Align.AlignRight | Align.AlignBottom)
 
 
 class Risks(NamedTuple):
