@@ -19,6 +19,7 @@ from engine.points import Sample
 from engine.scene import Scene
 
 MOST_LIVE_POINTS = 10_000  # past this, a refit waits until a drag pauses
+MOST_STRETCHES = 24_000  # times the classes, each of which is sampled all along each
 NEAR = 0.25  # a slice shows the points within this many standard deviations of its line
 
 
@@ -97,6 +98,7 @@ def _projected(fit: DensityFit, axis: Axis) -> Problem:
     stretches = [stretch for each in shadows if each for stretch in each.stretches]
     exact = [each.log_density if each else None for each in shadows]
     rough = [each.rough or each.log_density if each else None for each in shadows]
+    stretches = _affordable(stretches, fit)
     return Problem(partial(_log_densities, exact), stretches, True, partial(_log_densities, rough))
 
 
@@ -118,4 +120,11 @@ def _sliced(fit: Fit, learnt: Fit, observed: tuple[int, ...], axis: Axis) -> Pro
         feature, start = Axis((1.0 - observed[0], 0.0 + observed[0])), axis.origin[observed[0]]
         ends = [each for density in densities for each in projected(density, feature).stretches]
         stretches = [((low - start) / pace, (high - start) / pace) for low, high in ends]
+    stretches = _affordable(stretches, fit)
     return Problem(lambda at: fit.log_likelihoods(axis.points(at)), stretches, bool(densities))
+
+
+def _affordable(stretches: list[Stretch], fit: Fit) -> list[Stretch]:
+    """Each stretch once. Thousands of needle-thin kernels get none: curves, but no areas."""
+    distinct = list(dict.fromkeys(stretches))
+    return distinct if len(distinct) * len(fit.present) <= MOST_STRETCHES else []

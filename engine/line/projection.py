@@ -102,11 +102,10 @@ def _of_kernels(density: KernelSum, direction: Floats) -> Projected:
     centres, width = density.points @ direction, math.hypot(*(direction * density.bandwidths))
     # The stretches skip gaps, and are short enough for their nodes to resolve a kernel.
     margin, low, high = REACH * width, float(centres.min()), float(centres.max())
-    cells = np.zeros(1)
-    if high - low > 6 * margin:
-        cells = np.unique(np.floor((centres - low + [[0], [2 * margin]]) / (8 * margin)))
-    starts = (low - margin + 8 * margin * cells).tolist()
-    stretches = [(start, min(start + 8 * margin, high + margin)) for start in starts]
+    stretches, length = [(low - margin, high + margin)], 8 * margin
+    if high - low > 6 * margin:  # cells of one grid, which classes of one bandwidth can share
+        cells = np.unique(np.floor(np.add.outer([-margin, margin], centres) / length)).tolist()
+        stretches = [(cell * length, (cell + 1) * length) for cell in cells]
 
     @cache
     def summed(fine: bool) -> LogDensity:
