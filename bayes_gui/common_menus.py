@@ -15,6 +15,7 @@ from bayes_gui.safety.offer import offer_again
 from bayes_gui.shortcut_sheet import ShortcutSheet
 from bayes_gui.theme import THEMES
 from bayes_gui.widgets.controls import menu_text
+from bayes_gui.work import Work
 from bayes_gui.workspace import TITLES, Workspace
 
 if TYPE_CHECKING:
@@ -44,9 +45,9 @@ def menus_of(space: Workspace[Any], window: "MainWindow") -> Menus:
 def _lesson(menu: QMenu, window: "MainWindow") -> None:
     session, files = window.session, window.files
 
-    def save(how: Callable[[Document[Any]], object]) -> None:
+    def save(how: Callable[[Work[Any]], object]) -> None:
         if session.document:
-            how(session.document)
+            how(session.document.work)
 
     def allow() -> None:
         for action in giving:
@@ -61,6 +62,7 @@ def _lesson(menu: QMenu, window: "MainWindow") -> None:
         entry(menu, "&Previous step", partial(session.turn, -1), "PgUp"),
         entry(menu, "Reveal or hide the ans&wer", session.reveal, "A"),
         entry(menu, "&Reset the step", session.reset_step, "Home"),
+        entry(menu, "Save this scene alone…", lambda: files.save_as(window.document.work)),
         entry(menu, "&Leave the lesson", session.leave),
     ]
     menu.addSeparator()
@@ -108,12 +110,22 @@ def _file(menu: QMenu, window: "MainWindow") -> None:
         if not files.recent:
             recent.addAction("None yet").setEnabled(False)
 
+    def list_unsaved() -> None:
+        unsaved.clear()
+        for work in window.unsaved:
+            caption = menu_text(f"{work.title[:100]} ({work.scene.kind})")
+            entry(unsaved, caption, partial(files.go_to, work))
+        if unsaved.isEmpty():
+            unsaved.addAction("Everything is saved").setEnabled(False)
+
     entry(menu, "&New", files.new, Key.New)
     entry(menu, "&Open…", files.choose_and_open, Key.Open)
     recent = menu.addMenu("Open &recent")
     recent.aboutToShow.connect(list_recent)
     entry(menu, "&Save", files.save, Key.Save)
     entry(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
+    unsaved = menu.addMenu("Go to &unsaved work")
+    unsaved.aboutToShow.connect(list_unsaved)
     entry(menu, "Recover unsaved &work", partial(offer_again, window))
     menu.addSeparator()
 

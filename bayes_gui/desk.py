@@ -4,8 +4,8 @@ from typing import Any
 
 from bayes_gui.document import Document
 from bayes_gui.menus import Menus
+from bayes_gui.work import Work
 from bayes_gui.workspace import Workspace, workspace_type
-from engine.saved import Saved
 
 
 class Desk:
@@ -15,13 +15,16 @@ class Desk:
         self.spaces: dict[str, Workspace[Any]] = {}
         self.menus: dict[str, Menus] = {}
 
-    def place(self, scene: Saved, title: str = "Untitled") -> Document[Any]:
+    def place(self, work: Work[Any]) -> Document[Any]:
         """In front, in place of whatever its document held."""
-        self.kind = scene.kind
-        if scene.kind not in self.documents:
-            self.documents[scene.kind] = workspace_type(scene.kind).document_type(scene)
-        self.documents[scene.kind].reset(scene, None, title)
-        return self.documents[scene.kind]
+        self.kind = kind = work.scene.kind
+        if kind not in self.documents:
+            self.documents[kind] = workspace_type(kind).document_type(work.scene)
+        document = self.documents[kind]
+        if document.scene is work.scene:  # it has become a step
+            document.forget(document.work)
+        document.open(work)
+        return document
 
     def drop_widgets(self) -> None:
         """The documents stay."""

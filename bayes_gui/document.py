@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from bayes_gui.history import Filing, History
+from bayes_gui.history import History
+from bayes_gui.work import Work
+from bayes_gui.work import same_work as same_work
 from engine.errors import InputError
 from engine.memo import same
 from engine.saved import Saved
@@ -33,16 +35,26 @@ class Document(QObject, Generic[State]):
     refused = Signal(str)
     remarked = Signal(str)
 
+    pinned: Any = None  # a scene to compare with, in a kind of document that can `pin` one
+
     def __init__(self, scene: State) -> None:
         super().__init__()
+        self.work: Work[State] = Work(scene, saved=scene)
+        self.set_aside: list[Work[State]] = []  # unsaved work whose place other work has taken
         self.reset(scene)
 
-    def reset(self, scene: State, path: Path | None = None, title: str = "Untitled") -> None:
+    def reset(self, scene: State, title: str = "Untitled") -> None:
         """Begin again with a scene that has no unsaved work."""
+        self.open(Work(scene, title, saved=scene))
+
+    def open(self, work: Work[State]) -> None:
+        """Begin again, with no history. Unsaved work that was not discarded is set aside."""
         self.history: History[State] = History()
         self.gesture: Gesture[State] | None = None
-        self.scene = self.completed(scene)
-        self._filing = Filing(path, title, self.scene)
+        is_saved, work.scene = not work.is_modified, self.opened(work.scene)
+        if is_saved:
+            work.saved = work.scene
+        self._turn_to(work)
         self._is_abandoned = False
         self.shown: Any = None  # the analysis of the frame on screen
         self.forget_selection()
@@ -51,9 +63,16 @@ class Document(QObject, Generic[State]):
 
     # What a kind of document may add
 
-    def completed(self, scene: State) -> State:
-        """An opened or edited scene, with whatever the window must fill in."""
+    def opened(self, scene: State) -> State:
+        """A scene with whatever the window must fill in."""
         return scene
+
+    def completed(self, scene: State) -> State:
+        """Likewise, for a scene that an edit has just made."""
+        return self.opened(scene)
+
+    def pin(self, scene: Any) -> None:
+        """Keep a scene to compare with, or with None let it go."""
 
     def forget_selection(self) -> None:
         """Nothing is selected in a scene that has just been opened."""
@@ -64,31 +83,32 @@ class Document(QObject, Generic[State]):
 
     def take(self, scene: State) -> None:
         """Become another scene. A subclass first drops any selection that it makes void."""
-        self.scene = scene
+        self.work.scene = scene
         self.changed.emit()
 
     # What all share
 
     @property
+    def scene(self) -> State:
+        return self.work.scene
+
+    @property
     def path(self) -> Path | None:
-        return self._filing.path
+        return self.work.path
 
     @property
     def title(self) -> str:
-        return self._filing.title
+        return self.work.title
 
     @property
     def is_modified(self) -> bool:
-        return not (saved := self._filing.saved) or not same_work(self.scene, saved)
+        return self.work.is_modified
 
-    def mark_saved(self, path: Path) -> None:
-        self._filing = Filing(path, path.name, self.scene)
-        self.filed.emit()
-
-    def mark_unsaved(self, path: Path | None, title: str) -> None:
-        """No file holds this scene, as after its recovery."""
-        self._filing = Filing(path, title, None)
-        self.filed.emit()
+    def forget(self, work: Work[Any]) -> None:
+        """Stop answering for work that was discarded, or has moved to another document."""
+        self.set_aside = [each for each in self.set_aside if each.key != work.key]
+        if work.key == self.work.key:
+            self.work = Work(self.scene, saved=self.scene)
 
     def watch(self, part: Callable[[State], Part], show: Callable[[Part], object]) -> None:
         """Show a part of the scene now, and again whenever that part differs."""
@@ -142,15 +162,24 @@ class Document(QObject, Generic[State]):
     def load(self, name: str, scene: State, title: str = "") -> None:
         """Take a whole other scene, just as it is, as one step of undo.
 
-        With a title it is another document, which Save must not write over the open file.
+        With a title it is other work, which Save must not write over the open file.
         """
         self.end()
-        before, filing, scene = self.scene, self._filing, self.completed(scene)
-        if not same_work(before, scene):
-            self.history.record(name, before, filing if title else None)
+        scene = self.opened(scene)
+        if not same_work(self.scene, scene):
             if title:
-                self._filing = Filing(None, title, None if self.is_modified else scene)
+                self.switch(name, Work(scene, title, saved=scene))
+                return
+            self.history.record(name, self.scene)
         self._set(scene)
+        self.filed.emit()
+        self.replaced.emit()
+
+    def switch(self, name: str, work: Work[State]) -> None:
+        """Go to other work, as one step of undo."""
+        self.end()
+        self.history.record(name, self.scene, self.work)
+        self._become(work.scene, work)
         self.filed.emit()
         self.replaced.emit()
 
@@ -183,26 +212,33 @@ class Document(QObject, Generic[State]):
         gesture, self.gesture = self.gesture, None
         if gesture:
             self._is_abandoned = True
-            self._restore(gesture.before)
+            self._restore(gesture.before, self.work)
 
     def undo(self) -> None:
         if not self.gesture:
-            scene, self._filing = self.history.undo(self.scene, self._filing)
-            self._restore(scene)
+            self._restore(*self.history.undo(self.work))
 
     def redo(self) -> None:
         if not self.gesture:
-            scene, self._filing = self.history.redo(self.scene, self._filing)
-            self._restore(scene)
+            self._restore(*self.history.redo(self.work))
 
-    def _restore(self, scene: State) -> None:
-        self._set(replace(scene, view=self.scene.view) if self.keeps_view(scene) else scene)
+    def _restore(self, scene: State, work: Work[State]) -> None:
+        self._become(
+            replace(scene, view=self.scene.view) if self.keeps_view(scene) else scene, work
+        )
         self.filed.emit()
+
+    def _become(self, scene: State, work: Work[State]) -> None:
+        before = self.scene
+        self._turn_to(work)
+        work.scene = before  # `take` compares the new scene with the one on screen
+        self._set(scene)
+
+    def _turn_to(self, work: Work[State]) -> None:
+        """The only way from one piece of work to another, so none is dropped by accident."""
+        others = (each for each in (*self.set_aside, self.work) if each.key != work.key)
+        self.work, self.set_aside = work, [each for each in others if each.is_modified]
 
     def _set(self, scene: State) -> None:
         if scene != self.scene:
             self.take(scene)
-
-
-def same_work(first: Saved, second: Saved) -> bool:
-    return replace(first, view=second.view) == second

@@ -1,8 +1,8 @@
 """Undo and redo: two stacks of scenes, within a budget of bytes."""
 
-from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from bayes_gui.work import Work
 from engine.saved import Saved
 
 State = TypeVar("State", bound=Saved)
@@ -11,18 +11,10 @@ BUDGET = 256_000_000
 OVERHEAD = 100_000  # an allowance for the rest of a scene, which also bounds the number of steps
 
 
-class Filing(NamedTuple):
-    """Which file a document belongs to."""
-
-    path: Path | None
-    title: str
-    saved: Saved | None  # what it held when it was last opened or saved; None if no file has it
-
-
 class Step(NamedTuple, Generic[State]):
     name: str
     scene: State  # the one that taking this step restores
-    filing: Filing | None = None  # restored with it, if the step loaded something else
+    work: Work[State] | None = None  # restored with it, if the step went to other work
 
 
 class History(Generic[State]):
@@ -31,9 +23,9 @@ class History(Generic[State]):
         self.future: list[Step[State]] = []
         self._budget = budget
 
-    def record(self, name: str, before: State, filing: Filing | None = None) -> None:
+    def record(self, name: str, before: State, work: Work[State] | None = None) -> None:
         """Past the budget the oldest steps are forgotten, but never the last."""
-        self.past.append(Step(name, before, filing))
+        self.past.append(Step(name, before, work))
         self.future.clear()
         counted: set[int] = set()
         size = 0
@@ -45,19 +37,19 @@ class History(Generic[State]):
                 del self.past[:-age]
                 break
 
-    def undo(self, scene: State, filing: Filing) -> tuple[State, Filing]:
-        """From the present pair to the one before."""
-        return _swap(scene, filing, self.past, self.future)
+    def undo(self, present: Work[State]) -> tuple[State, Work[State]]:
+        """The scene before, and the work that it belongs to."""
+        return _swap(present, self.past, self.future)
 
-    def redo(self, scene: State, filing: Filing) -> tuple[State, Filing]:
-        return _swap(scene, filing, self.future, self.past)
+    def redo(self, present: Work[State]) -> tuple[State, Work[State]]:
+        return _swap(present, self.future, self.past)
 
 
 def _swap(
-    scene: State, filing: Filing, source: list[Step[State]], destination: list[Step[State]]
-) -> tuple[State, Filing]:
+    present: Work[State], source: list[Step[State]], destination: list[Step[State]]
+) -> tuple[State, Work[State]]:
     if not source:
-        return scene, filing
+        return present.scene, present
     step = source.pop()
-    destination.append(Step(step.name, scene, step.filing and filing))
-    return step.scene, step.filing or filing
+    destination.append(Step(step.name, present.scene, step.work and present))
+    return step.scene, step.work or present

@@ -137,7 +137,7 @@ class Shell(QWidget):
 
     def _show_state(self) -> None:
         window, session = self._window, self._window.session
-        titled = session.document if session.lesson and session.document else window.document
+        titled = (session.lesson and session.work) or window.document.work
         window.setWindowTitle(f"{titled.title.replace('[*]', '[*][*]')}[*] – Bayes Explorer")
         window.setWindowModified(titled.is_modified)
         self.top.show_document(window.document)

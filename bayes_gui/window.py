@@ -1,7 +1,7 @@
 """The main window. Each workspace keeps its own document, and is built when first wanted."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -15,13 +15,12 @@ from bayes_gui.document import Document
 from bayes_gui.files import Files
 from bayes_gui.lessons.session import Session
 from bayes_gui.shell import Shell
+from bayes_gui.work import Work
 from bayes_gui.workspace import Workspace, workspace_type
 from engine.saved import Saved
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
-
-Adopted = TypeVar("Adopted", bound=Document[Any])
 
 FIRST_HINT = (
     "Drag a point, a prior or a loss, and watch everything follow.\n"
@@ -31,7 +30,7 @@ FIRST_HINT = (
 
 class MainWindow(QMainWindow):
     arranged = Signal()  # another workspace, step or mode is in front
-    document_added = Signal(object)  # to `work`
+    work_changed = Signal()  # `unsaved` may differ
 
     def __init__(self, scene: Saved | None = None) -> None:
         super().__init__()
@@ -41,7 +40,7 @@ class MainWindow(QMainWindow):
         self.files, self.session, self.appearance = Files(self), Session(self), Appearance(self)
         self.is_veiled = self.shows_all = self.is_browsing = False
         if scene:
-            self.adopt(self.own.place(scene))
+            self.work[scene.kind] = self.own.place(Work(scene, saved=scene))
         if theme.look != self.appearance.look:
             theme.use(self.appearance.look)
         with styled_afterwards():
@@ -64,10 +63,24 @@ class MainWindow(QMainWindow):
     def plane(self) -> "PlaneWorkspace":
         return cast("PlaneWorkspace", self._space("plane"))
 
-    def adopt(self, document: Adopted) -> Adopted:
-        self.work[document.scene.kind] = document
-        self.document_added.emit(document)
-        return document
+    @property
+    def documents(self) -> list[Document[Any]]:
+        return [*self.work.values(), *self.session.desk.documents.values()]
+
+    @property
+    def unsaved(self) -> list[Work[Any]]:
+        """Every piece of work that no file holds. Recovery and all questions go by this list."""
+        return [work for document in self.documents for work in self.unsaved_in(document)]
+
+    def unsaved_in(self, document: Document[Any]) -> list[Work[Any]]:
+        session = self.session
+        present = session.work if document is session.document else document.work
+        works = [None if document is session.step_document else present, *document.set_aside[::-1]]
+        return [work for work in works if work and work.is_modified]
+
+    def follow(self, document: Document[Any]) -> None:
+        document.changed.connect(self.work_changed)
+        document.filed.connect(self.work_changed)
 
     def bring(self, kind: str) -> Workspace[Any]:
         """Bring a workspace to the front."""
@@ -80,6 +93,7 @@ class MainWindow(QMainWindow):
         space = self.workspace
         self.shell.show_front(space, self.desk.menus[self.kind])
         self.arranged.emit()
+        self.work_changed.emit()
 
     def escape(self) -> None:
         """Out of the innermost thing: the browser, a drag or a selection, presenter mode."""
@@ -115,8 +129,6 @@ class MainWindow(QMainWindow):
         self.arranged.disconnect()
         self.shell.deleteLater()
         self._build()
-        for document in self.work.values():
-            self.document_added.emit(document)  # whoever listened to it must do so again
 
     def show_remembered(self) -> None:
         self.appearance.show_window()
@@ -130,7 +142,7 @@ class MainWindow(QMainWindow):
             space.pipeline.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(all(map(self.files.may_drop, self.work.values())))
+        event.setAccepted(self.files.may_quit())
         if event.isAccepted():
             self.appearance.remember_window()
             self.stop()
@@ -156,15 +168,18 @@ class MainWindow(QMainWindow):
         if kind not in desk.spaces:
             space_type: Any = workspace_type(kind)
             if kind not in desk.documents:
-                desk.documents[kind] = space_type.document_type(space_type.first_scene())
-                if desk is self.own:
-                    self.adopt(desk.documents[kind])
+                desk.documents[kind] = document = space_type.document_type(space_type.first_scene())
+                if lesson := self.session.lesson:
+                    document.work.title = f"Made during {lesson.title}"
+                else:
+                    self.work[kind] = document
             desk.spaces[kind] = space = space_type(desk.documents[kind], self.files)
             desk.menus[kind] = menus_of(space, self)
             self.shell.add(space)
             if desk is not self.own:
                 self.shell.add_to_lesson(space)
                 space.document.changed.connect(self.session.keep_scene)
+            self.follow(space.document)
         return desk.spaces[kind]
 
 

@@ -8,6 +8,10 @@ from gui.conftest import drive, qapp  # noqa: F401
 from PySide6.QtCore import QTimer, qWarning
 from PySide6.QtWidgets import QLabel
 from random_user.checks import check_screen, watching
+from random_user.ledger import Ledger
+from running_app import keep_data_in
+
+from bayes_gui.safety.autosave import Autosave
 
 
 def test_a_random_user_finds_no_fault():
@@ -37,3 +41,25 @@ def test_the_checks_notice_what_they_are_for(drive):  # noqa: F811
     with pytest.raises(AssertionError, match="stray window"):
         check_screen(driver.window)
     stray.hide()
+
+
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_the_ledger_notices_work_that_is_lost(drive, tmp_path, monkeypatch, is_broken):  # noqa: F811
+    keep_data_in(tmp_path, monkeypatch.setattr)
+    driver = drive()
+    if is_broken:  # a window that overlooks what lies behind a ready scene
+        monkeypatch.setattr(driver.window, "unsaved_in", lambda document: [])
+        monkeypatch.setattr(Ledger, "patience", 0)
+    with Ledger(driver.window) as ledger:
+        ledger.callback(Autosave(driver.window).stop, keep=False)
+        driver.command("Data", "Add class")
+        driver.space.data.ready_menu.choose("XOR")
+        if is_broken:
+            with pytest.raises(AssertionError, match="“Untitled” has no recovery copy"):
+                ledger.check_recoverable()
+            return
+        assert ledger.check_recoverable() == 1
+        driver.command("Data", "Add class")
+        ledger.note_answer("Save the changes to the plane “XOR”?", "Discard")
+        with pytest.raises(AssertionError, match=r"lost: plane “Untitled” was not asked about"):
+            ledger.check_settled()

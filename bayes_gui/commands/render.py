@@ -11,6 +11,7 @@ from bayes_gui.exports.order import ANIMATION, STILLS, Order, Size
 from engine.animations import FRAMES
 from engine.atomic import write_atomically
 from engine.errors import InputError, about_file
+from engine.file_kinds import FIGURE
 from engine.lessons.lesson import Lesson
 from engine.saved import Saved
 from engine.wording import parse_number, parse_whole
@@ -22,7 +23,7 @@ def render(options: Namespace) -> int:
         with about_file(options.output):
             if suffix not in STILLS | ANIMATION:
                 raise InputError("the figure's name must end in .png, .svg, .pdf or .gif")
-            check_output(options.output, options.file, options.test)
+            check_output(options.output, FIGURE, options.file, options.test)
         scene, _ = open_scene(options.file, options)
         with about_file(options.file):
             data = _drawn(_order(scene, suffix, options), suffix, options.theme)

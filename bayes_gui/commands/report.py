@@ -15,6 +15,7 @@ from engine.atomic import write_atomically
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.scene import DigitsScene
 from engine.errors import InputError, about_file
+from engine.file_kinds import REPORT
 from engine.lessons.lesson import Lesson
 from engine.memo import Memo
 from engine.report import Report, as_text
@@ -50,7 +51,7 @@ def report(options: Namespace) -> int:
         return status
     try:
         with about_file(options.output):
-            check_output(options.output, *files, options.test)
+            check_output(options.output, REPORT, *files, options.test)
             if Path(options.output).suffix.lower() == ".bayes":  # as after `-o *.bayes`
                 raise InputError("a report cannot take the place of a scene")
             encoding = "utf-8-sig" if options.csv else "utf-8"  # or Excel garbles names

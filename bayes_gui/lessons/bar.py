@@ -50,7 +50,7 @@ class LessonBar(Card):
 
     def show_lesson(self, lesson: Lesson) -> None:
         step, index, count = lesson.step, lesson.index, len(lesson.steps)
-        self.title.setText(step.title or lesson.title)
+        self.title.setText((step.title or lesson.title)[:200])
         self.place.setText(f"{index + 1}/{count}")
         enable(
             self.back,

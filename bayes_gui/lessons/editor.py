@@ -5,12 +5,19 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QSizePolicy,
+)
 
 from bayes_gui.document import Document
 from bayes_gui.menus import entry, one_of
-from bayes_gui.theme import em
-from bayes_gui.widgets.controls import button, described, live_menu, menu_button
+from bayes_gui.theme import colour, em
+from bayes_gui.widgets.controls import button, described, label, live_menu, menu_button, tooltip
 from bayes_gui.widgets.layout import Card, column, row
 from engine.lessons import lesson as lessons
 from engine.lessons.facts import NAMES_BY_KIND
@@ -43,6 +50,8 @@ class LessonEditor(Card):
         self.fields = {
             key: described(QLineEdit(placeholderText=tip), tip) for key, tip in FIELDS.items()
         }
+        for field in self.name, *self.fields.values():
+            field.setMaxLength(2**31 - 1)  # or Qt would cut a long paste short
         for key, field in self.fields.items():
             field.textEdited.connect(partial(self._write, key))
         self.text = described(QPlainTextEdit(placeholderText=MARKUP, tabChangesFocus=True), MARKUP)
@@ -65,16 +74,16 @@ class LessonEditor(Card):
                     "Move this step later.",
                     partial(document.edit, "Move step", lessons.move_step, 1),
                 ),
-                (
-                    "Delete",
-                    "Remove this step.",
-                    partial(document.edit, "Remove step", lessons.remove_step),
-                ),
+                ("Delete", "Remove this step.", self._remove_step),
                 ("Undo", "Undo the last change to the lesson.", document.undo),
-                ("Save…", "Save the lesson.", partial(window.files.save, document)),
+                ("Redo", "Redo what was undone in the lesson.", document.redo),
+                ("Save…", "Save the lesson.", lambda: window.files.save(document.work)),
                 ("Done", "Put the editor away.", window.session.toggle_editing),
             )
         }
+        self.problems = label(wrap=True)
+        self.problems.setStyleSheet(f"color: {colour('warning').name()}")
+        self.problems.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._lay_out()
         document.watch(lambda lesson: lesson, self._show)
 
@@ -92,7 +101,7 @@ class LessonEditor(Card):
         grid.setSpacing(em(0.4))
         grid.addLayout(column(self.name, self.steps, row(*buttons[:4], spacing=0.2)), 0, 0, 2, 1)
         grid.addLayout(column(title, self.text), 0, 1)
-        grid.addLayout(column(question, answer, None), 0, 2)
+        grid.addLayout(column(question, answer, self.problems), 0, 2)
         grid.addLayout(row(*menus, None, *buttons[4:], spacing=0.2), 1, 1, 1, 2)
         for index, stretch in enumerate((2, 4, 4)):
             grid.setColumnStretch(index, stretch)
@@ -103,6 +112,12 @@ class LessonEditor(Card):
         self.document.amend(
             f"Write step {self.document.scene.index + 1}", lessons.change_step, **{key: text}
         )
+
+    def _remove_step(self) -> None:
+        before = lessons.problems(self.document.scene)
+        self.document.edit("Remove step", lessons.remove_step)
+        if len(after := lessons.problems(self.document.scene)) > len(before):
+            self._window.files.complain("\n".join([*after[:5], "The editor's Undo restores it."]))
 
     def _change(self, key: str, value: object) -> None:
         self.document.edit("Change step", lessons.change_step, **{key: value})
@@ -135,10 +150,16 @@ class LessonEditor(Card):
     def _show(self, lesson: Lesson) -> None:
         with QSignalBlocker(self.steps), QSignalBlocker(self.text):
             self.steps.clear()
-            self.steps.addItems([f"{k}  {step.title}" for k, step in enumerate(lesson.steps, 1)])
+            self.steps.addItems(
+                [f"{k}  {step.title[:100]}" for k, step in enumerate(lesson.steps, 1)]
+            )
             self.steps.setCurrentRow(lesson.index)
             if self.text.toPlainText() != lesson.step.text:
                 self.text.setPlainText(lesson.step.text)
+        problems = lessons.problems(lesson)
+        more = f" {len(problems) - 1} more." * (len(problems) > 1)
+        self.problems.setText(problems[0] + more if problems else "")
+        self.problems.setToolTip(tooltip("\n".join(problems[:20])) if problems else "")
         texts = {field: getattr(lesson.step, key) for key, field in self.fields.items()}
         for field, text in (texts | {self.name: lesson.title}).items():
             if field.text() != text:

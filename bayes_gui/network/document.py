@@ -11,7 +11,7 @@ from engine.networks.network import Network
 
 
 class NetworkDocument(Document[Network]):
-    def completed(self, scene: Network) -> Network:
+    def opened(self, scene: Network) -> Network:
         return placed(scene)
 
     def keeps_view(self, scene: Network) -> bool:

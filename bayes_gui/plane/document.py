@@ -55,11 +55,18 @@ class PlaneDocument(Document[Scene]):
 
     def toggle_pin(self) -> None:
         """Keep the present rule as a ghost, or let it go."""
-        self.pinned = None if self.pinned else self.scene
-        self.changed.emit()
+        self.pin(None if self.pinned else self.scene)
+
+    def pin(self, scene: Scene | None) -> None:
+        if scene is not self.pinned:
+            self.pinned = scene if scene and _is_comparable(scene, self.scene) else None
+            self.changed.emit()
 
     def forget_selection(self) -> None:
         self.selection, self.current_class, self.pinned = NO_ROWS, 0, None
+
+    def opened(self, scene: Scene) -> Scene:
+        return framed(scene)
 
     def completed(self, scene: Scene) -> Scene:
         if self.gesture:
@@ -98,6 +105,10 @@ class PlaneDocument(Document[Scene]):
         Every later frame, the release and the saved file then fit from the same place, whichever
         frames were dropped on the way.
         """
+        before, after = self.scene.points.roles, scene.points.roles
+        if len(before) == len(after) and not same(before, after):
+            self._warmed = self.gesture
+            return replace(scene, start=None)  # the fit on screen has learnt what is now held out
         if self.gesture is self._warmed or not (shown := self.shown):
             return scene
         if scene.points is self.scene.points:

@@ -1,14 +1,14 @@
-"""Keeping a recovery copy of each document that has unsaved work."""
+"""Keeping a recovery copy of each piece of unsaved work."""
 
 import sys
 import threading
 import time
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 
-from bayes_gui.document import Document, same_work
 from bayes_gui.safety.copies import Copy, Origin, new_copy
+from bayes_gui.work import Work, same_work
 from engine.errors import InputError
 from engine.saved import Saved
 
@@ -27,54 +27,50 @@ class Autosave(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self._copies: dict[str, tuple[Copy, Saved]] = {}  # by kind, with the scene last handed over
+        self._copies: dict[str, tuple[Copy, Saved]] = {}  # by the work's key, with its last scene
         self._waiting: dict[Copy, Saved | None] = {}  # None deletes the copy
         self._news, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._serve, name="autosave", daemon=True)
         self._thread.start()
-        window.document_added.connect(self._watch)
-        for document in window.work.values():
-            self._watch(document)
+        window.work_changed.connect(self._compare)
+        self._compare()
 
-    def adopt(self, copy: Copy, scene: Saved) -> None:
-        """Carry on with the copy from which a scene has just been recovered."""
-        self._drop(scene.kind)
-        self._copies[scene.kind] = copy, scene
+    def adopt(self, copy: Copy, work: Work[Any]) -> None:
+        """Carry on with the copy from which the work has just been recovered."""
+        self._drop(work.key)
+        self._copies[work.key] = copy, work.scene
 
     def stop(self, *, keep: bool) -> None:
         """Finish writing. `keep` leaves the copies for the next start to offer."""
         if not keep:
-            for kind in list(self._copies):
-                self._drop(kind)
+            for key in list(self._copies):
+                self._drop(key)
         self._stopping.set()
         self._news.set()
         self._thread.join()
         for copy, _ in self._copies.values():
             copy.release()
 
-    def _watch(self, document: Document[Any]) -> None:
-        for signal in document.changed, document.filed:
-            signal.connect(self._compare, Qt.ConnectionType.UniqueConnection)
-        self._compare()
-
     @Slot()
     def _compare(self) -> None:
-        for kind, document in self._window.work.items():
-            copy, copied = self._copies.get(kind, (None, None))
-            origin = Origin(kind, document.title, str(document.path) if document.path else None)
-            if not document.is_modified:
-                self._drop(kind)
-            elif not (copy and copied and copy.origin == origin):
-                self._hand_over(new := new_copy(origin), document.scene)
-                self._drop(kind)
-                self._copies[kind] = new, document.scene
-            elif not same_work(copied, document.scene):
-                self._hand_over(copy, document.scene)
-                self._copies[kind] = copy, document.scene
+        unsaved = {work.key: work for work in self._window.unsaved}
+        for key, work in unsaved.items():
+            copy, copied = self._copies.get(key, (None, None))
+            path = str(work.path) if work.path else None
+            origin = Origin(work.scene.kind, work.title, path, work.digest)
+            if not (copy and copied and copy.origin == origin):
+                self._hand_over(new := new_copy(origin), work.scene)
+                self._drop(key)
+                self._copies[key] = new, work.scene
+            elif not same_work(copied, work.scene):
+                self._hand_over(copy, work.scene)
+                self._copies[key] = copy, work.scene
+        for key in self._copies.keys() - unsaved.keys():
+            self._drop(key)
 
-    def _drop(self, kind: str) -> None:
-        if kind in self._copies:
-            self._hand_over(self._copies.pop(kind)[0], None)
+    def _drop(self, key: str) -> None:
+        if key in self._copies:
+            self._hand_over(self._copies.pop(key)[0], None)
 
     def _hand_over(self, copy: Copy, scene: Saved | None) -> None:
         self._waiting[copy] = scene
@@ -96,7 +92,8 @@ class Autosave(QObject):
 
     def _write_waiting(self) -> str:
         trouble = ""
-        for copy in list(self._waiting):
+        # Deletions come last, since a new copy may be taking an old one's place.
+        for copy, _ in sorted(self._waiting.copy().items(), key=lambda pair: pair[1] is None):
             scene = self._waiting.pop(copy)
             try:
                 copy.delete() if scene is None else copy.write(scene)

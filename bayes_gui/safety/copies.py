@@ -22,6 +22,7 @@ class Origin(msgspec.Struct, frozen=True):
     kind: str = "scene"
     title: str = "Untitled"
     path: str | None = None
+    digest: str | None = None  # of that file, when the work was opened or last saved
 
 
 class Copy:

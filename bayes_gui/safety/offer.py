@@ -10,6 +10,7 @@ from bayes_gui.safety.autosave import Autosave
 from bayes_gui.safety.bar import Bar
 from bayes_gui.safety.copies import Copy, claim_abandoned
 from bayes_gui.widgets.controls import button
+from bayes_gui.work import Work
 from engine.errors import InputError
 from engine.scene_file import load
 
@@ -50,10 +51,11 @@ class Offer(Bar):
         except InputError as error:
             self._give_up(self._pop(), str(error).removeprefix(f"{copy.file}: "))
             return
-        if files.take(scene):
-            document, path = self._window.work[scene.kind], copy.origin.path
-            self._autosave.adopt(self._pop(), scene)
-            document.mark_unsaved(Path(path) if path else None, copy.origin.title)
+        origin = copy.origin
+        work = Work(scene, origin.title, Path(origin.path) if origin.path else None)
+        work.digest = origin.digest
+        if files.take_work(work):
+            self._autosave.adopt(self._pop(), work)
 
     def discard(self) -> None:
         self._pop().delete()

@@ -1,5 +1,6 @@
 """A lesson, and the edits that write one."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, field
@@ -78,9 +79,12 @@ def problems(lesson: Lesson) -> list[str]:
 
 
 def change_step(lesson: Lesson, /, **fields: object) -> Lesson:
-    steps = list(lesson.steps)
-    steps[lesson.index] = replace(lesson.step, **fields)
-    return replace(lesson, steps=tuple(steps))
+    return with_steps(lesson, {lesson.index: replace(lesson.step, **fields)})
+
+
+def with_steps(lesson: Lesson, steps: Mapping[int, Step]) -> Lesson:
+    """The lesson with these in place of its own, by index."""
+    return replace(lesson, steps=tuple(steps.get(k, step) for k, step in enumerate(lesson.steps)))
 
 
 def add_step(lesson: Lesson, step: Step) -> Lesson:

@@ -72,11 +72,11 @@ def test_a_ready_scene_is_not_saved_over_the_open_file_and_undo_returns_to_it(ed
     edited.keys("P")
     edited.trace((0, 0))
     edited.space.data.ready_menu.choose("XOR")
-    assert edited.document.is_modified  # what lies behind it in the history is not saved
+    assert [work.title for work in edited.window.unsaved] == ["mine.bayes"]
 
 
 def test_a_failed_save_keeps_the_work_open(edited, tmp_path):
-    edited.document.mark_unsaved(tmp_path / "gone" / "a.bayes", "a.bayes")
+    edited.document.work.path = tmp_path / "gone" / "a.bayes"
     work = edited.scene
     answering(Button.Save)
     edited.command("File", "New")
@@ -166,7 +166,7 @@ def test_work_in_another_workspace_is_offered_its_own_name(edited, monkeypatch):
     monkeypatch.setattr(
         QFileDialog, "getSaveFileName", lambda *a: suggested.append(a[2]) or ("", "")
     )
-    edited.document.mark_unsaved(None, "fish.csv")
+    edited.document.work.title = "fish.csv"
     edited.window.bring("network")
     answering(Button.Save)
     assert not edited.window.close()

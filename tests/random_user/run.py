@@ -12,14 +12,15 @@ from driver import Driver
 from PySide6.QtWidgets import QMessageBox
 
 from bayes_gui import document as documents
-from bayes_gui.document import same_work
 from bayes_gui.history import OVERHEAD, History
 from bayes_gui.memory import release_memory
-from bayes_gui.safety.autosave import Autosave
+from bayes_gui.safety import autosave
 from bayes_gui.window import MainWindow
+from bayes_gui.work import same_work
 from engine.memo import Memo
 from engine.scene_file import encode_scene, load
 from random_user.checks import check_same_numbers, check_screen, numbers, watching
+from random_user.ledger import Ledger
 from random_user.user import User
 
 UNDO_BUDGET = 20 * OVERHEAD  # small, so that it is often full between one Open and the next
@@ -38,7 +39,9 @@ class Run(ExitStack):
         for each in *self.user.folder.stubs(), watching(self._blame):
             self.enter_context(each)
         self.callback(self.window.stop)
-        self.callback(Autosave(self.window).stop, keep=False)
+        self.enter_context(patch.object(autosave, "PAUSE", 0.05))
+        self.callback(autosave.Autosave(self.window).stop, keep=False)
+        self.ledger = self.user.ledger = self.enter_context(Ledger(self.window))
         gc.freeze()
 
     def step(self):
@@ -46,6 +49,10 @@ class Run(ExitStack):
         count = self.user.count
         if count % 5 == 0:
             self._attempt(partial(check_screen, self.window))
+        if count % 10 == 0:
+            self._attempt(self._audit)
+        if count % 300 == 280:
+            self._attempt(self._quit)
         if count % 100 == 0:
             release_memory()  # as the window does at the pauses that this user never makes
         if count % 300 == 100:
@@ -60,7 +67,7 @@ class Run(ExitStack):
         self.user.act()
         if self._is_patient:
             self.driver.settle()
-        for each in *self.window.work.values(), self.window.document:
+        for each in self.window.documents:
             if gesture := each.gesture:
                 each.end()
                 raise AssertionError(f"“{gesture.name}” is left open, which blocks undo")
@@ -69,6 +76,14 @@ class Run(ExitStack):
             is_noted = list(map(id, now)) != [id(each) for side in steps for each in side]
             assert is_noted, "the scene has changed, but not its history"
             self.tally["edits"] += 1
+
+    def _audit(self):
+        self.tally["unsaved scenes found in recovery copies"] += self.ledger.check_recoverable()
+
+    def _quit(self):
+        self._clear_desk()
+        self.user.press("Ctrl+Q")
+        self.tally["quits"] += self.user.start_again()
 
     def _retrace(self):
         self._clear_desk()
@@ -83,7 +98,7 @@ class Run(ExitStack):
     def _reopen(self):
         self._clear_desk()
         user, window = self.user, self.window
-        if window.session.is_editing:
+        if window.session.lesson:
             return  # Save would save the lesson
         scene, shown = window.document.scene, window.document.shown
         on_screen = shown and numbers(shown)

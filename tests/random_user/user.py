@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from bayes_gui.widgets.number_field import NumberField
+from engine.ready_scenes import READY
 from random_user import entries
 from random_user.controls import FIELDS, Curiosity, controls_in, is_canvas, name_of
 from random_user.folder import Folder
@@ -30,6 +31,7 @@ SIZES = (1280, 720), (1024, 768), (1400, 900), (700, 400), (1920, 1080)
 # These take a second or so, and what they leave needs time to be explored.
 SELDOM = "theme", "er text", "Usual text", "Present", "Browse", "Lessons", "licences", "Quit"
 SELDOM += "Export", "Copy to the clipboard", "Figure as"
+TURNS = "F6", "F6", "F7", "F8", "Ctrl+E", "Ctrl+T", "Ctrl+S", "Ctrl+N", "PgDown", "PgUp"
 
 
 class User:
@@ -40,6 +42,7 @@ class User:
         self.diary, self.count = deque(maxlen=40), 0
         self.diary_file = folder.with_name("diary.txt")
         self.answer = None  # to the next question, where it is not left to chance
+        self.ledger = None
         self._answering = QTimer(interval=5)  # a question has an event loop of its own
         self._answering.timeout.connect(self._answer_question)
         self._answering.start()
@@ -63,15 +66,23 @@ class User:
             self.drop_file: 0.3,
             self.open_lesson: 0.2,
             self.copy_cells: 0.5,
+            self.change_work: 2,
         }
         self.random.choices(list(habits), list(habits.values()))[0]()
         self._use_popups()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        if not self.window.isVisible():  # it has quit
-            self.note("start again")
-            self.window.show()
-            self.window.restyle()
+        self.start_again()
+
+    def start_again(self):
+        """Whether it had quit."""
+        if self.window.isVisible():
+            return False
+        self.note("start again")
+        self.window.show()
+        self.window.restyle()
+        self.ledger.check_settled()
+        return True
 
     def use_control(self):
         random, dialogs = self.random, self.dialogs()
@@ -139,6 +150,15 @@ class User:
         self.driver.until(lambda: not self.driver.is_busy)
         for _ in range(self.random.randrange(8)):
             self.press("PgDown")
+
+    def change_work(self):
+        """The turns at which work could be lost, more often than the menus would bring them."""
+        self.activate(self.window)
+        if self.window.kind == "plane" and self.random.random() < 0.3:
+            self.note(f"choose the ready scene {(title := self.random.choice(list(READY)))}")
+            self.window.plane.data.ready_menu.choose(title)
+        else:
+            self.press(self.random.choice(TURNS))
 
     def copy_cells(self):
         QApplication.clipboard().setText(text := entries.cells(self.random))
@@ -233,6 +253,7 @@ class User:
             button = self.random.choice([*box.buttons(), *filter(None, [discard])])
             button = (self.answer and box.button(self.answer)) or button
             self.note(f"answer {button.text()} to {box.text()}")
+            self.ledger.note_answer(box.text(), button.text())
             button.click()
 
 
