@@ -1,6 +1,5 @@
 """The theme, the zoom and presenter mode. All but the last are remembered."""
 
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
@@ -78,9 +77,6 @@ class Appearance:
             QApplication.setOverrideCursor(_halo(self._window.devicePixelRatioF()))
         else:
             QApplication.restoreOverrideCursor()
-
-
-styled_afterwards = nullcontext
 
 
 def _halo(ratio: float, size: int = 64) -> QCursor:

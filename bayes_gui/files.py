@@ -185,6 +185,9 @@ class Files:
     ) -> Path | None:
         """Ask for a file to export to. `formats` maps suffixes to names; the answer has one."""
         path = self._choose_name(title, formats, suggestion)
+        if path and any(path.resolve() == each.path for each in self._window.documents):
+            self.complain(f"Not exported: “{path.name}” is an open scene.")
+            return None
         return path and self._clear_of_other_kinds(path, EXPORTS[path.suffix.lower()])
 
     def complain(self, error: InputError | str) -> None:

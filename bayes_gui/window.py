@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from bayes_gui import theme
-from bayes_gui.appearance import Appearance, styled_afterwards
+from bayes_gui.appearance import Appearance
 from bayes_gui.common_menus import menus_of
 from bayes_gui.desk import Desk
 from bayes_gui.document import Document
@@ -43,8 +43,7 @@ class MainWindow(QMainWindow):
             self.work[scene.kind] = self.own.place(Work(scene, saved=scene))
         if theme.look != self.appearance.look:
             theme.use(self.appearance.look)
-        with styled_afterwards():
-            self._build()
+        self._build()
 
     @property
     def kind(self) -> str:
