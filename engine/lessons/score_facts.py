@@ -38,6 +38,16 @@ def _scored(about: str, read: Callable[..., float | None]) -> Fact:
     return Fact(about, value)
 
 
+def _counted(about: str, read: Callable[[Scores], float]) -> Fact:
+    """A figure of the plain count, which an integral does not have."""
+
+    def value(plane: Plane, which: int) -> Value:
+        scores = known([*SETS.values()][which](plane))
+        return read(scores) if scores.count else None
+
+    return Fact(about, value)
+
+
 def _detected(plane: Plane, scores: Scores) -> tuple[float, float]:
     """False alarms and hits."""
     contrast = plane.analysis.contrast()
@@ -81,6 +91,9 @@ def _least_accepted(plane: Plane) -> float | None:
 
 FACTS = {
     "SET.error": _scored("The probability of naming a wrong class.", lambda _, s: s.error),
+    "SET.wrong": _counted("How many points are given a wrong class.", lambda s: s.wrong),
+    "SET.count": _counted("How many points are scored.", lambda s: s.count),
+    "SET.plain-error": _counted("wrong / count, whatever the priors.", lambda s: s.plain.error),
     "SET.risk": _scored("The mean loss.", lambda _, s: s.risk),
     "SET.rejected": _scored("The probability of naming no class.", lambda _, s: s.rejected),
     "SET.accepted-error": _scored(
