@@ -196,13 +196,12 @@ def _caption(scored: list[Tile], scene: Scene) -> str:
     source, leads = scored[0].scores[0][0], [tile.scores[0][1] for tile in scored]
     if source == "training":
         return "Training error, which flatters. Hold points out under Scores to rank the models."
-    parts = {
-        "error at these priors": any(each.error is not None and each.is_weighted for each in leads),
-        "(95% interval)": source != "true",
-        "risk": not is_zero_one(scene.loss_rows),
-    }
-    below = " ".join(part for part, is_shown in parts.items() if is_shown).replace(") ", ") · ")
-    return f"{TITLES[source]} error{f', and below it: {below}' if below else ''}."
+    caption = f"{TITLES[source]} error"
+    if any(each.error is not None and each.is_weighted for each in leads):
+        caption += ", then at these priors"
+    if source != "true":
+        caption += " (95% interval)"
+    return caption + ("." if is_zero_one(scene.loss_rows) else " · risk.")
 
 
 def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPixmap:

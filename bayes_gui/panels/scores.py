@@ -93,12 +93,15 @@ def _rivals(analysis: Analysis, pinned: Scene | None, source: Source, precise: b
     filled = analysis.filled_in()
     if filled and (figures := figures_on(filled, source, precise, intervals=False)):
         add("filled in", "if the mean is put in place of what is not observed", figures)
-    if pinned and (then := scores_on(analysis.beside("pinned", pinned), source, precise)):
-        was, now = figures_of(then), repriced(then, pinned, analysis)
-        if not now or abs(now.risk - then.risk) + abs(now.error - then.error) > 5e-4:
-            add("pinned, then", "of the pinned rule, under the priors and loss that it had", was)
-            if now:
-                add("pinned, now", "of the pinned rule, at these priors and loss", figures_of(now))
-        else:
-            add("pinned", "of the pinned rule", was)
+    if not pinned:
+        return rows
+    earlier = analysis.beside("pinned", pinned)
+    then = scores_on(earlier, source, precise)
+    now = then and repriced(then, pinned, analysis)
+    if then and (not now or abs(now.risk - then.risk) + abs(now.error - then.error) > 5e-4):
+        add("pinned, then", "of the pinned rule, at the priors and loss it had", figures_of(then))
+        if now:
+            add("pinned, now", "of the pinned rule, at these priors and loss", figures_of(now))
+    elif figures := figures_on(earlier, source, precise, intervals=False):
+        add("pinned", "of the pinned rule", figures)
     return rows

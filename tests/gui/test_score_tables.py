@@ -122,3 +122,14 @@ def test_a_refused_fit_of_all_features_leaves_the_other_scores(drive):
     driver.until(lambda: refusals)
     assert "weights with degree 4 is past the limit" in refusals[0]
     assert texts(panel.table) == before
+
+
+def test_a_pinned_rule_keeps_its_count_under_the_test_score(drive):
+    driver = drive(drawn(*clouds(0, 2, 30, 0.6), test=clouds(0, 2, 90, 0.6)))
+    table = driver.space.scores.table
+    before = row_of(table, "Test")
+    driver.click(driver.space.toolbar.pin)
+    driver.document.edit("Change model", replace, model=parse_model("line,weights=0:1:1"))
+    driver.settle()
+    assert titles(table)[-2:] == ["Test", "  pinned"]
+    assert row_of(table, "  pinned") == before != row_of(table, "Test")
