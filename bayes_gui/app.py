@@ -15,6 +15,7 @@ from bayes_gui.safety.log import start_log
 from bayes_gui.safety.overrides import shield_overrides
 from bayes_gui.theme import apply_style_sheet, apply_theme
 from bayes_gui.version import VERSION
+from bayes_gui.widgets.keyboard import TypingGuard
 
 
 class Application(QApplication):
@@ -35,6 +36,7 @@ def application(*, styled: bool = True) -> Application:
         app.setOrganizationName("Bayes Explorer")
         app.setApplicationName("Bayes Explorer")
         app.setApplicationVersion(VERSION)
+        TypingGuard(app)
         apply_theme(app)
         if styled:
             apply_style_sheet(app)

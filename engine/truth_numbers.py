@@ -1,5 +1,6 @@
 """A true distribution as numbers that can be typed one at a time."""
 
+from collections.abc import Mapping
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -34,12 +35,21 @@ def numbers_of(
     return rows
 
 
-def with_number(truth: Truth, path: Path, value: float) -> Truth:
-    """A covariance stays symmetric. An invalid result is refused."""
+def cells_of(path: Path) -> set[Path]:
+    """The cells that a number fills: its own, and in a covariance its mirror image."""
+    return {path, (*path[:-2], *path[:-3:-1]) if "covariance" in path else path}
+
+
+def array_of(path: Path) -> Path:
+    """The path of the vector or matrix that holds a number, or its own if it stands alone."""
+    return array_of(path[:-1]) if isinstance(path[-1], int) else path
+
+
+def with_numbers(truth: Truth, numbers: Mapping[Path, float]) -> Truth:
+    """The truth with all these numbers at once. An invalid result is refused."""
     fields: Any = msgspec.json.decode(msgspec.json.encode(truth))
-    mirrored = (*path[:-2], *path[:-3:-1]) if "covariance" in path else path
-    for each in path, mirrored:
-        reduce(getitem, each[:-1], fields)[each[-1]] = value
+    for path, value in numbers.items():
+        reduce(getitem, path[:-1], fields)[path[-1]] = value
     try:
         return msgspec.convert(fields, type(truth), strict=False)
     except msgspec.ValidationError as error:

@@ -57,9 +57,6 @@ class Exporter(QObject):
             self._write(making.numbers(self._window.document.scene), path)
 
     def _write(self, steps: making.Steps[bytes], path: Path) -> None:
-        if any(path.resolve() == document.path for document in self._window.work.values()):
-            self._complain(f"“{path.name}” is an open scene.")
-            return
         done = f"Wrote “{path.name}”."
         self._start(f"Writing {path.name}", making.written(steps, path), lambda _: self._say(done))
 

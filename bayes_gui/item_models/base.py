@@ -5,6 +5,7 @@ from typing import Any, Generic
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from bayes_gui.document import Document, State
+from engine.wording import number, parse_number
 
 Index = QModelIndex | QPersistentModelIndex
 Roles = Qt.ItemDataRole
@@ -14,6 +15,11 @@ MOST_COMPARED = 200  # cells; with more in use, all are announced as changed
 
 READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+def editable(value: float, shown: str) -> str:
+    """The text that an editor opens on. Were it rounded, typing it would change nothing."""
+    return shown if parse_number(shown) == value else number(value, 10)
 
 
 class SceneTable(QAbstractTableModel, Generic[State]):

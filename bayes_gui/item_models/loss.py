@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from bayes_gui.item_models.base import Roles, SceneTable
+from bayes_gui.item_models.base import Roles, SceneTable, editable
 from bayes_gui.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
 from engine import edits
@@ -49,7 +49,7 @@ class LossTable(SceneTable[Scene]):
         words = f"{action_phrase(scene, row - 1)}, really {truth.name}"
         return centred | {
             Roles.DisplayRole: fraction(cost),
-            Roles.EditRole: fraction(cost),
+            Roles.EditRole: editable(cost, fraction(cost)),
             Roles.UserRole: cost,
             Roles.ForegroundRole: colour("ink" if cost else "muted"),
             Roles.AccessibleDescriptionRole: words,

@@ -37,7 +37,7 @@ class ScrubTable(BareTable):
         self.model().setData(index, repr(value))
 
     def moveCursor(self, action: BareTable.CursorAction, keys: Qt.KeyboardModifier) -> QModelIndex:
-        """Tab goes from number to number. On a label, what is typed would act as shortcuts."""
+        """Tab goes from number to number."""
         step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
         if not step:
             return super().moveCursor(action, keys)
@@ -53,6 +53,9 @@ class ScrubTable(BareTable):
         super().keyPressEvent(event)
         if (index := self.currentIndex()) != before and index.data(Roles.UserRole) is not None:
             self._open(index)
+
+    def keyboardSearch(self, search: str) -> None:
+        """What is typed on a label must not open some number that begins alike."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())

@@ -3,11 +3,10 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from bayes_gui.menus import Key, entry
+from bayes_gui.menus import entry
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.item_models import ProbabilityTable, StateTable
 from bayes_gui.network.number_grid import NumberGrid
@@ -67,23 +66,13 @@ class StructurePanel(Card):
         )
 
 
-class _NameField(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """With nothing typed, Undo is the window's: it takes back the node that was just added."""
-        if isinstance(event, QKeyEvent) and event.matches(Key.Undo) and not self.isModified():
-            self.clearFocus()
-            return False
-        return super().event(event)
-
-
 class NodePanel(Card):
     def __init__(self, document: NetworkDocument) -> None:
-        self.name = described(_NameField(), "Node name", "The selected node’s name (F2).")
+        self.name = described(QLineEdit(), "Node name", "The selected node’s name (F2).")
         super().__init__("2  Node", self.name)
         self.document, self._named = document, ""
         self.name.setTextMargins(em(0.3), 0, 0, 0)
         self.name.editingFinished.connect(self._finish_renaming)
-        self.name.returnPressed.connect(self.name.clearFocus)
         self.states = BareTable("States", 1.7, 4)
         self.states.setModel(model := StateTable(document))
         model.setParent(self)
@@ -129,6 +118,8 @@ class NodePanel(Card):
             typed = self.name.text()
             self.name.setText(self._named)  # stays if the name is refused
             self.document.edit("Rename node", edits.rename_node, self._named, typed)
+        if self.name.hasFocus():
+            self.name.selectAll()
 
     def _fill_states(self, menu: QMenu) -> None:
         document = self.document

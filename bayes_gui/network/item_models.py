@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from bayes_gui.item_models.base import Roles, SceneTable
+from bayes_gui.item_models.base import Roles, SceneTable, editable
 from bayes_gui.network.painting import state_colour
 from bayes_gui.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
@@ -105,7 +105,7 @@ class NumberTable(NodeTable):
     def number_cell(value: float, text: str, meaning: str) -> dict[int, Any]:
         return CENTRED | {
             Roles.DisplayRole: text,
-            Roles.EditRole: text if parse_number(text) == value else number(value, 10),
+            Roles.EditRole: editable(value, text),
             Roles.UserRole: value,
             Roles.ForegroundRole: colour("ink" if value else "muted"),
             Roles.AccessibleDescriptionRole: meaning,

@@ -3,20 +3,30 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bayes_gui.panels.binding import bound
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.controls import button, enable, label, styled
 from bayes_gui.widgets.layout import boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
 from engine import truth_edits
-from engine.densities import TRUTHS, Mixture
+from engine.densities import TRUTHS, Mixture, Truth
+from engine.errors import InputError
 from engine.points import Role
 from engine.scene import Scene
-from engine.truth_numbers import Path, numbers_of, with_component, with_number, without_component
+from engine.truth_numbers import (
+    Path,
+    array_of,
+    cells_of,
+    numbers_of,
+    with_component,
+    with_numbers,
+    without_component,
+)
 from engine.wording import parse_number, parse_whole
 
 HINT = "Drag the square to move it, and the circles to stretch and turn it."
@@ -46,6 +56,9 @@ class TruthPanel(QWidget):
         self._components = boxed(row(self.component, more, fewer))
         self.fields: dict[Path, NumberField] = {}
         self._form = column()
+        self._waiting: dict[Path, float] = {}  # typed, but not yet part of a valid truth
+        self._waiting_in: tuple[int, Truth | None] = 0, None  # the class, and its truth
+        self._reason = ""
 
         self.sizes = {
             role: self._whole(f"{role!s} points", partial(self._resized, role))
@@ -53,6 +66,7 @@ class TruthPanel(QWidget):
         }
         self.seed = self._whole("seed", truth_edits.resample)
         self.state = label(HINT, muted=True, wrap=True)
+        self.problem = styled(label(wrap=True), "problem")
         sample = [
             row(label(f.accessibleName().capitalize(), muted=True), None, f)
             for f in (*self.sizes.values(), self.seed)
@@ -60,7 +74,7 @@ class TruthPanel(QWidget):
         self.setLayout(
             row(
                 column(self.which, self.kind, self._components, None, self.adopt_button),
-                column(self._form, None),
+                column(self._form, self.problem, None),
                 None,
                 column(*sample, self.state, None),
                 spacing=1.2,
@@ -73,6 +87,12 @@ class TruthPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._waiting = {}
+            self._show()
+        super().keyPressEvent(event)
 
     def adopt_fit(self) -> None:
         analysis = self.document.analysis()
@@ -103,17 +123,33 @@ class TruthPanel(QWidget):
             )
 
     def _typed(self, path: Path, scene: Scene, text: str) -> Scene:
-        label = self.document.current_class
-        truth = scene.truths[label]
-        return truth_edits.set_truth(
-            scene, label, truth and with_number(truth, path, parse_number(text))
-        )
+        """A matrix may be invalid until its last cell is typed, so earlier cells wait for that."""
+        label, array = self.document.current_class, array_of(path)
+        if not (truth := scene.truths[label]):
+            return scene
+        waiting = {cell: v for cell, v in self._waiting.items() if array_of(cell) == array}
+        numbers = waiting | dict.fromkeys(cells_of(path), parse_number(text))
+        try:
+            changed = with_numbers(truth, numbers)
+        except InputError as error:
+            if array == path or self.fields[path].is_scrubbed:
+                raise
+            self._waiting, self._reason = self._waiting | numbers, str(error)
+            if self.fields[path].hasFocus():  # Enter was pressed, and not Tab
+                raise
+            return scene
+        scene = truth_edits.set_truth(scene, label, changed)
+        self._waiting = {cell: v for cell, v in self._waiting.items() if cell not in numbers}
+        self._waiting_in = label, changed
+        return scene
 
     def _show(self) -> None:
         if not self.isVisible():
             return
         scene, current = self.document.scene, self.document.current_class
         truth = scene.truths[current]
+        if self._waiting_in != (current, truth):
+            self._waiting, self._waiting_in = {}, (current, truth)
         self.which.offer(dict(enumerate(scene.names)))
         self.which.show_value(current)
         self.kind.show_value(truth and truth.__struct_config__.tag)
@@ -123,13 +159,16 @@ class TruthPanel(QWidget):
         self.component.show_value(index)
         self._components.setVisible(bool(count))
         self.state.setVisible(truth is not None)
+        self.problem.setVisible(bool(self._waiting))
+        self.problem.setText(f"Not applied yet: {self._reason}. Type the rest, or press Esc.")
 
         lines = numbers_of(truth, index) if truth else []
         values = {path: value for _, line in lines for path, value in line.items()}
         if list(values) != list(self.fields):
             self._build(lines)
         for path, value in values.items():
-            self.fields[path].show_value(value)
+            self.fields[path].show_value(self._waiting.get(path, value))
+            self.fields[path].mark(path in self._waiting)
         sizes = [each[current] for each in truth_edits.sample_sizes(scene)]
         for field, value in zip(
             (*self.sizes.values(), self.seed), (*sizes, scene.seed), strict=True
@@ -154,5 +193,6 @@ class TruthPanel(QWidget):
                 self.fields[path] = bound(
                     self.document, field, "Change truth", partial(self._typed, path)
                 )
+                field.entered.connect(lambda _: self._show())
                 grid.addWidget(field, index, position + 1)
         replace_contents(self._form, boxed(grid))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bayes_gui.theme import em
-from bayes_gui.widgets.controls import described
+from bayes_gui.widgets.controls import described, styled
 from engine.wording import number
 
 MOST_LETTERS = 6
@@ -63,8 +63,20 @@ class NumberField(QLineEdit):
         self._text = text if text is not None else "" if value is None else _fitting(value)
         if not self.isModified() and self._text != self.text():
             self.setText(self._text)
-            if len(self._text) > MOST_LETTERS:
+            if self.hasFocus():
+                self.selectAll()
+            elif len(self._text) > MOST_LETTERS:
                 self.setCursorPosition(0)
+
+    @property
+    def is_scrubbed(self) -> bool:
+        return self._scrub is not None
+
+    def mark(self, is_waiting: bool) -> None:
+        """As showing a number that is not yet in use."""
+        if self.objectName() != (name := "waiting" if is_waiting else ""):
+            self.style().polish(styled(self, name))
+            self.update()
 
     def _finish(self) -> None:
         if self.isModified():
@@ -82,12 +94,14 @@ class NumberField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._text)
+            self.clearFocus()
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()  # so that the digits pick a class again
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.selectAll()  # it keeps the focus, so a correction is no run of shortcuts
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
+        is_editing = self.hasFocus() and (self.isModified() or self.selectedText() != self.text())
+        if is_editing or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
         else:
             self._scrub = Scrub(self._value, event.position().x(), self.step)
@@ -105,6 +119,10 @@ class NumberField(QLineEdit):
             super().mouseReleaseEvent(event)
             return
         self.scrub_ended.emit()
-        if not scrub.is_active:
+        if scrub.is_active:
+            self.clearFocus()
+        elif self.hasFocus():
+            self.setCursorPosition(self.cursorPositionAt(event.position().toPoint()))
+        else:
             self.setFocus()
             self.selectAll()

@@ -147,6 +147,7 @@ def test_building_from_nothing_and_saving(drive, tmp_path):
     driver.type("<b>Rain & co")
     assert "two nodes" in space.notice.text()
     assert space.node.name.text() == "Node 2"
+    driver.keys("Esc")  # out of the field
     driver.keys("Del")
     assert [node.states for node in driver.scene.nodes] == [("(0,5]", "no", "state 3")]
     assert driver.scene.evidence == {"<b>Rain & co": "(0,5]"}
