@@ -94,6 +94,7 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     result.setPixelSize(em(scale))
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setFeature(QFont.Tag("tnum"), 1)  # digits of one width do not jitter as they change
+    result.setFeature(QFont.Tag("calt"), 0)  # a PDF would hold its variant signs as other letters
     return result
 
 
