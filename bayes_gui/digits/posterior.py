@@ -66,9 +66,9 @@ class PosteriorPanel(Card):
             return
         probe = reading.probe
         right = probe.rounded_posterior[probe.likeliest]
-        risks = f"Risk of {probe.likeliest}: 1 − {right} = {1 - right}"
+        risks = f"Risk of “{probe.likeliest}”: 1 − {right} = {1 - right}"
         if reading.reject is not None:
-            risks += f" · of reject: {number(reading.reject)}"
+            risks += f" · reject: {number(reading.reject)}"
         self.risks.setText(risks)
         is_digit = probe.action < len(CLASSES)
         self.verdict.show_text(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
 from bayes_gui.panels.probe_working import risk_rows
-from bayes_gui.widgets.readout import Cell, heading, number_cell
+from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
 from engine import rounding
 from engine.arrays import Floats
 from engine.networks.analysis import NetworkAnalysis
@@ -73,8 +73,10 @@ def belief(analysis: NetworkAnalysis) -> Reading:
         table = products(effects, causes, [_as_read(text) for text in shown])
         columns = {
             heading("causes", "P(x | evidence above): through its parents."): table.priors,
-            heading("× effects", "P(evidence below | x): through its children."): table.likelihoods,
-            heading("= weight"): table.joints,
+            number_heading(
+                "× effects", "P(evidence below | x): through its children."
+            ): table.likelihoods,
+            number_heading("= weight"): table.joints,
         }
         above, below = (listed(names, 4) for names in (support.nodes_above, support.nodes_below))
         remark = (

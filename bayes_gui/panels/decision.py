@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from bayes_gui.document import same_work
 from bayes_gui.item_models.base import Index
 from bayes_gui.item_models.loss import LossTable
 from bayes_gui.item_models.scrub_table import ScrubTable
@@ -17,6 +16,7 @@ from bayes_gui.task import Task
 from bayes_gui.theme import em
 from bayes_gui.widgets.controls import check_box, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.layout import Card, boxed, column
+from bayes_gui.work import same_work
 from engine import edits
 from engine.analysis import Analysis
 from engine.models.model import Progress
@@ -59,7 +59,7 @@ class DecisionPanel(Card):
         elif self.document.edit("Tune priors", replace, priors=tuned.priors, rule=tuned.rule):
             self.document.remarked.emit(
                 f"The mean loss on the validation points went from {old} to {new}.\n"
-                "Scores now weigh the classes by the tuned priors."
+                "Errors “at these priors” are weighted by the tuned ones."
             )
 
     def _fill_menu(self, menu: QMenu) -> None:

@@ -70,7 +70,8 @@ class ProbePanel(Card, Overlay):
     def show_result(self, result: Working | None) -> None:
         result = result or Working("No model yet", "faint")
         self._near = result.near
-        self.bayes.show_cells(result.bayes.cells, result.bayes.widths)
+        self.bayes.widths = result.bayes.widths
+        self.bayes.show_cells(result.bayes.cells)
         self.notes.show_cells([[heading(note)] for note in result.bayes.notes])
         self.risks.show_cells(list(result.risks))
         for part in self._rule, self.risks:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.widgets.readout import Cell, class_cell, heading, number_cell, wrapped
+from bayes_gui.widgets.readout import (
+    Cell,
+    class_cell,
+    heading,
+    number_cell,
+    number_heading,
+    wrapped,
+)
 from engine import rounding
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, log
@@ -98,7 +105,7 @@ def _table(
         steps.notes.append("Training shares are used, not your priors")
     names = [Cell(""), *map(class_cell, classes)]
     posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
-    rows = zip(names, *steps.columns, [heading("posterior"), *posterior], strict=True)
+    rows = zip(names, *steps.columns, [number_heading("posterior"), *posterior], strict=True)
     return Table(list(map(list, rows)), steps.widths, steps.notes)
 
 
@@ -174,7 +181,7 @@ def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[floa
 
 
 def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:
-    return [heading(title, tip), *map(number_cell, texts)]
+    return [number_heading(title, tip), *map(number_cell, texts)]
 
 
 def risk_rows(

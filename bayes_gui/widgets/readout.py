@@ -28,7 +28,7 @@ class Cell(NamedTuple):
     tip: str = ""
     marker: SceneClass | None = None
     left: bool = False
-    whole: bool = False  # its column widens rather than cut it short
+    whole: bool = False  # never cut short: its type shrinks, and then its column widens
 
 
 def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
@@ -37,6 +37,10 @@ def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
 
 def number_cell(text: str, *, bold: bool = False) -> Cell:
     return Cell(text, scale=0.95, bold=bold, whole=True)
+
+
+def number_heading(text: str, tip: str = "") -> Cell:
+    return heading(text, tip)._replace(whole=True)
 
 
 def wrapped(pieces: Iterable[str], width: Callable[[str], float], room: float) -> list[str]:
@@ -91,7 +95,7 @@ class Readout(BareTable):
         self, name: str, widths: Sequence[float], *, row_height: float = 1.7, most_rows: int = 99
     ) -> None:
         super().__init__(name, row_height, most_rows)
-        self._widths = widths
+        self.widths = widths
         self._pixels: list[int] = []  # the columns' present widths
         self._items = QStandardItemModel(self)
         self.cells: list[list[Cell]] = []
@@ -135,9 +139,9 @@ class Readout(BareTable):
         else:
             face.write(painter, text, cell.ink, x + room, middle, "right")
 
-    def show_cells(self, cells: list[list[Cell]], widths: Sequence[float] = ()) -> None:
-        """Every row has as many cells. `widths` may stand in for the table's own."""
-        widths = widths or self._widths
+    def show_cells(self, cells: list[list[Cell]]) -> None:
+        """Every row has as many cells."""
+        widths = self.widths
         least = [em(widths[min(c, len(widths) - 1)]) for c in range(len(cells[0]) if cells else 0)]
         cells = [list(map(_fitted, row, least)) for row in cells]
         pixels = list(map(_column_width, zip(*cells, strict=True), least))
@@ -169,12 +173,12 @@ def _needed(cell: Cell) -> float:
 
 
 def _fitted(cell: Cell, width: int) -> Cell:
-    """The cell in smaller type, if that keeps a number's last digits from being cut off."""
-    if cell.left or not width or _needed(cell) <= width:
+    """The cell in smaller type, if it must be whole and has no room."""
+    if not cell.whole or not width or _needed(cell) <= width:
         return cell
     smaller = [cell._replace(scale=scale) for scale in SMALLER]
     fitting = (each for each in smaller if _needed(each) <= width)
-    return next(fitting, smaller[-1] if cell.whole else cell)
+    return next(fitting, smaller[-1])
 
 
 def _column_width(column: Sequence[Cell], least: int) -> int:

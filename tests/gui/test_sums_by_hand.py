@@ -245,7 +245,9 @@ def test_the_digits(drive):
     for blur in range(0, 64, 16):
         pixels = np.random.default_rng(blur).integers(0, 17, 64) * (np.arange(64) < blur)
         show(driver, DigitsScene(image=tuple(pixels.astype(float).tolist())))
-        digit, working, risk = re.match(r"Risk of (\d): (.*) = (\S+)", panel.risks.text()).groups()
+        digit, working, risk = re.match(
+            r"Risk of “(\d)”: (.*) = (\S+)", panel.risks.text()
+        ).groups()
         assert value(working) == value(risk)
         assert f"{digit}: {working.removeprefix('1 − ')}" in panel.bars.accessibleDescription()
 
