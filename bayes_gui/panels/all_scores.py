@@ -83,7 +83,7 @@ class AllScoresPanel(QWidget):
         self._shown = table
         self._show_button()
         if not table:
-            self.table.show_cells([])
+            self.table.show_fitted([])
             return
         self._last = {
             key: each or self._last[key]._replace(ink="faint")
@@ -95,7 +95,7 @@ class AllScoresPanel(QWidget):
             self.fitting.cancel()
         rows = [*self._last.values(), *(self._on_all[1] if self._on_all else ())]
         texts = columns([each.figures for each in rows], table.scene.loss_rows)
-        self.table.show_cells([[Cell(""), *headings(texts)], *body(rows, texts)])
+        self.table.show_fitted([[Cell(""), *headings(texts)], *body(rows, texts)])
         for role, share in held_out_shares(table.scene).items():
             self.shares[role].show_value(share, f"{share:.0%}")
 
@@ -129,12 +129,13 @@ def _abandon(task: Task) -> None:
 
 
 def _with_share(role: Role, scene: Scene, text: str) -> Scene:
-    """30, 30% and 0.3 all mean the same."""
+    """30, 30% and 0.3 all mean the same. Validation, typed second, gives way to the test share."""
     share = parse_number(text)
-    shares = held_out_shares(scene) | {
-        role: share / 100 if share >= 1 and "%" not in text else share
-    }
-    return split(scene, shares[Role.TEST], shares[Role.VALIDATION])
+    share = share / 100 if share >= 1 and "%" not in text else share
+    if role is Role.VALIDATION:
+        return split(scene, validation=share)
+    validation = held_out_shares(scene)[Role.VALIDATION]
+    return split(scene, share, validation if share + validation < 1 else 0)
 
 
 def _table(analysis: Analysis, precise: bool) -> Table:

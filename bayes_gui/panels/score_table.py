@@ -82,10 +82,10 @@ class ScoreTable(Readout):
     """Each column is as wide as its text, and the type shrinks before a number would be cut."""
 
     def __init__(self, name: str, row_height: float) -> None:
-        super().__init__(name, (0, 4), row_height=row_height)
+        super().__init__(name, (0,), row_height=row_height)
         self._wanted: list[list[Cell]] = []
 
-    def show_cells(self, cells: list[list[Cell]]) -> None:
+    def show_fitted(self, cells: list[list[Cell]]) -> None:
         self._wanted, room = cells, self.viewport().width()
         for scale in SCALES:
             if scale < 1:
@@ -93,14 +93,12 @@ class ScoreTable(Readout):
             widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
             if sum(widths) <= room:
                 break
-        super().show_cells(cells)
         gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), em(MOST_GAP))
-        for index, width in enumerate(widths[1:], 1):
-            self.setColumnWidth(index, width + gap)
+        self.show_cells(cells, [0, *(100 * (width + gap) / em(100) for width in widths[1:])])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.show_cells(self._wanted)
+        self.show_fitted(self._wanted)
 
 
 def _width(cell: Cell) -> int:

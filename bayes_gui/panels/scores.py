@@ -38,7 +38,7 @@ class ScoresPanel(Card):
         return partial(_cells, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
 
     def show_result(self, cells: list[list[Cell]] | None) -> None:
-        self.table.show_cells(cells or [[TITLE]])
+        self.table.show_fitted(cells or [[TITLE]])
 
 
 def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list[Cell]]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from panels import row_of, score_of
 from scenes import clouds, drawn, fish
 
-from engine import DATASETS, READY, Analysis, open_file, parse_model, scores_on
+from engine import DATASETS, READY, Analysis, Role, open_file, parse_model, scores_on, split
 from engine.models.gaussian import GaussianModel
 
 LEFT, RIGHT = [(-50, 0)], [(50, 0)]
@@ -133,3 +133,12 @@ def test_a_pinned_rule_keeps_its_count_under_the_test_score(drive):
     driver.settle()
     assert titles(table)[-2:] == ["Test", "  pinned"]
     assert row_of(table, "  pinned") == before != row_of(table, "Test")
+
+
+def test_typed_shares_are_not_checked_against_the_old_ones(drive):
+    driver = drive(split(drawn(*clouds(0, 2, 50)), 0.1, 0.6))
+    driver.open_drawer("Scores")
+    for field, text in zip(driver.space.all_scores.shares.values(), ("50", "10"), strict=True):
+        driver.enter(field, text)
+    roles = driver.scene.points.roles
+    assert [(roles == role).sum() for role in (Role.TEST, Role.VALIDATION)] == [50, 10]

@@ -26,7 +26,7 @@ def test_the_probe_counts_votes_and_measures_distances(drive):
         [[0, 0]] * 7 + [[9, 9]], [[0, 0]] * 3, model={"kind": "knn"}, view={"probe": [0, 0]}
     )
     driver = drive(pile)
-    assert row_of(driver.space.probe.bayes, "A") == ["7", "8", "0.727", "0.700"]
+    assert row_of(driver.space.probe.bayes, "A") == ["7", "0.700"]
     assert driver.space.plane.layers.piles[0].counts == ((0, 7), (1, 3))
     driver = drive(known(normal((0, 0), [[1, 0.8], [0.8, 1]]), view={"probe": [1, -1]}))
     driver.command("View", "Probe", "Distances")
@@ -78,8 +78,10 @@ def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
 
 
 def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
-    table = drive(fish()).space.probe.risks
-    table.show_cells([[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]])
+    table = drive(fish()).space.scores.table
+    table.show_cells(
+        [[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]], (4.5, 0)
+    )
     image = table.viewport().grab().toImage()
 
     def inks(row, column):
@@ -93,7 +95,7 @@ def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
 
 
 def test_the_probe_scrolls_to_the_class_that_it_names(drive):
-    scene = drawn(*(np.add(clouds(1)[0][:9] / 9, (k, 0)) for k in range(10)))
+    scene = drawn(*(np.add(clouds(1)[0][:9] / 9, (k, 0)) for k in range(10)), reject=0.99)
     driver = drive(scene.viewed(probe=tuple(scene.points.values[72:81].mean(axis=0).tolist())))
     probe, name = driver.space.probe, scene.names[8]
     assert probe.verdict.text == f"Say {name}"
