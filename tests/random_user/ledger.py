@@ -4,6 +4,7 @@ It never asks the window what is unsaved: it watches edits, and reads the disk a
 """
 
 import hashlib
+import json
 import time
 from contextlib import ExitStack, suppress
 from functools import partialmethod
@@ -27,7 +28,7 @@ class Entry(NamedTuple):
 
 
 class Ledger(ExitStack):
-    patience = 20  # seconds, for a recovery copy to be written
+    patience = 10  # seconds, for a recovery copy to be written
 
     def __init__(self, window):
         super().__init__()
@@ -124,7 +125,8 @@ def fingerprint(scene):
         words = [(s.title, s.text, s.question, s.answer, s.panels) for s in scene.steps]
         data = repr((scene.title, words)).encode()
     else:
-        data = encode_scene(replace(scene, view=type(scene.view)()))
+        text = encode_scene(replace(scene, view=type(scene.view)()))
+        data = repr(json.loads(text, parse_int=float)).encode()  # 2 is read back as 2.0
     return hashlib.sha256(data).digest()
 
 
