@@ -11,7 +11,8 @@ from random_user.checks import check_screen, watching
 from random_user.ledger import Ledger
 from running_app import keep_data_in
 
-from bayes_gui.safety.autosave import Autosave
+from bayes_gui.document import Document
+from bayes_gui.safety import autosave
 
 
 def test_a_random_user_finds_no_fault():
@@ -46,15 +47,17 @@ def test_the_checks_notice_what_they_are_for(drive):  # noqa: F811
 @pytest.mark.parametrize("is_broken", [False, True])
 def test_the_ledger_notices_work_that_is_lost(drive, tmp_path, monkeypatch, is_broken):  # noqa: F811
     keep_data_in(tmp_path, monkeypatch.setattr)
-    driver = drive()
-    if is_broken:  # a window that overlooks what lies behind a ready scene
-        monkeypatch.setattr(driver.window, "unsaved_in", lambda document: [])
-        monkeypatch.setattr(Ledger, "patience", 0)
-    with Ledger(driver.window) as ledger:
-        ledger.callback(Autosave(driver.window).stop, keep=False)
+    if is_broken:  # documents that forget what lies behind a ready scene
+        monkeypatch.setattr(Document, "_turn_to", lambda self, work: setattr(self, "work", work))
+    with Ledger() as ledger:
+        ledger.window = (driver := drive()).window
+        ledger.callback(autosave.Autosave(driver.window).stop, keep=False)
         driver.command("Data", "Add class")
+        assert ledger.check_recoverable() == 1
         driver.space.data.ready_menu.choose("XOR")
         if is_broken:
+            driver.until(lambda: not list(tmp_path.glob("recovery/*")))
+            ledger.patience = 0
             with pytest.raises(AssertionError, match="“Untitled” has no recovery copy"):
                 ledger.check_recoverable()
             return

@@ -30,9 +30,10 @@ class Entry(NamedTuple):
 class Ledger(ExitStack):
     patience = 10  # seconds, for a recovery copy to be written
 
-    def __init__(self, window):
+    def __init__(self):
+        """Before the window is built, since its menus keep the methods that they are given."""
         super().__init__()
-        self._window = window
+        self.window = None
         self.owed = []  # the latest state of each thing that was made
         self._settled = set()  # fingerprints of what was opened, saved or discarded
         self._save = files.save_scene
@@ -40,8 +41,6 @@ class Ledger(ExitStack):
         for name in "edit", "load", "switch", "open", "undo", "redo", "cancel":
             watched = partialmethod(_watched, self, getattr(Document, name))
             self.enter_context(patch.object(Document, name, watched))
-        for document in window.documents:
-            self._settled.add(fingerprint(document.scene))
 
     def note_change(self, document, how, arguments, before, work):
         """An edit replaces a thing by its next state. Going to other work replaces nothing."""
@@ -101,7 +100,7 @@ class Ledger(ExitStack):
 
     def _names(self, document):
         """A step's scene may be asked about as part of its lesson."""
-        session = self._window.session
+        session = self.window.session
         is_step = session.lesson and session.lesson.step.scene.kind == document.scene.kind
         holders = [document, session.document] if is_step else [document]
         return {f"{each.scene.kind} “{each.title[:100]}”" for each in holders}
@@ -114,7 +113,7 @@ class Ledger(ExitStack):
 def _watched(document, ledger, method, /, *arguments, **keywords):
     before, work = document.scene, document.work
     result = method(document, *arguments, **keywords)
-    if document in ledger._window.documents or method.__name__ == "open":
+    if method.__name__ == "open" or (ledger.window and document in ledger.window.documents):
         ledger.note_change(document, method.__name__, arguments, before, work)
     return result
 

@@ -32,16 +32,16 @@ class Run(ExitStack):
         self.faults, self.tally = {}, Counter()  # the first story of each fault; what was checked
         self._is_patient = is_patient
         self.enter_context(patch.object(documents, "History", partial(History, UNDO_BUDGET)))
-        self.window = MainWindow()
+        self.ledger = self.enter_context(Ledger())
+        self.window = self.ledger.window = MainWindow()
         self.window.resize(1280, 720)
         self.driver = Driver(self.window)
-        self.user = User(self.driver, folder, seed)
+        self.user = User(self.driver, folder, seed, self.ledger)
         for each in *self.user.folder.stubs(), watching(self._blame):
             self.enter_context(each)
         self.callback(self.window.stop)
         self.enter_context(patch.object(autosave, "PAUSE", 0.05))
         self.callback(autosave.Autosave(self.window).stop, keep=False)
-        self.ledger = self.user.ledger = self.enter_context(Ledger(self.window))
         gc.freeze()
 
     def step(self):

@@ -35,14 +35,14 @@ TURNS = "F6", "F6", "F7", "F8", "Ctrl+E", "Ctrl+T", "Ctrl+S", "Ctrl+N", "PgDown"
 
 
 class User:
-    def __init__(self, driver, folder, seed):
+    def __init__(self, driver, folder, seed, ledger):
         self.driver, self.window, self._seed = driver, driver.window, seed
         self.random, self.curiosity = Random(seed), Curiosity()
         self.folder = Folder(folder, self)
         self.diary, self.count = deque(maxlen=40), 0
         self.diary_file = folder.with_name("diary.txt")
         self.answer = None  # to the next question, where it is not left to chance
-        self.ledger = None
+        self.ledger = ledger
         self._answering = QTimer(interval=5)  # a question has an event loop of its own
         self._answering.timeout.connect(self._answer_question)
         self._answering.start()
