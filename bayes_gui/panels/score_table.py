@@ -94,7 +94,8 @@ class ScoreTable(Readout):
             if sum(widths) <= room:
                 break
         gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), em(MOST_GAP))
-        self.show_cells(cells, [0, *(100 * (width + gap) / em(100) for width in widths[1:])])
+        self.widths = [0, *(100 * (width + gap) / em(100) for width in widths[1:])]
+        self.show_cells(cells)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

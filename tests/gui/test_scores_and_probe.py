@@ -79,9 +79,8 @@ def test_nothing_is_counted_where_there_are_only_true_distributions(drive):
 
 def test_a_readout_paints_each_cell_in_its_own_place_and_ink(drive):
     table = drive(fish()).space.scores.table
-    table.show_cells(
-        [[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]], (4.5, 0)
-    )
+    table.widths = 4.5, 0
+    table.show_cells([[Cell("W", "#ff0000", left=True), Cell("")], [Cell(""), Cell("W" * 99)]])
     image = table.viewport().grab().toImage()
 
     def inks(row, column):
