@@ -97,6 +97,12 @@ def blobs(seed, dimensions, classes=3, count=150):
     return values * random.uniform(0.5, 3, dimensions) + 4, labels
 
 
+def checkerboard(random, count):
+    """Points and labels on four by four squares."""
+    values = random.uniform(0, 4, (count, 2))
+    return values, values.astype(int).sum(axis=1) % 2
+
+
 def ripley(corpus, model):
     """Ripley's synthetic data, with its test points."""
     tables = [np.loadtxt(corpus / name, skiprows=1) for name in ("synth.tr", "synth.te")]

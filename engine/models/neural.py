@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from engine import limits
 from engine.arrays import CACHED, Floats, Mask, Matrix, as_matrix
 from engine.grid import Bands
-from engine.models.descent import Descent, Spot, conjugate_gradients, descend
+from engine.models.descent import Descent, Spot, conjugate_gradients, descend, past_plateaus
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit
 from engine.models.smooth_grid import interpolated
@@ -23,6 +23,7 @@ from engine.models.softmax import (
     log_proportions,
     one_hot,
 )
+from engine.models.standardising import winsorised
 
 MOST_STEPS = 500
 INNER_STEPS = 15  # of conjugate gradients, for each step
@@ -33,6 +34,8 @@ DAMPING = 0.5  # times the gradient's length, so that no step is longer than 1 /
 CALM = 1.0
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
+# Noise offers more with each feature. Counting too many would stop a fit short of true gains.
+NOISY_FEATURES, POINTS_PER_FEATURE = 10, 10
 GRID_ERROR = 5e-4  # in the log-likelihoods
 
 
@@ -58,16 +61,19 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
     def fit(self, training: Training) -> "NeuralFit":
         sample, present = training.sample, training.sample.counts > 0
         limits.refuse_past(limits.CELLS, len(sample.labels) * self.hidden, "points × hidden units")
-        standardiser = Standardiser.of(sample.values)
+        standardiser = Standardiser.of(winsorised(sample.values))
         loss = _Loss(standardiser(sample.values), one_hot(sample), self.hidden, self.penalty)
         seeded, learns = loss.seeded(training.seed), present.sum() > 1
         descent = Descent(seeded, seeded)
         if learns:
             layers = _recalled(training.start, self.hidden, standardiser, present)
             spot = loss.at(_flat(*layers)) if layers else None
-            if not spot or spot.loss >= guessing_loss(loss.targets) + loss.penalty(seeded):
-                spot = loss.at(seeded)
-            descent = descend(loss.at, spot, training, MOST_STEPS, _negligible)
+            stopping = training, MOST_STEPS, loss.negligible
+            if spot and spot.loss < guessing_loss(loss.targets) + loss.penalty(seeded):
+                descent = descend(loss.at, spot, *stopping)  # a frame of a drag: quick and calm
+            else:
+                descent = descend(loss.at, loss.at(seeded), *stopping)
+                descent = past_plateaus(loss.at, descent, *stopping, loss.noise)
         first, second = loss.layers(descent.weights)
         return NeuralFit(
             present=present,
@@ -137,6 +143,8 @@ class _Loss:
 
     def __init__(self, inputs: Floats, targets: Floats, hidden: int, penalty: float) -> None:
         self.inputs, self.targets, self.hidden = inputs, targets, hidden
+        features = min(len(inputs) - 1, NOISY_FEATURES, inputs.shape[1] / POINTS_PER_FEATURE)
+        self._noisiness = max(features / 2, 1)  # 1 on the plane
         self.penalties = np.full(hidden * len(inputs) + len(targets) * (hidden + 1), float(penalty))
         for layer in self.layers(self.penalties):
             layer[:, -1] = 0
@@ -157,6 +165,14 @@ class _Loss:
 
     def penalty(self, weights: Floats) -> float:
         return float(self.penalties * weights @ weights) / 2
+
+    def noise(self, loss: float) -> float:
+        """What a step gains from noise alone: it grows with the features and the loss's root."""
+        return self._noisiness * (0.2 * loss**0.5 + 0.01)
+
+    def negligible(self, loss: float) -> float:
+        """A gain that would only overfit. It is less for a small loss, to part a few points."""
+        return min(self.noise(loss), self._noisiness * (0.04 * loss + 0.01))
 
     def at(self, weights: Floats) -> Spot:
         first, second = self.layers(weights)
@@ -219,11 +235,6 @@ class _Pass:
         at_units = self.outgoing.T @ errors
         at_units *= self.slopes
         return _flat(at_units @ self.inputs.T, errors @ self.units.T)
-
-
-def _negligible(loss: float) -> float:
-    """Noise alone offers gains that grow as the root of the loss. Taking them only overfits."""
-    return min(0.2 * loss**0.5, 0.04 * loss) + 0.01
 
 
 def _stored(first: Floats, second: Floats, standardiser: Standardiser, present: Mask) -> Matrix:

@@ -1,3 +1,5 @@
+from importlib.resources import files
+
 import numpy as np
 import pytest
 from fits import (
@@ -6,17 +8,22 @@ from fits import (
     assert_grid_is_plain,
     assert_units_do_not_matter,
     blobs,
+    checkerboard,
     counted_posterior,
     fitted,
 )
+from msgspec.structs import replace
 from scenes import clouds
 from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from engine import Analysis
 from engine.errors import Cancelled
 from engine.models.neural import NeuralModel, _Loss
+from engine.scene_file import decode_scene
 
 
 def spirals(seed, count):
@@ -49,6 +56,52 @@ def test_thirty_units_follow_two_spirals(seed):
     labels = np.repeat([0, 1], 200)
     fit = fitted(NeuralModel(30), np.vstack(spirals(seed, 200)), labels, seed=seed)
     assert np.mean(fit.log_likelihoods(np.vstack(spirals(9, 200))).argmax(axis=0) != labels) < 0.03
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_goes_on_past_a_plateau(seed):
+    values, labels = checkerboard(np.random.default_rng(seed), 2300)
+    fit = fitted(NeuralModel(), values[:300], labels[:300], seed=seed)
+    assert np.mean(fit.log_likelihoods(values[300:]).argmax(axis=0) != labels[300:]) < 0.14
+
+
+def test_a_fit_past_a_plateau_can_be_watched_and_is_resumed_in_a_step_or_two():
+    values, labels = checkerboard(np.random.default_rng(0), 200)
+    whole = fitted(NeuralModel(), values, labels)
+    last = len(whole.objective) - 1
+    for step in *range(12), last // 2, last - 1, last + 5:
+        paused = fitted(NeuralModel(), values, labels, pause_at=step)
+        assert paused.objective == whole.objective[: step + 1]
+    warm = fitted(NeuralModel(), values, labels, start=whole.start)
+    np.testing.assert_allclose(warm.scores(values), whole.scores(values), atol=1e-6)
+    assert len(warm.objective) <= 3 < 30 < last
+
+
+@pytest.mark.parametrize("wild", [300, -9999, 1e30])
+def test_one_wild_cell_costs_next_to_nothing(wild):
+    values, labels = blobs(4, 2, count=2300)
+    spoilt = values.copy()
+    spoilt[0, 1] = wild
+    fits = (fitted(NeuralModel(), each[:300], labels[:300]) for each in (values, spoilt))
+    named = (counted_posterior(fit, labels[:300], values[300:]).argmax(axis=1) for fit in fits)
+    clean, found = (np.mean(each != labels[300:]) for each in named)
+    assert found < clean + 0.01
+
+
+def test_it_does_not_learn_the_noise_in_many_features():
+    values, labels = blobs(0, 8, classes=2, count=3500)
+    peer = LogisticRegression().fit(values[:500], labels[:500]).score(values[500:], labels[500:])
+    fit = fitted(NeuralModel(), values[:500], labels[:500])
+    named = counted_posterior(fit, labels[:500], values[500:]).argmax(axis=1)
+    assert np.mean(named == labels[500:]) > peer - 0.03
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ten_units_follow_the_spirals_of_the_lesson(seed):
+    lesson = files("resources") / "lessons" / "19-softmax-quadratic-neural.bayes"
+    scene = decode_scene(lesson.read_bytes()).steps[4].scene
+    scene = replace(scene, model=replace(scene.model, hidden=10), fit_seed=seed)
+    assert Analysis(scene).scores().error < 0.1
 
 
 def test_four_points_teach_it_exclusive_or():
