@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.models.covariance import Shape, shaped
 
-THINNEST = 0.01**2  # the least variance of a component in any direction
 TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point
+LEAST_GAIN = 0.1  # and this much to its sum: among few points, smaller gains only fit noise
 EARNINGS = 1.0  # further steps, for each further TOLERANCE that a step adds
 CHUNK = 100_000  # values in a temporary array
 TRIALS, TRIAL_STEPS, TRIAL_POINTS = 4, 10, 2000
@@ -29,29 +29,9 @@ class Components(NamedTuple):
     variances: Floats  # (m, d): along each axis
     axes: Floats  # (m, d, d): one in each column
 
-    @classmethod
-    def of(cls, weights: Floats, means: Floats, covariances: Floats, shape: Shape) -> Self:
-        """With the likeliest covariances that have the shape and are not too thin."""
-        if shape == "full":
-            variances, axes = np.linalg.eigh(covariances)
-        else:
-            variances = shaped(covariances, shape).diagonal(0, -2, -1)
-            axes = np.zeros_like(covariances) + np.eye(means.shape[-1])
-        weights = weights / weights.sum(axis=-1, keepdims=True)
-        return cls(weights, means, np.maximum(variances, THINNEST), axes)
-
     @property
     def covariances(self) -> Floats:
         return (self.axes * self.variances[:, None]) @ self.axes.mT
-
-    def toward(self, other: Self, part: float, shape: Shape) -> Self:
-        ends = ((each.weights, each.means, each.covariances) for each in (self, other))
-        weights, means, covariances = (a + part * (b - a) for a, b in zip(*ends, strict=True))
-        return self.of(weights, means, covariances, shape)
-
-    @property
-    def floored(self) -> int:
-        return int(np.count_nonzero(self.variances.min(axis=1) < 1.001 * THINNEST))
 
 
 class Expectation(NamedTuple):
@@ -72,10 +52,29 @@ class Run(NamedTuple):
 
 
 class Em:
-    def __init__(self, points: Floats, shape: Shape) -> None:
-        self.points, self.shape = points, shape
+    def __init__(self, points: Floats, shape: Shape, floor: float) -> None:
+        """`floor` is the least variance of a component in any direction."""
+        self.points, self.shape, self.floor = points, shape, floor
         self._lifted = np.ones((points.shape[1] + 1, len(points)))  # h = (x, 1) in each column
         self._lifted[:-1] = points.T
+
+    def constrained(self, weights: Floats, means: Floats, covariances: Floats) -> Components:
+        """Components with the likeliest covariances that have the shape and are not too thin."""
+        if self.shape == "full":
+            variances, axes = np.linalg.eigh(covariances)
+        else:
+            variances = shaped(covariances, self.shape).diagonal(0, -2, -1)
+            axes = np.zeros_like(covariances) + np.eye(means.shape[-1])
+        weights = weights / weights.sum(axis=-1, keepdims=True)
+        return Components(weights, means, np.maximum(variances, self.floor), axes)
+
+    def floored(self, components: Components) -> int:
+        """How many of the components are as thin as they may be."""
+        return int(np.count_nonzero(components.variances.min(axis=1) < 1.001 * self.floor))
+
+    def _between(self, first: Components, last: Components, part: float) -> Components:
+        ends = ((each.weights, each.means, each.covariances) for each in (first, last))
+        return self.constrained(*(a + part * (b - a) for a, b in zip(*ends, strict=True)))
 
     def run(self, first: Components, steps: Iterable[int], gradual: bool = False) -> Run:
         """A step that gains too little is not taken, so that a run from its result stays put.
@@ -87,17 +86,18 @@ class Em:
         last, expected = first, self.expect(first)
         objective = [float(expected.objective)]
         resume, allowance = first, math.inf
+        tolerance = max(TOLERANCE, LEAST_GAIN / len(self.points))
         for _ in steps:
             proposal = self.maximise(expected.moments)
             expected = self.expect(proposal)
-            worth = (float(expected.objective) - objective[-1]) / TOLERANCE
+            worth = (float(expected.objective) - objective[-1]) / tolerance
             earned = EARNINGS * (worth - 1) if gradual or worth < 1 else math.inf
             if earned <= allowance:
                 resume, allowance = last, earned
             if allowance <= 0:
                 break
             if allowance < 1:
-                proposal = last.toward(proposal, allowance, self.shape)
+                proposal = self._between(last, proposal, allowance)
                 expected = self.expect(proposal)
             last = proposal
             objective.append(float(expected.objective))
@@ -135,17 +135,15 @@ class Em:
         averages = moments / moments[..., -1:, -1:]
         means = averages[..., -1:, :-1]
         covariances = averages[..., :-1, :-1] - means.mT * means
-        return Components.of(moments[..., -1, -1], means[..., 0, :], covariances, self.shape)
+        return self.constrained(moments[..., -1, -1], means[..., 0, :], covariances)
 
-    def seeded(self, count: int, units: Floats, random: np.random.Generator) -> Components:
-        """The most promising of a few starts. `units` are the features' lengths in the data."""
+    def seeded(self, count: int, ruler: Floats, random: np.random.Generator) -> Components:
+        """The most promising of a few starts. Clusters are sought among the points @ ruler."""
         points = self.points
         if len(points) > TRIAL_POINTS:
             points = points[random.choice(len(points), TRIAL_POINTS, replace=False)]
-        trial = Em(points, self.shape)
-        # Clusters may stand out in the data's own units, or only once each feature has unit spread.
-        rulers = units / units.max(), np.ones_like(units)
-        starts = [trial._scattered(count, rulers[k % 2], random) for k in range(TRIALS)]
+        trial = Em(points, self.shape, self.floor)
+        starts = [trial._scattered(count, ruler, random) for _ in range(TRIALS)]
         if count == 1:
             return starts[0]
         groups = [starts] if starts[0].axes.size < CHUNK else [[each] for each in starts]
@@ -165,7 +163,7 @@ class Em:
 
     def _scattered(self, count: int, ruler: Floats, random: np.random.Generator) -> Components:
         """Equal components on points that lie well apart, by greedy k-means++."""
-        measured = self._lifted[:-1] * ruler[:, None]
+        measured = ruler.T @ self._lifted[:-1]
 
         def squared_distances(rows: list[int]) -> Floats:
             return np.square(measured - measured.T[rows, :, None]).sum(axis=1)
@@ -184,7 +182,7 @@ class Em:
         misses = self.points - means.take(squared_distances(chosen).argmin(axis=0), axis=0)
         variances = np.einsum("nd,nd->d", misses, misses) / len(misses)
         covariances = np.array([np.diag(variances)] * count)
-        return Components.of(np.ones(count), means, covariances, self.shape)
+        return self.constrained(np.ones(count), means, covariances)
 
     def resumed(self, components: Components) -> Components | None:
         """An earlier fit as a start, or None if most of the points are strangers to it.

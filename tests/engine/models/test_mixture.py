@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from scenes import clouds, drawn
+from scipy.linalg import eigvalsh
 from sklearn.mixture import GaussianMixture
 
 from engine.analysis import Analysis
@@ -157,7 +158,8 @@ def test_bic_finds_how_many_lumps_lie_in_a_row(count):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_there_are_never_more_components_than_distinct_points(shape):
     analysis = analysed([(0, 0)] * 5 + [(1, 1), (9, 9)], components=5, covariance=shape)
-    assert sorted(analysis.fit.densities[0].weights) == pytest.approx([1 / 7, 1 / 7, 5 / 7])
+    weights = sorted(analysis.fit.densities[0].weights)  # floored components share their points
+    assert weights == pytest.approx([1 / 7, 1 / 7, 5 / 7], abs=0.05)
     assert analysis.notes == (
         "A: 3 distinct points, so 3 components",
         "A: covariance floored in 3 components",
@@ -191,3 +193,44 @@ def test_the_fit_follows_a_dragged_point_without_flicker(seed):
     assert 0 < np.abs(np.diff(frames, axis=0)).max() < 0.04
     resumed = analysed(*points, start=fit.fit.start)  # as the next gesture begins
     assert resumed.posterior(points[0]) == pytest.approx(fit.posterior(points[0]))
+
+
+@pytest.mark.parametrize("shape", ["full", "diagonal"])
+def test_the_start_does_not_depend_on_a_features_unit(shape):
+    for seed in range(4):
+        points, model = lumps(seed, count=5), MixtureModel(3, shape)
+        plain, scaled = (fitted(points * unit, model, pause_at=0) for unit in (1, [1e4, 1]))
+        assert means(scaled) == pytest.approx(means(plain) * [1e4, 1])
+
+
+def test_standardised_round_components_do_not_depend_on_a_features_unit():
+    points, unit = lumps(2), np.array([1e4, 1])
+    model = MixtureModel(3, "spherical")
+    plain = fitted(points, replace(model, standardise=True))
+    automatic, raw = (fitted(points * unit, model, from_table=each) for each in (True, False))
+    assert automatic.log_likelihoods(points * unit) == pytest.approx(
+        plain.log_likelihoods(points) - np.log(1e4)
+    )
+    for each in raw.densities[0].components:
+        assert each.covariance[0][0] == pytest.approx(each.covariance[1][1])
+
+
+def test_a_wild_cell_does_not_widen_the_other_components():
+    points = np.vstack([lumps(3, count=2), [0, 9999]])
+    found = fitted(points, MixtureModel(3)).log_likelihoods(points[:-1]).mean()
+    assert found > GaussianMixture(2, random_state=0).fit(points[:-1]).score(points[:-1]) - 0.02
+
+
+def test_no_component_of_a_few_points_is_much_thinner_than_its_class():
+    for seed in range(10):
+        points = np.random.default_rng(seed).normal(size=(20, 2)) @ [[9, 9], [0, 1]]
+        fit = fitted(points, MixtureModel(3))
+        assert fit.objective[-1] == pytest.approx(fit.log_likelihoods(points).mean())
+        for each in fit.densities[0].components:
+            assert eigvalsh(each.covariance, np.cov(points.T)).min() > 0.25**2
+
+
+def test_one_component_is_the_plain_gaussian_however_few_the_points():
+    points = lumps(0, count=1, each=5)
+    (only,) = fitted(points, MixtureModel(1)).densities[0].components
+    assert np.array(only.covariance) == pytest.approx(np.cov(points.T, ddof=0))
