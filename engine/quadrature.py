@@ -16,6 +16,7 @@ __all__ = ["Quadrature", "in_batches"]
 
 POINTS_IN_A_CELL = 34
 MOST_POINTS_IN_CELLS = 500_000
+MOST_MASSES = 3_000_000  # nodes × classes: more than ten classes have to share this many
 
 
 class Quadrature:
@@ -29,11 +30,15 @@ class Quadrature:
     def __init__(
         self, densities: tuple[Density | None, ...], count: int, progress: Progress
     ) -> None:
-        """Two Gaussians get `count` nodes in all. More classes get more, to be as accurate."""
+        """Two Gaussians get `count` nodes in all. More classes get more, to be as accurate.
+
+        Every class is weighed at every node, so the work would grow faster than the classes do.
+        It is capped: the errors of many classes largely cancel in the scores that sum over them.
+        """
         self._fit = DensityFit(densities=densities)
-        if any(each.has_sharp_edges for each in densities if each):
-            count *= 3
-        each_count = int(count / 2 * (2 / self._fit.present.sum()) ** (2 / 3))
+        classes = self._fit.present.sum()
+        wanted = min(count / 2 * (2 / classes) ** (2 / 3), MOST_MASSES / classes**2)
+        each_count = int(wanted * (3 if any(d.has_sharp_edges for d in densities if d) else 1))
         self._laid = [nodes for each in densities if each for nodes in each.nodes(each_count)]
         self.monte_carlo = not all(nodes.chart for nodes in self._laid)
         self.points = np.concatenate([nodes.points.T for nodes in self._laid], axis=1).T
