@@ -97,7 +97,7 @@ def test_the_digits_are_counted_plainly_under_any_priors():
     assert scores.error < scores.plain.error / 2  # zeros are easy
 
 
-@pytest.mark.parametrize("model", ["gaussian", "gaussian,shared=true", "naive-bayes"])
+@pytest.mark.parametrize("model", ["gaussian", "gaussian,shared=true", "naive-bayes", "mixture"])
 def test_covariances_too_large_for_memory_are_refused_with_the_cause(tmp_path, model):
     values = np.random.default_rng(0).integers(0, 999, (96, 600)) / 10
     lines = [",".join([*map(str, row), f"c{k % 32}"]) for k, row in enumerate(values)]
