@@ -1,15 +1,27 @@
 """Single lines of text, painted without Qt's paragraph layout, which costs several times more."""
 
+import re
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetrics, QFontMetricsF, QPainter
 
 from bayes_gui.theme import cached, colour, font
 
 Side = Literal["left", "centre", "right"]
 
 _ZEROS = str.maketrans("123456789", "0" * 9)
+_NUMBER = re.compile(r"[-−]?\d+(?:[.,/]\d+|e[-−+]?\d+)*%?")
+
+
+def elided(metrics: QFontMetrics | QFontMetricsF, text: str, room: float) -> str:
+    """As much of a text as fits. A number is kept or dropped whole: 104 must never read as 10."""
+    short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+    if short == text:
+        return text
+    end = max(len(short) - 1, 0)
+    end = next((m.start() for m in _NUMBER.finditer(text) if m.start() < end < m.end()), end)
+    return f"{text[:end]}…"
 
 
 class Type(NamedTuple):
@@ -24,7 +36,7 @@ class Type(NamedTuple):
     def cut(self, text: str, room: float) -> str:
         if self.width(text) <= room:
             return text
-        return _metrics(self).elidedText(text, Qt.TextElideMode.ElideRight, room)
+        return elided(_metrics(self), text, room)
 
     def write(
         self, painter: QPainter, text: str, ink: str, x: float, middle: float, side: Side = "left"

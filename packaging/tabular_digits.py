@@ -14,7 +14,7 @@ def remap(path: Path) -> None:
     font = TTFont(path, recalcTimestamp=False)
     table = font["GSUB"].table
     feature = next(f for f in table.FeatureList.FeatureRecord if f.FeatureTag == "tnum").Feature
-    tabular = {}
+    tabular: dict[str, str] = {}
     for index in feature.LookupListIndex:
         for part in table.LookupList.Lookup[index].SubTable:
             tabular |= getattr(part, "ExtSubTable", part).mapping

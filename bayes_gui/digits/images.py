@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.drawing import blit, pen
+from bayes_gui.lettering import elided
 from bayes_gui.theme import colour, em, font
 from bayes_gui.widgets.controls import described
 from engine.arrays import Floats
@@ -79,10 +80,8 @@ class Square(QWidget):
                 line = QRectF(area.left(), top, self.width() - area.left(), em(1.7))
                 painter.setPen(colour(ink))
                 painter.setFont(face)
-                elided = painter.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(line.width())
-                )
-                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, elided)
+                short = elided(painter.fontMetrics(), text, int(line.width()))
+                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, short)
             painter.setPen(pen("faint", 1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))

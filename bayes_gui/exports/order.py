@@ -16,6 +16,7 @@ SHORTEST_SIDE, LONGEST_SIDE = 100, 8192
 LEAST_TEXT, MOST_TEXT = 0.5, 3.0
 USUAL_EM = 14  # pixels, in a figure of the usual size
 PNG_DENSITY = 2
+LARGEST_VIEW = 400  # ems a side; what needs more is set in smaller type
 
 Size = tuple[int, int]
 Motion = Literal["prior", "fit", "lesson"]
@@ -25,6 +26,7 @@ class View(NamedTuple):
     title: str
     figure: str  # its key in the workspace's `figures`
     size: Size  # in ems, on its own
+    least: Size = (0, 0)  # in ems: the room that its text needs, beyond its tables and labels
     is_wide: bool = False  # it goes under the first view, and not beside it
     is_text: bool = False  # more height than it asks for is of no use to it
     tab: RocTab | None = None
@@ -33,19 +35,21 @@ class View(NamedTuple):
 
 VIEWS = {  # of each kind of scene, the main one first
     "plane": {
-        "plane": View("Plane", "Plane", (57, 43)),
-        "roc": View("ROC", "ROC", (32, 34), tab="roc"),
-        "ratios": View("Score histograms", "ROC", (34, 30), tab="scores", part="roc"),
-        "calibration": View("Calibration", "ROC", (32, 34), tab="calibration", part="roc"),
-        "prior": View("Risk against prior", "ROC", (34, 30), tab="prior", part="roc"),
-        "line": View("Line view", "Line view", (57, 18), is_wide=True),
+        "plane": View("Plane", "Plane", (57, 43), (18, 14)),
+        "roc": View("ROC", "ROC", (32, 34), (20, 20), tab="roc"),
+        "ratios": View("Score histograms", "ROC", (34, 30), (20, 18), tab="scores", part="roc"),
+        "calibration": View(
+            "Calibration", "ROC", (32, 34), (20, 20), tab="calibration", part="roc"
+        ),
+        "prior": View("Risk against prior", "ROC", (34, 30), (20, 18), tab="prior", part="roc"),
+        "line": View("Line view", "Line view", (57, 18), (32, 12), is_wide=True),
         "regression": View("Regression", "Regression", (57, 14), is_wide=True),
         "fitting": View("Objective of the fit", "Fitting", (57, 19), is_wide=True),
-        "scores": View("Scores", "Scores", (27, 9), is_text=True),
-        "probe": View("Probe", "Probe", (27, 15), is_text=True),
-        "card": View("Model card", "Card", (50, 24), is_wide=True, is_text=True),
+        "scores": View("Scores", "Scores", (27, 9), (25, 0), is_text=True),
+        "probe": View("Probe", "Probe", (27, 15), (25, 0), is_text=True),
+        "card": View("Model card", "Card", (50, 24), (48, 0), is_wide=True, is_text=True),
         "confusion": View("Confusion matrix", "Confusion", (36, 9), is_wide=True, is_text=True),
-        "gallery": View("Gallery", "Gallery", (64, 24), is_wide=True),
+        "gallery": View("Gallery", "Gallery", (64, 24), (60, 20), is_wide=True),
     },
     "digits": {
         "digit": View("Digit", "Digit", (58, 24)),
@@ -55,8 +59,8 @@ VIEWS = {  # of each kind of scene, the main one first
     },
     "network": {
         "network": View("Network", "Network", (57, 43)),
-        "table": View("Table", "Table", (28, 13), is_text=True),
-        "belief": View("Belief", "Belief", (28, 12), is_text=True),
+        "table": View("Table", "Table", (28, 13), (26, 0), is_text=True),
+        "belief": View("Belief", "Belief", (28, 12), (26, 0), is_text=True),
     },
 }
 
@@ -105,7 +109,8 @@ def chosen_views(order: Order, scene: Saved, step: Step | None = None) -> list[V
             raise InputError(f"there is no view “{name}”; a {scene.kind} has {', '.join(known)}")
         if isinstance(scene, Network) and name != "network" and not scene.selected:
             raise InputError(f"the view “{name}” is of the selected node, and none is selected")
-    views = [known[name] for name in dict.fromkeys(order.views or usual_views(order, scene, step))]
+    names = dict.fromkeys(order.views or usual_views(order, scene, step))
+    views = [_grown(name, scene) for name in names]
     if sum(view.tab is not None for view in views) > 1:
         raise InputError("a figure holds only one of roc, ratios, calibration and prior")
     return views
@@ -118,6 +123,25 @@ def usual_views(order: Order, scene: Saved, step: Step | None = None) -> tuple[s
         shown |= {"line"} if scene.layout == "line" else set()
         shown |= {{"prior": "roc", "fit": "fitting"}.get(order.motion or "", "")}
     return main, *(name for name in others if _is_shown(name, scene, shown))
+
+
+def _grown(name: str, scene: Saved) -> View:
+    """The view, with about the room that this scene's classes or states need."""
+    view = VIEWS[scene.kind][name]
+    size, least = view.size, view.least
+    if isinstance(scene, Scene):
+        classes, actions = len(scene.classes), len(scene.actions)
+        if name == "plane":  # for its legend
+            least = least[0] + classes, least[1] + classes // 2
+        size = {
+            "confusion": (20 + 5 * classes, 2 * actions + 3),
+            "probe": (27, 8 + 3 * actions),
+            "card": (50, 7 * classes + 6),
+        }.get(name, size)
+    elif isinstance(scene, Network) and name == "table" and (node := scene.selected):
+        size = 5 * len(node.parents + node.states), 2 * len(node.rows) + 9
+    width, height = (min(max(pair), LARGEST_VIEW) for pair in zip(size, view.size, strict=True))
+    return view._replace(size=(width, height), least=least)
 
 
 def _is_shown(name: str, scene: Saved, parts: set[str]) -> bool:

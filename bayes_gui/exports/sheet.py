@@ -11,7 +11,6 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QPainter, QRegion
 from PySide6.QtWidgets import (
     QLayout,
-    QTableView,
     QWidget,
 )
 
@@ -21,7 +20,7 @@ from bayes_gui.exports.posing import (
     STYLE,
     ProbeMark,
     drop_controls,
-    unroll,
+    make_room,
 )
 from bayes_gui.files import Files
 from bayes_gui.pipeline import LiveView
@@ -83,8 +82,10 @@ class Sheet(QWidget):
             QCoreApplication.sendPostedEvents(view, QEvent.Type.MetaCall)
         drop_controls(self)
         self.show()
-        for table in self.findChildren(QTableView):
-            unroll(table)
+        make_room(self)
+        _lay_out_now()
+        for view, part in self._parts.items():  # a minimum that is set overrides the layout's own
+            part.setMinimumSize(part.minimumSizeHint().expandedTo(QSize(*map(em, view.least))))
         _lay_out_now()
         least = self.minimumSizeHint()
         self.scale = min(
@@ -116,9 +117,7 @@ class Sheet(QWidget):
         for stack in columns(self.views):
             body.addLayout(layout := column(spacing=GAP), max(view.size[0] for view in stack))
             for view in stack:
-                layout.addWidget(part := self._parts[view], 0 if view.is_text else view.size[1])
-                if view.is_text:
-                    part.setMinimumWidth(em(view.size[0] - 2))
+                layout.addWidget(self._parts[view], 0 if view.is_text else view.size[1])
             if all(view.is_text for view in stack):
                 layout.addStretch(1)
             elif (spare := height - sum(view.size[1] for view in stack)) > 1:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
 
 from bayes_gui.item_models.base import Index, Roles
 from bayes_gui.item_models.scrub_table import ScrubTable
+from bayes_gui.lettering import elided
 from bayes_gui.network.item_models import NumberTable
 from bayes_gui.theme import em, font
 
@@ -81,5 +82,5 @@ class _Headings(QHeaderView):
         )
         painter.setFont(face)
         painter.setPen(ink)
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width() - 2)
+        text = elided(painter.fontMetrics(), text, rect.width() - 2)
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)

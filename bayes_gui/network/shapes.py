@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF, qGray
 
+from bayes_gui.lettering import elided
 from bayes_gui.theme import cached, colour, em, font
 
 Align = Qt.AlignmentFlag
@@ -55,7 +56,7 @@ def _fitted(text: str, size: int, least: int, bold: bool, room: int) -> tuple[QF
         metrics = QFontMetricsF(face := font_of(pixels, bold))
         if (width := metrics.horizontalAdvance(text)) <= room + 1:
             return face, text, width
-    return face, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 1), room
+    return face, elided(metrics, text, room + 1), room
 
 
 def font_of(pixels: float, bold: bool = False) -> QFont:

@@ -42,6 +42,7 @@ class ConfusionPanel(QWidget):
         sources, source, cells = table or ([], "training", [])
         self.source.offer({each: TITLES[each] for each in sources})
         self.source.show_value(source)
+        self.table.widths = 9, 6 if len(cells) < 8 else 5
         self.table.show_cells(cells)
         why_not = "True distributions have no points to count." if source == "true" else ""
         enable(self.unit.buttons[False], TIPS[False], unless=why_not)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPixm
 
 from bayes_gui import theme
 from bayes_gui.drawing import is_exporting, pen, stamp
+from bayes_gui.lettering import elided
 from bayes_gui.markers import class_sprite
 from bayes_gui.plane.layers import Layers
 from bayes_gui.plane.painting import (
@@ -113,7 +114,7 @@ def _laid_out(entries: tuple[Entry, ...], room: int) -> tuple[QSize, list[tuple[
     for sample, text in entries:
         if room and isinstance(sample, str):
             text = BRIEF.get(sample, text)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, em(22))
+        text = elided(metrics, text, em(22))
         width = em(INDENT + 0.4) + metrics.horizontalAdvance(text)
         if x and x + width > room:
             x, y = 0, y + em(LINE)

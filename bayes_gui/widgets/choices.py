@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayes_gui.lettering import elided
 from bayes_gui.markers import sprite
 from bayes_gui.theme import colour, em
 from bayes_gui.widgets.controls import button, described, paints_its_own_paper
@@ -95,9 +96,7 @@ class Choice(QComboBox):
         box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(box, option, field, self).width()
         caption = self.placeholderText() if self.currentIndex() < 0 else option.currentText
-        option.currentText = self.fontMetrics().elidedText(
-            caption, Qt.TextElideMode.ElideRight, room
-        )
+        option.currentText = elided(self.fontMetrics(), caption, room)
         with (painter := QStylePainter(self)):
             painter.drawComplexControl(box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

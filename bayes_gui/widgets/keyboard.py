@@ -45,7 +45,7 @@ class TypingGuard(QObject):
 def _is_in_editable_table(widget: QObject | None) -> bool:
     while widget and not isinstance(widget, QTableView):
         widget = widget.parent()
-    return widget is not None and bool(widget.editTriggers())
+    return isinstance(widget, QTableView) and bool(widget.editTriggers())
 
 
 def _is_history(event: QKeyEvent) -> bool:

@@ -98,7 +98,7 @@ def test_every_view_of_a_workspace_is_offered(render, kind):
         ("plane", "prior", "prior of salmon"),
         ("plane", "line", "boundary at"),
         ("plane", "regression", "MAP"),
-        ("plane", "scores", "/200"),
+        ("plane", "scores", "of 200"),
         ("plane", "probe", "Say "),
         ("plane", "confusion", "say salmon"),
         ("plane", "gallery", "%"),
