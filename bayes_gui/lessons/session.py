@@ -102,6 +102,7 @@ class Session:
 
     def turn(self, by: int) -> None:
         if (lesson := self.lesson) and self.document and 0 <= lesson.index + by < len(lesson.steps):
+            self._window.files.finish_typing()  # into the step that it was typed for
             self.document.look(step=lesson.index + by)
 
     def reveal(self) -> None:
@@ -162,6 +163,7 @@ class Session:
 
     def add_present_scene(self) -> None:
         """To the lesson on screen or one of the user's own, or else to a new one."""
+        self._window.files.finish_typing()
         document = self.document
         if not document or not (self.lesson or document.path or document.is_modified):
             self.start_new()
@@ -180,6 +182,7 @@ class Session:
 
     def start_new(self) -> None:
         """With the present scene as its first step, which is work not yet saved."""
+        self._window.files.finish_typing()
         source = self._window.document
         lesson = Lesson("My lesson", (Step(source.scene, pinned=source.pinned),))
         if self.may_drop():
@@ -196,6 +199,7 @@ class Session:
         self._written = lesson.step
         self._mark_step(lesson)
         self._window.bring(self.desk.kind)
+        self.keep_scene()  # a field may have handed in its text as the step was placed
 
     def _place(self, lesson: Lesson) -> None:
         self._index, self.is_revealed = lesson.index, False
@@ -203,8 +207,8 @@ class Session:
         title = f"{lesson.title}, step {lesson.index + 1}"
         document = self.desk.place(Work(step.scene, title, saved=step.scene))
         document.pin(step.pinned)
+        self._seen = replace(step, scene=document.work.saved, pinned=document.pinned)
         document.work.saved = None
-        self._seen = replace(step, scene=document.scene, pinned=document.pinned)
 
     def _mark_step(self, lesson: Lesson) -> None:
         """If other work takes its place, the step's scene is set aside unless it is elsewhere."""

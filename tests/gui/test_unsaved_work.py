@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 from running_app import keep_data_in
 from scenes import clouds, drawn
@@ -296,3 +297,12 @@ def test_deleting_a_quoted_step_names_the_quote_until_it_is_mended(start, lesson
     assert editor.problems.text() == problem
     driver.click(editor.buttons["Undo"])
     assert (editor.problems.text(), len(driver.window.session.lesson.steps)) == ("", 3)
+
+
+def test_a_number_that_is_still_being_typed_goes_into_the_new_step(start, lesson_file):
+    driver = start(lesson_file)
+    driver.click(field := driver.space.decision.priors.fields[0])
+    field.selectAll()
+    QTest.keyClicks(field, "0.25")
+    driver.keys("Ctrl+T")
+    assert driver.window.session.lesson.steps[1].scene.priors == (0.25, 0.75)
