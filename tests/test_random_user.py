@@ -41,7 +41,7 @@ def test_the_checks_notice_what_they_are_for(drive):  # noqa: F811
     (stray := QLabel()).show()
     with pytest.raises(AssertionError, match="stray window"):
         check_screen(driver.window)
-    stray.hide()
+    stray.deleteLater()
 
 
 @pytest.mark.parametrize("is_broken", [False, True])

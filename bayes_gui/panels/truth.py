@@ -74,9 +74,9 @@ class TruthPanel(QWidget):
         self.setLayout(
             row(
                 column(self.which, self.kind, self._components, None, self.adopt_button),
-                column(self._form, self.problem, None),
+                column(self._form, None),
                 None,
-                column(*sample, self.state, None),
+                column(*sample, self.state, self.problem, None),
                 spacing=1.2,
             )
         )
@@ -158,7 +158,7 @@ class TruthPanel(QWidget):
         self.component.offer({k: f"Component {k + 1}" for k in range(count)})
         self.component.show_value(index)
         self._components.setVisible(bool(count))
-        self.state.setVisible(truth is not None)
+        self.state.setVisible(truth is not None and not self._waiting)
         self.problem.setVisible(bool(self._waiting))
         self.problem.setText(f"Not applied yet: {self._reason}. Type the rest, or press Esc.")
 

@@ -55,6 +55,8 @@ def _is_history(event: QKeyEvent) -> bool:
 def _is_typing(widget: QWidget, event: QKeyEvent) -> bool:
     if event.modifiers() & COMMAND_MODIFIERS:
         return False
+    if isinstance(widget, QTableView) and event.text().isdigit():  # in a list, it picks a class
+        return bool(widget.editTriggers() & QTableView.EditTrigger.AnyKeyPressed)
     if event.key() in ERASING:  # but selected rows are the window's to delete
         return not _selects_rows(widget)
     return event.key() < Key.Key_Escape or event.key() in MOVING  # characters come before Escape

@@ -210,7 +210,6 @@ def test_a_change_of_theme_ends_an_export_and_says_so(drive, target):
 QUIT_MEANWHILE = """
 import sys
 from pathlib import Path
-from panels import row_of
 from PySide6.QtCore import QTimer
 from bayes_gui.app import application
 from bayes_gui.exports import making

@@ -62,6 +62,7 @@ def test_a_step_shows_its_panels_and_live_numbers(teaching):
     teaching.enter(space.decision.priors.fields[0], "0.7")
     teaching.settle()
     assert "13.9%" in text.plain_text
+    press(teaching, "Esc")  # out of the field
     press(teaching, "Home")
     assert "15.9%" in text.plain_text
 

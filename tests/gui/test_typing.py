@@ -152,7 +152,9 @@ def test_no_field_or_table_lets_a_shortcut_through_until_escape(drive, place):
     fired, before = shortcuts_set_off(driver), driver.scene
     assert fields
     for field in filter(lambda each: each.isEnabled(), fields):
-        for letter in ".1wAe-" + "\b" * (place != "Points"):  # there it deletes the chosen rows
+        # Backspace deletes the chosen points, and in the list of classes a digit picks one.
+        own = {"Points": "\b", "Classes": "1"}.get(field.accessibleName(), "")
+        for letter in ".1wAe-\b".replace(own, ""):
             field.setFocus()
             press(driver, letter)
             assert not fired, f"{letter!r} in {field.accessibleName()}"
