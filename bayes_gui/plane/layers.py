@@ -12,8 +12,10 @@ from engine.densities import Outline
 from engine.integration import truth_analysis
 from engine.models import DensityFit
 from engine.plane.crowd import Pile, dots, piles
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_boundary, draw_plane
 from engine.plane.settled import draw_settled
+from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
 from engine.points import Points, Role
 from engine.scene import Scene
@@ -49,28 +51,22 @@ def prepare_layers(
 ) -> Layers:
     scene, view, memo = analysis.scene, analysis.scene.view, analysis.memo
     colours = tuple(each.colour for each in scene.classes)
-    draft = round(scene.model.draft_step * ratio)
-
-    def picture(fine: bool) -> Picture | None:
-        if fine and is_figure:  # one image, which no viewer has to smooth
-            return draw_plane(analysis, viewport, 1, paper())
-        if fine:
-            return draw_settled(analysis, viewport, paper())
-        return draw_plane(analysis, viewport.anchored(draft), draft, paper())
-
-    style = view.colouring, view.pale_doubt, view.contours, colours
     marks = scene.points, scene.axes, view.test_points, viewport, colours
     marked, crowd = memo("marks", _marks, *marks)
     if len(analysis.columns) > 2:  # such a model has no regions on the plane
         note = f"the model uses all {len(analysis.columns)} features, so it has no regions here"
         rings = _mistaken(analysis, marked)
         return Layers(scene, viewport, None, {}, [], rings, marked, crowd, (note,))
+    draft = round(scene.model.draft_step * ratio)
+    inputs = PlaneInputs.of(analysis), viewport, paper(), draft, is_figure
     return Layers(
         scene,
         viewport,
-        memo.refined("picture", settled, picture, analysis.fit, analysis.rule, viewport, style),
+        memo.rough_or_fine("picture", _picture, settled, *inputs),
         {
-            name: _boundary(rival, viewport, ratio, settled)
+            name: rival.memo.rough_or_fine(
+                "boundary", _boundary, settled, PlaneInputs.of(rival), viewport, ratio
+            )
             for name, rival in _rivals(analysis, pinned).items()
         },
         _outlines(analysis),
@@ -80,6 +76,16 @@ def prepare_layers(
         analysis.notes,
         memo("piles", piles, scene.points, scene.axes, marked),
     )
+
+
+def _picture(
+    settled: bool, plane: PlaneInputs, viewport: Viewport, paper: Paper, draft: int, is_figure: bool
+) -> Picture | None:
+    if not settled:
+        return draw_plane(plane, viewport.anchored(draft), draft, paper)
+    if is_figure:  # one image, which no viewer has to smooth
+        return draw_plane(plane, viewport, 1, paper)
+    return draw_settled(plane, viewport, paper)
 
 
 def is_shown(points: Points, test_points: bool) -> Mask:
@@ -132,10 +138,7 @@ def _rivals(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
     return {name: each for name, each in rivals.items() if each and each.fit.present.any()}
 
 
-def _boundary(analysis: Analysis, viewport: Viewport, ratio: float, settled: bool) -> Floats:
-    def trace(fine: bool) -> Floats:
-        step = 2 if fine else round(8 * ratio)
-        sampled = viewport if fine else viewport.anchored(step)
-        return sampled.to_plane(draw_boundary(analysis, sampled, step))
-
-    return analysis.memo.refined("boundary", settled, trace, analysis.fit, analysis.rule, viewport)
+def _boundary(settled: bool, plane: PlaneInputs, viewport: Viewport, ratio: float) -> Floats:
+    step = 2 if settled else round(8 * ratio)
+    sampled = viewport if settled else viewport.anchored(step)
+    return sampled.to_plane(draw_boundary(plane, sampled, step))

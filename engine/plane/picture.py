@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, Mask
 from engine.decision import Rule, first_least, first_true
 from engine.grid import Bands
 from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
+from engine.plane.inputs import PlaneInputs
 from engine.plane.kept_field import KeptField
 from engine.plane.shading import Band, Paper, Pixels, Scale, shading
 from engine.plane.viewport import Viewport
@@ -45,7 +45,7 @@ class Picture:
 
 
 def draw_plane(
-    analysis: Analysis,
+    plane: PlaneInputs,
     viewport: Viewport,
     step: int = 1,
     paper: Paper = DEFAULT_PAPER,
@@ -56,24 +56,24 @@ def draw_plane(
 
     Unless it must be `exact`, a coarse one finds its boundary from the float32 samples.
     """
-    if not analysis.fit.present.any():
+    if not plane.fit.present.any():
         return None
-    sampler, shade = Sampler(analysis, viewport, step, exact=exact), shading(analysis, paper)
+    sampler, shade = Sampler(plane, viewport, step, exact=exact), shading(plane, paper)
     image = np.empty(sampler.actions.shape, np.int32)
     for nodes, band in sampler.bands():
         image.ravel()[nodes] = shade.pixels(band)
 
     spacing = max(1, HATCH_PIXELS // step)
-    rejected = hatching(sampler.actions >= len(analysis.scene.loss), spacing, rising=True)
+    rejected = hatching(sampler.actions >= len(plane.colours), spacing, rising=True)
     tied = hatching(_solid(sampler.tied), spacing, rising=False)
-    contours = _contours(analysis, viewport) if analysis.scene.view.contours else NO_CURVES
+    contours = _contours(plane, viewport) if plane.contours else NO_CURVES
     rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
     return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
 
 
-def draw_boundary(analysis: Analysis, viewport: Viewport, step: int) -> Floats:
+def draw_boundary(plane: PlaneInputs, viewport: Viewport, step: int) -> Floats:
     """The boundary alone, in the viewport's pixels."""
-    sampler = Sampler(analysis, viewport, step)
+    sampler = Sampler(plane, viewport, step)
     deque(sampler.bands(), maxlen=0)
     return sampler.boundary()
 
@@ -82,16 +82,16 @@ class Sampler:
     """Finds the action at each node of a viewport's grid, as `bands` is run through."""
 
     def __init__(
-        self, analysis: Analysis, viewport: Viewport, step: int, *, exact: bool = False
+        self, plane: PlaneInputs, viewport: Viewport, step: int, *, exact: bool = False
     ) -> None:
-        self.analysis, self.rule, self.step = analysis, analysis.rule, step
+        self.plane, self.rule, self.step = plane, plane.rule, step
         self.xs, self.ys = viewport.grid(step)
         self.actions = np.empty((len(self.ys), len(self.xs)), np.uint8)
         self.tied = np.zeros(self.actions.shape, bool)
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
         if step > 2 and not exact:  # small enough to keep
-            self._kept = analysis.memo("field", KeptField)(analysis.fit, self.xs, self.ys)
+            self._kept = plane.memo("field", KeptField)(plane.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
         """Flat node numbers with their samples. Close calls come a second time, made exactly."""
@@ -103,7 +103,7 @@ class Sampler:
         doubts: list[Integers] = []
         exact: list[Floats] = []
         for top in range(0, len(self.ys), height):
-            self.analysis.progress(top / len(self.ys))
+            self.plane.progress(top / len(self.ys))
             nodes = slice(top * width, (top + height) * width)
             log_likelihoods = field(slice(top, top + height)).reshape(classes, -1)
             band = weighed = band_of(self.rule, log_likelihoods, self.actions.ravel()[nodes])
@@ -128,7 +128,7 @@ class Sampler:
     def _field(self) -> Bands:
         kept = self._kept
         if kept is None:
-            return self.analysis.fit.on_grid(self.xs, self.ys)
+            return self.plane.fit.on_grid(self.xs, self.ys)
         return lambda rows: kept[:, rows]
 
     def _settle(self, nodes: Integers, known: list[Floats]) -> Iterator[tuple[Integers, Band]]:
@@ -140,7 +140,7 @@ class Sampler:
 
     def _exact(self, nodes: Integers) -> Floats:
         rows, columns = np.divmod(nodes, len(self.xs))
-        return self.analysis.fit.log_likelihoods(np.array([self.xs[columns], self.ys[rows]]).T)
+        return self.plane.fit.log_likelihoods(np.array([self.xs[columns], self.ys[rows]]).T)
 
     def boundary(self) -> Floats:
         return thinned(_in_pixels(trace_boundaries(self.actions, self._crossing), self.step), 0.15)
@@ -180,12 +180,12 @@ def _solid(region: Mask) -> Mask:
     return region
 
 
-def _contours(analysis: Analysis, viewport: Viewport, step: int = 4) -> Floats:
+def _contours(plane: PlaneInputs, viewport: Viewport, step: int = 4) -> Floats:
     """Where the largest posterior passes each level, found on its log-odds."""
     from contourpy import LineType, contour_generator
 
-    field = analysis.memo("contour field", KeptField)(analysis.fit, *viewport.grid(step))
-    log_joint = analysis.rule.log_joint(field.reshape(len(field), -1))
+    field = plane.memo("contour field", KeptField)(plane.fit, *viewport.grid(step))
+    log_joint = plane.rule.log_joint(field.reshape(len(field), -1))
     odds_against = (
         np.exp((log_joint - log_joint.max(axis=0)).clip(-60, 0)).sum(axis=0, dtype=float) - 1
     )

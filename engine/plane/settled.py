@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis import Analysis
 from engine.arrays import Mask
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import DEFAULT_PAPER, Picture, band_of, draw_plane
 from engine.plane.shading import Paper, Pixels, shading
 from engine.plane.viewport import Viewport
@@ -16,27 +16,27 @@ MOST_PATCHED = 0.1  # of the picture; for more, sampling every pixel is quicker
 
 
 def draw_settled(
-    analysis: Analysis, viewport: Viewport, paper: Paper = DEFAULT_PAPER
+    plane: PlaneInputs, viewport: Viewport, paper: Paper = DEFAULT_PAPER
 ) -> Picture | None:
     """Samples are interpolated where that is safe, with exact patches where colours turn fast."""
-    step = _safe_step(analysis, viewport)
-    picture = draw_plane(analysis, viewport, step, paper, exact=True)
+    step = _safe_step(plane, viewport)
+    picture = draw_plane(plane, viewport, step, paper, exact=True)
     if not picture or step == 1:
         return picture
     kinks = _near_kinks(picture.image)
     if (count := np.count_nonzero(kinks)) > MOST_PATCHED * kinks.size:
-        return draw_plane(analysis, viewport, 1, paper)
-    return replace(picture, patches=_patches(analysis, picture, kinks, paper)) if count else picture
+        return draw_plane(plane, viewport, 1, paper)
+    return replace(picture, patches=_patches(plane, picture, kinks, paper)) if count else picture
 
 
-def _safe_step(analysis: Analysis, viewport: Viewport) -> int:
+def _safe_step(plane: PlaneInputs, viewport: Viewport) -> int:
     """The pixels between samples at which no region can hide between them."""
-    if not analysis.fit.present.any() or analysis.scene.view.colouring == "regions":
+    if not plane.fit.present.any() or plane.colouring == "regions":
         return 1
-    bend, has_two_actions = analysis.fit.bend(viewport.pixel), len(analysis.rule.loss) == 2
+    bend, has_two_actions = plane.fit.bend(viewport.pixel), len(plane.rule.loss) == 2
     if has_two_actions and not bend:  # the boundary is one straight line
         return 4
-    has_no_strips = has_two_actions or analysis.rule.names_likeliest  # as reject would make
+    has_no_strips = has_two_actions or plane.rule.names_likeliest  # as reject would make
     return 2 if has_no_strips and bend < GENTLE_BEND else 1
 
 
@@ -55,14 +55,14 @@ def _near_kinks(image: Pixels) -> Mask:
     return found
 
 
-def _patches(analysis: Analysis, picture: Picture, samples: Mask, paper: Paper) -> Pixels:
+def _patches(plane: PlaneInputs, picture: Picture, samples: Mask, paper: Paper) -> Pixels:
     step, (height, width) = picture.step, samples.shape
     corners = step * np.array(np.divmod(samples.ravel().nonzero()[0], width))
     within = np.indices((step, step)).reshape(2, -1, 1)
     rows, columns = (corners[:, None] + within).reshape(2, -1)
     places = picture.viewport.to_plane(np.array([columns, rows]).T + (0.5 - step))
-    log_likelihoods = analysis.fit.evaluate(places, analysis.progress)
-    band = band_of(analysis.rule, log_likelihoods, analysis.rule.decide(log_likelihoods).actions)
+    log_likelihoods = plane.fit.evaluate(places, plane.progress)
+    band = band_of(plane.rule, log_likelihoods, plane.rule.decide(log_likelihoods).actions)
     patches = np.zeros((height * step, width * step), np.int32)
-    patches[rows, columns] = shading(analysis, paper).pixels(band)
+    patches[rows, columns] = shading(plane, paper).pixels(band)
     return patches

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, log_sum_exp
 from engine.game import highest_risk
 from engine.models import DensityFit
+from engine.plane.inputs import PlaneInputs
 from engine.wording import exponential, number
 
 Pixels = NDArray[np.int32]  # 0xffRRGGBB
@@ -53,17 +53,17 @@ class Shading(NamedTuple):
     scale: Scale | None = None
 
 
-def shading(analysis: Analysis, paper: Paper) -> Shading:
-    colouring = analysis.scene.view.colouring
-    if colouring == "density" and not analysis.has_density:
+def shading(plane: PlaneInputs, paper: Paper) -> Shading:
+    colouring = plane.colouring
+    if colouring == "density" and not isinstance(plane.learnt, DensityFit):
         colouring = "posterior"
     by = {"posterior": _posterior, "regions": _regions, "risk": _risk, "density": _density}
-    return (by | {"log-odds": _log_odds})[colouring](analysis, paper)
+    return (by | {"log-odds": _log_odds})[colouring](plane, paper)
 
 
-def _posterior(analysis: Analysis, paper: Paper) -> Shading:
-    tints, classes = _tints(analysis, paper), int(analysis.fit.present.sum())
-    pale = analysis.scene.view.pale_doubt and classes > 1
+def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
+    tints, classes = _tints(plane, paper), int(plane.fit.present.sum())
+    pale = plane.pale_doubt and classes > 1
 
     def pixels(band: Band) -> Pixels:
         top = 1 / band.total  # the largest posterior
@@ -77,15 +77,15 @@ def _posterior(analysis: Analysis, paper: Paper) -> Shading:
     return Shading(pixels, Scale("Top posterior", f"1/{classes}", "1", _fade(paper)))
 
 
-def _regions(analysis: Analysis, paper: Paper) -> Shading:
-    colours = packed(_tints(analysis, paper).copy(), paper.blank)
+def _regions(plane: PlaneInputs, paper: Paper) -> Shading:
+    colours = packed(_tints(plane, paper).copy(), paper.blank)
     return Shading(lambda band: colours.take(band.actions))
 
 
-def _risk(analysis: Analysis, paper: Paper) -> Shading:
-    rule = analysis.rule
-    loss = rule.loss[np.ix_(rule.options, analysis.fit.present)]
-    low, high = float(loss.min()), analysis.memo("highest risk", highest_risk, loss)
+def _risk(plane: PlaneInputs, paper: Paper) -> Shading:
+    rule = plane.rule
+    loss = rule.loss[np.ix_(rule.options, plane.fit.present)]
+    low, high = float(loss.min()), plane.memo("highest risk", highest_risk, loss)
     scaled = ((rule.loss - low) * (255 / (high - low or 1))).clip(-1e30, 1e30).astype(np.float32)
     stops = np.array([_rgb(colour) for colour in paper.ramp]).T
     positions = np.linspace(0, len(paper.ramp) - 1, 256)
@@ -101,12 +101,13 @@ def _risk(analysis: Analysis, paper: Paper) -> Shading:
     return Shading(pixels, Scale("Risk of the action", number(low), number(high), paper.ramp))
 
 
-def _density(analysis: Analysis, paper: Paper) -> Shading:
-    learnt = analysis.learnt
+def _density(plane: PlaneInputs, paper: Paper) -> Shading:
+    learnt = plane.learnt
     assert isinstance(learnt, DensityFit)
-    random, tints = np.random.default_rng(0), _tints(analysis, paper)
+    random, tints = np.random.default_rng(0), _tints(plane, paper)
     typical = np.concatenate([each.sample(random, 200) for each in learnt.densities if each])
-    peak = float(log_sum_exp(analysis.rule.log_joint(analysis.log_likelihoods(typical))).max())
+    places = np.broadcast_to(typical, (len(typical), 2))  # a fit on one feature gives one column
+    peak = float(log_sum_exp(plane.rule.log_joint(plane.fit.log_likelihoods(places))).max())
     depth = DECADES * math.log(10)
 
     def pixels(band: Band) -> Pixels:
@@ -118,9 +119,9 @@ def _density(analysis: Analysis, paper: Paper) -> Shading:
     )
 
 
-def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
+def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
     """Of the positive class against the rest, in its colour above 0 and in the rest's below."""
-    positive, negative, tints = analysis.positive, analysis.negative, _tints(analysis, paper)
+    positive, negative, tints = plane.positive, plane.negative, _tints(plane, paper)
     rest = (
         paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
         if negative is None
@@ -129,20 +130,20 @@ def _log_odds(analysis: Analysis, paper: Paper) -> Shading:
     reach = np.linspace(-DENSITY_BOOST, DENSITY_BOOST, 255)
     ends = np.where(reach < 0, rest[:, None], tints[:, [positive]])
     ramp = packed(ends * np.abs(reach), paper.blank)
-    others = (np.arange(len(analysis.priors)) != positive).astype(np.float32)
+    others = (np.arange(len(plane.rule.priors)) != positive).astype(np.float32)
 
     def pixels(band: Band) -> Pixels:
         log_odds = np.log(band.joint[positive] / (others @ band.joint + 1e-30))
         return ramp.take((log_odds * (127 / LOG_ODDS) + 127.5).clip(0, 254).astype(np.uint8))
 
     colours = tuple(f"#{int(each) & 0xFFFFFF:06x}" for each in ramp[::127])
-    title = f"Log-odds of {analysis.scene.names[positive]}"
+    title = f"Log-odds of {plane.positive_name}"
     return Shading(pixels, Scale(title, f"−{LOG_ODDS}", f"+{LOG_ODDS}", colours))
 
 
-def _tints(analysis: Analysis, paper: Paper) -> Floats:
+def _tints(plane: PlaneInputs, paper: Paper) -> Floats:
     """(3, actions): the step from blank paper to each action's colour."""
-    colours = (*analysis.scene.action_colours, paper.neutral)[: len(analysis.rule.loss)]
+    colours = (*plane.colours, paper.neutral)[: len(plane.rule.loss)]
     return _steps_to(colours, paper)
 
 

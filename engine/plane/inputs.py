@@ -1,0 +1,36 @@
+"""All that the picture of the plane depends on."""
+
+from dataclasses import dataclass, field
+
+from engine.analysis import Analysis
+from engine.decision import Rule
+from engine.memo import Memo, StageInputs
+from engine.models import Fit
+from engine.models.model import Progress
+from engine.scene import Colouring
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneInputs(StageInputs):
+    fit: Fit
+    learnt: Fit  # the same, before any feature was hidden
+    rule: Rule
+    colouring: Colouring
+    pale_doubt: bool
+    contours: bool
+    colours: tuple[str, ...]  # of each action but reject
+    positive: int
+    negative: int | None
+    positive_name: str
+    memo: Memo = field(compare=False)
+    progress: Progress = field(compare=False)
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "PlaneInputs":
+        scene, view = analysis.scene, analysis.scene.view
+        return cls(
+            *(analysis.fit, analysis.learnt, analysis.rule),
+            *(view.colouring, view.pale_doubt, view.contours, scene.action_colours),
+            *(analysis.positive, analysis.negative, scene.names[analysis.positive]),
+            *(analysis.memo, analysis.progress),
+        )
