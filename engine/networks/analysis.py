@@ -17,8 +17,9 @@ class NetworkAnalysis:
         nodes = tuple(
             (n.name, n.states, n.parents, n.table, n.loss, n.reject) for n in network.nodes
         )
-        self.before = self._memo("before", _beliefs, nodes, {}, progress=progress)
-        self.beliefs = self._memo("beliefs", _beliefs, nodes, network.evidence, progress=progress)
+        unplaced = self._memo("unplaced", _unplaced, nodes)
+        self.before = self._memo("before", _beliefs, unplaced, {}, progress=progress)
+        self.beliefs = self._memo("after", _beliefs, unplaced, network.evidence, progress=progress)
 
     @property
     def support(self) -> Support | None:
@@ -27,7 +28,10 @@ class NetworkAnalysis:
         return self._memo("support", Beliefs.support, self.beliefs, node.name) if node else None
 
 
-def _beliefs(nodes: tuple[Any, ...], evidence: dict[str, str], progress: Progress) -> Beliefs:
-    """Of the network without its layout."""
-    unplaced = (Node(*table, loss=loss, reject=reject) for *table, loss, reject in nodes)
-    return Beliefs(Network(tuple(unplaced), evidence), progress)
+def _unplaced(nodes: tuple[Any, ...]) -> Network:
+    """The network without its layout or its evidence."""
+    return Network(tuple(Node(*table, loss=loss, reject=reject) for *table, loss, reject in nodes))
+
+
+def _beliefs(network: Network, evidence: dict[str, str], progress: Progress) -> Beliefs:
+    return Beliefs(network.given(evidence), progress)
