@@ -42,8 +42,13 @@ def cross_validated(
             layout, features = projected
             rest = Sample(features, sample.labels, sample.counts).where(~is_held)
             sample = sample._replace(values=Projection.fitted(layout, *rest[:2]).places(features))
-        others = learner.afresh(sample.where(~is_held))
-        learnt = others.learn()
-        blinded = others.blinded(learnt)
-        result[:, is_held] = others.log_likelihoods(learnt, blinded, sample.values[is_held])
+        result[:, is_held] = _judged(learner.afresh(sample.where(~is_held)), sample.values[is_held])
     return Unseen(f"{FOLDS}-fold", result)
+
+
+def _judged(learner: Learner, points: Floats) -> Floats:
+    """The points' log-likelihoods under a new fit, which is freed before the next is made."""
+    learnt = learner.learn()
+    result = learner.log_likelihoods(learnt, learner.blinded(learnt), points)
+    learner.training.memo.forget()
+    return result

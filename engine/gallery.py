@@ -15,6 +15,7 @@ from engine.models import MODELS, AnyModel
 from engine.models.line import LineModel
 from engine.models.model import Progress
 from engine.plane.handles import line_through
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_plane
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport, fitted_bounds
@@ -71,7 +72,7 @@ def _tile(scene: Scene, viewport: Viewport, paper: Paper, memo: Memo, progress: 
     if model.reads_truth and not known_truths(analysis):
         return Tile(model, why_not="not known for these data")
     try:
-        picture = draw_plane(analysis, viewport, 2, paper)
+        picture = draw_plane(PlaneInputs.of(analysis), viewport, 2, paper)
     except InputError as error:
         return Tile(model, why_not=str(error))
     if not picture:

@@ -36,13 +36,9 @@ class Memo:
         self._last[key] = inputs, result
         return result
 
-    def refined(
-        self, key: Hashable, fine: bool, stage: Callable[[bool], Result], *inputs: object
-    ) -> Result:
-        """A stage that can be run roughly or finely. A fine result serves a rough request too."""
-        last = self._last.get((key, True))
-        fine = fine or bool(last and same(last[0], inputs))
-        return self((key, fine), lambda *_: stage(fine), *inputs)
+    def forget(self) -> None:
+        """Free the results now. Their inputs may hold this memo, and that cycle keeps them."""
+        self._last.clear()
 
     def rough_or_fine(
         self,

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.errors import InputError, about_file
-from engine.model_text import parse_model as parse_model
 from engine.points import Points, Role
 from engine.projection import refitted, seen_as, set_axes, with_spread
 from engine.scene import Scene, SceneClass, View

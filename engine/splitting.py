@@ -9,13 +9,11 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.arrays import Floats, Integers, Mask
-from engine.cross_validation import FOLDS as FOLDS
 from engine.cross_validation import folds_of
 from engine.edits import set_role
 from engine.errors import InputError
 from engine.evaluation import Evaluation
-from engine.points import Role
-from engine.points import shuffled_ranks as shuffled_ranks
+from engine.points import Role, shuffled_ranks
 from engine.projection import refreshed
 from engine.roc import one_against_rest
 from engine.scene import Scene

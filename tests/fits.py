@@ -9,8 +9,8 @@ from scenes import drawn
 from engine import Analysis
 from engine.densities import TRUTHS, truth_like
 from engine.grid import nodes
+from engine.model_text import parse_model
 from engine.models.model import Training
-from engine.opening import parse_model
 from engine.points import Points, make_sample
 
 PROBES = np.random.default_rng(7).normal(0, 2, (200, 2))

@@ -55,7 +55,8 @@ def _adjusted(
         refuse(options, OF_PLANES, f"a {scene.kind} scene")
     if not isinstance(scene, Scene) or not _given(options, OF_PLANES):
         return scene, ()
-    from engine.opening import Opened, parse_model, parse_priors, with_test_file
+    from engine.model_text import parse_model
+    from engine.opening import Opened, parse_priors, with_test_file
 
     opened = Opened(scene)
     if options.test is not None:

@@ -14,6 +14,7 @@ from bayes_gui.widgets.controls import described
 from engine.analysis import Analysis
 from engine.datasets import DATASETS
 from engine.integration import truth_analysis
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.viewport import Viewport, fitted_bounds
 from engine.ready_scenes import READY
@@ -67,5 +68,5 @@ def preview(scene: Scene, size: QSize) -> QPixmap:
         size.height(),
         scene.view.equal_axes,
     )
-    picture = draw_plane(truth_analysis(analysis) or analysis, viewport, 2, paper())
+    picture = draw_plane(PlaneInputs.of(truth_analysis(analysis) or analysis), viewport, 2, paper())
     return thumbnail(scene, viewport, picture)

@@ -15,7 +15,7 @@ class NetworkAnalysis:
     ) -> None:
         self.network, self._memo = network, memo or Memo()
         nodes = tuple(
-            (n.name, n.states, n.parents, n.table, n.loss, n.reject) for n in network.nodes
+            (n.name, n.states, n.parents, n.table, None, n.loss, n.reject) for n in network.nodes
         )
         unplaced = self._memo("unplaced", _unplaced, nodes)
         self.before = self._memo("before", _beliefs, unplaced, {}, progress=progress)
@@ -30,7 +30,7 @@ class NetworkAnalysis:
 
 def _unplaced(nodes: tuple[Any, ...]) -> Network:
     """The network without its layout or its evidence."""
-    return Network(tuple(Node(*table, loss=loss, reject=reject) for *table, loss, reject in nodes))
+    return Network(tuple(Node(*fields) for fields in nodes))
 
 
 def _beliefs(network: Network, evidence: dict[str, str], progress: Progress) -> Beliefs:

@@ -29,8 +29,16 @@ class PlaneInputs(StageInputs):
     def of(cls, analysis: Analysis) -> "PlaneInputs":
         scene, view = analysis.scene, analysis.scene.view
         return cls(
-            *(analysis.fit, analysis.learnt, analysis.rule),
-            *(view.colouring, view.pale_doubt, view.contours, scene.action_colours),
-            *(analysis.positive, analysis.negative, scene.names[analysis.positive]),
-            *(analysis.memo, analysis.progress),
+            fit=analysis.fit,
+            learnt=analysis.learnt,
+            rule=analysis.rule,
+            colouring=view.colouring,
+            pale_doubt=view.pale_doubt,
+            contours=view.contours,
+            colours=scene.action_colours,
+            positive=analysis.positive,
+            negative=analysis.negative,
+            positive_name=scene.names[analysis.positive],
+            memo=analysis.memo,
+            progress=analysis.progress,
         )

@@ -27,7 +27,8 @@ from xvfb import on_a_display
 
 from engine import Analysis, Role
 from engine.grid import nodes
-from engine.opening import parse_model
+from engine.model_text import parse_model
+from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
 from engine.truth_edits import adopt_fit
 
@@ -53,7 +54,7 @@ def peer_frame_seconds(scene, repeats):
 
 
 def settled_seconds(scene, viewport, estimator, points, labels):
-    ours = seconds(lambda: draw_settled(Analysis(scene), viewport), 9)
+    ours = seconds(lambda: draw_settled(PlaneInputs.of(Analysis(scene)), viewport), 9)
     pixels = np.ascontiguousarray(nodes(*(axis[1:-1] for axis in viewport.grid(1))))
     with threadpool_limits(os.cpu_count()):  # the peer runs at its defaults
         fit, fitted = (

@@ -32,7 +32,8 @@ from engine import Analysis
 from engine.edits import move_points
 from engine.grid import nodes
 from engine.memo import Memo
-from engine.opening import parse_model
+from engine.model_text import parse_model
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport, fitted_bounds
@@ -78,7 +79,7 @@ def drag_time(scene, viewport):
 
     def frame():
         analysis = Analysis(next(scenes), memo=memo)
-        draw_plane(analysis, viewport, scene.model.draft_step)
+        draw_plane(PlaneInputs.of(analysis), viewport, scene.model.draft_step)
         return analysis.scores(), analysis.roc()
 
     frame()
@@ -96,7 +97,7 @@ def ours(scene, viewport, fresh, answers):
         "fit": timed(fitted)[0],
         "posterior": timed(lambda analysis: analysis.posterior(fresh), 3, fitted)[0],
         "roc": timed(lambda analysis: analysis.roc().auc, 3, fitted)[0],
-        "settled": timed(lambda: draw_settled(Analysis(scene), viewport))[0],
+        "settled": timed(lambda: draw_settled(PlaneInputs.of(Analysis(scene)), viewport))[0],
         "drag": drag_time(scene, viewport),
         "error": float(np.mean(Analysis(scene).decide(fresh) != answers)),
     }

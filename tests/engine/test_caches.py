@@ -8,6 +8,7 @@ from scenes import clouds, drawn
 from engine import Analysis, Role, edits
 from engine.memo import Memo
 from engine.models import gaussian
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.viewport import Viewport
 
@@ -44,9 +45,9 @@ def test_moving_a_point_measures_only_its_own_class(analyse, monkeypatch):
 
 def test_a_prior_drag_does_not_sample_the_model_again(analyse, monkeypatch):
     scene, viewport = drawn(*clouds(0)), Viewport(-4, 4, -3, 3, 200, 150)
-    before = draw_plane(analyse(scene), viewport, 4)
+    before = draw_plane(PlaneInputs.of(analyse(scene)), viewport, 4)
     monkeypatch.setattr(type(analyse(scene).fit), "on_grid", None)
-    after = draw_plane(analyse(replace(scene, priors=(8, 1, 1))), viewport, 4)
+    after = draw_plane(PlaneInputs.of(analyse(replace(scene, priors=(8, 1, 1)))), viewport, 4)
     assert (before.image != after.image).any()
 
 
@@ -59,10 +60,10 @@ def test_a_pan_samples_only_what_is_new_and_draws_the_same(analyse, monkeypatch,
     )
     panned = Viewport.showing(viewport.panned(shift), 400, 300, True)
     assert panned.anchored(4).covers(panned)
-    afresh = draw_plane(Analysis(scene), panned.anchored(4), 4)
-    draw_plane(analyse(scene), viewport.anchored(4), 4)
+    afresh = draw_plane(PlaneInputs.of(Analysis(scene)), panned.anchored(4), 4)
+    draw_plane(PlaneInputs.of(analyse(scene)), viewport.anchored(4), 4)
     if shift[0] < 400:
         monkeypatch.setattr(type(analyse(scene).fit), "on_grid", None)
-    slid = draw_plane(analyse(scene), panned.anchored(4), 4)
+    slid = draw_plane(PlaneInputs.of(analyse(scene)), panned.anchored(4), 4)
     assert np.abs(slid.image.view(np.uint8) - afresh.image.view(np.uint8).astype(int)).max() <= 1
     np.testing.assert_allclose(slid.boundary, afresh.boundary, atol=0.05)

@@ -10,7 +10,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from engine import Analysis, Points, Role, Scene, SceneClass, edits
 from engine.datasets import DATASETS
 from engine.export import points_as_csv
-from engine.opening import open_file, parse_model, with_test_file
+from engine.model_text import parse_model
+from engine.opening import open_file, with_test_file
 from engine.projection import project, set_axes
 
 NAMES = (

@@ -8,6 +8,7 @@ from scenes import clouds, drawn, known, normal
 
 from engine import Analysis
 from engine.card import model_card
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport, fitted_bounds
@@ -25,7 +26,7 @@ def calm(settings, *points):
     analysis = Analysis(scene_of(settings, *points))
     viewport = whole_view(analysis.scene)
     assert analysis.posterior(viewport.to_plane(30 * np.abs(PROBES))).sum(axis=1) == approx(1)
-    assert (draw_settled(analysis, viewport).image >> 24 == -1).all()
+    assert (draw_settled(PlaneInputs.of(analysis), viewport).image >> 24 == -1).all()
     assert np.isfinite(analysis.scores().risk)
     assert not np.isnan(model_card(analysis).log_likelihood)
     return analysis
@@ -85,7 +86,7 @@ def test_units_and_origin_change_no_posterior_and_no_pixel(settings):
     def seen(scale, shift):
         scene = scene_of(settings, *(cloud * scale + shift for cloud in clouds(41, count=30)))
         analysis = Analysis(scene)
-        picture = draw_settled(analysis, whole_view(scene))
+        picture = draw_settled(PlaneInputs.of(analysis), whole_view(scene))
         return analysis.posterior(PROBES * scale + shift), colours(picture), picture.boundary
 
     posterior, image, boundary = seen(1, 0)
@@ -110,7 +111,10 @@ def test_one_enormous_coordinate_still_gives_an_answer(settings):
 def test_with_no_class_or_one_there_is_a_remark_and_no_curve(settings):
     nothing = Analysis(scene_of(settings, [], []))
     assert (
-        nothing.scores() is nothing.roc() is draw_plane(nothing, whole_view(nothing.scene)) is None
+        nothing.scores()
+        is nothing.roc()
+        is draw_plane(PlaneInputs.of(nothing), whole_view(nothing.scene))
+        is None
     )
     assert [note.split(":")[0] for note in nothing.notes] == ["A", "B"]
     assert model_card(nothing).classes == ()
@@ -119,7 +123,7 @@ def test_with_no_class_or_one_there_is_a_remark_and_no_curve(settings):
     assert (alone.posterior(PROBES) == (0, 1)).all()
     assert alone.roc() is None
     assert alone.notes[0].startswith("A: no ")
-    assert not len(draw_settled(alone, whole_view(alone.scene)).boundary)
+    assert not len(draw_settled(PlaneInputs.of(alone), whole_view(alone.scene)).boundary)
 
 
 def test_five_components_on_three_places_become_three():
@@ -145,19 +149,19 @@ def test_a_tiny_prior_can_win_but_a_prior_of_zero_cannot():
 def test_a_class_of_prior_zero_has_no_posterior_and_no_region(settings):
     scene = scene_of(settings, *clouds(44, 2, count=20), priors=[0, 1])
     assert (Analysis(scene).posterior(PROBES * 5) == (0, 1)).all()
-    assert not len(draw_settled(Analysis(scene), whole_view(scene)).boundary)
+    assert not len(draw_settled(PlaneInputs.of(Analysis(scene)), whole_view(scene)).boundary)
 
 
 @every_model
 def test_far_away_the_colours_are_those_of_the_posterior(settings):
     analysis = Analysis(scene_of(settings, *clouds(45, count=30)))
-    far = draw_settled(analysis, Viewport(1e6, 1e6 + 4, 1.3e6, 1.3e6 + 3, 40, 30))
+    far = draw_settled(PlaneInputs.of(analysis), Viewport(1e6, 1e6 + 4, 1.3e6, 1.3e6 + 3, 40, 30))
     posterior = analysis.posterior([(1e6 + 2, 1.3e6 + 1.5)])[0]
     assert posterior.sum() == approx(1)
     # A scene with no evidence, whose priors are that posterior, has the colour to expect.
     alike = [normal((0, 0))] * int(analysis.fit.present.sum())
     flat = known(*alike, priors=posterior[analysis.fit.present].tolist())
-    expected = colours(draw_plane(Analysis(flat), whole_view(flat)))[0, :4]
+    expected = colours(draw_plane(PlaneInputs.of(Analysis(flat)), whole_view(flat)))[0, :4]
     assert np.abs(colours(far).reshape(-1, 4) - expected).max() <= 3
 
 
@@ -208,5 +212,5 @@ def test_twelve_clusters_in_a_row_are_told_apart(settings):
     if "penalty=1" not in settings:  # that is too stiff for so many classes
         assert actions[::100].tolist() == list(range(12))
     assert set(np.diff(actions.astype(int))) == {0, 1}
-    boundary = draw_settled(analysis, Viewport(0, 11, -0.01, 0.01, 440, 2)).boundary
+    boundary = draw_settled(PlaneInputs.of(analysis), Viewport(0, 11, -0.01, 0.01, 440, 2)).boundary
     assert np.isnan(boundary[:, 0]).sum() in (10, 11)  # the pen is lifted between curves

@@ -11,7 +11,7 @@ from engine import Analysis, Role
 from engine.card import model_card
 from engine.densities import Gaussian
 from engine.integration import true_roc, true_scores
-from engine.opening import parse_model
+from engine.model_text import parse_model
 
 # Duda, Hart and Stork, Pattern Classification, chapter 2, example 1.
 UPPER = [(2, 6), (3, 4), (3, 8), (4, 6)]

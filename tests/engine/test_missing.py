@@ -6,6 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from engine import Analysis
 from engine.models import MODELS
+from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
 from engine.plane.viewport import Viewport
 from engine.sources import floor_of, scores_on
@@ -63,6 +64,6 @@ def test_a_model_without_a_density_is_refitted_on_what_is_observed():
 @pytest.mark.parametrize("axis", [0, 1])
 def test_the_plane_is_striped_along_the_unobserved_axis(axis):
     scene = replace(known(*TALL_AND_ROUND), unobserved=(axis == 0, axis == 1))
-    image = draw_settled(Analysis(scene), Viewport(-4, 8, -6, 6, 90, 70)).image
+    image = draw_settled(PlaneInputs.of(Analysis(scene)), Viewport(-4, 8, -6, 6, 90, 70)).image
     assert not np.ptp(image, axis=1 - axis).any()
     assert np.ptp(image, axis=axis).all()

@@ -10,6 +10,7 @@ from scenes import clouds, drawn, fish, written
 from bayes_gui.worker import Stage
 from engine import Analysis, Role
 from engine.edits import add_points
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 
 VIEW = {"bounds": [[-6, 6], [-5, 5]], "probe": [5, -4], "legend": False}
@@ -54,7 +55,7 @@ def test_a_steep_change_of_colour_is_painted_where_it_lies(drive):
     driver = drive(drawn(left, right, view=view, model={"shared": True}, loss=no_boundary))
     plane, area = driver.space.plane, driver.space.plane.area
     assert plane.layers.picture.patches is not None
-    exact = draw_plane(Analysis(driver.scene), plane.plane).image[21, 1:-1]
+    exact = draw_plane(PlaneInputs.of(Analysis(driver.scene)), plane.plane).image[21, 1:-1]
     painted = driver.plane.grab().toImage()
     errors = [
         abs(painted.pixelColor(area.left() + x, area.top() + 20).blue() - (pixel & 255))

@@ -3,7 +3,8 @@ from PySide6.QtWidgets import QCheckBox
 from scenes import clouds, drawn
 
 from engine.datasets import DATASETS
-from engine.opening import open_file, parse_model
+from engine.model_text import parse_model
+from engine.opening import open_file
 from engine.projection import set_axes
 
 

@@ -8,11 +8,14 @@ import msgspec
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PySide6.QtCore import QCoreApplication, QEvent
 from scenes import normal, written
 
 from bayes_gui.worker import Stage
 from engine import NETWORKS, DigitsScene, Minimax, Points, edits, parse_model, project, split
+from engine.digits.families import FAMILIES
 from engine.memo import Memo
+from engine.models import MODELS
 from engine.models.model import unwatched
 from engine.record import Record
 from engine.scene import AffineMap
@@ -51,7 +54,7 @@ def plane_changes(scene):
         "axes": [(1, 0)],
         "layout": [] if any(scene.truths) else [project(scene, "pca"), project(scene, "fisher")],
         "unobserved": [(True, False), (False, True)],
-        "model": [parse_model("gaussian,shared=true"), parse_model("knn")],
+        "model": [parse_model(text) for text in ("gaussian,shared=true", "knn", "logistic")],
         "priors": ["equal", (5.0, 1.0, 2.0)[:size]],
         "further_actions": [edits.add_action(scene)],
         "loss": [edits.set_loss(scene, 0, 1, 4.0)],
@@ -109,7 +112,7 @@ def network_changes(scene):
 
 
 def neighbours(scene, listed, path=()):
-    """The scene with each field changed in turn. A new field must be a switch, a choice or listed."""
+    """The scene with each field changed in turn. Each must be a switch, a choice or listed."""
     record = reduce(getattr, path, scene)
     for field in msgspec.structs.fields(record):
         here, present = (*path, field.name), getattr(record, field.name)
@@ -130,15 +133,19 @@ def with_field(record, path, value):
     return replace(record, **{path[0]: inner})
 
 
-def painted(space, memo):
-    """Every view's pixels, hidden ones too, once its last stage is done."""
-    analysis, pictures = space.analyse(space.document.scene, memo, unwatched), {}
-    space.document.shown = analysis
+def computed(space, memo):
+    """Gives every view, hidden ones too, the result of each stage."""
+    space.document.shown = analysis = space.analyse(space.document.scene, memo, unwatched)
     for view in space.pipeline._views:
         for job in filter(None, map(view.job, Stage)):
             view.show_result(job(analysis))
-        pictures[type(view).__name__] = view.grab().toImage()
-    return pictures
+
+
+def painted(space, memo):
+    computed(space, memo)
+    for kind in QEvent.Type.MetaCall, *[QEvent.Type.LayoutRequest] * 3:
+        QCoreApplication.sendPostedEvents(None, kind)
+    return {type(view).__name__: view.grab().toImage() for view in space.pipeline._views}
 
 
 @pytest.fixture
@@ -171,17 +178,23 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, monkeypatch):
     monkeypatch.setattr("engine.integration.PRECISE_NODES", 3000)
+    monkeypatch.setattr(
+        "engine.gallery.MODELS", {k: MODELS[k] for k in ("gaussian", "knn", "line")}
+    )
+    monkeypatch.delitem(FAMILIES, "softmax")  # slow, and cached as the others are
     make, changes = CASES[case]
     driver = drive(make(), (1100, 700))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
     document.changed.disconnect(space.pipeline.refresh)
-    stale, noticed = [], set()
+    space.pipeline.refresh_soon = lambda: None
+    stale, noticed, before = [], set(), painted(space, memo)
     for name, scene in neighbours(first, changes(first)):
         document.take(first)
-        before = painted(space, memo)
+        computed(space, memo)
         document.take(document.completed(scene))
+        painted(space, memo)  # new results may change the layout, and so the views' sizes
         warm, cold = painted(space, memo), painted(space, Memo())
         stale += [(name, view) for view in cold if warm[view] != cold[view]]
         noticed |= {view for view in cold if before[view] != cold[view]}
-    assert stale == []
+    assert not stale, str(stale)
     assert noticed == set(cold), "these views were never seen to change"

@@ -25,8 +25,8 @@ from engine.memo import Memo
 from engine.models import DensityFit
 from engine.models.gaussian import GaussianModel
 from engine.models.knn import KnnModel
+from engine.points import shuffled_ranks
 from engine.scene_file import decode_scene, encode_scene
-from engine.splitting import shuffled_ranks
 
 IMAGES, LABELS = digits()
 SHARES = np.bincount(LABELS) / len(LABELS)

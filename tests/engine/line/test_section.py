@@ -16,6 +16,7 @@ from engine.line.projection import projected
 from engine.line.section import Ratios, section_of, without_threshold
 from engine.memo import Memo
 from engine.models import MODELS
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler
 from engine.plane.viewport import Viewport
 
@@ -259,7 +260,7 @@ def test_a_slice_agrees_with_the_plane_and_the_probe(seed):
     points = np.stack([xs[columns], ys[rows]], axis=1)
     angle, probe = np.degrees(np.arctan2(-down, across)), tuple(points[20].tolist())
     found = section(scene, viewport.bounds, probe=probe, kind="slice", along="drawn", angle=angle)
-    sampler = Sampler(found.analysis, viewport, 1)
+    sampler = Sampler(PlaneInputs.of(found.analysis), viewport, 1)
     list(sampler.bands())
     places = points @ found.axis.direction
     assert found.regions.at(places[1:-1]).tolist() == sampler.actions[rows, columns][1:-1].tolist()

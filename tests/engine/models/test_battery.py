@@ -20,6 +20,7 @@ from engine.memo import Memo
 from engine.models import MODELS
 from engine.models.electorate import Electorate
 from engine.models.model import unwatched
+from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler, draw_plane
 from engine.plane.viewport import Viewport
 from engine.scene import View
@@ -85,7 +86,7 @@ def test_the_grid_gives_the_posteriors_of_the_plain_path(settings, middle, half)
 def test_map_probe_and_scores_agree_whatever_the_view(settings):
     scene = scene_of(settings, *THREE, priors=[3, 1, 2], loss=LOSS, reject=0.7)
     analysis = Analysis(scene)
-    sampler = Sampler(analysis, VIEWPORT, 3)
+    sampler = Sampler(PlaneInputs.of(analysis), VIEWPORT, 3)
     list(sampler.bands())
     places = nodes(sampler.xs, sampler.ys)
     assert (sampler.actions.ravel() == analysis.decide(places)).all()
@@ -181,7 +182,10 @@ def test_what_is_remembered_from_earlier_edits_changes_no_number(settings):
         found = warm.fit.evaluate(points, unwatched)
         np.testing.assert_allclose(found, cold.fit.log_likelihoods(points), atol=1e-9)
         found[:] = 0  # the caller's own
-        assert (draw_plane(warm, VIEWPORT, 4).image == draw_plane(cold, VIEWPORT, 4).image).all()
+        assert (
+            draw_plane(PlaneInputs.of(warm), VIEWPORT, 4).image
+            == draw_plane(PlaneInputs.of(cold), VIEWPORT, 4).image
+        ).all()
 
 
 @every_model

@@ -8,6 +8,7 @@ from scipy.ndimage import map_coordinates
 from scipy.spatial import cKDTree
 
 from engine import Analysis
+from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
@@ -86,7 +87,7 @@ def along(curves, spacing=0.2):
 
 def assert_settled_is_exact(scene, viewport):
     analysis = Analysis(scene)
-    picture = draw_settled(analysis, viewport)
+    picture = draw_settled(PlaneInputs.of(analysis), viewport)
     grid = np.stack(np.meshgrid(range(viewport.width), range(viewport.height)), axis=-1) + 0.5
     pixels = grid.reshape(-1, 2)
     places = viewport.to_plane(pixels)

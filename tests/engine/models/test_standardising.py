@@ -10,8 +10,9 @@ from engine import Analysis, Points, Role, Scene, SceneClass
 from engine.card import model_card
 from engine.datasets import DATASETS, digits
 from engine.memo import Memo
+from engine.model_text import parse_model
 from engine.nearness import nearness
-from engine.opening import open_file, parse_model
+from engine.opening import open_file
 from engine.projection import set_axes
 from engine.scene_file import decode_scene, encode_scene
 from engine.splitting import cross_validate
