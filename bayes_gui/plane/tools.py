@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 
-from bayes_gui.document import same_work
 from bayes_gui.drawing import path_of, pen
 from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.layers import is_shown
 from bayes_gui.theme import colour, em
+from bayes_gui.work import same_work
 from engine import edits
 from engine.arrays import Floats, as_vector
 from engine.limits import MAGNITUDE

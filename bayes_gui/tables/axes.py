@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bayes_gui.document import same_work
 from bayes_gui.menus import one_of
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.tables.loader import Loader
@@ -13,6 +12,7 @@ from bayes_gui.task import Task
 from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import button, enable, label, menu_text
 from bayes_gui.widgets.layout import boxed, column, row
+from bayes_gui.work import same_work
 from engine.projection import PROJECTIONS, project, set_axes
 from engine.scene import Layout, Scene
 

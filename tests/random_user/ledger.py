@@ -48,6 +48,8 @@ class Ledger(ExitStack):
         if same_work(before, after) and how != "open":
             return
         if how == "open" or document.work is not work:
+            for entry in self._find(after):  # as when a step is shown again, under its number
+                entry.names.update(self._names(document))
             if how in ("open", "switch") and not document.is_modified and not self._find(after):
                 self._settled.add(fingerprint(after))
             return
