@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.history import History
-from bayes_gui.work import Work
-from bayes_gui.work import same_work as same_work
+from bayes_gui.work import Work, same_work
 from engine.errors import InputError
 from engine.memo import same
 from engine.saved import Saved

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.document import same_work
 from bayes_gui.panels.binding import bound
 from bayes_gui.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
 from bayes_gui.plane.document import PlaneDocument
@@ -15,6 +14,7 @@ from bayes_gui.widgets.controls import button, label
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell
+from bayes_gui.work import same_work
 from bayes_gui.worker import Job, Stage
 from engine.analysis import Analysis
 from engine.models.model import Progress

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, qGray
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from bayes_gui.drawing import pen, stroke
+from bayes_gui.lettering import elided
 from bayes_gui.menus import entry, one_of
 from bayes_gui.panels.probe_working import Working, working
 from bayes_gui.plane.document import PlaneDocument
@@ -162,7 +163,5 @@ class Verdict(QWidget):
                 Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
             )
             painter.setFont(font(bold=True))
-            text = painter.fontMetrics().elidedText(
-                self.text, Qt.TextElideMode.ElideRight, self.width() - em()
-            )
+            text = elided(painter.fontMetrics(), self.text, self.width() - em())
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)

@@ -5,7 +5,14 @@ Qt sees to this only inside a text editor, and not in a table between one cell a
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
 
 from bayes_gui.widgets.number_field import NumberField
 
@@ -24,6 +31,9 @@ class TypingGuard(QObject):
         app.focusChanged.connect(self._follow)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, QAbstractButton | QComboBox):
+            # During a drag, a menu that a key opened would swallow the release.
+            return event.type() == QEvent.Type.KeyPress and bool(QApplication.mouseButtons())
         if event.type() != QEvent.Type.ShortcutOverride or QApplication.mouseButtons():
             return False  # a key that is pressed during a drag is not typed
         assert isinstance(event, QKeyEvent) and isinstance(watched, QWidget)
@@ -38,7 +48,9 @@ class TypingGuard(QObject):
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if old:
             old.removeEventFilter(self)
-        if new and (isinstance(new, QLineEdit) or _is_in_editable_table(new)):
+        if new and (
+            isinstance(new, QLineEdit | QAbstractButton | QComboBox) or _is_in_editable_table(new)
+        ):
             new.installEventFilter(self)
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from panels import VIEW, boundary_xs, loss_cell, on_chart, row_of
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox
 from scenes import clouds, drawn, fish
 
 from engine import Analysis, Role
@@ -126,3 +128,14 @@ def test_tuning_sets_the_priors_and_gives_way_to_an_edit(drive):
     driver.command("Model", "Actions and tuning", "Tune the priors")
     assert driver.scene.priors == tuned_priors(scene, Analysis(scene)).priors
     assert "mean loss on the validation points" in driver.space.notice.text()
+
+
+def test_a_key_opens_no_list_during_a_drag(drive):
+    driver = drive()
+    slider = driver.space.decision.priors.sliders[0]
+    driver.space.model.findChild(QComboBox).setFocus()
+    driver.press(slider, slider.rect().center())
+    QTest.keyClick(driver.window.windowHandle(), Qt.Key.Key_Space)
+    assert QApplication.activePopupWidget() is None
+    driver.release(slider, slider.rect().center())
+    assert driver.document.gesture is None
