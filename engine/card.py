@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
-from engine.boundary import Edge, boundary_edges, boundary_equation, boundary_name
-from engine.bounds import ErrorBounds, error_bounds
-from engine.conic import ConicName
-from engine.decision import Rule
+from engine.analysis.analysis import Analysis
+from engine.analysis.boundary import Edge, boundary_edges, boundary_equation, boundary_name
+from engine.core.arrays import Floats
+from engine.core.points import Role
+from engine.decision.bounds import ErrorBounds, error_bounds
+from engine.decision.conic import ConicName
+from engine.decision.rule import Rule
 from engine.densities import Density, Gaussian
 from engine.models import DensityFit
-from engine.points import Role
 
 __all__ = ["Card", "ClassCard", "EigenAxes", "boundary_name", "model_card"]
 

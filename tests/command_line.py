@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from bayes_gui.cli import main
+from bayes_gui.cli.main import main
 from engine import save_scene
 
 ROOT = Path(__file__).parents[1]

@@ -26,7 +26,7 @@ def corpus():
 @pytest.fixture(autouse=True)
 def no_widget_left():
     """A test deletes every widget that it makes, and the look is put back after it."""
-    before, theme = _windows(), sys.modules.get("bayes_gui.theme")
+    before, theme = _windows(), sys.modules.get("bayes_gui.style.theme")
     look = theme and theme.look
     yield
     if _windows() - before:

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QTransform
 
-from bayes_gui.theme import font
+from bayes_gui.style.theme import font
 
 SVG = "{http://www.w3.org/2000/svg}"
 SLACK = 1  # pixels of a glyph's edge that may be lost

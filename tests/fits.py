@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from scenes import drawn
 
 from engine import Analysis
+from engine.core.grid import nodes
+from engine.core.points import Points, make_sample
 from engine.densities import TRUTHS, truth_like
-from engine.grid import nodes
-from engine.model_text import parse_model
 from engine.models.model import Training
-from engine.points import Points, make_sample
+from engine.models.text import parse_model
 
 PROBES = np.random.default_rng(7).normal(0, 2, (200, 2))
 

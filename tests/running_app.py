@@ -63,11 +63,11 @@ def serve(home, *arguments):
     import numpy as np
     from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
-    from bayes_gui.app import application
-    from bayes_gui.cli import main
-    from bayes_gui.safety.offer import Offer
-    from bayes_gui.window import MainWindow
-    from engine import edits
+    from bayes_gui.cli.main import main
+    from bayes_gui.window.app import application
+    from bayes_gui.window.main_window import MainWindow
+    from bayes_gui.window.safety.offer import Offer
+    from engine.scene import edits
 
     class Lines(QObject):
         read = Signal(str)

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from engine.scene_file import decode_scene
+from engine.files.scene_file import decode_scene
 
 IDENTITY = [[1, 0], [0, 1]]
 

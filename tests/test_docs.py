@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.scene import Scene, View
-from engine.scene_file import decode_scene
+from engine.files.scene_file import decode_scene
+from engine.scene.scene import Scene, View
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

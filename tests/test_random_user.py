@@ -11,8 +11,8 @@ from random_user.checks import check_screen, watching
 from random_user.ledger import Ledger
 from running_app import keep_data_in
 
-from bayes_gui.document import Document
-from bayes_gui.safety import autosave
+from bayes_gui.state.document import Document
+from bayes_gui.window.safety import autosave
 
 
 def test_a_random_user_finds_no_fault():

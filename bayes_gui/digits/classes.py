@@ -5,10 +5,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from bayes_gui.digits.images import paint_remark
 from bayes_gui.digits.tiles import Tile, Tiles, real_tile
-from bayes_gui.document import Document
-from bayes_gui.theme import colour, em, font
-from bayes_gui.worker import Job, Stage
-from engine.arrays import Floats
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import colour, em, font
+from engine.core.arrays import Floats
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.data import average_digits, one_of_each
 from engine.digits.scene import CLASSES, DigitsScene

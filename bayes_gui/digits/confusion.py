@@ -8,15 +8,15 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bayes_gui.digits.tiles import Tiles, real_tile
-from bayes_gui.document import Document
-from bayes_gui.theme import colour, em, font
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import described, label, tooltip
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.worker import Job, Stage
-from engine.arrays import Integers
+from engine.core.arrays import Integers
+from engine.core.wording import counted
 from engine.digits.analysis import DigitsAnalysis, Trial, commonest_mistake, rows_in_cell
 from engine.digits.scene import CLASSES, DigitsScene
-from engine.wording import counted
 
 Cell = tuple[int, int]  # the action, and the true digit
 

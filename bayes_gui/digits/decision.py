@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.document import Document
-from bayes_gui.panels.binding import bound
-from bayes_gui.panels.priors import PriorsPanel
-from bayes_gui.theme import colour, font
+from bayes_gui.state.document import Document
+from bayes_gui.style.theme import colour, font
+from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.controls import check_box, enable, label
 from bayes_gui.widgets.layout import Card, boxed, row
 from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.priors import PriorsPanel
+from engine.core.wording import parse_number
 from engine.digits.scene import DigitsScene
-from engine.edits import FIRST_COST
-from engine.scene import SceneClass
-from engine.wording import parse_number
+from engine.scene.edits import FIRST_COST
+from engine.scene.scene import SceneClass
 
 COST_TIP = "The cost of declining to answer, where a wrong answer costs 1."
 

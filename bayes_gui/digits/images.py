@@ -5,11 +5,11 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bayes_gui.drawing import blit, pen
-from bayes_gui.lettering import elided
-from bayes_gui.theme import colour, em, font
+from bayes_gui.style.drawing import blit, pen
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import described
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.digits.scene import FULL, SIDE, Place
 
 ENLARGED = 8  # times, or a viewer of an exported figure would smooth the pixels away

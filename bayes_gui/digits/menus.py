@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu
 from bayes_gui.digits.model import TITLES
 from bayes_gui.digits.tabs import TABS
 from bayes_gui.digits.toolbar import BRUSHES, SIZES
-from bayes_gui.menus import Menus, entry, one_of
-from bayes_gui.panels.priors import MODES
+from bayes_gui.widgets.menus import Menus, entry, one_of
+from bayes_gui.widgets.priors import MODES
 from engine.digits.families import family_of
 
 if TYPE_CHECKING:

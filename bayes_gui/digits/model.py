@@ -6,17 +6,17 @@ from msgspec import inspect
 from msgspec.structs import asdict, replace
 from PySide6.QtCore import QSignalBlocker
 
-from bayes_gui.document import Document
-from bayes_gui.panels.model import Setting
+from bayes_gui.plane.panels.model import Setting
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Job, Stage
 from bayes_gui.widgets.choices import Choice, Slider
 from bayes_gui.widgets.controls import label, tooltip
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
-from bayes_gui.worker import Job, Stage
+from engine.core.wording import counted
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import DigitsScene
-from engine.model_settings import checked_model
-from engine.wording import counted
+from engine.models.settings import checked_model
 
 TITLES = {name: family.title for name, family in FAMILIES.items()}
 SHRINKAGE_TIP = (

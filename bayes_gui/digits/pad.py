@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from bayes_gui.digits.images import Square, paint_digit, paint_remark
-from bayes_gui.document import Document
-from bayes_gui.drawing import path_of
-from bayes_gui.theme import colour
+from bayes_gui.state.document import Document
+from bayes_gui.style.drawing import path_of
+from bayes_gui.style.theme import colour
 from engine.digits import edits
 from engine.digits.data import digit_points, shown_pixels
 from engine.digits.scene import DigitsScene

@@ -7,16 +7,16 @@ from PySide6.QtCore import QEvent, QLineF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from bayes_gui.digits.images import Square, paint_digit, paint_remark
-from bayes_gui.document import Document
-from bayes_gui.drawing import pen
-from bayes_gui.theme import colour
-from bayes_gui.worker import Job, Stage
-from engine.arrays import Floats
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.theme import colour
+from engine.core.arrays import Floats
+from engine.core.wording import counted
 from engine.digits import edits
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.data import average_digits
 from engine.digits.scene import CLASSES, PIXELS, SIDE, DigitsScene, Place
-from engine.wording import counted
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 SEEN_TIP = "Drag to cover pixels; the right button uncovers them."

@@ -8,20 +8,20 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bayes_gui.document import Document
-from bayes_gui.drawing import pen
-from bayes_gui.panels.probe import Verdict
-from bayes_gui.panels.probe_working import verdict_of
-from bayes_gui.theme import colour, em, font
+from bayes_gui.plane.panels.probe import Verdict
+from bayes_gui.plane.panels.probe_working import verdict_of
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import described, label
 from bayes_gui.widgets.layout import Card
-from bayes_gui.worker import Job, Stage
+from engine.core.rounding import written
+from engine.core.wording import exponential, fixed, number
+from engine.decision.probe import Probe
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.scene import CLASSES, DigitsScene
-from engine.probe import Probe
-from engine.rounding import written
-from engine.wording import exponential, fixed, number
 
 DECADES = 60  # that the logarithmic bars span
 SCALES = {False: "Linear", True: "Log"}

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
 
-from bayes_gui.theme import em
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, Readout, heading
-from bayes_gui.worker import Job, Stage
+from engine.analysis.scoreboard import WEIGHTED, counted_figures, in_words, risk_text, wrong_of
+from engine.core.wording import percent
 from engine.digits.analysis import DigitsAnalysis, Trial
 from engine.digits.families import FAMILIES, family_of
 from engine.digits.scene import IMAGES
-from engine.scoreboard import WEIGHTED, counted_figures, in_words, risk_text, wrong_of
-from engine.wording import percent
 
 HEADINGS = [
     heading("", left=True),

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from bayes_gui.digits.classes import ClassSheet
 from bayes_gui.digits.confusion import ConfusionPanel
-from bayes_gui.document import Document
+from bayes_gui.state.document import Document
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, styled
 from bayes_gui.widgets.layout import Card, boxed, row

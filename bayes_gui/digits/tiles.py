@@ -8,11 +8,11 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from bayes_gui.digits.images import paint_digit
-from bayes_gui.document import Document
-from bayes_gui.drawing import pen
-from bayes_gui.theme import em
+from bayes_gui.state.document import Document
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import described, tooltip
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.digits import edits
 from engine.digits.data import digit_points
 from engine.digits.scene import CLASSES, DigitsScene

@@ -5,11 +5,11 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bayes_gui.document import Document
-from bayes_gui.menus import entry
+from bayes_gui.state.document import Document
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, enable, label, menu_button
 from bayes_gui.widgets.layout import boxed, row
+from bayes_gui.widgets.menus import entry
 from engine.digits import edits
 from engine.digits.scene import DigitsScene
 

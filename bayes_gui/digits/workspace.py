@@ -15,23 +15,23 @@ from bayes_gui.digits.posterior import PosteriorPanel
 from bayes_gui.digits.scores import ScoresPanel
 from bayes_gui.digits.tabs import TabsCard
 from bayes_gui.digits.toolbar import Toolbar
-from bayes_gui.document import Document
-from bayes_gui.menus import Menus
-from bayes_gui.theme import em
+from bayes_gui.state.document import Document
+from bayes_gui.state.worker import Stage
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.worker import Stage
-from bayes_gui.workspace import GAP, Workspace
+from bayes_gui.widgets.workspace import GAP, Workspace
+from engine.core.memo import Memo
+from engine.core.progress import Progress
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.edits import opening_scene
 from engine.digits.scene import IMAGES, DigitsScene
-from engine.memo import Memo
-from engine.models.model import Progress
 
 if TYPE_CHECKING:
-    from bayes_gui.files import Files
-    from bayes_gui.window import MainWindow
+    from bayes_gui.window.files import Files
+    from bayes_gui.window.main_window import MainWindow
 
 HINT = (
     "Draw on the pad; a right click clears it. Brush over the pixels to hide them from the model."

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from bayes_gui.exports import making
 from bayes_gui.exports.order import SHORTEST_SIDE, VIEWS, Motion, Order, usual_views
 from bayes_gui.exports.run import Run
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, check_box, label, styled
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.wording import parse_number, parse_whole
 from engine.lessons.lesson import Lesson
-from engine.scene import Scene
-from engine.wording import parse_number, parse_whole
+from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
     from bayes_gui.exports.exporter import Exporter

@@ -12,10 +12,10 @@ from bayes_gui.exports import making
 from bayes_gui.exports.dialog import ExportDialog
 from bayes_gui.exports.order import ANIMATION, STILLS, Motion, Order
 from bayes_gui.exports.run import Run
-from bayes_gui.task import TaskBar
+from bayes_gui.widgets.task import TaskBar
 
 if TYPE_CHECKING:
-    from bayes_gui.window import MainWindow
+    from bayes_gui.window.main_window import MainWindow
 
 
 class Exporter(QObject):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from engine.models.model import Progress
+from engine.core.progress import Progress
 
 SPREAD_COLOURS, COMMON_COLOURS = 110, 70  # for small marks, and for the shades of large areas
 LEAST_STEP = 4  # of 255; closer shades would cost bytes and hardly show

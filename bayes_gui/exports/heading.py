@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.lessons.prose import Prose, Run, prepared
-from bayes_gui.theme import em, font
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import column
-from bayes_gui.worker import Job, Stage
-from engine.animations import Shot
+from bayes_gui.widgets.prose import Prose, Run, prepared
+from engine.core.memo import Memo
+from engine.core.progress import unwatched
+from engine.files.animations import Shot
 from engine.lessons.facts import quoted
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import pieces
-from engine.memo import Memo
-from engine.models.model import unwatched
 
 Texts = list[tuple[Run, ...]]
 

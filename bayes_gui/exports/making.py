@@ -28,23 +28,23 @@ from bayes_gui.exports.order import (
     size_in_ems,
 )
 from bayes_gui.exports.sheet import Sheet
-from bayes_gui.theme import em
-from bayes_gui.worker import Job, Stage
-from bayes_gui.workspace import workspace_type
-from engine import limits
-from engine.analysis import Analysis
-from engine.animations import Shot, fit_steps, lesson_steps, prior_sweep
-from engine.atomic import write_atomically
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.workspace import workspace_type
+from engine.analysis.analysis import Analysis
+from engine.core import limits
+from engine.core.atomic import write_atomically
+from engine.core.errors import InputError, about_file
+from engine.core.memo import Memo
+from engine.core.progress import Progress, unwatched
+from engine.core.saved import Saved
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.scene import DigitsScene
-from engine.errors import InputError, about_file
+from engine.files.animations import Shot, fit_steps, lesson_steps, prior_sweep
+from engine.files.report import report
 from engine.lessons.lesson import Lesson
-from engine.memo import Memo
-from engine.models.model import Progress, unwatched
 from engine.networks.network import Network
-from engine.report import report
-from engine.saved import Saved
-from engine.scene import Scene
+from engine.scene.scene import Scene
 
 LESSON_EMS, CAPTION_EMS = (76, 52), 2
 MOST_ANIMATED_PIXELS = 150_000_000

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QMenu
 
 from bayes_gui.exports.order import VIEWS
-from bayes_gui.menus import entry
-from bayes_gui.workspace import Workspace
+from bayes_gui.widgets.menus import entry
+from bayes_gui.widgets.workspace import Workspace
 
 if TYPE_CHECKING:
     from bayes_gui.exports.exporter import Exporter
-    from bayes_gui.window import MainWindow
+    from bayes_gui.window.main_window import MainWindow
 
 
 def fill_export_menu(menu: QMenu, space: Workspace[Any], window: "MainWindow") -> None:

@@ -2,13 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from engine import limits
-from engine.animations import FRAMES, MOST_FRAMES
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.saved import Saved
+from engine.files.animations import FRAMES, MOST_FRAMES
 from engine.lessons.lesson import Step
 from engine.networks.network import Network
-from engine.saved import Saved
-from engine.scene import RocTab, Scene
+from engine.scene.scene import RocTab, Scene
 
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 ANIMATION = {".gif": "Animated GIF"}

@@ -19,14 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.item_models.base import Roles
-from bayes_gui.item_models.scrub_table import ScrubTable
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.workspace import PlaneWorkspace
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
-from engine import limits
+from bayes_gui.widgets.item_model import Roles
+from bayes_gui.widgets.scrub_table import ScrubTable
+from engine.core import limits
 
 MOST_ROWS = 1000
 LONGEST_TEXT = 100  # ems, of one line

@@ -7,12 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
-from bayes_gui import theme
 from bayes_gui.exports.making import Steps, Work
-from bayes_gui.pipeline import COLLECT_AFTER_MS
-from bayes_gui.task import Task
-from engine.errors import InputError
-from engine.models.model import Progress
+from bayes_gui.state.pipeline import COLLECT_AFTER_MS
+from bayes_gui.style import theme
+from bayes_gui.widgets.task import Task
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 
 WAKE_AFTER = 0.05  # seconds; a thread that waits for a step looks whether it is cancelled
 

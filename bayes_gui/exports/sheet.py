@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.drawing import exporting
 from bayes_gui.exports.order import Page, Size, View, columns, size_in_ems
 from bayes_gui.exports.posing import (
     STYLE,
@@ -22,17 +21,18 @@ from bayes_gui.exports.posing import (
     drop_controls,
     make_room,
 )
-from bayes_gui.files import Files
-from bayes_gui.pipeline import LiveView
 from bayes_gui.plane.workspace import PlaneWorkspace
-from bayes_gui.theme import colour, em
+from bayes_gui.state.pipeline import LiveView
+from bayes_gui.style.drawing import exporting
+from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.workspace import GAP, workspace_type
-from engine.saved import Saved
-from engine.scene import Scene
+from bayes_gui.widgets.workspace import GAP, workspace_type
+from bayes_gui.window.files import Files
+from engine.core.saved import Saved
+from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from bayes_gui.window import MainWindow
+    from bayes_gui.window.main_window import MainWindow
 
 FINEST_RATIO = 2  # of the colour field's samples; finer ones would crowd its hatching and dots
 UNBOUNDED = 2**24 - 1

@@ -17,9 +17,9 @@ from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.gestures import AddNode, Gesture, Link, Move, gesture_at
 from bayes_gui.network.painting import NOTHING, NetworkPainter, Shown, shown_of
 from bayes_gui.network.sheet import Sheet
-from bayes_gui.theme import em
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.worker import Job, Stage
 from engine.networks import edits
 from engine.networks.node import listed
 

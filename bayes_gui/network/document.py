@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from bayes_gui.document import Document
-from engine.edits import FIRST_COST
+from bayes_gui.state.document import Document
 from engine.networks import edits
 from engine.networks.examples import NETWORKS
 from engine.networks.layout import arranged, placed
 from engine.networks.network import Network
+from engine.scene.edits import FIRST_COST
 
 
 class NetworkDocument(Document[Network]):

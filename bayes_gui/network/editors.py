@@ -6,12 +6,11 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from bayes_gui.menus import entry
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.item_models import ProbabilityTable, StateTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.tall import fill_height
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import (
     button,
@@ -23,12 +22,13 @@ from bayes_gui.widgets.controls import (
     menu_text,
 )
 from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.menus import entry
 from bayes_gui.widgets.readout import BareTable, Cell, Readout, heading
+from engine.core.wording import counted
 from engine.networks import edits
 from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 from engine.networks.wording import whole
-from engine.wording import counted
 
 NO_NODE = "Click a node’s name to select it."
 ROWS_TIP = "Each row sums to 1: change one number, and the others make up the difference."

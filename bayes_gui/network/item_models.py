@@ -4,14 +4,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from bayes_gui.item_models.base import Roles, SceneTable, editable
 from bayes_gui.network.painting import state_colour
-from bayes_gui.theme import colour, font
+from bayes_gui.style.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
+from bayes_gui.widgets.item_model import Roles, SceneTable, editable
+from engine.core.wording import fraction, number, parse_number
 from engine.networks import edits
 from engine.networks.network import Network
 from engine.networks.node import Node
-from engine.wording import fraction, number, parse_number
 
 CENTRED = {Roles.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter}
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from bayes_gui.menus import Menus, entry, one_of
 from bayes_gui.network.consequences import PAGES
 from bayes_gui.network.gestures import TOOLS, AddNode
 from bayes_gui.network.toolbar import LAYERS
 from bayes_gui.widgets.controls import menu_text
+from bayes_gui.widgets.menus import Menus, entry, one_of
 from engine.networks.examples import NETWORKS
 
 if TYPE_CHECKING:

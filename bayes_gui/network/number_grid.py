@@ -7,11 +7,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.item_models.base import Index, Roles
-from bayes_gui.item_models.scrub_table import ScrubTable
-from bayes_gui.lettering import elided
 from bayes_gui.network.item_models import NumberTable
-from bayes_gui.theme import em, font
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.theme import em, font
+from bayes_gui.widgets.item_model import Index, Roles
+from bayes_gui.widgets.scrub_table import ScrubTable
 
 HEADING, NUMBER, NARROWEST, WIDEST = 1.7, 3.9, 2.6, 7  # in ems
 

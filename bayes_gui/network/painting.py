@@ -6,17 +6,17 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from bayes_gui.drawing import pen
 from bayes_gui.network.shapes import CENTRE, LEFT, RIGHT, ShapePainter, font_of, ink_on
 from bayes_gui.network.sheet import LEGEND, Box, Sheet
-from bayes_gui.theme import colour, em
-from engine.arrays import Floats
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.theme import colour, em
+from engine.core.arrays import Floats
+from engine.core.palette import COLOURS
+from engine.core.wording import number
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.layout import HEAD
 from engine.networks.node import Node
 from engine.networks.wording import brief_probability, probability
-from engine.palette import COLOURS
-from engine.wording import number
 
 FADED, SEEN_THROUGH = 0.5, 0.22
 IMPOSSIBLE = "This evidence is impossible. Click an observed state to retract it."

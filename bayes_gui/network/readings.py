@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
-from bayes_gui.panels.probe_working import risk_rows
+from bayes_gui.plane.panels.probe_working import risk_rows
 from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
-from engine import rounding
-from engine.arrays import Floats
+from engine.core import rounding
+from engine.core.arrays import Floats
+from engine.core.rounding import Factor, from_log, written
+from engine.decision.working import products, risk_terms
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.joint import factors
 from engine.networks.node import listed
 from engine.networks.wording import probability, probability_of_log
-from engine.rounding import Factor, from_log, written
-from engine.working import products, risk_terms
 
 NO_BELIEFS = "There are no beliefs while the evidence is impossible."
 JOINT_DIGITS = 6

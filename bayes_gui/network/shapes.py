@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF, qGray
 
-from bayes_gui.lettering import elided
-from bayes_gui.theme import cached, colour, em, font
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.theme import cached, colour, em, font
 
 Align = Qt.AlignmentFlag
 LEFT, CENTRE, RIGHT = (

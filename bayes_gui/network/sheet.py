@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF
 
-from bayes_gui.theme import em, font
-from engine.arrays import Floats
+from bayes_gui.style.theme import em, font
+from engine.core.arrays import Floats
 from engine.networks.layout import FOOT, GAP_DOWN, HEAD, ROW, WIDTH, card_height
 from engine.networks.network import Network
 from engine.networks.node import FARTHEST, Node

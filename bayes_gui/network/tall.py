@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.readout import BareTable
 
 LEAST = 8  # ems

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
 
-from bayes_gui.menus import Menus
 from bayes_gui.network.canvas import Canvas
 from bayes_gui.network.consequences import BeliefPanel, EvidencePanel, ExplainPanel
 from bayes_gui.network.document import NetworkDocument
@@ -15,18 +14,19 @@ from bayes_gui.network.menus import fill_menus
 from bayes_gui.network.painting import shown_of
 from bayes_gui.network.sheet import LEGEND, MARGIN, Sheet
 from bayes_gui.network.toolbar import Toolbar
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.workspace import GAP, Workspace
-from engine.errors import InputError
+from bayes_gui.widgets.workspace import GAP, Workspace
+from engine.core.errors import InputError
+from engine.files.network_file import write_xmlbif
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.examples import NETWORKS
-from engine.networks.files import write_xmlbif
 from engine.networks.network import Network
 
 if TYPE_CHECKING:
-    from bayes_gui.files import Files
+    from bayes_gui.window.files import Files
 
 FIGURE_SIZE, LARGEST_FIGURE = QSize(800, 600), QSize(3000, 3000)
 LEFT, RIGHT = 21, 24.5  # in ems

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.drawer import Drawer
 from bayes_gui.widgets.layout import Card, column, row
-from bayes_gui.workspace import GAP
-from engine.criteria import Threshold
+from bayes_gui.widgets.workspace import GAP
+from engine.decision.criteria import Threshold
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace

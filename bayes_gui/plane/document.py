@@ -3,13 +3,13 @@
 import numpy as np
 from msgspec.structs import replace
 
-from bayes_gui.document import Document, Gesture
-from engine.analysis import Analysis
-from engine.arrays import Integers
-from engine.memo import same
-from engine.plane.viewport import fitted_bounds
-from engine.projection import PROJECTIONS, refreshed
-from engine.scene import Scene
+from bayes_gui.state.document import Document, Gesture
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Integers
+from engine.core.memo import same
+from engine.scene.extent import fitted_bounds
+from engine.scene.projection import PROJECTIONS, refreshed
+from engine.scene.scene import Scene
 
 NO_ROWS = np.empty(0, int)
 

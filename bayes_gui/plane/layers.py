@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_gui.theme import paper
-from engine.analysis import Analysis
-from engine.arrays import Floats, Integers, Mask
+from bayes_gui.style.theme import paper
+from engine.analysis.analysis import Analysis
+from engine.analysis.integration import truth_analysis
+from engine.core.arrays import Floats, Integers, Mask
+from engine.core.points import Points, Role
 from engine.densities import Outline
-from engine.integration import truth_analysis
 from engine.models import DensityFit
-from engine.plane.crowd import Pile, dots, piles
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_boundary, draw_plane
+from engine.plane.point_raster import Pile, dots, piles
 from engine.plane.settled import draw_settled
 from engine.plane.shading import Paper
 from engine.plane.viewport import Viewport
-from engine.points import Points, Role
-from engine.scene import Scene
+from engine.scene.scene import Scene
 
 MOST_MARKERS = 4000  # with more points in view, each is a dot
 MOST_RINGS = 1500  # more would hide the points

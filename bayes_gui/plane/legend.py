@@ -8,10 +8,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPixmap
 
-from bayes_gui import theme
-from bayes_gui.drawing import is_exporting, pen, stamp
-from bayes_gui.lettering import elided
-from bayes_gui.markers import class_sprite
 from bayes_gui.plane.layers import Layers
 from bayes_gui.plane.painting import (
     boundary_pen,
@@ -21,11 +17,15 @@ from bayes_gui.plane.painting import (
     ring,
     rival_pen,
 )
-from bayes_gui.theme import cached, colour, em, font, paper
+from bayes_gui.style import theme
+from bayes_gui.style.drawing import is_exporting, pen, stamp
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.markers import class_sprite
+from bayes_gui.style.theme import cached, colour, em, font, paper
+from engine.core.points import Role
 from engine.plane.picture import CONTOUR_LEVELS
 from engine.plane.shading import Scale
-from engine.points import Role
-from engine.scene import Scene, SceneClass
+from engine.scene.scene import Scene, SceneClass
 
 MOST_REMARKS = 4
 LINE, INDENT = 1.4, 2.6  # in ems

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
-from bayes_gui.menus import Key, Menus, entry, one_of, switch
-from bayes_gui.panels.priors import MODES
 from bayes_gui.plane.layers import is_shown
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.widgets.controls import menu_text
-from engine import edits
-from engine.criteria import CRITERIA
+from bayes_gui.widgets.menus import Key, Menus, entry, one_of, switch
+from bayes_gui.widgets.priors import MODES
+from engine.decision.criteria import CRITERIA
 from engine.models import MODELS
+from engine.scene import edits
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace

@@ -10,15 +10,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from bayes_gui.drawing import FAR, Sprite, blit, pen, stamp, stroke
-from bayes_gui.markers import class_sprite, sprite
 from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
-from bayes_gui.theme import colour, em, font, paper
-from engine.arrays import Floats, Integers
+from bayes_gui.style.drawing import FAR, Sprite, blit, pen, stamp, stroke
+from bayes_gui.style.markers import class_sprite, sprite
+from bayes_gui.style.theme import colour, em, font, paper
+from engine.core.arrays import Floats, Integers
+from engine.core.points import Role
 from engine.plane.handles import Handle
 from engine.plane.viewport import Viewport
-from engine.points import Role
-from engine.scene import Scene
+from engine.scene.scene import Scene
 
 DASHES = (3.0, 2.0)
 

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from bayes_gui.markers import marker_icon
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.theme import em
+from bayes_gui.style.markers import marker_icon
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, label, menu_button, menu_text
 from bayes_gui.widgets.layout import row
-from engine import edits
-from engine.points import Role
-from engine.wording import counted
+from engine.core.points import Role
+from engine.core.wording import counted
+from engine.scene import edits
 
 
 class SelectionBar(QFrame):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import boxed, column, is_put_away
-from bayes_gui.workspace import GAP
+from bayes_gui.widgets.workspace import GAP
 
 ROOM_FOR_BOTH = 78  # ems
 FEW_CARDS = 3  # so many share one column, which leaves the plane more room

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QFrame, QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.plane.view import PlaneView
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Picker, Slider
 from bayes_gui.widgets.controls import button, enable, label, styled
 from bayes_gui.widgets.layout import row
 from engine.models.model import PosteriorModel
-from engine.scene import Colouring
+from engine.scene.scene import Colouring
 
 COLOURINGS: dict[Colouring, str] = {
     "posterior": "Mix the classes’ colours by their posteriors.",

@@ -12,17 +12,17 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter
 
-from bayes_gui.drawing import path_of, pen
 from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.layers import is_shown
-from bayes_gui.theme import colour, em
-from bayes_gui.work import same_work
-from engine import edits
-from engine.arrays import Floats, as_vector
-from engine.limits import MAGNITUDE
+from bayes_gui.state.work import same_work
+from bayes_gui.style.drawing import path_of, pen
+from bayes_gui.style.theme import colour, em
+from engine.core.arrays import Floats, as_vector
+from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
 from engine.plane.picking import inside_polygon, near_segment
-from engine.scene import Scene
+from engine.scene import edits
+from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
     from bayes_gui.plane.view import PlaneView

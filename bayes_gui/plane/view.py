@@ -16,7 +16,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.drawing import pen
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.layers import Layers, prepare_layers
 from bayes_gui.plane.legend import (
@@ -29,12 +28,14 @@ from bayes_gui.plane.legend import (
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
-from bayes_gui.theme import em
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.plot import Plot
-from bayes_gui.worker import Job, Stage
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.plane.handles import Handle, line_handles, truth_handles
-from engine.plane.viewport import EMPTY_BOUNDS, Viewport
+from engine.plane.viewport import Viewport
+from engine.scene.extent import EMPTY_BOUNDS
 
 LATE_AFTER_MS = 30  # an edit waits this long for its frame, then is painted on the old layers
 MOST_GHOSTS = 30

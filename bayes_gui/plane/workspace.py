@@ -7,43 +7,43 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.line.panel import LinePanel
-from bayes_gui.line.regression import RegressionPanel
-from bayes_gui.menus import Menus
-from bayes_gui.panels.all_scores import AllScoresPanel
-from bayes_gui.panels.card import CardPanel
-from bayes_gui.panels.confusion import ConfusionPanel
-from bayes_gui.panels.data import DataPanel
-from bayes_gui.panels.decision import DecisionPanel
-from bayes_gui.panels.fitting import FittingPanel
-from bayes_gui.panels.gallery import GalleryPanel
-from bayes_gui.panels.model import ModelPanel
-from bayes_gui.panels.points import PointsPanel
-from bayes_gui.panels.probe import ProbePanel
-from bayes_gui.panels.ready_menu import preview
-from bayes_gui.panels.scores import ScoresPanel
-from bayes_gui.panels.transform import TransformPanel
-from bayes_gui.panels.truth import TruthPanel
 from bayes_gui.plane.arrangement import Arrangement, part_name
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
+from bayes_gui.plane.line.panel import LinePanel
+from bayes_gui.plane.line.regression import RegressionPanel
 from bayes_gui.plane.menus import fill_menus
+from bayes_gui.plane.panels.all_scores import AllScoresPanel
+from bayes_gui.plane.panels.card import CardPanel
+from bayes_gui.plane.panels.confusion import ConfusionPanel
+from bayes_gui.plane.panels.data import DataPanel
+from bayes_gui.plane.panels.decision import DecisionPanel
+from bayes_gui.plane.panels.fitting import FittingPanel
+from bayes_gui.plane.panels.gallery import GalleryPanel
+from bayes_gui.plane.panels.model import ModelPanel
+from bayes_gui.plane.panels.points import PointsPanel
+from bayes_gui.plane.panels.probe import ProbePanel
+from bayes_gui.plane.panels.ready_menu import preview
+from bayes_gui.plane.panels.scores import ScoresPanel
+from bayes_gui.plane.panels.transform import TransformPanel
+from bayes_gui.plane.panels.truth import TruthPanel
+from bayes_gui.plane.roc.panel import RocPanel
 from bayes_gui.plane.selection_bar import SelectionBar
+from bayes_gui.plane.tables.commands import Tables
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
-from bayes_gui.roc.panel import RocPanel
-from bayes_gui.tables.commands import Tables
-from bayes_gui.task import TaskBar
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.workspace import Workspace
-from engine.analysis import Analysis
-from engine.memo import Memo
-from engine.models.model import Progress
-from engine.ready_scenes import READY
-from engine.scene import Scene, SceneClass
+from bayes_gui.widgets.task import TaskBar
+from bayes_gui.widgets.workspace import Workspace
+from engine.analysis.analysis import Analysis
+from engine.core.memo import Memo
+from engine.core.progress import Progress
+from engine.scene.ready_scenes import READY
+from engine.scene.scene import Scene, SceneClass
 
 if TYPE_CHECKING:
-    from bayes_gui.files import Files
+    from bayes_gui.window.files import Files
 
 
 class PlaneWorkspace(Workspace[PlaneDocument]):

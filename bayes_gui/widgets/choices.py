@@ -25,9 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.lettering import elided
-from bayes_gui.markers import sprite
-from bayes_gui.theme import colour, em
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.markers import sprite
+from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import button, described, paints_its_own_paper
 from bayes_gui.widgets.layout import row
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 
 Control = TypeVar("Control", bound=QWidget)
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bayes_gui.theme import COLOURS, cached, em
+from bayes_gui.style.theme import COLOURS, cached, em
 
 TYPE_SIZE = 24  # of the SVG, which is scaled as it is drawn
 

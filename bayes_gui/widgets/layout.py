@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.theme import em, font
+from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.controls import label
 
 Part = QWidget | QLayout | None  # None is a stretch

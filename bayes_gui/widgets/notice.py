@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 
 REMARK_MS = 7000
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from bayes_gui.theme import em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import described, styled
-from engine.wording import number
+from engine.core.wording import number
 
 MOST_LETTERS = 6
 

@@ -11,10 +11,10 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
-from bayes_gui.lettering import Type
-from bayes_gui.theme import COLOURS, cached, colour, em, font
+from bayes_gui.style.lettering import Type
+from bayes_gui.style.theme import COLOURS, cached, colour, em, font
 from bayes_gui.widgets.controls import paints_its_own_paper
-from engine.wording import number
+from engine.core.wording import number
 
 TICKS = Type(0.92)
 

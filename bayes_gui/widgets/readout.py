@@ -10,11 +10,11 @@ from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from bayes_gui.lettering import Type
-from bayes_gui.markers import marker_icon, sprite
-from bayes_gui.theme import colour, em, font
+from bayes_gui.style.lettering import Type
+from bayes_gui.style.markers import marker_icon, sprite
+from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import paints_its_own_paper, tooltip
-from engine.scene import SceneClass
+from engine.scene.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
 SMALLER = 0.9, 0.85, 0.8, 0.75  # scales of type for a number that has no room

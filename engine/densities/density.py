@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.grid import Bands, pointwise
+from engine.core.progress import BATCH
+from engine.core.record import Record
 from engine.densities.lattice import Nodes
-from engine.grid import Bands, pointwise
-from engine.record import Record
 
-BATCH = 8192  # points: few enough to stay in the processor's cache, and to cancel between
 ENTROPY_NODES = 20_000
 ENTROPY_DRAWS = 4_000
 

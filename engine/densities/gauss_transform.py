@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
-from engine.grid import nodes
+from engine.core.arrays import Floats, Mask
+from engine.core.grid import nodes
 
 CHUNK = 40_000  # values in a temporary array that stays in the processor's cache
 NEGLIGIBLE = -40.0  # ln of a term's share; two million such terms add 1e-11

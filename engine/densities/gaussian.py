@@ -6,13 +6,13 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import limits
-from engine.arrays import Floats, Matrix, Vector, as_matrix, as_vector, read_only
-from engine.densities.bells import Bells
+from engine.core import limits
+from engine.core.arrays import Floats, Matrix, Vector, as_matrix, as_vector, read_only
+from engine.core.errors import InputError
+from engine.core.grid import Bands
 from engine.densities.density import Density, Outline, inverse, principal_axes
+from engine.densities.gaussian_batch import GaussianBatch
 from engine.densities.lattice import Chart, Lattice, Nodes, fibonacci_lattice, polar
-from engine.errors import InputError
-from engine.grid import Bands
 
 RADIUS_95 = 2.447746830680816  # sqrt(-2 ln 0.05); the ellipse of radius 1 holds only 39%
 
@@ -70,8 +70,8 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return -self.dimensions / 2 * np.log(2 * np.pi) - np.log(self.root.diagonal()).sum()
 
     @cached_property
-    def bell(self) -> Bells:
-        return Bells(np.array([self.mean]), self.whitening[None], np.array([self.log_peak]))
+    def bell(self) -> GaussianBatch:
+        return GaussianBatch(np.array([self.mean]), self.whitening[None], np.array([self.log_peak]))
 
     def squared_distance(self, points: Floats) -> Floats:
         """The squared Mahalanobis distance of points (n, d) from the mean."""

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Integers, log
+from engine.core.arrays import Floats, Integers, log
+from engine.core.grid import FLOAT32_REACH, Bands
 from engine.densities.density import Density
-from engine.grid import FLOAT32_REACH, Bands
 
 TAIL = 0.25  # past either end, the density falls by a factor e in this fraction of a bin
 

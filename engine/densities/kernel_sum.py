@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.grid import Bands
 from engine.densities.density import Density
 from engine.densities.gauss_transform import log_sums, log_sums_on_grid
-from engine.grid import Bands
 
 BLOCK_ROWS = 256  # the rows of a block share the kernels along x, which are the dearer part
 FARTHEST = 1e150  # in bandwidths; squares of more would overflow

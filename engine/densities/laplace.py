@@ -6,17 +6,17 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, as_matrix, as_vector
+from engine.core.arrays import Floats, as_matrix, as_vector
+from engine.core.grid import Bands
+from engine.densities.affine import AffineDensity, crossings
 from engine.densities.density import Density, Outline
-from engine.densities.placed import Placed, crossings
-from engine.grid import Bands
 
 # The diamond |z1| + |z2| < r holds 1 - (1 + r) exp(-r). These match a Gaussian's two ellipses.
 RADIUS_39, RADIUS_95 = 1.3576766739458987, 4.743864518390578
 DIAMOND = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
 
 
-class Laplace(Placed, frozen=True, tag="laplace"):
+class Laplace(AffineDensity, frozen=True, tag="laplace"):
     """Each z has density exp(-|z|) / 2, so an axis of scale b has variance 2 b²."""
 
     title: ClassVar[str] = "Laplace (independent axes)"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask, read_only
+from engine.core.arrays import Floats, Integers, Mask, read_only
 
 
 @dataclass(frozen=True)

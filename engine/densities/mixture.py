@@ -6,14 +6,14 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import limits
-from engine.arrays import Floats, Vector
-from engine.densities.bells import Bells
+from engine.core import limits
+from engine.core.arrays import Floats, Vector
+from engine.core.errors import InputError
+from engine.core.grid import Bands
 from engine.densities.density import Density, Outline, principal_axes
 from engine.densities.gaussian import Gaussian
+from engine.densities.gaussian_batch import GaussianBatch
 from engine.densities.lattice import Nodes
-from engine.errors import InputError
-from engine.grid import Bands
 
 MOST_COMPONENTS = 256
 
@@ -55,8 +55,8 @@ class Mixture(Density, frozen=True, tag="mixture"):
         return [(share, each) for share, each in parts if share]
 
     @cached_property
-    def _bells(self) -> Bells:
-        bells = Bells.joined(each.bell for _, each in self._parts)
+    def _bells(self) -> GaussianBatch:
+        bells = GaussianBatch.joined(each.bell for _, each in self._parts)
         return bells._replace(log_peaks=bells.log_peaks + np.log(self.shares[self.shares > 0]))
 
     def log_density(self, points: Floats) -> Floats:

@@ -5,15 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.errors import InputError
+from engine.densities.affine import AffineDensity
 from engine.densities.density import Outline
 from engine.densities.gaussian import UNIT_CIRCLE
 from engine.densities.lattice import polar, quantiles
-from engine.densities.placed import Placed
-from engine.errors import InputError
 
 
-class Ring(Placed, frozen=True, tag="ring"):
+class Ring(AffineDensity, frozen=True, tag="ring"):
     """p(z) is proportional to exp(-(|z| - 1)² / 2 width²), so the axes are the ring's radii."""
 
     title: ClassVar[str] = "Ring"

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from engine.arrays import Floats, log
+from engine.core.arrays import Floats, log
+from engine.core.errors import InputError
+from engine.densities.affine import AffineDensity, crossings
 from engine.densities.density import Outline
 from engine.densities.gaussian import RADIUS_95, UNIT_CIRCLE
 from engine.densities.lattice import quantiles
-from engine.densities.placed import Placed, crossings
-from engine.errors import InputError
 
 MOST_TERMS = 30  # past this, the alternating sum in `irwin_hall` loses its digits
 SQUARE = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]])
@@ -30,7 +30,7 @@ def irwin_hall(total: Floats, terms: int) -> Floats:
     return density / float(factorial(terms - 1))
 
 
-class UniformSum(Placed, frozen=True, tag="uniform-sum"):
+class UniformSum(AffineDensity, frozen=True, tag="uniform-sum"):
     """Each z is standardised to mean 0 and variance 1, so it stays within ±sqrt(3n)."""
 
     title: ClassVar[str] = "Sum of uniforms"

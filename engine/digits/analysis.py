@@ -7,24 +7,24 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from engine.analysis import Analysis
-from engine.arrays import Floats, Integers
-from engine.cross_validation import folds_of
+from engine.analysis.analysis import Analysis
+from engine.analysis.cross_validation import folds_of
+from engine.analysis.splitting import cross_validate
+from engine.core.arrays import Floats, Integers
+from engine.core.memo import Memo, same
+from engine.core.points import Points, Role
+from engine.core.progress import Progress, unwatched
+from engine.decision.evaluation import Evaluation
+from engine.decision.probe import Probe, work_through
 from engine.densities.histogram import Binary
 from engine.digits.completion import map_estimate
 from engine.digits.data import digit_points, shown_pixels
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import FULL, PIXELS, DigitsScene
-from engine.evaluation import Evaluation
-from engine.learner import Learner
-from engine.memo import Memo, same
-from engine.missing import PartialFit
 from engine.models import DensityFit, Fit
 from engine.models.knn import KnnModel
-from engine.models.model import Progress, unwatched
-from engine.points import Points, Role
-from engine.probe import Probe, work_through
-from engine.splitting import cross_validate
+from engine.models.learner import Learner
+from engine.models.missing import PartialFit
 
 MOST_TRIALS = 40  # that are remembered
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, log_sum_exp
-from engine.decision import Rule
+from engine.core.arrays import Floats, log_sum_exp
+from engine.decision.rule import Rule
 from engine.densities import Gaussian
 from engine.models import DensityFit, Fit
 

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import Floats, read_only
-from engine.datasets import digits
+from engine.core.arrays import Floats, read_only
+from engine.core.points import Points, Role
 from engine.digits.drawing import pixels_of
 from engine.digits.scene import CLASSES, PIXELS, SIDE, DigitsScene
-from engine.points import Points, Role
+from engine.scene.datasets import digits
 
 
 @cache

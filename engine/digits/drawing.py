@@ -6,9 +6,9 @@ thinned to about the same amount of ink, and then counted in blocks of 4 x 4.
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.grid import nodes
 from engine.digits.scene import SIDE, Stroke
-from engine.grid import nodes
 
 BLOCK = 4
 DOTS = SIDE * BLOCK

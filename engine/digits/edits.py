@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats, as_vector
+from engine.core.arrays import Floats, as_vector
 from engine.digits.scene import FULL, IMAGES, PIXELS, SIDE, DigitsScene, Place
 
 LEAST_STEP = 0.003  # of the pad; a smaller move adds no point

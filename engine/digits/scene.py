@@ -5,15 +5,15 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, field
 
-from engine import limits
-from engine.arrays import Vector
+from engine.core import limits
+from engine.core.arrays import Vector
+from engine.core.errors import InputError
+from engine.core.points import Points
+from engine.core.record import Record
+from engine.core.saved import Saved
 from engine.digits.families import FAMILIES, DigitsModel
-from engine.errors import InputError
 from engine.models.logistic import LogisticModel
-from engine.points import Points
-from engine.record import Record
-from engine.saved import Saved
-from engine.scene import Index, Scene, SceneClass
+from engine.scene.scene import Index, Scene, SceneClass
 
 SIDE = 8
 PIXELS = SIDE * SIDE

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from engine.errors import InputError
-from engine.wording import fraction, number
+from engine.core.errors import InputError
+from engine.core.wording import fraction, number
 
 Known = TypeVar("Known")
 

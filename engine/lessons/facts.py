@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis import Analysis
+from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.progress import Progress
+from engine.core.saved import Saved
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.families import FAMILIES
 from engine.digits.scene import DigitsScene
-from engine.errors import InputError
 from engine.lessons import digits_facts, model_facts, network_facts, probe_facts, score_facts
 from engine.lessons.fact import UNKNOWN, Fact, Value, printed
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import Quote
 from engine.lessons.subject import Plane
-from engine.memo import Memo
-from engine.models.model import Progress
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.network import Network
-from engine.saved import Saved
-from engine.scene import Scene
+from engine.scene.scene import Scene
 
 TABLES: dict[str, Mapping[str, Fact]] = {  # by the kind of scene
     Scene.kind: score_facts.FACTS | probe_facts.FACTS | model_facts.FACTS,

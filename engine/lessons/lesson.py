@@ -7,11 +7,11 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from engine import limits
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.record import Record
+from engine.core.saved import Saved
 from engine.lessons.markup import MOST_LETTERS, quoted_steps, renumbered
-from engine.record import Record
-from engine.saved import Saved
 
 MOST_STEPS = 200
 

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.boundary import boundary_equation, boundary_name
-from engine.bounds import ErrorBounds, error_bounds
+from engine.analysis.boundary import boundary_equation, boundary_name
 from engine.card import eigen_axes, training_log_likelihood
+from engine.core.arrays import Floats
+from engine.core.points import Role
+from engine.decision.bounds import ErrorBounds, error_bounds
 from engine.densities.histogram import Histogram
 from engine.lessons.fact import Fact, known
 from engine.lessons.subject import Plane
 from engine.models.covariance import mean_and_scatter
-from engine.points import Role
 
 
 def _per_point(plane: Plane) -> float:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.arrays import log_sum_exp
+from engine.core.arrays import log_sum_exp
 from engine.lessons.fact import Fact, known
 from engine.networks.beliefs import Beliefs, Support
 

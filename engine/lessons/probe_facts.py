@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.decision.probe import Probe
 from engine.lessons.fact import Fact, Value, known, printed
 from engine.lessons.subject import Plane
 from engine.line.panes import labels_of
-from engine.probe import Probe
 
 MOST_PLACES = 4
 

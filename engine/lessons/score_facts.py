@@ -5,15 +5,21 @@ from functools import partial
 
 import numpy as np
 
-from engine.detection import sensitivity
-from engine.integration import IntegratedScores, bayes_floor, model_scores, true_roc, true_scores
+from engine.analysis.d_prime import sensitivity
+from engine.analysis.integration import (
+    IntegratedScores,
+    bayes_floor,
+    model_scores,
+    true_roc,
+    true_scores,
+)
+from engine.analysis.splitting import cross_validate
+from engine.core.points import Role
+from engine.decision.roc import operating_points
+from engine.decision.scores import Scores
+from engine.decision.thresholds import Stakes, bayes_threshold
 from engine.lessons.fact import Fact, Value, known
 from engine.lessons.subject import Plane
-from engine.points import Role
-from engine.roc import operating_points
-from engine.scores import Scores
-from engine.splitting import cross_validate
-from engine.thresholds import Stakes, bayes_threshold
 
 SETS: dict[str, Callable[[Plane], Scores | None]] = {
     "training": lambda p: p.analysis.scores(Role.TRAINING),

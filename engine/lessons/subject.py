@@ -4,16 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
+from engine.analysis.analysis import Analysis
+from engine.analysis.nearness import Nearness, nearness
+from engine.core.arrays import Floats
+from engine.decision.probe import Probe
 from engine.densities import Density, Gaussian
 from engine.lessons.fact import Integral, known
 from engine.line.prediction import Prediction, predict
 from engine.line.section import Section, section_of
 from engine.models import DensityFit
-from engine.nearness import Nearness, nearness
-from engine.plane.viewport import fitted_bounds
-from engine.probe import Probe
+from engine.scene.extent import fitted_bounds
 
 
 class Plane:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from engine.analysis import Analysis
-from engine.arrays import Floats, as_vector
-from engine.limits import MAGNITUDE
-from engine.line.moments import ClassMoments, class_moments
+from engine.analysis.analysis import Analysis
+from engine.analysis.moments import ClassMoments, class_moments
+from engine.core.arrays import Floats, as_vector
+from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
 from engine.plane.viewport import Viewport
-from engine.scene import Bounds, Scene
+from engine.scene.scene import Bounds, Scene
 
 ARM = 0.3  # from the probe to a handle, as a share of the view's shorter side
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 
 REACH = 24  # bandwidths over which a kernel is spread; beyond, only the nearest counts
 MOST_CELLS = 20_000

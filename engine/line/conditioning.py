@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers
 from engine.densities import Gaussian
 
 

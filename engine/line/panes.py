@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask, log
+from engine.core.arrays import Floats, Integers, Mask, log
+from engine.core.wording import fixed
 from engine.line.problem import slice_thickness
 from engine.line.section import Section
-from engine.line.settings import Curve
 from engine.line.window import Labels
-from engine.wording import fixed
+from engine.scene.line_view import Curve
 
 WIDTH, HEIGHT = 1200, 110  # pixels: the size for which vertices are thinned
 TOLERANCE, LONGEST = 0.25, 90  # pixels: how far a segment may stray, and how far run

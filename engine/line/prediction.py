@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Floats
 from engine.line.regression import Conditionals, Curves, Regression, places_for, regression_of
-from engine.scene import Bounds
+from engine.scene.scene import Bounds
 
 CURVE_PLACES = 121, 481  # during a drag, and at rest
 CLIMBING_STEPS = 5, 20

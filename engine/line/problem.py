@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.arrays import Floats, Matrix
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Floats, Matrix
+from engine.core.points import Sample
 from engine.line.axis import Axis
 from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
 from engine.models import DensityFit, Fit, Training
 from engine.models.logistic import LogisticModel
 from engine.models.neural import NeuralModel
-from engine.points import Sample
-from engine.scene import Scene
+from engine.scene.scene import Scene
 
 MOST_LIVE_POINTS = 10_000  # past this, a refit waits until a drag pauses
 MOST_STRETCHES = 24_000  # times the classes, each of which is sampled all along each

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, log, log_sum_exp
+from engine.core.arrays import Floats, log, log_sum_exp
 from engine.densities import Density, Gaussian, Mixture
+from engine.densities.affine import AffineDensity
 from engine.densities.histogram import Histogram
 from engine.densities.kernel_sum import KernelSum
-from engine.densities.placed import Placed
 from engine.line.axis import Axis
 from engine.line.binned import BinnedKernels
 
@@ -41,7 +41,7 @@ def projected(density: Density, axis: Axis) -> Projected:
         return _of_kernels(density, direction)
     if isinstance(density, Histogram):
         return _of_histogram(density, direction)
-    assert isinstance(density, Placed)
+    assert isinstance(density, AffineDensity)
     middle = float(direction @ density.centre)
     reach = PLACED_REACH * float(np.linalg.norm(direction @ density.matrix))
     if density.dimensions == 2:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.arrays import Floats, log_sum_exp
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Floats, log_sum_exp
+from engine.core.errors import InputError
 from engine.densities import Density, Gaussian, Mixture
-from engine.errors import InputError
 from engine.line.conditioning import conditional
 from engine.line.projection import REACH, gaussian_parts, log_normal
 from engine.models import DensityFit, Training

@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from engine import edits
-from engine.analysis import Analysis
-from engine.arrays import Floats, Integers, log
-from engine.criteria import MinimumRisk
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Floats, Integers, log
+from engine.core.points import Sample
+from engine.decision.criteria import MinimumRisk
+from engine.decision.probe import Probe, work_through
+from engine.decision.scores import Scores, confusion_matrix, score_points
 from engine.line.axis import Axis, chosen_axis, with_line
 from engine.line.problem import Problem, is_planes_own, line_problem, line_sample
 from engine.line.table import Regions, Table, tabulated
-from engine.plane.viewport import fitted_bounds
-from engine.points import Sample
-from engine.probe import Probe, work_through
-from engine.scene import Bounds, Scene
-from engine.scores import Scores, confusion_matrix, score_points
+from engine.scene import edits
+from engine.scene.extent import fitted_bounds
+from engine.scene.scene import Bounds, Scene
 
 EQUAL = 1e-3  # variances within this share of each other have a d'
 

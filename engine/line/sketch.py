@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
+from engine.analysis.analysis import Analysis
+from engine.core.arrays import Floats
 from engine.line.axis import Axis
 from engine.line.panes import Pane, Range, across, labels_of, pane_of, rug, shown_curves
 from engine.line.problem import Problem, slice_thickness
 from engine.line.section import Ratios, Section, section_of
 from engine.line.words import caption, details, score
-from engine.scene import Bounds, Scene, View
+from engine.scene.scene import Bounds, Scene, View
 
 RUG_HEIGHT = 0.09
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, log, read_only
-from engine.decision import Rule
+from engine.core.arrays import Floats, Integers, log, read_only
+from engine.decision.rule import Rule
 from engine.line.problem import Problem
 
 VIEW_NODES = 241, 961  # during a drag, and at rest

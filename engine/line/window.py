@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, log
+from engine.core.arrays import Floats, Integers, log
+from engine.core.points import Sample, make_sample
 from engine.models import Fit, Training
 from engine.models.logistic import LogisticModel
-from engine.points import Sample, make_sample
 
 WIDTH = 0.5  # of a window that nobody has set, in standard deviations of the points
 

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import numpy as np
 
+from engine.core.rounding import addends, from_log, result, written
+from engine.core.wording import counted, fixed, number, percent
+from engine.decision.working import MOST_LOG_EVIDENCE, products
 from engine.line.panes import SHADED, labels_of, shown_curves
 from engine.line.section import Section
-from engine.rounding import addends, from_log, result, written
-from engine.wording import counted, fixed, number, percent
-from engine.working import MOST_LOG_EVIDENCE, products
 
 MOST_NAMED_EDGES = 4
 DOT = " · "  # between the parts of a line, where it may be broken

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats, Mask
+from engine.core.arrays import Floats, Mask
 
 Shape = Literal["spherical", "diagonal", "full"]
 ShapeSetting = Annotated[

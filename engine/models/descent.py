@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.wording import counted
 from engine.models.model import Training
-from engine.wording import counted
 
 SUFFICIENT = 0.1  # a step must gain this part of what the slope promises
 HALVINGS = 30
@@ -20,7 +20,7 @@ PATIENCE = 1  # the search ends when the steps since the best have fallen this f
 SIGNIFICANT = 10  # what the steps must gain together, beyond their cost, to be kept
 
 
-class Spot(NamedTuple):
+class Iterate(NamedTuple):
     """The loss at some weights. The way on is worked out only for a spot that is moved to."""
 
     weights: Floats
@@ -36,8 +36,8 @@ class Descent(NamedTuple):
 
 
 def descend(
-    spot_at: Callable[[Floats], Spot],
-    spot: Spot,
+    spot_at: Callable[[Floats], Iterate],
+    spot: Iterate,
     training: Training,
     most: int,
     negligible: Callable[[float], float],
@@ -70,7 +70,7 @@ def descend(
 
 
 def past_plateaus(
-    spot_at: Callable[[Floats], Spot],
+    spot_at: Callable[[Floats], Iterate],
     descent: Descent,
     training: Training,
     most: int,
@@ -104,8 +104,8 @@ def past_plateaus(
 
 
 def _step(
-    spot_at: Callable[[Floats], Spot], spot: Spot, longest: float
-) -> tuple[Spot, float] | None:
+    spot_at: Callable[[Floats], Iterate], spot: Iterate, longest: float
+) -> tuple[Iterate, float] | None:
     """The next spot, by Armijo backtracking, and the gain that the slope promised a whole step."""
     gradient, step = spot.gradient_and_step()
     promise = -float(np.vdot(gradient, step))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.models.covariance import Shape, shaped
 
 TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Matrix, as_matrix, as_vector
+from engine.core.arrays import Floats, Matrix, as_matrix, as_vector
 from engine.densities import Gaussian
 from engine.densities.mixture import Mixture
 from engine.models.covariance import (

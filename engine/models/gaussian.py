@@ -8,8 +8,10 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from engine import limits
-from engine.arrays import Floats, Integers
+from engine.core import limits
+from engine.core.arrays import Floats, Integers
+from engine.core.record import Coordinate
+from engine.core.wording import counted
 from engine.densities import Gaussian
 from engine.models.covariance import (
     ShapeSetting,
@@ -21,8 +23,6 @@ from engine.models.covariance import (
 )
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardisedDensityFit, StandardiseSetting, standard_units
-from engine.record import Coordinate
-from engine.wording import counted
 
 
 class GaussianModel(Model, frozen=True, tag="gaussian"):

@@ -8,17 +8,18 @@ from typing import Annotated, ClassVar, Literal, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats, Integers, log
-from engine.grid import Bands
-from engine.models.electorate import Electorate
-from engine.models.knn_grid import SIDES, poll_grid
+from engine.core.arrays import Floats, Integers, log
+from engine.core.grid import Bands
+from engine.core.points import Sample
+from engine.core.progress import Progress, unwatched
+from engine.core.wording import counted
+from engine.models.fast.knn_grid import SIDES, poll_grid
+from engine.models.fast.recount import Recount
 from engine.models.left_out import votes_without_each
 from engine.models.metrics import MetricSetting, metric_for
-from engine.models.model import PosteriorModel, Progress, Training, unwatched
-from engine.models.recount import Recount
+from engine.models.model import PosteriorModel, Training
+from engine.models.neighbour_index import NeighbourIndex
 from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
-from engine.points import Sample
-from engine.wording import counted
 
 
 class KnnModel(PosteriorModel, frozen=True, tag="knn"):
@@ -71,7 +72,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
             notes=tuple(notes),
             units=units,
             sample=sample,
-            electorate=Electorate(sample, metric, k, self.weights == "distance") if k else None,
+            index=NeighbourIndex(sample, metric, k, self.weights == "distance") if k else None,
             recount=training.memo("recount", Recount),
         )
 
@@ -89,30 +90,30 @@ class Neighbours(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KnnFit(StandardisedFit):
     sample: Sample
-    electorate: Electorate | None  # None without points
+    index: NeighbourIndex | None  # None without points
     recount: Recount
 
     def log_likelihoods(self, points: Floats) -> Floats:
-        if not self.electorate:
+        if not self.index:
             return np.full((self.sample.classes, len(points)), -np.inf)
-        return self._from_votes(self.electorate.poll(points).votes)
+        return self._from_votes(self.index.poll(points).votes)
 
     def evaluate(self, points: Floats, progress: Progress) -> Floats:
-        if not self.electorate:
+        if not self.index:
             return self.log_likelihoods(points)
-        return self._from_votes(self.recount.at(self.electorate, points, progress).votes)
+        return self._from_votes(self.recount.at(self.index, points, progress).votes)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        if not (electorate := self.electorate):
+        if not (index := self.index):
             return super().on_grid(xs, ys)
         height = SIDES[0]
         if len(ys) <= height:  # a draft, which the next frame will ask for again
-            field = self._from_votes(self.recount.on_grid(electorate, xs, ys).votes)
+            field = self._from_votes(self.recount.on_grid(index, xs, ys).votes)
             return lambda rows: field[:, rows]
 
         @lru_cache(maxsize=1)
         def strip(number: int) -> Callable[[slice], Floats]:
-            poll, outcome_at = poll_grid(electorate, xs, ys[number * height :][:height])
+            poll, outcome_at = poll_grid(index, xs, ys[number * height :][:height])
             outcomes = self._from_votes(poll.votes)
             return lambda rows: outcomes.take(outcome_at[rows], axis=1)
 
@@ -129,16 +130,16 @@ class KnnFit(StandardisedFit):
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """The class sizes stay whole: shrinking a point's own would win it every tied vote."""
         values, labels, _ = self.sample
-        if not self.electorate or len(labels) < 2:
+        if not self.index or len(labels) < 2:
             return None
-        electorate = self.electorate
-        if electorate.k == len(labels):
-            metric, by_distance = electorate.metric, electorate.by_distance
-            electorate = Electorate(self.sample, metric, len(labels) - 1, by_distance)
-        if electorate.metric.whitening is not None:
-            by_others = votes_without_each(electorate, progress)
+        index = self.index
+        if index.k == len(labels):
+            metric, by_distance = index.metric, index.by_distance
+            index = NeighbourIndex(self.sample, metric, len(labels) - 1, by_distance)
+        if index.metric.whitening is not None:
+            by_others = votes_without_each(index, progress)
             return None if by_others is None else self._from_votes(by_others)
-        votes = self.recount.at(electorate, values, progress, skip=1).votes.copy()
+        votes = self.recount.at(index, values, progress, skip=1).votes.copy()
         votes[labels, np.arange(len(labels))] -= 1
         return self._from_votes(votes)
 
@@ -147,11 +148,11 @@ class KnnFit(StandardisedFit):
         values, labels, _ = self.sample
         distances: Floats = np.empty(0)
         weights = distances
-        if electorate := self.electorate:
-            offsets = electorate.whitened(values) - electorate.whitened(np.reshape(point, (1, -1)))
-            distances = electorate.metric.norm(list(offsets))
-            weights = electorate.weights(distances, np.sort(distances))
-            if electorate.by_distance:
+        if index := self.index:
+            offsets = index.whitened(values) - index.whitened(np.reshape(point, (1, -1)))
+            distances = index.metric.norm(list(offsets))
+            weights = index.weights(distances, np.sort(distances))
+            if index.by_distance:
                 weights /= distances.min() or 1
         voters = np.flatnonzero(weights)
         voters = voters[np.argsort(distances[voters], kind="stable")]

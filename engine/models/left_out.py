@@ -9,23 +9,23 @@ By Sherman and Morrison, an offset u then has the squared length |u|² + (v'u)²
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.points import Sample
+from engine.core.progress import Progress
 from engine.models.covariance import feature_variances, is_singular
-from engine.models.electorate import Electorate
 from engine.models.metrics import metric_for, pooled_covariance
-from engine.models.model import Progress
-from engine.points import Sample
+from engine.models.neighbour_index import NeighbourIndex
 
 LEAST_LEFT = 1e-6  # of 1 - h; with less, the point alone gave the classes width in some direction
 MOST_REFITS = 100
 MOST_PRODUCTS = 2e9  # in all the refits
 
 
-def votes_without_each(electorate: Electorate, progress: Progress) -> Floats | None:
+def votes_without_each(neighbour_index: NeighbourIndex, progress: Progress) -> Floats | None:
     """(classes, n), or None if too many of the points would each need a fit of their own."""
-    values, labels, counts = sample = electorate.sample
+    values, labels, counts = sample = neighbour_index.sample
     size, dimensions = values.shape
-    places = electorate.whitened(values)
+    places = neighbour_index.whitened(values)
     means = np.array([np.bincount(labels, each)[labels] for each in places]) / counts[labels]
     v = (places - means) * np.sqrt(counts / np.maximum(counts - 1, 1) / size)[labels]
     left = 1 - np.vecdot(v.T, v.T)
@@ -36,13 +36,13 @@ def votes_without_each(electorate: Electorate, progress: Progress) -> Floats | N
         return None
 
     left[refits] = np.inf
-    votes = electorate.poll(values, 1, progress, stretches=(v / np.sqrt(left)).T).votes
+    votes = neighbour_index.poll(values, 1, progress, stretches=(v / np.sqrt(left)).T).votes
     votes[labels, np.arange(size)] -= 1
     for done, row in enumerate(refits):
         progress(done / len(refits))
         others = sample.where(np.arange(size) != row)
         metric = metric_for("mahalanobis", others)
-        voters = Electorate(others, metric, electorate.k, electorate.by_distance)
+        voters = NeighbourIndex(others, metric, neighbour_index.k, neighbour_index.by_distance)
         votes[:, row] = voters.poll(values[[row]]).votes[:, 0]
     return votes
 

@@ -7,13 +7,13 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
-from engine.grid import Bands
+from engine.core.arrays import Floats
+from engine.core.grid import Bands
+from engine.core.record import Coordinate
+from engine.models.fast.smooth_grid import interpolated
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit
-from engine.models.smooth_grid import interpolated
 from engine.models.softmax import log_proportions
-from engine.record import Coordinate
 
 
 class LineModel(PosteriorModel, frozen=True, tag="line"):

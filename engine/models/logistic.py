@@ -10,13 +10,13 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from engine import limits
-from engine.arrays import CACHED, Floats, Integers, Matrix, as_matrix
-from engine.grid import Bands
-from engine.models.descent import Descent, Spot, descend
+from engine.core import limits
+from engine.core.arrays import CACHED, Floats, Integers, Matrix, as_matrix
+from engine.core.grid import Bands
+from engine.models.descent import Descent, Iterate, descend
+from engine.models.fast.smooth_grid import interpolated
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit
-from engine.models.smooth_grid import interpolated
 from engine.models.softmax import (
     PenaltySetting,
     Standardiser,
@@ -164,7 +164,7 @@ class _Loss:
         # Two classes need one sigmoid, so the first keeps a score of 0.
         self.free = slice(1 if len(targets) == 2 else 0, None)
 
-    def at(self, weights: Floats) -> Spot:
+    def at(self, weights: Floats) -> Iterate:
         loss, posterior = cross_entropy(weights @ self.inputs, self.targets)
         pull = self.penalties * weights
 
@@ -180,9 +180,9 @@ class _Loss:
                 step[self.free] = -self._rate * slope
             return gradient, step
 
-        return Spot(weights, loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
+        return Iterate(weights, loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
 
-    def resumed(self, start: Matrix | None) -> Spot:
+    def resumed(self, start: Matrix | None) -> Iterate:
         """Earlier weights if they suit and are better than none, else zeros."""
         zeros = np.zeros_like(self.penalties)
         if not start or list(map(len, start)) != list(map(len, zeros)):

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.points import Sample
 from engine.densities.gaussian import UNIT_CIRCLE
 from engine.models.covariance import feature_variances, floored, mean_and_scatter
 from engine.models.scoring import within_reach
-from engine.points import Sample
 
 MetricName = Literal["euclidean", "manhattan", "chebyshev", "mahalanobis"]
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "mahalanobis": 2}

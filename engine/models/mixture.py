@@ -6,16 +6,17 @@ from typing import Annotated, ClassVar, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from engine import limits
-from engine.arrays import Floats, Matrix, as_vector
+from engine.core import limits
+from engine.core.arrays import Floats, Matrix, as_vector
+from engine.core.progress import Progress, part_of
+from engine.core.wording import counted
 from engine.densities.mixture import Mixture
-from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import ShapeSetting, feature_variances, free_parameters
 from engine.models.em import Em, Run
 from engine.models.em_scaling import Scaling, class_units, robust_variances
-from engine.models.model import DensityFit, Model, Progress, Training, part_of
+from engine.models.fast.class_fields import FieldKeepingFit
+from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardiseSetting, standard_units
-from engine.wording import counted
 
 MOST_COMPONENTS = 20
 MOST_STEPS = 200

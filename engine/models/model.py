@@ -1,6 +1,6 @@
 """The one interface behind which every model stands."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
@@ -9,37 +9,14 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike, NDArray
 
-from engine.arrays import Floats, Mask, Matrix
+from engine.core.arrays import Floats, Mask, Matrix
+from engine.core.grid import Bands, pointwise, stacked
+from engine.core.memo import Memo, StageInputs
+from engine.core.points import Sample
+from engine.core.progress import Progress, in_batches, unwatched
+from engine.core.record import Record
 from engine.densities import Density, Gaussian
-from engine.densities.bells import Bells
-from engine.densities.density import BATCH
-from engine.grid import Bands, pointwise, stacked
-from engine.memo import Memo, StageInputs
-from engine.points import Sample
-from engine.record import Record
-
-# Told the fraction of a long job that is done. It may raise `Cancelled` to stop the job.
-Progress = Callable[[float], None]
-
-
-def unwatched(fraction: float) -> None:
-    """The `Progress` of a job that nobody follows."""
-
-
-def part_of(progress: Progress, index: int, parts: int) -> Progress:
-    """The progress of one of a job's equal parts."""
-    return lambda done: progress(min(1, (index + done) / parts))
-
-
-def in_batches(
-    work: Callable[[Floats], NDArray[Any]], rows: Floats, progress: Progress, size: int = BATCH
-) -> NDArray[Any]:
-    """The results for successive batches of rows, joined along their last axis."""
-    results = []
-    for start in range(0, len(rows) or 1, size):
-        progress(start / (len(rows) or 1))
-        results.append(work(rows[start : start + size]))
-    return np.concatenate(results, axis=-1) if len(results) > 1 else results[0]
+from engine.densities.gaussian_batch import GaussianBatch
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +73,7 @@ class Fit:
         """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
         return None
 
-    def bend(self, units: Floats) -> float:
+    def curvature_bound(self, units: Floats) -> float:
         """A bound on the square terms of any log-likelihood, with x and y in these units."""
         quadrics = self.quadrics()
         return (
@@ -162,10 +139,10 @@ class DensityFit(Fit):
         return [(label, density) for label, density in enumerate(self.densities) if density]
 
     @cached_property
-    def _bells(self) -> Bells | None:
+    def _bells(self) -> GaussianBatch | None:
         """The densities, if all are Gaussians on a plane."""
         bells = [d.bell for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2]
-        return Bells.joined(bells) if 0 < len(bells) == len(self._listed) else None
+        return GaussianBatch.joined(bells) if 0 < len(bells) == len(self._listed) else None
 
 
 class Model(Record, frozen=True, tag_field="kind"):

@@ -6,7 +6,9 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.record import Coordinate
+from engine.core.wording import counted, percent
 from engine.densities import Density, Gaussian
 from engine.densities.histogram import Binary, Bins, Histogram
 from engine.densities.laplace import Laplace
@@ -14,8 +16,6 @@ from engine.models.covariance import reference_variances
 from engine.models.gaussian import GaussianModel
 from engine.models.model import DensityFit, Model, Training
 from engine.models.spread import floored_spreads
-from engine.record import Coordinate
-from engine.wording import counted, percent
 
 SLACK = 1e-6  # a value within this fraction of a bin from a computed cut counts as on it
 

@@ -6,13 +6,13 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
-from engine.grid import FLOAT32_REACH, Bands, pointwise
+from engine.core.arrays import Floats
+from engine.core.grid import FLOAT32_REACH, Bands, pointwise
 from engine.models.covariance import feature_variances, floored, free_parameters, mean_and_scatter
+from engine.models.fast.smooth_grid import interpolated
 from engine.models.metrics import Metric, MetricSetting, metric_for
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit, within_reach
-from engine.models.smooth_grid import interpolated
 from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
 
 

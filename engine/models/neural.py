@@ -8,13 +8,13 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from engine import limits
-from engine.arrays import CACHED, Floats, Mask, Matrix, as_matrix
-from engine.grid import Bands
-from engine.models.descent import Descent, Spot, conjugate_gradients, descend, past_plateaus
+from engine.core import limits
+from engine.core.arrays import CACHED, Floats, Mask, Matrix, as_matrix
+from engine.core.grid import Bands
+from engine.models.descent import Descent, Iterate, conjugate_gradients, descend, past_plateaus
+from engine.models.fast.smooth_grid import interpolated
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit
-from engine.models.smooth_grid import interpolated
 from engine.models.softmax import (
     PenaltySetting,
     Standardiser,
@@ -106,7 +106,7 @@ class NeuralFit(ScoringFit):
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return interpolated(self.scores, xs, ys, (self._degree(0, xs), self._degree(1, ys)))
 
-    def bend(self, units: Floats) -> float:
+    def curvature_bound(self, units: Floats) -> float:
         slopes = abs(self.first[:, :2] * self.standardiser.gain * units).max(axis=1)
         return 0.39 * (abs(self.second[:, :-1]) @ slopes**2).max()  # |tanh''| / 2 < 0.39
 
@@ -174,7 +174,7 @@ class _Loss:
         """A gain that would only overfit. It is less for a small loss, to part a few points."""
         return min(self.noise(loss), self._noisiness * (0.04 * loss + 0.01))
 
-    def at(self, weights: Floats) -> Spot:
+    def at(self, weights: Floats) -> Iterate:
         first, second = self.layers(weights)
         loss, gradient = self.penalty(weights), self.penalties * weights
         count, size = self.inputs.shape[1], CACHED // self.hidden
@@ -201,7 +201,7 @@ class _Loss:
 
             return gradient, conjugate_gradients(curvature_times, -gradient, INNER_STEPS)
 
-        return Spot(weights, loss, gradient_and_step)
+        return Iterate(weights, loss, gradient_and_step)
 
     @cached_property
     def _some(self) -> tuple[Floats, Floats]:

@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.limits import MAGNITUDE
 from engine.densities.kernel_sum import KernelSum
-from engine.limits import MAGNITUDE
-from engine.models.class_fields import FieldKeepingFit
 from engine.models.covariance import feature_variances
+from engine.models.fast.class_fields import FieldKeepingFit
 from engine.models.model import DensityFit, Model, Training
 from engine.models.spread import floored_spreads
 from engine.models.standardising import StandardiseSetting, standard_units, winsorised

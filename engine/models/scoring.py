@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.grid import Bands
+from engine.core.arrays import Floats
+from engine.core.grid import Bands
 from engine.models.model import Fit
 
 FARTHEST = 1e25  # in units of the data's spread; its tenth power is still finite

@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from msgspec import Meta
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.points import Sample
 from engine.models.covariance import feature_variances
 from engine.models.scoring import within_reach
-from engine.points import Sample
 
 PenaltySetting = Annotated[
     float,

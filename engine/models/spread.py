@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
+from engine.core.wording import counted
 from engine.models.covariance import feature_variances, floored
 from engine.models.model import Training
-from engine.wording import counted
 
 
 def floored_spreads(

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Mask
+from engine.core.arrays import Floats, Mask
 from engine.models.covariance import feature_variances
 from engine.models.model import DensityFit, Fit, Training
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from engine.memo import Memo
-from engine.models.model import Progress, unwatched
+from engine.core.memo import Memo
+from engine.core.progress import Progress, unwatched
 from engine.networks.beliefs import Beliefs, Support
 from engine.networks.network import Network
 from engine.networks.node import Node

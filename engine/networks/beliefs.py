@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.decision import Rule
-from engine.errors import InputError
-from engine.models.model import Progress, unwatched
+from engine.core.arrays import Floats
+from engine.core.errors import InputError
+from engine.core.progress import Progress, unwatched
+from engine.decision.probe import Probe, work_through
+from engine.decision.rule import Rule
 from engine.networks import graph
 from engine.networks.elimination import Elimination
 from engine.networks.network import Network
 from engine.networks.node import listed
-from engine.probe import Probe, work_through
 
 
 class Assignment(NamedTuple):

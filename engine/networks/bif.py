@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from engine.arrays import Vector
-from engine.errors import InputError
+from engine.core.arrays import Vector
+from engine.core.errors import InputError
 from engine.networks.declarations import Declarations, numbers
 from engine.networks.network import Network
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from engine import limits
-from engine.arrays import Matrix, Vector
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.arrays import Matrix, Vector
+from engine.core.errors import InputError
 from engine.networks.layout import uncrowded
 from engine.networks.network import MOST_NODES, MOST_TABLE_ENTRIES, Network, check_entries
 from engine.networks.node import Node

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats, as_matrix, as_vector
-from engine.errors import InputError
+from engine.core.arrays import Floats, as_matrix, as_vector
+from engine.core.errors import InputError
 from engine.networks.beliefs import Beliefs
 from engine.networks.graph import reached
 from engine.networks.network import Network, check_entries

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, log_sum_exp
-from engine.models.model import Progress, unwatched
+from engine.core.arrays import Floats, log_sum_exp
+from engine.core.progress import Progress, unwatched
 from engine.networks.network import Network
 from engine.networks.plan import Bucket, Scope, plan_of
 

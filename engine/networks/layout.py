@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 from engine.networks.graph import Links, children_of
 from engine.networks.network import Network
 

@@ -9,12 +9,12 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
-from engine import limits
-from engine.arrays import Floats
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.arrays import Floats
+from engine.core.errors import InputError
+from engine.core.record import Record
+from engine.core.saved import Saved
 from engine.networks.node import Node, Position, check_names, listed
-from engine.record import Record
-from engine.saved import Saved
 
 MOST_NODES = 500
 MOST_TABLE_ENTRIES = 2**22  # in all the nodes' own tables together

@@ -10,10 +10,10 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from engine import limits
-from engine.arrays import Floats, Matrix, Vector, as_matrix, log
-from engine.errors import InputError
-from engine.record import Record
+from engine.core import limits
+from engine.core.arrays import Floats, Matrix, Vector, as_matrix, log
+from engine.core.errors import InputError
+from engine.core.record import Record
 
 MOST_STATES = 1_024
 FARTHEST = 1e6

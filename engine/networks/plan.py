@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.networks.network import Network, Parents, entries
 
 MOST_ENTRIES = 2**26  # in one table

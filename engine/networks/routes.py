@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
+from engine.core.arrays import Floats, Mask
 
 BOWS = np.array(
     [0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2]

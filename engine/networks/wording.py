@@ -3,7 +3,7 @@
 import math
 from decimal import Decimal
 
-from engine.wording import number
+from engine.core.wording import number
 
 
 def probability(value: float) -> str:

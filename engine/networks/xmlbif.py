@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.networks.declarations import PIXELS, Declarations, numbers
 from engine.networks.layout import WIDTH, placed
 from engine.networks.network import Network

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats, as_vector
+from engine.core.arrays import Floats, as_vector
 from engine.densities import Mixture, Truth
-from engine.edits import set_model
 from engine.models.line import LineModel
 from engine.plane.viewport import Viewport
-from engine.scene import Scene
-from engine.truth_edits import set_truth
+from engine.scene.edits import set_model
+from engine.scene.scene import Scene
+from engine.scene.truth_edits import set_truth
 
 MOST_COMPONENT_HANDLES = 6
 TIP_LOG_ODDS = 3.0  # a line's second handle stands where the posterior is 0.95

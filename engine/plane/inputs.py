@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from engine.analysis import Analysis
-from engine.decision import Rule
-from engine.memo import Memo, StageInputs
+from engine.analysis.analysis import Analysis
+from engine.core.memo import Memo, StageInputs
+from engine.core.progress import Progress
+from engine.decision.rule import Rule
 from engine.models import Fit
-from engine.models.model import Progress
-from engine.scene import Colouring
+from engine.scene.scene import Colouring
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.grid import FLOAT32_REACH
+from engine.core.arrays import Floats
+from engine.core.grid import FLOAT32_REACH
 from engine.models import Fit
 
 MOST_NEW = 0.15  # of the nodes; for more, the model's own grid path is quicker

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Mask
+from engine.core.arrays import Floats, Mask
 
 
 def near_segment(points: Floats, start: Floats, end: Floats, radius: float) -> Mask:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Mask
-from engine.decision import Rule, first_least, first_true
-from engine.grid import Bands
-from engine.plane.curves import NO_CURVES, hatching, thinned, trace_boundaries
+from engine.core.arrays import Floats, Integers, Mask
+from engine.core.grid import Bands
+from engine.core.polylines import NO_CURVES, thinned
+from engine.decision.rule import Rule, first_least, first_true
+from engine.plane.curves import hatching, trace_boundaries
 from engine.plane.inputs import PlaneInputs
 from engine.plane.kept_field import KeptField
 from engine.plane.shading import Band, Paper, Pixels, Scale, shading

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Mask
+from engine.core.arrays import Mask
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import DEFAULT_PAPER, Picture, band_of, draw_plane
 from engine.plane.shading import Paper, Pixels, shading
@@ -33,7 +33,7 @@ def _safe_step(plane: PlaneInputs, viewport: Viewport) -> int:
     """The pixels between samples at which no region can hide between them."""
     if not plane.fit.present.any() or plane.colouring == "regions":
         return 1
-    bend, has_two_actions = plane.fit.bend(viewport.pixel), len(plane.rule.loss) == 2
+    bend, has_two_actions = plane.fit.curvature_bound(viewport.pixel), len(plane.rule.loss) == 2
     if has_two_actions and not bend:  # the boundary is one straight line
         return 4
     has_no_strips = has_two_actions or plane.rule.names_likeliest  # as reject would make

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Integers, log_sum_exp
-from engine.game import highest_risk
+from engine.core.arrays import Floats, Integers, log_sum_exp
+from engine.core.wording import exponential, number
+from engine.decision.game_value import highest_risk
 from engine.models import DensityFit
 from engine.plane.inputs import PlaneInputs
-from engine.wording import exponential, number
 
 Pixels = NDArray[np.int32]  # 0xffRRGGBB
 

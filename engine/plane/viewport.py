@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, read_only
-from engine.limits import MAGNITUDE
-from engine.scene import Bounds, Scene
-
-EMPTY_BOUNDS = ((0.0, 10.0), (0.0, 10.0))
-NARROWEST = 1e-12  # of the distance from the origin; any less and pixels would share coordinates
+from engine.core.arrays import Floats, read_only
+from engine.scene.extent import NARROWEST, bounds_between, valid_interval
+from engine.scene.scene import Bounds
 
 
 class Viewport(NamedTuple):
@@ -37,7 +34,7 @@ class Viewport(NamedTuple):
 
     @property
     def bounds(self) -> Bounds:
-        return _interval(self.left, self.right), _interval(self.bottom, self.top)
+        return valid_interval(self.left, self.right), valid_interval(self.bottom, self.top)
 
     @property
     def pixel(self) -> Floats:
@@ -55,12 +52,12 @@ class Viewport(NamedTuple):
     def panned(self, pixels: ArrayLike) -> Bounds:
         """The bounds after the picture is dragged so far."""
         corners = np.array([[0, self.height], [self.width, 0]]) - np.asarray(pixels)
-        return _bounds(*self.to_plane(corners))
+        return bounds_between(*self.to_plane(corners))
 
     def zoomed(self, factor: float, about: ArrayLike) -> Bounds:
         """The bounds after magnifying about a pixel, which stays where it is."""
         corners = np.array([[0, self.height], [self.width, 0]]) - np.asarray(about)
-        return _bounds(*self.to_plane(corners / factor + np.asarray(about)))
+        return bounds_between(*self.to_plane(corners / factor + np.asarray(about)))
 
     def anchored(self, step: int) -> "Viewport":
         """A little larger, with its grid fixed to the plane, so that a pan keeps the same nodes."""
@@ -99,32 +96,6 @@ def _grid(viewport: Viewport, step: int) -> tuple[Floats, Floats]:
     return xs, ys
 
 
-def fitted_bounds(scene: Scene) -> Bounds:
-    """Bounds that hold every point and true distribution, with a margin."""
-    outlines = [line for truth in scene.truths if truth for line in truth.outlines()]
-    parts = [scene.points.columns(scene.axes), *(line.vertices for line in outlines)]
-    xs, ys = np.concatenate([part.T for part in parts], axis=1)
-    drawn = ~(np.isnan(xs) | np.isnan(ys))
-    if not drawn.any():
-        return EMPTY_BOUNDS
-    low = np.array([xs[drawn].min(), ys[drawn].min()])
-    high = np.array([xs[drawn].max(), ys[drawn].max()])
-    span = high - low
-    margin = np.where(span > 0, 0.08 * span, span.max() / 2 or np.abs(high).max() or 1)
-    return _bounds(low - margin, high + margin)
-
-
 def _middle_and_span(low: float, high: float) -> tuple[float, float]:
     middle = float(low + high) / 2
     return middle, max(float(high - low), NARROWEST * abs(middle) + 1e-140)
-
-
-def _bounds(low: Floats, high: Floats) -> Bounds:
-    (left, bottom), (right, top) = low.tolist(), high.tolist()
-    return _interval(left, right), _interval(bottom, top)
-
-
-def _interval(low: float, high: float) -> tuple[float, float]:
-    """Within the range that a scene can hold."""
-    low = float(min(max(low, -MAGNITUDE), MAGNITUDE * (1 - NARROWEST)))
-    return low, float(min(max(high, low + NARROWEST * abs(low) + 1e-140), MAGNITUDE))

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine import limits
-from engine.errors import InputError
-from engine.models.model import Progress
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, quoted, tidy
 from engine.tables.delimited import read_rows
 from engine.tables.labels import declared_classes

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import limits
-from engine.errors import InputError
-from engine.models.model import Progress
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import quoted, tidy
 from engine.tables.roles import LABEL_NAMES

@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from engine.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers
 from engine.tables.cells import MISSING, parse_number, tidy
 from engine.tables.table import MOST_WORDS, NO_WORD, Column
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Integers
-from engine.errors import InputError
-from engine.points import Role
+from engine.core.arrays import Integers
+from engine.core.errors import InputError
+from engine.core.points import Role
 from engine.tables.cells import quoted
 from engine.tables.dataset import Dataset, describe_stray, gather_rows, refuse_huge_numbers
 from engine.tables.labels import ONLY_CLASS, UNLABELLED, case_notes, find_classes

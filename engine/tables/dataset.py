@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import limits
-from engine.arrays import Floats, Integers
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.arrays import Floats, Integers
+from engine.core.errors import InputError
 from engine.tables.cells import is_ambiguous, quoted
 from engine.tables.labels import UNLABELLED
 from engine.tables.table import Column, Table

@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from engine import limits
-from engine.arrays import Integers
-from engine.errors import InputError
-from engine.models.model import Progress
+from engine.core import limits
+from engine.core.arrays import Integers
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import is_number, tidy
 from engine.tables.delimiter import SAMPLE_ROWS

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
-from engine import limits
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
 from engine.tables.cells import is_number, tidy
 from engine.tables.records import WHITESPACE, Record, split_records
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from engine import limits
-from engine.arrays import Integers
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.arrays import Integers
+from engine.core.errors import InputError
 from engine.tables.cells import MISSING, parse_number, quoted, tidy, write_number
 from engine.tables.table import MOST_WORDS, NO_WORD, Column
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.delimiter import find_delimiter, usual_rows
 from engine.tables.footer import find_footer

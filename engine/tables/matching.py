@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from engine.arrays import Integers
-from engine.errors import InputError
-from engine.points import Role
+from engine.core.arrays import Integers
+from engine.core.errors import InputError
+from engine.core.points import Role
 from engine.tables.cells import quoted, tidy
 from engine.tables.dataset import Dataset, gather_rows
 from engine.tables.labels import ONLY_CLASS, find_classes, plainly, renumber

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from engine import limits
-from engine.models.model import Progress
+from engine.core import limits
+from engine.core.progress import Progress
 from engine.tables.cells import tidy
 from engine.tables.delimited import read_rows
 from engine.tables.labels import declared_classes

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from engine import limits
-from engine.apart import read_apart
-from engine.errors import InputError
-from engine.file_bytes import gunzipped, read_bytes
-from engine.models.model import Progress, unwatched
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.file_bytes import gunzipped, read_bytes
+from engine.core.progress import Progress, unwatched
+from engine.core.subprocess_reader import read_in_subprocess
 from engine.tables.arff import is_arff, read_arff
 from engine.tables.arrays import read_matlab, read_numpy
 from engine.tables.delimited import read_delimited
@@ -38,9 +38,9 @@ def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwa
 
     is_old_matlab = path.suffix.lower() == ".mat" and b"\0" in data[:4]
     if data.startswith(_OLD_OFFICE) or parts & _WORKBOOK_PARTS:
-        table = as_exported(read_apart(partial(read_workbook, data, form), progress))
+        table = as_exported(read_in_subprocess(partial(read_workbook, data, form), progress))
     elif (data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI")) or is_old_matlab:
-        table = read_apart(partial(read_matlab, data, form), progress)
+        table = read_in_subprocess(partial(read_matlab, data, form), progress)
     elif data.startswith(_NUMPY) or parts:
         table = read_numpy(data, form)
     else:

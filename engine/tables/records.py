@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 WHITESPACE = " "
 COMMENT_SIGNS = ("#", "%", "//", "`", "@")  # for a quick test of many lines at once

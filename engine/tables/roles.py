@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from engine import limits
+from engine.core import limits
 from engine.tables.cells import quoted
 from engine.tables.table import Column, Table, default_name
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.tables.cells import quoted
 from engine.tables.table import Table
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from engine import limits
-from engine.arrays import Floats, Integers, Mask
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.arrays import Floats, Integers, Mask
+from engine.core.errors import InputError
 from engine.tables.cells import PLACEHOLDERS, quoted, resembles_number, tidy
 
 NO_WORD = -1

@@ -2,8 +2,8 @@
 
 import codecs
 
-from engine import limits
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
 
 SURE = 0.5  # of chardet's confidence
 

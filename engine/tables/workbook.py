@@ -4,9 +4,9 @@ import io
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from engine import limits
-from engine.errors import InputError
-from engine.models.model import Progress
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, tidy, write_number
 from engine.tables.delimited import read_rows
 from engine.tables.layout import find_layout

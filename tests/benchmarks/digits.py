@@ -21,13 +21,13 @@ from sklearn.covariance import ShrunkCovariance
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from xvfb import on_a_display
 
-from bayes_gui.app import application
-from bayes_gui.window import MainWindow
-from engine.datasets import digits
+from bayes_gui.window.app import application
+from bayes_gui.window.main_window import MainWindow
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.drawing import pixels_of
 from engine.digits.edits import HALVES, opening_scene
 from engine.digits.families import FAMILIES
+from engine.scene.datasets import digits
 from tests.engine.digits.handwriting import HELD_OUT, drawings
 
 

@@ -26,11 +26,11 @@ from threadpoolctl import threadpool_limits
 from xvfb import on_a_display
 
 from engine import Analysis, Role
-from engine.grid import nodes
-from engine.model_text import parse_model
+from engine.core.grid import nodes
+from engine.models.text import parse_model
 from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
-from engine.truth_edits import adopt_fit
+from engine.scene.truth_edits import adopt_fit
 
 ROUNDS = 7  # the app and the peer take turns, since a machine's speed drifts
 PEER_PIXELS = 60_000  # a slow peer is timed on so many, spread evenly, and scaled to all

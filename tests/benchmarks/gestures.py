@@ -7,9 +7,9 @@ import numpy as np
 from driver import Driver
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt
 
-from bayes_gui.app import application
-from bayes_gui.window import MainWindow
-from bayes_gui.worker import Stage
+from bayes_gui.state.worker import Stage
+from bayes_gui.window.app import application
+from bayes_gui.window.main_window import MainWindow
 
 SIZE = 1920, 1080
 FRAMES = 60

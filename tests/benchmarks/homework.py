@@ -17,8 +17,9 @@ sys.path.insert(0, str(ROOT))
 import numpy as np
 from msgspec.structs import replace
 
-from engine import edits, save_scene
-from engine.ready_scenes import READY
+from engine import save_scene
+from engine.scene import edits
+from engine.scene.ready_scenes import READY
 
 RUNS_APART = 5
 

@@ -21,16 +21,16 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from cli.test_limits import clique
 from driver import Driver
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from random_user.checks import check_screen, watching
-from test_limits import clique
 
-from bayes_gui.app import application
-from bayes_gui.window import MainWindow
+from bayes_gui.window.app import application
+from bayes_gui.window.main_window import MainWindow
+from engine.files.scene_file import load, save_scene
 from engine.networks.edits import observe
-from engine.scene_file import load, save_scene
 
 MOST_BYTES, MOST_SECONDS = 6 * 2**30, 300
 

@@ -29,14 +29,15 @@ from sklearn.base import clone
 from sklearn.metrics import roc_curve
 
 from engine import Analysis
-from engine.edits import move_points
-from engine.grid import nodes
-from engine.memo import Memo
-from engine.model_text import parse_model
+from engine.core.grid import nodes
+from engine.core.memo import Memo
+from engine.models.text import parse_model
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.settled import draw_settled
-from engine.plane.viewport import Viewport, fitted_bounds
+from engine.plane.viewport import Viewport
+from engine.scene.edits import move_points
+from engine.scene.extent import fitted_bounds
 
 PLANE = 1150, 900
 FRESH = 10_000

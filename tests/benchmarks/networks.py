@@ -20,9 +20,9 @@ import numpy as np
 from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
 
+from engine.files.network_file import load_network
 from engine.networks.beliefs import Beliefs
 from engine.networks.edits import observe
-from engine.networks.files import load_network
 
 GOAL, TOLERANCE = 5, 1e-6
 

@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import numpy as np
 
-from engine.opening import open_file
+from engine.files.opening import open_file
 
 ROWS, REPEATS, GOAL = 1_000_000, 5, 2.0
 PLAIN = "{x:.6f},{y:.6f},{k}\n"

@@ -22,8 +22,9 @@ from PySide6.QtTest import QTest
 from scenes import clouds, drawn
 from xvfb import on_a_display
 
-from engine import READY, Points, Scene, SceneClass, edits, load, save_scene
+from engine import READY, Points, Scene, SceneClass, load, save_scene
 from engine.lessons.library import shipped_lessons
+from engine.scene import edits
 
 PEER_WINDOW = "import pyqtgraph as pg; app = pg.mkQApp(); w = pg.plot(); w.resize(1920, 1080)"
 PEER_REPORT = """

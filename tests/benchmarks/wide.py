@@ -19,7 +19,7 @@ from peers import PEERS
 from xvfb import on_a_display
 
 from engine import DATASETS, Analysis, open_file, parse_model
-from engine.truth_edits import adopt_fit, resample
+from engine.scene.truth_edits import adopt_fit, resample
 
 LEARNERS = [kind for kind in PEERS if kind not in ("line", "truth")]
 SEEDS = iter(range(100, 1000))

@@ -7,11 +7,11 @@ from pytest import approx
 from scipy import special, stats
 
 from engine import Analysis
+from engine.analysis.integration import bayes_floor
 from engine.card import boundary_name, model_card
-from engine.edits import set_threshold
-from engine.integration import bayes_floor
+from engine.core.points import Points
 from engine.models import Fit
-from engine.points import Points
+from engine.scene.edits import set_threshold
 from tests.fits import blobs, table_of
 from tests.scenes import clouds, drawn, fish, known, normal
 

@@ -5,8 +5,8 @@ import pytest
 from driver import Driver
 from PySide6.QtCore import QSettings
 
-from bayes_gui.app import application
-from bayes_gui.window import MainWindow
+from bayes_gui.window.app import application
+from bayes_gui.window.main_window import MainWindow
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def main(options, home):
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from bayes_gui.app import application
+    from bayes_gui.window.app import application
     from random_user.run import Run
 
     application()

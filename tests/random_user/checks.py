@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from engine.analysis import Analysis
+from engine.analysis.analysis import Analysis
 from engine.digits.analysis import DigitsAnalysis
-from engine.report import report
+from engine.files.report import report
 from random_user.controls import name_of, shown_in
 
 NOT_FINITE = re.compile(r"(?<![^\W\d])(nan|inf)(?![^\W\d])")

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
-from bayes_gui.self_test import samples
+from bayes_gui.cli.self_test import samples
 from resources import FOLDER
 
 

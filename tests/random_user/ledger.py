@@ -13,13 +13,13 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from bayes_gui import files
-from bayes_gui.document import Document
-from bayes_gui.safety.copies import recovery_folder
-from bayes_gui.work import same_work
-from engine.errors import InputError
+from bayes_gui.state.document import Document
+from bayes_gui.state.work import same_work
+from bayes_gui.window import files
+from bayes_gui.window.safety.copies import recovery_folder
+from engine.core.errors import InputError
+from engine.files.scene_file import encode_scene, load
 from engine.lessons.lesson import Lesson
-from engine.scene_file import encode_scene, load
 
 
 class Entry(NamedTuple):

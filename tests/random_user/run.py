@@ -11,14 +11,14 @@ from unittest.mock import patch
 from driver import Driver
 from PySide6.QtWidgets import QMessageBox
 
-from bayes_gui import document as documents
-from bayes_gui.history import OVERHEAD, History
-from bayes_gui.memory import release_memory
-from bayes_gui.safety import autosave
-from bayes_gui.window import MainWindow
-from bayes_gui.work import same_work
-from engine.memo import Memo
-from engine.scene_file import encode_scene, load
+from bayes_gui.state import document as documents
+from bayes_gui.state.history import OVERHEAD, History
+from bayes_gui.state.memory import release_memory
+from bayes_gui.state.work import same_work
+from bayes_gui.window.main_window import MainWindow
+from bayes_gui.window.safety import autosave
+from engine.core.memo import Memo
+from engine.files.scene_file import encode_scene, load
 from random_user.checks import check_same_numbers, check_screen, numbers, watching
 from random_user.ledger import Ledger
 from random_user.user import User

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from bayes_gui.widgets.number_field import NumberField
-from engine.ready_scenes import READY
+from engine.scene.ready_scenes import READY
 from random_user import entries
 from random_user.controls import FIELDS, Curiosity, controls_in, is_canvas, name_of
 from random_user.folder import Folder

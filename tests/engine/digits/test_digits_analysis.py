@@ -11,8 +11,10 @@ from sklearn.metrics import confusion_matrix
 from sklearn.naive_bayes import BernoulliNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from engine.datasets import digits
-from engine.decision import Rule
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.points import shuffled_ranks
+from engine.decision.rule import Rule
 from engine.densities import Gaussian
 from engine.digits import edits
 from engine.digits.analysis import DigitsAnalysis, commonest_mistake, rows_in_cell
@@ -20,13 +22,11 @@ from engine.digits.completion import map_estimate
 from engine.digits.data import average_digits
 from engine.digits.families import FAMILIES
 from engine.digits.scene import DigitsScene
-from engine.errors import InputError
-from engine.memo import Memo
+from engine.files.scene_file import decode_scene, encode_scene
 from engine.models import DensityFit
 from engine.models.gaussian import GaussianModel
 from engine.models.knn import KnnModel
-from engine.points import shuffled_ranks
-from engine.scene_file import decode_scene, encode_scene
+from engine.scene.datasets import digits
 
 IMAGES, LABELS = digits()
 SHARES = np.bincount(LABELS) / len(LABELS)

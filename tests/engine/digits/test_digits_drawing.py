@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.datasets import digits
 from engine.digits import edits
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.drawing import pixels_of
 from engine.digits.scene import DigitsScene
+from engine.scene.datasets import digits
 from tests.engine.digits.handwriting import HELD_OUT, drawings
 
 THREE = np.array(edits.THREE)

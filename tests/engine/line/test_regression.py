@@ -6,14 +6,14 @@ from msgspec.structs import replace
 from scenes import clouds, drawn, known, normal
 from scipy import stats
 
-from engine.analysis import Analysis
+from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
 from engine.densities import Gaussian
-from engine.errors import InputError
 from engine.line.axis import with_line
 from engine.line.conditioning import conditional
 from engine.line.prediction import predict
 from engine.line.regression import Conditionals
-from engine.line.settings import RegressionView
+from engine.scene.line_view import RegressionView
 
 BOUNDS = ((-3.0, 4.0), (-6.0, 6.0))
 TALL = normal((0, 0), [[1, 1], [1, 8]])

@@ -8,17 +8,17 @@ from scipy import integrate, special, stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
-from engine import edits
-from engine.analysis import Analysis
+from engine.analysis.analysis import Analysis
+from engine.core.memo import Memo
 from engine.line.axis import Axis, chosen_axis, heading, with_line
 from engine.line.panes import curve_values
 from engine.line.projection import projected
 from engine.line.section import Ratios, section_of, without_threshold
-from engine.memo import Memo
 from engine.models import MODELS
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler
 from engine.plane.viewport import Viewport
+from engine.scene import edits
 
 WIDE = ((-6.0, 8.0), (-4.0, 4.0))
 

@@ -7,18 +7,18 @@ from scenes import clouds, drawn, fish, written
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from engine import edits
-from engine.analysis import Analysis
-from engine.errors import InputError
+from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.points import make_sample
 from engine.line.axis import with_line
 from engine.line.panes import HEIGHT, steadied
-from engine.line.settings import LineView
 from engine.line.sketch import draw_line
 from engine.line.window import Labels
-from engine.memo import Memo
 from engine.models import MODELS
-from engine.plane.viewport import fitted_bounds
-from engine.points import make_sample
+from engine.scene import edits
+from engine.scene.extent import fitted_bounds
+from engine.scene.line_view import LineView
 
 WIDE = ((-6.0, 8.0), (-4.0, 4.0))
 

@@ -11,19 +11,19 @@ from scipy.special import softmax
 
 from engine import Analysis, load_scene, save_scene
 from engine.card import model_card
+from engine.core.errors import Cancelled
+from engine.core.grid import nodes
+from engine.core.memo import Memo
+from engine.core.progress import unwatched
 from engine.densities.kernel_sum import KernelSum
 from engine.densities.mixture import Mixture
-from engine.edits import add_points, move_points, relabel, remove_points
-from engine.errors import Cancelled
-from engine.grid import nodes
-from engine.memo import Memo
 from engine.models import MODELS
-from engine.models.electorate import Electorate
-from engine.models.model import unwatched
+from engine.models.neighbour_index import NeighbourIndex
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler, draw_plane
 from engine.plane.viewport import Viewport
-from engine.scene import View
+from engine.scene.edits import add_points, move_points, relabel, remove_points
+from engine.scene.scene import View
 
 THREE = [cloud[:size] for cloud, size in zip(clouds(21), (50, 30, 40), strict=True)]
 LOSS = ((0, 4, 1), (1, -0.5, 2), (3, 1, 0.2))
@@ -219,7 +219,7 @@ def test_a_grid_that_claims_to_be_exact_is(settings):
 @pytest.mark.parametrize(
     ("settings", "owner", "work", "most"),
     [
-        ("knn", Electorate, "poll", 0.05),
+        ("knn", NeighbourIndex, "poll", 0.05),
         ("parzen", KernelSum, "log_density", 1.01),
         ("mixture", Mixture, "log_density", 1.01),
     ],

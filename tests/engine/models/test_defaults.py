@@ -22,9 +22,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from engine import Analysis
-from engine.model_text import parse_model
+from engine.files.opening import open_file
 from engine.models import MODELS
-from engine.opening import open_file
+from engine.models.text import parse_model
 
 SEEDS = int(os.environ.get("BAYES_EXPLORER_SEEDS", "6"))
 TESTED = 600

@@ -16,9 +16,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from engine import Role
-from engine.memo import Memo
-from engine.models.electorate import Electorate
+from engine.core.memo import Memo
 from engine.models.knn import KnnModel
+from engine.models.neighbour_index import NeighbourIndex
 
 METRICS = ["euclidean", "manhattan", "chebyshev", "mahalanobis"]
 WEIGHTS = ["uniform", "distance"]
@@ -125,7 +125,7 @@ def test_a_point_left_out_leaves_its_duplicates_in(weights):
 def test_a_heap_of_duplicates_is_searched_as_a_few_points():
     labels = np.arange(30_000) % 3 // 2
     fit = fitted(KnnModel(5), np.arange(60_000).reshape(-1, 2) // 2 % 2, labels)
-    assert fit.electorate.places.shape == (2, 12)
+    assert fit.index.places.shape == (2, 12)
     assert counted_posterior(fit, labels, [(0.1, 0)])[0] == pytest.approx([2 / 3, 1 / 3])
 
 
@@ -196,10 +196,10 @@ def test_leaving_one_out_stays_exact_from_one_edit_to_the_next(weights):
 
 def test_moving_one_point_polls_only_the_nodes_near_it(monkeypatch):
     (values, labels), memo, polled = blobs(7, 2, count=300), Memo(), []
-    axis, poll = np.linspace(-3, 11, 100), Electorate.poll
+    axis, poll = np.linspace(-3, 11, 100), NeighbourIndex.poll
     fitted(KnnModel(), values, labels, memo=memo).on_grid(axis, axis)
     monkeypatch.setattr(
-        Electorate, "poll", lambda self, at: polled.append(len(at)) or poll(self, at)
+        NeighbourIndex, "poll", lambda self, at: polled.append(len(at)) or poll(self, at)
     )
     values[0] += 0.1
     fitted(KnnModel(), values, labels, memo=memo).on_grid(axis, axis)

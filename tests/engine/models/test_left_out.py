@@ -3,8 +3,8 @@ import pytest
 from fits import blobs, counted_posterior, fitted, table_of
 from sklearn.neighbors import KNeighborsClassifier
 
+from engine.analysis.splitting import cross_validate
 from engine.models.knn import KnnModel
-from engine.splitting import cross_validate
 
 
 def left_out_shares(model, values, labels):

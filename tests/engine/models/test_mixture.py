@@ -5,12 +5,12 @@ from scenes import clouds, drawn
 from scipy.linalg import eigvalsh
 from sklearn.mixture import GaussianMixture
 
-from engine.analysis import Analysis
-from engine.memo import Memo
+from engine.analysis.analysis import Analysis
+from engine.core.memo import Memo
+from engine.core.points import make_sample
 from engine.models import Training
 from engine.models.em import Em
 from engine.models.mixture import MixtureModel
-from engine.points import make_sample
 
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
 

@@ -7,11 +7,11 @@ from scenes import clouds, drawn
 from scipy import stats
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 
-from engine.analysis import Analysis
-from engine.grid import nodes
+from engine.analysis.analysis import Analysis
+from engine.core.grid import nodes
+from engine.core.points import make_sample
 from engine.models import Training
 from engine.models.naive_bayes import NaiveBayesModel
-from engine.points import make_sample
 
 MARGINALS = ["gaussian", "laplace", "histogram", "binary"]
 

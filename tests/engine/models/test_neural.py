@@ -21,9 +21,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from engine import Analysis
-from engine.errors import Cancelled
+from engine.core.errors import Cancelled
+from engine.files.scene_file import decode_scene
 from engine.models.neural import NeuralModel, _Loss
-from engine.scene_file import decode_scene
 
 
 def spirals(seed, count):

@@ -7,11 +7,11 @@ from scipy.special import logsumexp
 from scipy.stats import gaussian_kde
 from sklearn.neighbors import KernelDensity
 
-from engine.analysis import Analysis
+from engine.analysis.analysis import Analysis
+from engine.core.grid import nodes
+from engine.core.memo import Memo
 from engine.densities import gauss_transform, kernel_sum
 from engine.densities.kernel_sum import KernelSum
-from engine.grid import nodes
-from engine.memo import Memo
 from engine.models.parzen import ParzenModel
 
 

@@ -6,7 +6,7 @@ from scipy.special import logsumexp
 
 from engine import Analysis
 from engine.densities import gauss_transform
-from engine.export import points_as_csv
+from engine.files.export import points_as_csv
 
 
 def test_exporting_ten_times_the_rows_is_about_ten_times_the_work(monkeypatch):

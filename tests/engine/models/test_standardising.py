@@ -7,15 +7,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from engine import Analysis, Points, Role, Scene, SceneClass
+from engine.analysis.nearness import nearness
+from engine.analysis.splitting import cross_validate
 from engine.card import model_card
-from engine.datasets import DATASETS, digits
-from engine.memo import Memo
-from engine.model_text import parse_model
-from engine.nearness import nearness
-from engine.opening import open_file
-from engine.projection import set_axes
-from engine.scene_file import decode_scene, encode_scene
-from engine.splitting import cross_validate
+from engine.core.memo import Memo
+from engine.files.opening import open_file
+from engine.files.scene_file import decode_scene, encode_scene
+from engine.models.text import parse_model
+from engine.scene.datasets import DATASETS, digits
+from engine.scene.projection import set_axes
 
 MEASURING = [
     "knn",

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.networks import edits
 from engine.networks.beliefs import Beliefs
 from engine.networks.examples import NETWORKS

@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.files.network_file import read_network
+from engine.files.scene_file import decode_scene, encode_scene
 from engine.networks import edits
 from engine.networks.beliefs import Beliefs
 from engine.networks.examples import NETWORKS
-from engine.networks.files import read_network
 from engine.networks.layout import WIDTH, arranged, card_height, placed
 from engine.networks.network import Network
 from engine.networks.node import Node
 from engine.networks.routes import routes
-from engine.scene_file import decode_scene, encode_scene
 
 ALARM, FISH = NETWORKS["Burglar alarm"], NETWORKS["Fish"]
 

@@ -12,16 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from engine import limits
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.files.network_file import load_network, write_xmlbif
+from engine.files.scene_file import save_scene
 from engine.networks.beliefs import Beliefs
 from engine.networks.bif import parse_bif
 from engine.networks.examples import NETWORKS
-from engine.networks.files import load_network, write_xmlbif
 from engine.networks.network import Network
 from engine.networks.node import Node
 from engine.networks.xmlbif import format_xmlbif, parse_xmlbif
-from engine.scene_file import save_scene
 
 BIF = """network rain { }
 variable sky { type discrete [ 3 ] { clear, grey, black }; }

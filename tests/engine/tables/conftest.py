@@ -28,4 +28,6 @@ def load(table_of):
 @pytest.fixture
 def in_process(monkeypatch):
     """Spares sound files the start of a child process."""
-    monkeypatch.setattr(reading, "read_apart", lambda reader, *arguments: reader(*arguments))
+    monkeypatch.setattr(
+        reading, "read_in_subprocess", lambda reader, *arguments: reader(*arguments)
+    )

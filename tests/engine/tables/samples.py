@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 from scipy.io import savemat
 
-from bayes_gui.self_test.samples import written, xls
+from bayes_gui.cli.self_test.samples import written, xls
 
 NAMES = ["x", "y", "k"]
 ROWS = [[1.5, 2.25, "a"], [-0.5, 3, "b"], [4, 0.125, "a"], [1.234, 7, "b"]]

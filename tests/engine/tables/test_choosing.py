@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 FISH = "a,b,c,kind\n1.5,2,3,cod\n4.5,5,6,eel\n7.5,8,9,cod\n"
 

@@ -21,10 +21,10 @@ from samples import (
 )
 from scipy.sparse import csc_array
 
-from engine import limits
-from engine.errors import Cancelled, InputError
-from engine.opening import open_file, with_test_file
-from engine.points import Role
+from engine.core import limits
+from engine.core.errors import Cancelled, InputError
+from engine.core.points import Role
+from engine.files.opening import open_file, with_test_file
 from engine.tables import NO_LABEL, choose_columns, read_table, read_text
 
 TABLE = [NAMES, *ROWS]

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import FORMATS, zipped
 
-from engine.errors import InputError
-from engine.opening import open_file
+from engine.core.errors import InputError
+from engine.files.opening import open_file
 from engine.tables import choose_columns, match_columns
 
 PIECES = [*',,;\t \n\n\r"#-?0127', "1.5", "2,5", "1,234", "NA", "inf", "a", "é", "class", "id"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.tables import match_columns
 
 NAMED = "a,b,c,k\n1.5,2,3,0\n4.5,5,6,1\n7.5,8,9,0\n"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.opening import open_file
+from engine.files.opening import open_file
 from engine.tables import choose_columns, match_columns, read_table
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from engine import limits
-from engine.errors import InputError
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.files.table_preview import cell_text
 from engine.tables import read_table
-from engine.tables.preview import cell_text
 
 ROWS = "1.5,2.25,a\n-0.5,3,b\n4,0.125,a\n"
 CLEAN = "x,y,k\n" + ROWS

@@ -1,0 +1,79 @@
+"""What `render` does. Qt is imported only once the input is known to be good."""
+
+import os
+import re
+from argparse import Namespace
+from pathlib import Path
+
+from bayes_gui.cli.inputs import OF_PLANES, open_scene, refuse
+from bayes_gui.cli.outputs import check_output, complain
+from bayes_gui.exports.order import ANIMATION, STILLS, Order, Size
+from engine.core.atomic import write_atomically
+from engine.core.errors import InputError, about_file
+from engine.core.saved import Saved
+from engine.core.wording import parse_number, parse_whole
+from engine.files.animations import FRAMES
+from engine.files.file_kinds import FIGURE
+from engine.lessons.lesson import Lesson
+
+
+def render(options: Namespace) -> int:
+    suffix = Path(options.output).suffix.lower()
+    try:
+        with about_file(options.output):
+            if suffix not in STILLS | ANIMATION:
+                raise InputError("the figure's name must end in .png, .svg, .pdf or .gif")
+            check_output(options.output, FIGURE, options.file, options.test)
+        scene, _ = open_scene(options.file, options)
+        with about_file(options.file):
+            data = _drawn(_order(scene, suffix, options), suffix, options.theme)
+        with about_file(options.output):
+            write_atomically(Path(options.output), data)
+    except InputError as error:
+        return complain(error)
+    return 0
+
+
+def _order(scene: Saved, suffix: str, options: Namespace) -> Order:
+    motion = options.animate
+    if suffix in ANIMATION and not motion:
+        is_whole_lesson = isinstance(scene, Lesson) and options.step is options.sweep is None
+        motion = "lesson" if is_whole_lesson else "prior"
+    if suffix not in ANIMATION:
+        refuse(options, ("animate", "sweep", "frames"), "a still figure; name a .gif")
+    elif motion != "prior":
+        refuse(options, ("sweep",), f"an animation of a {motion}")
+    if motion == "lesson":
+        refuse(options, ("frames", "step", *OF_PLANES), "an animation of a whole lesson")
+    frames = FRAMES if options.frames is None else parse_whole(options.frames)
+    views = () if options.view is None else options.view.lower().split(",")
+    return Order(
+        scene,
+        tuple(map(str.strip, views)),
+        _size(options.size),
+        parse_number(options.text_scale),
+        motion,
+        options.sweep,
+        frames,
+        all_features=options.all_features,
+    )
+
+
+def _drawn(order: Order, suffix: str, theme_name: str) -> bytes:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from bayes_gui.exports.making import exported, finished
+    from bayes_gui.style import theme
+    from bayes_gui.window.app import application
+
+    application()
+    if theme_name != theme.look.theme:
+        theme.use(theme.look._replace(theme=theme_name))
+    return finished(exported(order, suffix))
+
+
+def _size(text: str | None) -> Size | None:
+    if text is None:
+        return None
+    if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)):
+        raise InputError(f"--size takes a width and a height, as in 1600x1200, not “{text}”")
+    return int(sides[1]), int(sides[2])

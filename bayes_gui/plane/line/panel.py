@@ -1,0 +1,293 @@
+"""The line view: its card, its controls, and its line on the plane."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.legend import Entry, Line
+from bayes_gui.plane.line.dragging import MOVE_THRESHOLD, DraggedPlot
+from bayes_gui.plane.line.following import FollowsPlane
+from bayes_gui.plane.line.plot import CURVES
+from bayes_gui.plane.line.text import TEXT_LINE, lines_for
+from bayes_gui.plane.painting import PlanePainter
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.drawing import pen, stroke
+from bayes_gui.style.theme import em, font
+from bayes_gui.widgets.binding import bound
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import enable, label, menu_button, styled
+from bayes_gui.widgets.layout import Card, boxed, row
+from bayes_gui.widgets.menus import entry, one_of
+from bayes_gui.widgets.number_field import NumberField
+from engine.analysis.analysis import Analysis
+from engine.core.wording import parse_number
+from engine.line.axis import turning_handles, with_line
+from engine.line.section import without_threshold
+from engine.line.sketch import Drawn, draw_line
+from engine.plane.handles import Handle
+from engine.scene.line_view import MOST_CURVES, Curve, LineView
+from engine.scene.scene import Bounds, Scene
+
+HEIGHT, FURTHER_PANE, NARROW = 13.5, 4.0, 48  # in ems
+KINDS = {"projection": "projected on", "slice": "sliced along"}
+SHADINGS = {
+    "none": "No shading",
+    "errors": "Shade errors",
+    "outcomes": "Shade hits, misses, false alarms and correct rejections",
+}
+EXTRAS = {
+    "rug": "Rug of the training points",
+    "histogram": "Histograms of the training points",
+    "evidence": "Evidence p(x), over prior × density",
+    "moments": "Means, variances and d′",
+    "probe": "Bayes' rule at the probe",
+}
+KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
+ALONG_TIP = "The line passes through the probe. Its handles on the plane turn it."
+ONE_FEATURE = "This table has one feature, so there is only one line."
+THRESHOLD_TIP = "Where the decision changes. Drag it on the curves, or type it; empty: least risk."
+
+
+class LinePanel(Card, FollowsPlane):
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.document, self.plot = document, DraggedPlot(document)
+        self._set_height = self.setFixedHeight
+        self.curve = Choice("Curves", "What is drawn. Under Show, curves can be stacked.")
+        self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
+        self.along = Choice("Direction", ALONG_TIP)
+        for choice, width in (self.curve, 10), (self.kind, 8.2), (self.along, 8.6):
+            styled(choice, "quiet").setMaximumWidth(em(width))
+            choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.curve.chosen.connect(lambda curves: self.change(curves=curves))
+        self.kind.chosen.connect(lambda kind: self.change(kind=kind))
+        self.along.chosen.connect(self.look_along)
+        self.angle = self._field("Angle", "In degrees from the first axis.", 1, _turned)
+        self.threshold = self._field(MOVE_THRESHOLD, THRESHOLD_TIP, 0.01, self._cut)
+        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setPlaceholderText("threshold")
+        self.threshold.setFixedWidth(em(5.4))
+        self.angle.setFixedWidth(em(4))
+        self.centre, self.breadth = (
+            self._field(f"Window {part}", "", 0.01, partial(_with_number, f"window_{part}"))
+            for part in ("centre", "width")
+        )
+        self.window_row = boxed(
+            row(None, label("Window at"), self.centre, label("of width"), self.breadth)
+        )
+        self.menu = QMenu(self)
+        self._fill_showing(self.menu)
+        self.shows = menu_button("Show", "Stack curves, and add points or numbers.", self.menu)
+        styled(self.shows, "more")
+        self._lay_out()
+        document.watch(
+            lambda s: (s.view.line, s.axis_names, s.layout, len(s.classes)),
+            lambda _: self._show_settings(),
+        )
+
+    @property
+    def settings(self) -> LineView:
+        return self.document.scene.view.line
+
+    def change(self, **settings: object) -> None:
+        self.document.edit("Line view", with_line, **settings)
+
+    def look_along(self, along: str) -> None:
+        """A drawn line starts where an oblique one was."""
+        drawn = self.plot.drawn
+        if along == "drawn" and drawn and drawn.axis.feature is None:
+            self.change(angle=drawn.axis.angle)
+        self.change(along=along)
+
+    def stack(self, curve: Curve) -> None:
+        """Add a curve or take it away. One stays, and past the most the first gives way."""
+        others = tuple(each for each in self.settings.curves if each != curve)
+        if curve not in self.settings.curves:
+            kept = (*others, curve)[-MOST_CURVES:]
+            self.change(curves=tuple(each for each in CURVES if each in kept))
+        elif others:
+            self.change(curves=others)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        kinds = {"projection": "&Projection", "slice": "&Slice"}
+        one_of(menu, kinds, lambda kind: self.change(kind=kind), lambda: self.settings.kind)
+        menu.addSeparator()
+        directions = _directions(("the first axis", "the second axis"))
+        captions = {along: f"Along {name}" for along, name in directions.items()}
+        one_of(menu, captions, self.look_along, lambda: self.settings.along)
+        menu.addSeparator()
+        self._fill_showing(menu)
+
+    # Frames
+
+    def job(self, stage: Stage) -> Job | None:
+        if stage is Stage.EXTRA:
+            return None
+        return partial(_line, bounds=self.plane.bounds, fine=stage is Stage.SETTLED)
+
+    def show_result(self, result: tuple[Drawn | None, bool] | None) -> None:
+        drawn, is_waiting = result or (None, False)
+        if is_waiting:
+            self.plot.show_sketch(self.plot.sketch, "Fitting along the line…", stale=True)
+        elif drawn is not self.plot.drawn or not drawn or self.plot.is_stale:
+            self.plot.drawn = drawn
+            self.plot.show_sketch(
+                drawn and drawn.sketch, "Nothing to show until a class is fitted."
+            )
+            self._show_numbers(drawn)
+            if drawn and len(panes := drawn.sketch.panes) == len(self.settings.curves) == 1:
+                self.curve.show_value((panes[0].curve,))  # a model with no density has fewer
+
+    # On the plane
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.withdraw()
+
+    def paint_over(self, paint: PlanePainter) -> None:
+        if not (drawn := self._on_plane):
+            return
+        axis, viewport = drawn.axis, paint.viewport
+        lines = [(axis, pen(*_line_style()))]
+        if drawn.thickness:
+            offsets = axis.offset - drawn.thickness / 2, axis.offset + drawn.thickness / 2
+            lines += [(axis._replace(offset=each), pen("accent", 1, 0.5)) for each in offsets]
+        for each, line in lines:
+            if inside := each.chord(viewport.bounds):
+                stroke(paint.painter, viewport.to_pixels(each.points(np.array(inside))), line)
+
+    def handles(self) -> list[Handle]:
+        drawn = self._on_plane
+        return turning_handles(self.document.probe, drawn.axis, self.plane) if drawn else []
+
+    def legend_entries(self) -> list[Entry]:
+        text = f"Line view's {self.settings.kind}"
+        return [Entry(_line_style(), text)] if self._on_plane else []
+
+    @property
+    def _on_plane(self) -> Drawn | None:
+        return self.plot.drawn if self.plot.drawn and self.plot.drawn.is_on_plane else None
+
+    # Controls
+
+    def _field(
+        self, name: str, tip: str, step: float, change: Callable[[Scene, str], Scene]
+    ) -> NumberField:
+        return bound(self.document, NumberField(name, tip, step=step), name, change)
+
+    def _cut(self, scene: Scene, text: str) -> Scene:
+        drawn = self.plot.drawn
+        if not text.strip() or not drawn or not drawn.ratios:
+            return without_threshold(scene)
+        return drawn.ratios.cut_at(scene, parse_number(text))
+
+    def _fill_showing(self, menu: QMenu) -> None:
+        def is_on(extra: str) -> bool:
+            return getattr(self.settings, extra)
+
+        def is_stacked(curve: Curve) -> bool:
+            return curve in self.settings.curves
+
+        def switch(extra: str) -> None:
+            self.change(**{extra: not is_on(extra)})
+
+        for curve, caption in CURVES.items():
+            entry(
+                menu,
+                caption.capitalize(),
+                partial(self.stack, curve),
+                ticked=partial(is_stacked, curve),
+            )
+        menu.addSeparator()
+        one_of(menu, SHADINGS, lambda to: self.change(shading=to), lambda: self.settings.shading)
+        menu.addSeparator()
+        for extra, caption in EXTRAS.items():
+            entry(menu, caption, partial(switch, extra), ticked=partial(is_on, extra))
+        menu.addSeparator()
+        release = partial(self.document.edit, MOVE_THRESHOLD, without_threshold)
+        entry(menu, "Return the threshold to the least risk", release)
+
+    def _lay_out(self) -> None:
+        self._title = label("Line view")
+        self._title.setFont(font(1.08, bold=True))
+        choices = self.curve, self.kind, self.along, self.angle
+        header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.15)
+        for choice in choices[:3]:  # they take their full widths before the gap gets any
+            header.setStretchFactor(choice, choice.maximumWidth())
+        header.setContentsMargins(em(0.55), 0, em(0.55), 0)
+        self.window_row.setContentsMargins(0, 0, em(0.55), em(0.2))
+        self.setAccessibleName("Line view")
+        self.body.setContentsMargins(em(0.3), em(0.45), em(0.3), em(0.3))  # as the plane's
+        self.body.setSpacing(em(0.1))
+        self.add(header, self.plot, self.window_row)
+
+    def _show_settings(self) -> None:
+        scene, line = self.document.scene, self.settings
+        stacked = {line.curves: f"{len(line.curves)} curves"} if len(line.curves) > 1 else {}
+        self.curve.offer({(curve,): caption for curve, caption in CURVES.items()} | stacked)
+        self.curve.show_value(line.curves)
+        self.along.offer(_directions(scene.axis_names))
+        is_flat = scene.layout == "line"
+        self.along.show_value("x" if is_flat else line.along)
+        enable(self.kind, KIND_TIP, unless=ONE_FEATURE if is_flat else "")
+        enable(self.along, ALONG_TIP, unless=ONE_FEATURE if is_flat else "")
+        self.angle.setVisible(line.along in ("fisher", "drawn") and not is_flat)
+        self.window_row.setVisible("labels" in line.curves)
+        self._fit_card()
+
+    def pose(self, ratio: float) -> None:
+        """As part of a figure, it may be taller than its card."""
+        self._set_height = self.setMinimumHeight
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_card()
+
+    def _fit_card(self) -> None:
+        line, classes = self.settings, len(self.document.scene.classes)
+        self._title.setVisible(is_wide := self.width() >= em(NARROW))
+        self.kind.offer({k: text if is_wide else text.split()[0] for k, text in KINDS.items()})
+        self.kind.show_value(line.kind)
+        self.kind.setFixedWidth(em(8.2 if is_wide else 6.5))
+        lines = (line.moments + line.probe) * lines_for(classes, self.width())
+        lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
+        self._set_height(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
+
+    def _show_numbers(self, drawn: Drawn | None) -> None:
+        why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."
+        if bool(why_not) == self.threshold.isEnabled():
+            enable(self.threshold, THRESHOLD_TIP, unless=why_not)
+        if drawn:
+            self.threshold.show_value(drawn.boundary, None if drawn.has_threshold else "")
+            self.angle.show_value(drawn.axis.angle, f"{drawn.axis.angle:.1f}°")
+            for field, value in zip((self.centre, self.breadth), drawn.window or (), strict=False):
+                field.show_value(value)
+
+
+def _line(analysis: Analysis, bounds: Bounds, fine: bool) -> tuple[Drawn | None, bool]:
+    """The flag says that a slow refit waits for the drag to pause."""
+    drawn = draw_line(analysis, bounds, fine=fine)
+    return drawn, not drawn and bool(analysis.fit.present.any())
+
+
+def _directions(axis_names: tuple[str, ...]) -> dict[str, str]:
+    return {
+        "x": axis_names[0],
+        "y": axis_names[1],
+        "fisher": "Fisher's line",
+        "drawn": "a drawn line",
+    }
+
+
+def _line_style() -> Line:
+    return Line("accent", em(1.5) / 10)
+
+
+def _turned(scene: Scene, text: str) -> Scene:
+    return with_line(scene, along="drawn", angle=parse_number(text.replace("°", "")))
+
+
+def _with_number(setting: str, scene: Scene, text: str) -> Scene:
+    return with_line(scene, **{setting: parse_number(text) if text.strip() else None})

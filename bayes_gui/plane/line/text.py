@@ -1,0 +1,60 @@
+"""The line view's words, fitted to the width of its card."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from bayes_gui.style.lettering import Type
+from bayes_gui.style.theme import em
+from engine.line.sketch import Sketch
+from engine.line.words import CLAUSE, DOT
+
+TEXT_LINE = 1.35  # ems
+WORDS = Type(0.92)
+MOST_LINES = 3  # of one detail
+CLASS_WIDTH, OTHER_WIDTH = 18, 31  # ems: about what a detail says of each class, and besides
+
+
+class TextLine(NamedTuple):
+    left: str
+    ink: str = "ink"
+    right: str = ""
+
+
+def lines_for(classes: int, width: int) -> int:
+    """The room to leave for a detail. It ignores the numbers, so that the card holds still."""
+    return min(MOST_LINES, em(CLASS_WIDTH * classes + OTHER_WIDTH) // max(width, 1) + 1)
+
+
+def set_text(sketch: Sketch | None, width: int) -> list[TextLine]:
+    """The caption's first clause always shows, since it says whose numbers these are."""
+    if not sketch:
+        return []
+    clauses, score = sketch.caption.split(CLAUSE), sketch.score
+    if WORDS.width(clauses[0] + score) + em() > width:
+        score = score.rpartition(DOT)[2]  # the boundary's place gives way
+    if WORDS.width(clauses[0] + score) + em() > width:
+        score = ""  # a number without its label would mislead
+    while clauses[1:] and WORDS.width(CLAUSE.join(clauses) + score) + em() > width:
+        clauses.pop()
+    text = [TextLine(WORDS.cut(CLAUSE.join(clauses), width), "muted", score)]
+    for detail in sketch.details:
+        first, *parts = detail.split(DOT)
+        lines = [first]
+        for part in parts:
+            joined = lines[-1] + DOT + part
+            if WORDS.width(joined) <= width or len(lines) == MOST_LINES:
+                lines[-1] = joined
+            else:
+                lines.append(part)
+        text += [TextLine(WORDS.cut(line, width)) for line in lines]
+    return text
+
+
+def paint_text(painter: QPainter, text: list[TextLine], corner: QPointF, width: int) -> None:
+    for index, (left, ink, right) in enumerate(text):
+        x, y = corner.x(), corner.y() + index * em(TEXT_LINE) + em(0.58)
+        WORDS.write(painter, left, ink, x, y)
+        if right:
+            WORDS.write(painter, right, "ink", x + width, y, "right")

@@ -1,0 +1,165 @@
+"""Every score with its interval, and the held-out split."""
+
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
+from bayes_gui.state.work import same_work
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.widgets.binding import bound
+from bayes_gui.widgets.controls import button, label
+from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.readout import Cell
+from bayes_gui.widgets.task import Task
+from engine.analysis.analysis import Analysis
+from engine.analysis.scoreboard import columns, figures_on
+from engine.analysis.sources import ROLES, SLOW, TITLES, Source
+from engine.analysis.splitting import cross_validate, held_out_shares, split
+from engine.core.points import Role
+from engine.core.progress import Progress
+from engine.core.wording import parse_number
+from engine.scene.scene import Scene
+
+ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
+
+
+class Table(NamedTuple):
+    scene: Scene
+    rows: dict[str, Row | None]  # None for a score that is still to come
+
+
+class AllScoresPanel(QWidget):
+    """The slow scores are greyed until they catch up. Those on all features come on request."""
+
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.document = document
+        self.table = ScoreTable("All scores", row_height=1.5)
+        self._shown: Table | None = None
+        self._last: dict[str, Row] = {}
+        self._on_all: tuple[Scene, list[Row]] | None = None
+        self.fitting = Task(self, must_wait=lambda: False)
+        self.fitting.failed.connect(document.refused)
+        self.fitting.changed.connect(self._show_button)
+        self.fitting.end_with_application()
+        self.destroyed.connect(partial(_abandon, self.fitting))
+        self.all_features = button("Fit all features", ALL_FEATURES, self._fit_or_stop)
+        self.shares = {
+            role: bound(
+                document,
+                NumberField(
+                    f"{role!s} share",
+                    f"The share of each class to hold out for {role!s}.",
+                    step=0.01,
+                    low=0,
+                    high=0.95,
+                ),
+                "Split points",
+                partial(_with_share, role),
+            )
+            for role in (Role.TEST, Role.VALIDATION)
+        }
+        test, validation = self.shares.values()
+        holding = row(
+            label("Hold out", muted=True),
+            test,
+            label("to test and", muted=True),
+            validation,
+            label("to validate", muted=True),
+            None,
+            self.all_features,
+        )
+        self.setLayout(column(self.table, None, holding))
+
+    def job(self, stage: Stage) -> Job | None:
+        return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
+
+    def show_result(self, table: Table | None) -> None:
+        self._shown = table
+        self._show_button()
+        if not table:
+            self.table.show_fitted([])
+            return
+        self._last = {
+            key: each or self._last[key]._replace(ink="faint")
+            for key, each in table.rows.items()
+            if each or key in self._last
+        }
+        if self._on_all and not same_work(self._on_all[0], table.scene):
+            self._on_all = None
+            self.fitting.cancel()
+        rows = [*self._last.values(), *(self._on_all[1] if self._on_all else ())]
+        texts = columns([each.figures for each in rows], table.scene.loss_rows)
+        self.table.show_fitted([[Cell(""), *headings(texts)], *body(rows, texts)])
+        for role, share in held_out_shares(table.scene).items():
+            self.shares[role].show_value(share, f"{share:.0%}")
+
+    def _fit_or_stop(self) -> None:
+        if self.fitting.is_busy:
+            self.fitting.cancel()
+            return
+        scene = self.document.scene
+        self._on_all = scene, []
+        self.fitting.start(
+            "Fitting all features", partial(_on_all_features, scene), partial(self._take, scene)
+        )
+
+    def _take(self, scene: Scene, rows: list[Row]) -> None:
+        self._on_all = scene, rows
+        self.show_result(self._shown)
+        self.table.scrollToBottom()
+
+    def _show_button(self) -> None:
+        scene = self.document.scene
+        has_more = scene.measured > 2 and not scene.model.plane_only and scene.layout != "line"
+        self.all_features.setVisible(has_more)
+        self.all_features.setText(
+            "Stop fitting" if self.fitting.is_busy else f"Fit all {scene.measured:,} features"
+        )
+
+
+def _abandon(task: Task) -> None:
+    """Stop a task's thread without touching Qt, whose objects are being destroyed."""
+    task.meter.is_cancelled = True
+
+
+def _with_share(role: Role, scene: Scene, text: str) -> Scene:
+    """30, 30% and 0.3 all mean the same. Validation, typed second, gives way to the test share."""
+    share = parse_number(text)
+    share = share / 100 if share >= 1 and "%" not in text else share
+    if role is Role.VALIDATION:
+        return split(scene, validation=share)
+    validation = held_out_shares(scene)[Role.VALIDATION]
+    return split(scene, share, validation if share + validation < 1 else 0)
+
+
+def _table(analysis: Analysis, precise: bool) -> Table:
+    rows: dict[str, Row | None] = {}
+    for source in TITLES:
+        if source in SLOW and not precise:
+            rows[source] = None
+        elif figures := figures_on(analysis, source, precise):
+            rows[source] = Row(_title(analysis, source), MEANINGS[source], figures)
+    return Table(analysis.scene, rows | {each.title: each for each in best_rows(analysis, precise)})
+
+
+def _title(analysis: Analysis, source: Source) -> str:
+    if source != "cross_validated" or not (folds := cross_validate(analysis)):
+        return TITLES[source]
+    method = folds.method
+    return f"{TITLES[source]}, {method}" if "fold" in method else method.capitalize()
+
+
+def _on_all_features(scene: Scene, progress: Progress) -> list[Row]:
+    analysis = Analysis(replace(scene, start=None), all_features=True, progress=progress)
+    sources: tuple[Source, ...] = (*ROLES, "cross_validated")
+    return [
+        Row(f"{TITLES[source]}, on all {scene.measured:,} features", ALL_FEATURES, figures)
+        for source in sources
+        if (figures := figures_on(analysis, source))
+    ]

@@ -1,0 +1,147 @@
+"""The table of points, linked to the selection, and the names of the axes."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from bayes_gui.plane.document import NO_ROWS, PlaneDocument
+from bayes_gui.plane.panels.point_table import CHOICES, PointTable
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.item_model import Index, Roles
+from bayes_gui.widgets.layout import column, row
+from engine.core.arrays import Integers
+from engine.scene import edits
+
+MOST_RUNS = 2000  # Qt compares every run of selected rows with every other
+
+
+class RowNumbers(QHeaderView):
+    """Qt would measure hundreds of rows at every layout, even while the table is hidden."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical, sectionsClickable=True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(str(self.count())) + em(1.8), 0)
+
+
+class PointsPanel(QWidget):
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.document = document
+        self.table = QTableView(showGrid=False, wordWrap=False)
+        self.table.setAccessibleName("Points")
+        self.table.setAlternatingRowColors(True)
+        self.table.setVerticalHeader(RowNumbers())
+        self.table.setModel(model := PointTable(document))
+        model.setParent(self)
+        self.table.setItemDelegate(ChoiceDelegate(self))
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.verticalHeader().setDefaultSectionSize(em(1.9))
+        self.table.horizontalHeader().setDefaultSectionSize(em(7.6))
+        for header in self.table.horizontalHeader(), self.table.verticalHeader():
+            header.setHighlightSections(False)
+        self._is_mirroring = False
+        self.table.selectionModel().selectionChanged.connect(self._select_on_plane)
+        document.picked.connect(self._select_in_table)
+        model.modelReset.connect(self._select_in_table)
+
+        self.names = [
+            described(QLineEdit(), f"Name of the {side} axis")
+            for side in ("horizontal", "vertical")
+        ]
+        captions = label("Horizontal axis", muted=True), label("Vertical axis", muted=True)
+        for axis, name in enumerate(self.names):
+            name.setFixedWidth(em(11))
+            name.editingFinished.connect(partial(self._rename, axis))
+        self.add_button = button(
+            "+ Point", "Add a point of the current class at the probe.", self._add
+        )
+        sides = column(
+            captions[0], self.names[0], captions[1], self.names[1], None, self.add_button
+        )
+        self.setLayout(row(self.table, sides, spacing=1))
+        document.watch(lambda scene: scene.axis_names, lambda _: self._show_names())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._select_in_table()
+
+    def _add(self) -> None:
+        document = self.document
+        place = np.array([document.probe])
+        if document.edit("Add point", edits.add_points, place, document.current_class):
+            document.select(np.array([len(document.scene.points) - 1]))
+
+    def _rename(self, axis: int) -> None:
+        feature = self.document.scene.axes[axis]
+        self.document.edit("Rename axis", edits.rename_feature, feature, self.names[axis].text())
+        self._show_names()
+
+    def _show_names(self) -> None:
+        for field, name in zip(self.names, self.document.scene.axis_names, strict=True):
+            field.setText(name)
+
+    def _select_on_plane(self) -> None:
+        if not self._is_mirroring:
+            runs = [
+                np.arange(run.top(), run.bottom() + 1)
+                for run in self.table.selectionModel().selection().toList()
+            ]
+            self._is_mirroring = True
+            self.document.select(np.unique(np.concatenate([NO_ROWS, *runs])))
+            self._is_mirroring = False
+
+    def _select_in_table(self) -> None:
+        if self._is_mirroring or not self.isVisible():
+            return
+        model, rows, selection = self.table.model(), self.document.selection, QItemSelection()
+        for first, last in _runs(rows)[:MOST_RUNS]:
+            selection.select(model.index(first, 0), model.index(last, model.columnCount() - 1))
+        self._is_mirroring = True
+        self.table.selectionModel().clearSelection()
+        self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+        self._is_mirroring = False
+        if len(rows):
+            self.table.scrollTo(model.index(int(rows[0]), 0))
+
+
+def _runs(rows: Integers) -> list[list[int]]:
+    """The first and the last of each run of consecutive rows."""
+    starts, ends = np.diff(rows, prepend=-2) > 1, np.diff(rows, append=np.inf) > 1
+    return np.stack([rows[starts], rows[ends]], axis=1).tolist()
+
+
+class ChoiceDelegate(QStyledItemDelegate):
+    """Edits a class or a role from a list."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if not (names := index.data(CHOICES)):
+            return super().createEditor(parent, option, index)
+        choice = Choice("Choice", "", dict(enumerate(names)))
+        choice.setParent(parent)
+        choice.chosen.connect(lambda _: self.commitData.emit(choice))
+        return choice
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if isinstance(editor, Choice):
+            editor.show_value(index.data(Roles.EditRole))
+        else:
+            super().setEditorData(editor, index)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, Choice):
+            model.setData(index, editor.currentIndex())
+        else:
+            super().setModelData(editor, model, index)

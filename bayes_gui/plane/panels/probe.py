@@ -1,0 +1,167 @@
+"""The probe's card, and what it draws on the plane."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, qGray
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.overlay import Overlay
+from bayes_gui.plane.painting import PlanePainter
+from bayes_gui.plane.panels.probe_working import Working, working
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.drawing import pen, stroke
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.theme import colour, em, font
+from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled, tooltip
+from bayes_gui.widgets.layout import Card, column
+from bayes_gui.widgets.menus import entry, one_of
+from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.readout import Readout, heading
+from engine.analysis.nearness import Nearness
+from engine.core.errors import InputError
+from engine.core.wording import parse_number
+from engine.scene import edits
+
+TABLES = {
+    "product": "Likelihood times prior",
+    "discriminants": "Discriminants",
+    "distances": "Distances from the means",
+}
+
+
+class ProbePanel(Card, Overlay):
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.document = document
+        self._near: Nearness | None = None
+        self._rows = 0, 0
+        self.options = live_menu("Pro&be", self, self._fill_options)
+        more = menu_button("More", "Mark a feature unobserved, or change the table.", self.options)
+        self.place = [
+            NumberField(f"Probe {axis}", f"The probe's {axis}; ? if it is not observed.")
+            for axis in "xy"
+        ]
+        self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
+        self.bayes = Readout("Bayes’ rule", (0,), row_height=1.55, most_rows=6)
+        self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
+        self.risks = Readout("Risks", (7.9, 0), row_height=1.55, most_rows=5)
+        self.verdict, self.filled_in = Verdict(), label(muted=True)
+        self.filled_in.setMinimumWidth(1)
+        self.filled_in.hide()
+        self._rule = styled(QFrame(), "rule")
+        self._rule.setFixedHeight(1)
+        tables = column(self.bayes, self.notes, spacing=0)
+        self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, spacing=0.3)
+        for axis, field in enumerate(self.place):
+            field.entered.connect(partial(self._move, axis))
+        document.watch(
+            lambda s: (s.view.probe, s.view.bounds, s.unobserved, s.layout), self._show_place
+        )
+
+    def set_unobserved(self, axis: int, unobserved: bool) -> None:
+        self.document.edit("Change what is observed", edits.set_unobserved, axis, unobserved)
+
+    def job(self, stage: Stage) -> Job | None:
+        return working if stage is Stage.LIVE else None
+
+    def show_result(self, result: Working | None) -> None:
+        result = result or Working("No model yet", "faint")
+        self._near = result.near
+        self.bayes.widths = result.bayes.widths
+        self.bayes.show_cells(result.bayes.cells)
+        self.notes.show_cells([[heading(note)] for note in result.bayes.notes])
+        self.risks.show_cells(list(result.risks))
+        for part in self._rule, self.risks:
+            part.setVisible(bool(result.risks))
+        if result.rows != self._rows:  # otherwise they stay where the user has scrolled them
+            self._rows = result.rows
+            for table, row in zip((self.bayes, self.risks), result.rows, strict=True):
+                table.scrollTo(table.model().index(row, 0))
+        self.verdict.show_text(result.verdict, result.ink)
+        self.filled_in.setText(result.filled_in)
+        self.filled_in.setVisible(bool(result.filled_in))
+
+    def paint_over(self, paint: PlanePainter) -> None:
+        scene, to_pixels = self.document.scene, paint.viewport.to_pixels
+        inks = dict(enumerate(each.colour for each in scene.classes))
+        for owner, ball in self._near.balls if self._near else ():
+            ink = "ink" if owner is None else inks.get(owner, "ink")
+            stroke(paint.painter, to_pixels(ball), pen(ink, em(1.1) / 10, 0.8))
+        for owner, end in self._near.spokes if self._near else ():
+            spoke = to_pixels(np.stack([np.array(self.document.probe), end]))
+            stroke(paint.painter, spoke, pen(inks.get(owner, "ink"), em(1.4) / 10))
+        for axis in np.flatnonzero(scene.unobserved):  # the probe could be anywhere along it
+            ends = np.repeat([to_pixels(self.document.probe)], 2, axis=0)
+            ends[:, axis] = 0, paint.viewport[4 + axis]
+            stroke(paint.painter, ends, pen("ink", em(1.2) / 10, 0.7, (1, 2)))
+
+    def _fill_options(self, menu: QMenu) -> None:
+        document, scene = self.document, self.document.scene
+        for axis, name in enumerate(scene.axis_names[: 1 if scene.layout == "line" else 2]):
+            is_hidden = scene.unobserved[axis]
+            act = partial(self.set_unobserved, axis, not is_hidden)
+            entry(
+                menu, f"“{menu_text(name)}” is not observed", act, ticked=partial(bool, is_hidden)
+            )
+        menu.addSeparator()
+        one_of(
+            menu,
+            TABLES,
+            lambda table: document.look(probe_table=table),
+            lambda: scene.view.probe_table,
+        )
+
+    def _show_place(self, _: object) -> None:
+        scene = self.document.scene
+        parts = self.place, self.document.probe, scene.view.bounds or (), scene.unobserved
+        for field, value, (low, high), is_hidden in zip(*parts, strict=False):
+            field.step = 10 ** math.floor(math.log10(high - low) - 1.5)
+            field.show_value(value, "?" if is_hidden else None)
+        self.place[1].setVisible(scene.layout != "line")
+
+    def _move(self, axis: int, text: str) -> None:
+        place, is_hidden = list(self.document.probe), text.strip() in ("", "?")
+        try:
+            place[axis] = place[axis] if is_hidden else parse_number(text)
+        except InputError as error:
+            self.document.refused.emit(str(error))
+            return
+        self.set_unobserved(axis, is_hidden)
+        self.document.look(probe=tuple(place))
+
+
+class Verdict(QWidget):
+    """The action, on its own colour."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Action at the probe")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.text, self._ink = "", "faint"
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(10), em(2.2))
+
+    def show_text(self, text: str, ink: str) -> None:
+        if (text, ink) != (self.text, self._ink):
+            self.text, self._ink = text, ink
+            self.setToolTip(tooltip(text))
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paper = colour(self._ink)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(paper)
+            painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
+            painter.setPen(
+                Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
+            )
+            painter.setFont(font(bold=True))
+            text = elided(painter.fontMetrics(), self.text, self.width() - em())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)

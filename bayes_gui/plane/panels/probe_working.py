@@ -1,0 +1,223 @@
+"""Bayes' rule at the probe, as tables of text. It runs on the worker."""
+
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.widgets.readout import (
+    Cell,
+    class_cell,
+    heading,
+    number_cell,
+    number_heading,
+    wrapped,
+)
+from engine.analysis.analysis import Analysis
+from engine.analysis.nearness import Nearness, nearness
+from engine.core import rounding
+from engine.core.arrays import Floats, Integers, log
+from engine.core.rounding import from_log, trimmed, written
+from engine.core.wording import fixed
+from engine.decision.probe import Probe
+from engine.decision.rule import Rule
+from engine.decision.working import MOST_LOG_EVIDENCE, products, risk_terms
+from engine.scene.scene import Scene, SceneClass
+
+PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.6, 3.4, 4.4, 4.5), (0, 4.4, 4.2, 3.8, 4.5)  # ems
+RISK_LETTERS = 28  # on one line
+SOFTMAX = "posterior = exp g ÷ the sum of exp g"
+
+Column = list[Cell]
+
+
+class Table(NamedTuple):
+    cells: list[list[Cell]]
+    widths: tuple[float, ...]
+    notes: list[str]  # the step from the table to the posterior, and what its headings mean
+
+
+class Working(NamedTuple):
+    verdict: str
+    ink: str
+    bayes: Table = Table([], PRODUCT_WIDTHS, [])
+    risks: Sequence[list[Cell]] = ()  # none under the 0-1 loss, where the likeliest risks least
+    filled_in: str = ""  # what the mean in place of an unobserved feature would have said
+    near: Nearness | None = None
+    rows: tuple[int, int] = 0, 0  # of the likeliest class in one table, and the action in the other
+
+
+class Steps(NamedTuple):
+    """What leads to the posterior."""
+
+    columns: list[Column]
+    notes: list[str]
+    widths: tuple[float, ...] = PRODUCT_WIDTHS
+
+
+def working(analysis: Analysis) -> Working | None:
+    scene, memo, rule = analysis.scene, analysis.memo, analysis.bayes_rule
+    if not (place := scene.view.probe) or not analysis.fit.present.any():
+        return None
+    probe, near = analysis.probe(place), nearness(analysis, place)
+    # A model that is not corrected for the priors keeps the proportions that it was fitted to.
+    prior = "prior" if _are_equal(probe.priors, analysis.priors) else "share"
+    numbers = near and near._replace(spokes=[], balls=[])
+    model = numbers, analysis.has_density, analysis.training.sample.counts
+    table = memo(
+        "probe's table", _table, probe, scene.classes, scene.view.probe_table, prior, *model
+    )
+    risks, chosen = memo("probe's risks", _risks, probe, rule, scene.actions)
+    return Working(
+        verdict_of(scene, probe, by_threshold=analysis.cut is not None),
+        (*scene.action_colours, "muted")[probe.action],
+        table,
+        risks,
+        _filled_in(analysis, place),
+        near,
+        (1 + probe.likeliest, chosen),
+    )
+
+
+def _table(
+    probe: Probe,
+    classes: tuple[SceneClass, ...],
+    wanted: str,
+    prior: str,
+    near: Nearness | None,
+    has_density: bool,
+    sizes: Integers,
+) -> Table:
+    is_extreme = has_density and MOST_LOG_EVIDENCE < abs(probe.log_evidence) < math.inf
+    if wanted == "discriminants" or (is_extreme and not near):
+        steps = _discriminants(probe, prior, has_density)
+    elif near and near.votes is not None:
+        steps = _votes(probe, prior, near.votes.tolist(), sizes.tolist())
+    elif near and near.distances is not None and near.straight is not None:
+        steps = _distances(probe, near.distances, near.straight)
+    else:
+        steps = _likelihoods(probe, prior, has_density)
+    if probe.log_evidence == -math.inf:
+        steps.notes[0] = f"No class could be here, so posterior = {prior}"
+    if prior == "share":
+        steps.notes.append("Training shares are used, not your priors")
+    names = [Cell(""), *map(class_cell, classes)]
+    posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
+    rows = zip(names, *steps.columns, [number_heading("posterior"), *posterior], strict=True)
+    return Table(list(map(list, rows)), steps.widths, steps.notes)
+
+
+def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:
+    """The rows of the risks, and the number of the chosen action's last row."""
+    rows: list[list[Cell]] = []
+    posterior, chosen = probe.rounded_posterior, 0
+    for action in () if rule.names_likeliest else rule.options.tolist():
+        terms = risk_terms(rule.loss[action].tolist(), posterior, probe.risks[action])
+        rows += risk_rows(actions[action], *terms, is_chosen=action == probe.action)
+        chosen = len(rows) - 1 if action == probe.action else chosen
+    return rows, chosen
+
+
+def _are_equal(first: Floats, second: Floats) -> bool:
+    return bool((abs(first - second) <= 1e-9 * second).all())
+
+
+def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Steps:
+    logs = probe.log_likelihoods
+    if not has_density and np.isfinite(logs.max()):
+        logs = logs - logs.max()
+    table = products(list(map(from_log, logs)), probe.exact_priors, probe.rounded_posterior)
+    first, product = ("likelihood", "joint") if has_density else ("ratio", "weight")
+    columns = [
+        _column(first, table.likelihoods),
+        _column(f"× {prior}", table.priors),
+        _column(f"= {product}", table.joints),
+    ]
+    notes = [f"posterior = {product} ÷ their sum, {table.total}"]
+    return Steps(columns, notes if has_density else [*notes, "ratio: likelihood ÷ the largest one"])
+
+
+def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> Steps:
+    """The posterior is proportional to votes ÷ N × prior: the plain vote if priors are counted."""
+    exact, posterior = list(map(Decimal, votes)), probe.rounded_posterior
+    if _are_equal(probe.priors, np.divide(sizes, sum(sizes))):
+        shown, total = rounding.parts(exact, posterior)
+        note = f"posterior = votes ÷ their sum, {trimmed(total)}"
+        return Steps([_column("votes", map(trimmed, shown))], [note], (0, 5.5))
+    table = products(exact, probe.exact_priors, posterior, [size or 1 for size in sizes])
+    shares = (f"{k} ÷ {n}" if n else "0" for k, n in zip(table.likelihoods, sizes, strict=True))
+    columns = [
+        _column("votes ÷ N", shares),
+        _column(f"× {prior}", table.priors),
+        _column("= weight", table.joints),
+    ]
+    notes = [f"posterior = weight ÷ their sum, {table.total}", "N: the class’s training points"]
+    return Steps(columns, notes)
+
+
+def _discriminants(probe: Probe, prior: str, has_density: bool) -> Steps:
+    totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
+    rows = zip(probe.log_likelihoods, log(probe.priors), totals, strict=True)
+    pairs = [rounding.addends([Decimal(a), Decimal(b)], total) for a, b, total in rows]
+    columns = [
+        _column("ln density" if has_density else "relative", (written(a) for a, _ in pairs)),
+        _column(f"+ ln {prior}", (written(b) for _, b in pairs)),
+        _column("= g", map(written, totals)),
+    ]
+    about = [] if has_density else ["relative: ln likelihood + a shared constant"]
+    return Steps(columns, [SOFTMAX, *about], LOG_WIDTHS)
+
+
+def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[float]) -> Steps:
+    totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
+    columns = [
+        _column("distance", map(fixed, distances), "From the class's mean, by the model's metric."),
+        _column("ruler", map(fixed, straight), "The Euclidean distance from the mean."),
+        _column("g", map(written, totals), "The discriminant, whose formula is under Card."),
+    ]
+    return Steps(columns, [SOFTMAX], LOG_WIDTHS)
+
+
+def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:
+    return [number_heading(title, tip), *map(number_cell, texts)]
+
+
+def risk_rows(
+    action: str, terms: Sequence[str], total: str, *, is_chosen: bool
+) -> list[list[Cell]]:
+    """An action's risk, on as many rows as its terms need."""
+    tip = f"The risk of “{action}”: each loss times its posterior."
+    lines = wrapped([*terms, f"= {total}"], len, RISK_LETTERS) if terms else [total]
+    return [
+        [
+            heading("" if k else f"Risk of {action}", tip, left=True),
+            Cell(line, scale=0.95, bold=is_chosen),
+        ]
+        for k, line in enumerate(lines)
+    ]
+
+
+def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str:
+    name, names_class = scene.actions[probe.action], probe.action < len(scene.classes)
+    act = f"Say {name}" if names_class else name[:1].upper() + name[1:]
+    if probe.log_evidence == -math.inf:
+        return f"{act}: no evidence, so priors decide"
+    if probe.tied:
+        return f"A tie. {act}, which is listed first"
+    if not names_class:
+        return f"{act}: any answer would risk more"
+    if by_threshold:
+        return f"{act}, by the threshold"
+    likeliest = scene.names[probe.likeliest]
+    return act if probe.action == probe.likeliest else f"{act}, though {likeliest} is likelier"
+
+
+def _filled_in(analysis: Analysis, place: tuple[float, float]) -> str:
+    if not (filled := analysis.filled_in()):
+        return ""
+    probe, scene = filled.probe(place), analysis.scene
+    names_class = probe.action < len(scene.classes)
+    belief = f" ({written(probe.rounded_posterior[probe.action])})" if names_class else ""
+    return f"Filling in the mean says {scene.actions[probe.action]}{belief}"

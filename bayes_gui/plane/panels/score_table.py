@@ -1,0 +1,106 @@
+"""A table with a row for each thing that a rule is scored on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QResizeEvent
+
+from bayes_gui.style.lettering import Type
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.readout import MARGIN, Cell, Readout, heading
+from engine.analysis.analysis import Analysis
+from engine.analysis.scoreboard import UNDEFINED, WEIGHTED, Column, Figures, floor_rows
+from engine.analysis.sources import floor_of
+
+MEANINGS = {
+    "training": "On the points that the model learnt from, and so optimistic.",
+    "validation": "On points held out for tuning.",
+    "test": "On points that the model has not seen.",
+    "cross_validated": "Each training point, judged by a fit that did not see it.",
+    "true": "This rule on the true distributions.",
+    "if_model_right": "This rule on its own fitted densities. It can lie below the Bayes error.",
+    "Bayes rule": "The rule of least risk on the true distributions. Another rule may err less.",
+    "Least possible": "The Bayes error: no rule errs less on the true distributions.",
+    "Least without reject": "The Bayes error: the least of any rule that always names a class.",
+}
+HEADING_TIPS = {
+    "Wrong": "How many points are given a wrong class.",
+    "Error": "The share of cases that are given a wrong class.",
+    WEIGHTED: "The error if each class were as common as its prior says, however many points it "
+    "has. The columns to the right are at these priors too.",
+    "95% interval": "For the error on its left. Only held-out points give one.",
+    "Rejected": "The share of cases that are given no class.",
+    "Right": "The share of cases that are given their own class.",
+    "If accepted": "The error among the cases that are not rejected.",
+    "Risk": "The mean loss, under the priors in force.",
+}
+WHY_UNDEFINED = "A class whose prior is above 0 has no points here."
+SCALES = 1, 0.94, 0.88, 0.82, 0.76, 0.7  # of the type, tried until the table fits its width
+MOST_GAP = 1.2  # ems between columns
+
+
+class Row(NamedTuple):
+    title: str
+    tip: str
+    figures: Figures
+    ink: str = "ink"
+
+
+def best_rows(analysis: Analysis, precise: bool) -> list[Row]:
+    """What the best rules reach, if the truth is known."""
+    floor = floor_of(analysis, precise)
+    rows = floor_rows(floor, analysis.scene.loss_rows) if floor else {}
+    return [Row(title, MEANINGS[title], figures) for title, figures in rows.items()]
+
+
+def headings(table: Sequence[Column]) -> list[Cell]:
+    return [heading(column.heading, HEADING_TIPS[column.heading]) for column in table]
+
+
+def body(rows: Sequence[Row], table: Sequence[Column]) -> list[list[Cell]]:
+    """The cells of each row. The first error is bold."""
+    lead = next((column for column in table if column.key.endswith("error")), None)
+
+    def cell(column: Column, index: int, ink: str) -> Cell:
+        text = column.texts[index]
+        if text == UNDEFINED:
+            return Cell(text, "muted", 0.8, tip=WHY_UNDEFINED)
+        if column.key in ("wrong", "interval"):
+            return Cell(text, "muted" if ink == "ink" else ink, 0.92)
+        return Cell(text, ink, bold=column is lead and ink == "ink")
+
+    return [
+        [
+            Cell(row.title, row.ink, 0.92, tip=row.tip, left=True),
+            *(cell(column, index, row.ink) for column in table),
+        ]
+        for index, row in enumerate(rows)
+    ]
+
+
+class ScoreTable(Readout):
+    """Each column is as wide as its text, and the type shrinks before a number would be cut."""
+
+    def __init__(self, name: str, row_height: float) -> None:
+        super().__init__(name, (0,), row_height=row_height)
+        self._wanted: list[list[Cell]] = []
+
+    def show_fitted(self, cells: list[list[Cell]]) -> None:
+        self._wanted, room = cells, self.viewport().width()
+        for scale in SCALES:
+            if scale < 1:
+                cells = [[c._replace(scale=c.scale * scale) for c in row] for row in self._wanted]
+            widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+            if sum(widths) <= room:
+                break
+        gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), em(MOST_GAP))
+        self.widths = [0, *(100 * (width + gap) / em(100) for width in widths[1:])]
+        self.show_cells(cells)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_fitted(self._wanted)
+
+
+def _width(cell: Cell) -> int:
+    return int(Type(cell.scale, cell.bold).width(cell.text)) + 2 * MARGIN + 2

@@ -1,0 +1,107 @@
+"""The headline scores."""
+
+from dataclasses import replace
+from functools import partial
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.layout import Card
+from bayes_gui.widgets.readout import Cell, heading
+from engine.analysis.analysis import Analysis
+from engine.analysis.scoreboard import WEIGHTED, Figures, columns, figures_of, figures_on
+from engine.analysis.sources import TITLES, Source, repriced, scores_on
+from engine.models.knn import KnnModel
+from engine.scene.projection import PROJECTIONS
+from engine.scene.scene import Scene
+
+HEADLINE: tuple[Source, ...] = ("training", "validation", "test", "true")
+BRIEF: dict[Source, str] = {"cross_validated": "Left out"}
+COLUMNS = "wrong", "plain_error", "error", "rejected", "risk"
+MOST_LEFT_OUT_LIVE = 3000
+TITLE = Cell("Scores", scale=1.08, bold=True, left=True)
+
+
+class ScoresPanel(Card):
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.setAccessibleName("Scores")
+        self.document = document
+        self.table = ScoreTable("Scores", row_height=1.4)
+        self.body.setContentsMargins(em(0.65), em(0.45), em(0.65), em(0.45))
+        self.add(self.table)
+
+    def job(self, stage: Stage) -> Job | None:
+        if stage is Stage.SETTLED:
+            return None
+        return partial(_cells, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
+
+    def show_result(self, cells: list[list[Cell]] | None) -> None:
+        self.table.show_fitted(cells or [[TITLE]])
+
+
+def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list[Cell]]:
+    rows, loss = _rows(analysis, pinned, precise), analysis.scene.loss_rows
+    if not rows:
+        return [[TITLE, heading("nothing to score yet")]]
+    table = [each for each in columns([row.figures for row in rows], loss) if each.key in COLUMNS]
+    lower = headings(table)
+    if all(cell.text != WEIGHTED for cell in lower):
+        return [[TITLE, *lower], *body(rows, table)]
+    first, _, last = WEIGHTED.rpartition(" ")  # too wide for one line
+    upper = [cell._replace(text=first * (cell.text == WEIGHTED)) for cell in lower]
+    lower = [cell._replace(text=last) if cell.text == WEIGHTED else cell for cell in lower]
+    return [[TITLE, *upper], [Cell(""), *lower], *body(rows, table)]
+
+
+def _rows(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[Row]:
+    known = {
+        source: figures
+        for source in _headline(analysis, precise)
+        if (figures := figures_on(analysis, source, precise, intervals=False))
+    }
+    best = best_rows(analysis, precise)
+    if best and "true" in known:  # a rough integral may stand beside a precise floor
+        risk = max(known["true"].risk or 0.0, best[0].figures.risk or 0.0)
+        known["true"] = replace(known["true"], risk=risk)
+    if len(analysis.scene.actions) > len(analysis.scene.classes):
+        best = best[:1]  # the least error is no floor for a rule that may decline
+    surest = next((s for s in (*HEADLINE[:0:-1], *known) if s in known), None)
+    rows = []
+    for source, figures in known.items():
+        rows.append(Row(BRIEF.get(source, TITLES[source]), MEANINGS[source], figures))
+        if source == surest:
+            rows += _rivals(analysis, pinned, source, precise)
+    return rows + best
+
+
+def _headline(analysis: Analysis, precise: bool) -> tuple[Source, ...]:
+    """A point is its own nearest neighbour, so kNN leads with each point left out."""
+    is_knn = isinstance(analysis.scene.model, KnnModel) and analysis.scene.layout not in PROJECTIONS
+    is_quick = precise or len(analysis.training.sample.labels) <= MOST_LEFT_OUT_LIVE
+    return ("cross_validated", *HEADLINE) if is_knn and is_quick else HEADLINE
+
+
+def _rivals(analysis: Analysis, pinned: Scene | None, source: Source, precise: bool) -> list[Row]:
+    """Other rules, scored on the same source as the row above them."""
+    rows: list[Row] = []
+
+    def add(title: str, tip: str, figures: Figures) -> None:
+        rows.append(Row(f"  {title}", f"{TITLES[source]} scores {tip}.", figures, "muted"))
+
+    filled = analysis.filled_in()
+    if filled and (figures := figures_on(filled, source, precise, intervals=False)):
+        add("filled in", "if the mean is put in place of what is not observed", figures)
+    if not pinned:
+        return rows
+    earlier = analysis.beside("pinned", pinned)
+    then = scores_on(earlier, source, precise)
+    now = then and repriced(then, pinned, analysis)
+    if then and (not now or abs(now.risk - then.risk) + abs(now.error - then.error) > 5e-4):
+        add("pinned, then", "of the pinned rule, at the priors and loss it had", figures_of(then))
+        if now:
+            add("pinned, now", "of the pinned rule, at these priors and loss", figures_of(now))
+    elif figures := figures_on(earlier, source, precise, intervals=False):
+        add("pinned", "of the pinned rule", figures)
+    return rows

@@ -1,0 +1,136 @@
+"""The ROC card: its tabs, and the choice of what the curve detects and on what."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.roc.chart import Chart
+from bayes_gui.plane.roc.curve import RocChart
+from bayes_gui.plane.roc.reading import Reading, read
+from bayes_gui.plane.roc.tabs import CalibrationChart, HistogramChart, PriorChart
+from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import live_menu, menu_button, menu_text, styled
+from bayes_gui.widgets.layout import Card, row
+from bayes_gui.widgets.menus import one_of, switch
+from engine.analysis.analysis import Analysis
+from engine.decision.criteria import Threshold
+from engine.scene.scene import RocTab, Scene
+
+CHARTS: dict[RocTab, type[Chart]] = {
+    "roc": RocChart,
+    "scores": HistogramChart,
+    "calibration": CalibrationChart,
+    "prior": PriorChart,
+}
+SWITCHES = {
+    "roc_together": "Training, test and true curves together",
+    "equal_risk_line": "Equal-risk line",
+    "roc_hull": "Convex hull",
+}
+
+
+class RocPanel(Card):
+    def __init__(self, document: PlaneDocument) -> None:
+        super().__init__()
+        self.setAccessibleName("ROC")
+        self.document = document
+        self.reading: Reading | None = None
+        captions = {tab: chart.caption for tab, chart in CHARTS.items()}
+        self.tabs = Segmented("Plot", captions, {tab: chart.tip for tab, chart in CHARTS.items()})
+        for tab in self.tabs.buttons.values():
+            styled(tab, "tab")
+        self.tabs.chosen.connect(lambda tab: document.look(roc_tab=tab))
+        self.options = live_menu("&ROC", self, self._fill_options)
+        tip = "What the curve detects, against what, and on which points."
+        self.about = styled(menu_button("ROC options", tip, self.options), "caption")
+        self.charts = {tab: chart(document) for tab, chart in CHARTS.items()}
+        self._stack = QStackedWidget()
+        for chart in self.charts.values():
+            self._stack.addWidget(chart)
+        self.body.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
+        self.add(row(self.tabs, None), self.about, self._stack, spacing=0.1)
+        document.watch(lambda scene: scene.view.roc_tab, self._show_tab)
+
+    @property
+    def chart(self) -> Chart:
+        return self.charts[self.document.scene.view.roc_tab]
+
+    def detect(self, label: int) -> None:
+        """A manual threshold turns round with the ratio, so that the boundary stays."""
+        rule, reading = self.document.scene.rule, self.reading
+        if isinstance(rule, Threshold) and reading and label == reading.negative:
+            rule = Threshold(-rule.log_ratio)
+        self.document.edit("Choose positive class", replace, positive=label, rule=rule)
+
+    def job(self, stage: Stage) -> Job | None:
+        if stage is Stage.SETTLED:
+            return None
+        return partial(_prepared, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
+
+    def show_result(self, result: tuple[Reading, Any] | None) -> None:
+        self.reading, content = result or (None, "")
+        tab = (self.reading or self.document).scene.view.roc_tab
+        self.charts[tab].show_content(self.reading, content)
+        caption = _caption(self.reading) if self.reading else ""
+        if caption != self.about.accessibleDescription():
+            self.about.setAccessibleDescription(caption)
+            metrics, middle = self.about.fontMetrics(), Qt.TextElideMode.ElideMiddle
+            self.about.setText(menu_text(metrics.elidedText(caption, middle, em(20))))
+
+    def _show_tab(self, tab: RocTab) -> None:
+        self.tabs.show_value(tab)
+        self._stack.setCurrentWidget(self.charts[tab])
+
+    def _fill_options(self, menu: QMenu) -> None:
+        document, reading, view = self.document, self.reading, self.document.scene.view
+        names = dict(enumerate(map(menu_text, document.scene.names)))
+        if reading:
+            positive = reading.contrast.positive
+            one_of(menu.addMenu("Detecting"), names, self.detect, lambda: positive)
+            if len(names) > 2:
+                against = {"rest": "The rest", "all": "The rest, with every class's curve"}
+                others = against | {k: name for k, name in names.items() if k != positive}
+                choose = partial(_look, document, "roc_against")
+                one_of(menu.addMenu("Against"), others, choose, lambda: view.roc_against)
+            sources = {each: _on(each).capitalize() for each in reading.sources}
+            one_of(
+                menu.addMenu("On"), sources, partial(_look, document, "roc"), lambda: reading.source
+            )
+        tabs = {tab: chart.caption for tab, chart in CHARTS.items()}
+        one_of(
+            menu.addMenu("Plot"), tabs, partial(_look, document, "roc_tab"), lambda: view.roc_tab
+        )
+        menu.addSeparator()
+        for setting, caption in SWITCHES.items():
+            switch(menu, caption, document, setting)
+
+
+def _look(document: PlaneDocument, setting: str, value: object) -> None:
+    document.look(**{setting: value})
+
+
+def _prepared(analysis: Analysis, pinned: Scene | None, precise: bool) -> tuple[Reading, Any]:
+    reading, view = read(analysis, precise), analysis.scene.view
+    if not reading.curve:
+        return reading, reading.why_not
+    ghost = read(analysis.beside("pinned", replace(pinned, view=view)), precise) if pinned else None
+    return reading, CHARTS[view.roc_tab].prepare(analysis, reading, ghost, precise)
+
+
+def _caption(reading: Reading) -> str:
+    names, (positive, rest) = reading.scene.names, reading.contrast
+    others = np.flatnonzero(rest)
+    against = f" against {names[others[0]] if len(others) == 1 else 'the rest'}"
+    subject = names[positive] + against if len(names) > 2 else f"detecting {names[positive]}"
+    return f"{subject} · {_on(reading.source)}"
+
+
+def _on(source: str) -> str:
+    return "true distributions" if source == "true" else f"{source} points"

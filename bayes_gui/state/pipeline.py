@@ -1,0 +1,137 @@
+"""From each change of the document to a frame in every visible view. GUI thread only."""
+
+import gc
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+
+from bayes_gui.state.document import Document
+from bayes_gui.state.memory import release_memory
+from bayes_gui.state.worker import Analyse, Frame, Job, Request, Stage, Worker
+from engine.core.errors import InputError
+
+QUICK = 0.012  # seconds
+SETTLE_AFTER_MS = 120
+COLLECT_AFTER_MS = 3000
+
+
+class LiveView(Protocol):
+    """A widget that shows something which the engine computes."""
+
+    def job(self, stage: Stage) -> Job | None:
+        """What to compute for this view on the worker, if anything at this stage."""
+
+    def show_result(self, result: Any) -> None:
+        """The result is None if the model cannot be fitted."""
+
+    def isVisible(self) -> bool: ...
+
+    def installEventFilter(self, watcher: QObject, /) -> None: ...
+
+
+class Pipeline(QObject):
+    shown = Signal(object)  # a Frame, once its views have it
+    progressed = Signal(float)
+    _posted = Signal()
+
+    def __init__(self, document: Document[Any], analyse: Analyse) -> None:
+        super().__init__()
+        self.document = document
+        self.is_settled = False
+        self._views: list[LiveView] = []
+        self._latest: Request | None = None
+        self._arrivals: SimpleQueue[Frame] = SimpleQueue()
+        self._is_quick = self._is_awaited = False
+        self._worker = Worker(analyse, self._deliver, self.progressed.emit)
+        self._posted.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        self._soon = self._timer(0, self.refresh)
+        self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
+        # Left to itself the cycle collector could destroy a Qt object on the worker's thread.
+        gc.disable()
+        self._collecting = self._timer(COLLECT_AFTER_MS, release_memory)
+        document.changed.connect(self.refresh)
+
+    def add(self, *views: LiveView) -> None:
+        for view in views:
+            self._views.append(view)
+            view.installEventFilter(self)
+
+    def refresh(self) -> None:
+        self._soon.stop()
+        self._settling.stop()
+        self._submit(Stage.LIVE)
+        if self._is_quick:
+            self._is_awaited = True
+            self._posted.emit()  # Qt handles this before it repaints
+
+    def refresh_soon(self) -> None:
+        self.is_settled, self._latest = False, None
+        self._soon.start()
+
+    def stop(self) -> None:
+        self._views.clear()
+        for timer in self._soon, self._settling:
+            timer.stop()
+        self._worker.stop()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _NEEDS_A_FRAME:
+            self.refresh_soon()
+        return False
+
+    def _submit(self, stage: Stage) -> None:
+        wanted = ((view, view.job(stage)) for view in self._views if view.isVisible())
+        self._latest = Request(self.document.scene, stage, {v: job for v, job in wanted if job})
+        self.is_settled = False
+        self._worker.submit(self._latest)
+
+    def _deliver(self, frame: Frame) -> None:
+        """On the worker's thread."""
+        self._arrivals.put(frame)
+        self._posted.emit()
+
+    def _collect(self) -> None:
+        """While frames are quick, wait for this one: its control is then painted with it, once."""
+        deadline = time.monotonic() + QUICK * self._is_awaited
+        self._is_awaited = False
+        with suppress(Empty):
+            while True:
+                frame = self._arrivals.get(timeout=max(0, deadline - time.monotonic()))
+                if frame.request.stage is Stage.LIVE:
+                    self._is_quick = frame.seconds < QUICK
+                deadline = 0 if frame.request is self._latest else deadline
+                self._show(frame)
+
+    def _show(self, frame: Frame) -> None:
+        request = frame.request
+        if not self._views or (request.stage is not Stage.LIVE and request is not self._latest):
+            return
+        self.document.shown = None if frame.error else frame.analysis
+        for view in request.jobs:
+            view.show_result(frame.results.get(view))
+        if request is self._latest:
+            self.is_settled = request.stage is Stage.EXTRA or frame.error is not None
+            self._collecting.start()
+            if request.stage is Stage.LIVE and not frame.error:
+                self._settling.start()
+            elif not self.is_settled:
+                self._submit(Stage.EXTRA)
+        self.shown.emit(frame)
+        if isinstance(frame.error, InputError):
+            self.document.refused.emit(str(frame.error))
+        elif frame.error:
+            raise frame.error
+
+    def _timer(self, milliseconds: int, slot: Callable[[], object]) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(lambda: slot())
+        return timer
+
+
+_NEEDS_A_FRAME = frozenset(
+    {QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange}
+)

@@ -1,0 +1,1 @@
+"""Colours, type and markers, and the calls that paint them."""

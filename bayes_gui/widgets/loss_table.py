@@ -1,0 +1,65 @@
+"""The loss matrix, labelled in words. Its first row and first column are the labels."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from bayes_gui.style.theme import colour, font
+from bayes_gui.widgets.controls import tooltip
+from bayes_gui.widgets.item_model import Roles, SceneTable, editable
+from engine.core.wording import fraction, parse_number
+from engine.scene import edits
+from engine.scene.scene import Scene
+
+
+def action_phrase(scene: Scene, action: int) -> str:
+    name = scene.actions[action]
+    return f"say {name}" if action < len(scene.classes) else name
+
+
+class LossTable(SceneTable[Scene]):
+    def part(self, scene: Scene) -> object:
+        return scene.loss_rows, scene.actions, scene.action_colours
+
+    def shape(self, scene: Scene) -> tuple[int, int]:
+        return len(scene.actions) + 1, len(scene.classes) + 1
+
+    def cell(self, row: int, column: int) -> dict[int, Any]:
+        scene, centred = self.scene, {Roles.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter}
+        if not row and not column:
+            return {Roles.DisplayRole: "Loss if really", Roles.ForegroundRole: colour("muted")}
+        if not column:
+            phrase = action_phrase(scene, row - 1)
+            cell: dict[int, Any] = {Roles.DisplayRole: phrase, Roles.ToolTipRole: tooltip(phrase)}
+            if len(scene.classes) < row <= len(scene.loss):  # an action that the user named
+                cell |= {
+                    Roles.EditRole: phrase,
+                    Roles.ForegroundRole: colour(scene.action_colours[row - 1]),
+                }
+            return cell
+        truth = scene.classes[column - 1]
+        if not row:
+            return centred | {
+                Roles.DisplayRole: truth.name,
+                Roles.ToolTipRole: tooltip(f"really {truth.name}"),
+                Roles.ForegroundRole: colour(truth.colour),
+                Roles.FontRole: font(0.92, bold=True),
+            }
+        cost = scene.loss_rows[row - 1][column - 1]
+        words = f"{action_phrase(scene, row - 1)}, really {truth.name}"
+        return centred | {
+            Roles.DisplayRole: fraction(cost),
+            Roles.EditRole: editable(cost, fraction(cost)),
+            Roles.UserRole: cost,
+            Roles.ForegroundRole: colour("ink" if cost else "muted"),
+            Roles.AccessibleDescriptionRole: words,
+            Roles.ToolTipRole: tooltip(f"The loss for “{words}”. Type it, or drag sideways."),
+        }
+
+    def entered(self, row: int, column: int, value: Any) -> bool:
+        if not column:
+            return self.document.edit("Rename action", edits.rename_action, row - 1, value)
+        return self.document.edit(
+            "Change loss",
+            lambda scene: edits.set_loss(scene, row - 1, column - 1, parse_number(value)),
+        )

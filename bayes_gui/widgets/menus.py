@@ -1,0 +1,82 @@
+"""Menus: an entry for every action, and with it every shortcut."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+from shiboken6 import isValid
+
+from bayes_gui.state.document import Document
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    """One workspace's menus. Only those in the menu bar answer to their shortcuts."""
+
+    def __init__(self, owner: QWidget) -> None:
+        self._owner = owner
+        self.file, self.edit, self.view = (QMenu(t, owner) for t in ("&File", "&Edit", "&View"))
+        self.all = [self.file, self.edit, self.view]
+
+    def add(self, title: str) -> QMenu:
+        """After those added so far, and before View."""
+        menu = QMenu(title, self._owner)
+        self.all.insert(self.all.index(self.view), menu)
+        return menu
+
+
+def entry(
+    menu: QMenu,
+    text: str,
+    act: Callable[[], object],
+    *keys: str | Key,
+    ticked: Callable[[], bool] | None = None,
+) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    bindings = [
+        QKeySequence.keyBindings(k) if isinstance(k, Key) else [QKeySequence(k)] for k in keys
+    ]
+    action.setShortcuts(
+        list({each.toString(): each for group in bindings for each in group}.values())
+    )
+    if ticked:
+        action.setCheckable(True)
+        action.setChecked(ticked())
+        menu.aboutToShow.connect(partial(_tick, action, ticked))
+    return action
+
+
+def one_of(
+    menu: QMenu,
+    captions: Mapping[Any, str],
+    act: Callable[[Any], object],
+    present: Callable[[], object],
+    keys: Sequence[str] = (),
+) -> list[QAction]:
+    def is_present(value: object) -> bool:
+        return present() == value
+
+    return [
+        entry(
+            menu, caption, partial(act, value), *keys[k : k + 1], ticked=partial(is_present, value)
+        )
+        for k, (value, caption) in enumerate(captions.items())
+    ]
+
+
+def switch(menu: QMenu, text: str, document: Document[Any], setting: str, *keys: str) -> QAction:
+    """An entry for a yes-or-no setting of the view."""
+
+    def is_on() -> bool:
+        return getattr(document.scene.view, setting)
+
+    return entry(menu, text, lambda: document.look(**{setting: not is_on()}), *keys, ticked=is_on)
+
+
+def _tick(action: QAction, ticked: Callable[[], bool]) -> None:
+    if isValid(action):  # a menu that is filled afresh has dropped its old entries
+        action.setChecked(ticked())

@@ -1,0 +1,1 @@
+"""The main window: its frame, files, lessons and recovery."""

@@ -1,0 +1,186 @@
+"""The main window. Each workspace keeps its own document, and is built when first wanted."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from bayes_gui.state.document import Document
+from bayes_gui.state.work import Work
+from bayes_gui.style import theme
+from bayes_gui.widgets.workspace import Workspace, workspace_type
+from bayes_gui.window.appearance import Appearance
+from bayes_gui.window.common_menus import menus_of
+from bayes_gui.window.document_set import DocumentSet
+from bayes_gui.window.files import Files
+from bayes_gui.window.lessons.session import Session
+from bayes_gui.window.shell import Shell
+from engine.core.saved import Saved
+
+if TYPE_CHECKING:
+    from bayes_gui.plane.workspace import PlaneWorkspace
+
+FIRST_HINT = (
+    "Drag a point, a prior or a loss, and watch everything follow.\n"
+    "Lessons has a guided course, and F1 lists the keys."
+)
+
+
+class MainWindow(QMainWindow):
+    arranged = Signal()  # another workspace, step or mode is in front
+    work_changed = Signal()  # `unsaved` may differ
+
+    def __init__(self, scene: Saved | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.work: dict[str, Document[Any]] = {}  # the user's own documents, by kind
+        self.desk = self.own = DocumentSet()
+        self.files, self.session, self.appearance = Files(self), Session(self), Appearance(self)
+        self.is_veiled = self.shows_all = self.is_browsing = False
+        if scene:
+            self.work[scene.kind] = self.own.place(Work(scene, saved=scene))
+        if theme.look != self.appearance.look:
+            theme.use(self.appearance.look)
+        self._build()
+
+    @property
+    def kind(self) -> str:
+        return self.desk.kind
+
+    @property
+    def workspace(self) -> Workspace[Any]:
+        """The one in front."""
+        return self._space(self.kind)
+
+    @property
+    def document(self) -> Document[Any]:
+        return self.workspace.document
+
+    @property
+    def plane(self) -> "PlaneWorkspace":
+        return cast("PlaneWorkspace", self._space("plane"))
+
+    @property
+    def documents(self) -> list[Document[Any]]:
+        return [*self.work.values(), *self.session.desk.documents.values()]
+
+    @property
+    def unsaved(self) -> list[Work[Any]]:
+        """Every piece of work that no file holds. Recovery and all questions go by this list."""
+        return [work for document in self.documents for work in self.unsaved_in(document)]
+
+    def unsaved_in(self, document: Document[Any]) -> list[Work[Any]]:
+        session = self.session
+        present = session.work if document is session.document else document.work
+        works = [None if document is session.step_document else present, *document.set_aside[::-1]]
+        return [work for work in works if work and work.is_modified]
+
+    def follow(self, document: Document[Any]) -> None:
+        document.changed.connect(self.work_changed)
+        document.filed.connect(self.work_changed)
+
+    def bring(self, kind: str) -> Workspace[Any]:
+        """Bring a workspace to the front."""
+        self.desk.kind, self.is_browsing = kind, False
+        self.arrange()
+        return self.workspace
+
+    def arrange(self) -> None:
+        """Show whatever the desk, the lesson and the modes now call for."""
+        space = self.workspace
+        self.shell.show_front(space, self.desk.menus[self.kind])
+        self.arranged.emit()
+        self.work_changed.emit()
+
+    def escape(self) -> None:
+        """Out of the innermost thing: the browser, a drag or a selection, presenter mode."""
+        if self.is_browsing:
+            self.toggle_browser()
+        elif not self.workspace.escape() and self.appearance.is_presenting:
+            self.appearance.toggle_presenting()
+
+    def toggle_browser(self) -> None:
+        self.is_browsing = not self.is_browsing
+        self.arrange()
+
+    def toggle_veil(self) -> None:
+        self.is_veiled = not self.is_veiled
+        self.arrange()
+
+    def toggle_all_panels(self) -> None:
+        self.shows_all = not self.shows_all
+        self.arrange()
+
+    def restyle(self) -> None:
+        """Build every widget again, under the present appearance. The documents stay."""
+        self.files.finish_typing()
+        # First, since old widgets that are hidden or restyled may still ask for their workspace.
+        self.menuBar().clear()
+        self.takeCentralWidget()
+        theme.use(self.appearance.look)
+        for desk in sorted((self.own, self.session.desk), key=lambda desk: desk is self.desk):
+            desk.drop_widgets()
+        if self.session.document:
+            self.session.document.forget_watchers()
+            self.session.watch()
+        self.arranged.disconnect()
+        self.shell.deleteLater()
+        self._build()
+
+    def show_remembered(self) -> None:
+        self.appearance.show_window()
+        if not QSettings().contains("greeted"):
+            QSettings().setValue("greeted", True)
+            QTimer.singleShot(400, self, lambda: self.workspace.notice.say_remark(FIRST_HINT))
+
+    def stop(self) -> None:
+        """End the workers."""
+        for space in (*self.own.spaces.values(), *self.session.desk.spaces.values()):
+            space.pipeline.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_quit())
+        if event.isAccepted():
+            self.appearance.remember_window()
+            self.stop()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            # Later, so that a question about unsaved work does not freeze the file manager.
+            QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+    def _build(self) -> None:
+        self.shell = Shell(self)
+        self.setCentralWidget(self.shell)
+        self.arrange()
+        self.workspace.setFocus()
+
+    def _space(self, kind: str) -> Workspace[Any]:
+        desk = self.desk
+        if kind not in desk.spaces:
+            space_type: Any = workspace_type(kind)
+            if kind not in desk.documents:
+                desk.documents[kind] = document = space_type.document_type(space_type.first_scene())
+                if lesson := self.session.lesson:
+                    document.work.title = f"Made during {lesson.title}"
+                else:
+                    self.work[kind] = document
+            desk.spaces[kind] = space = space_type(desk.documents[kind], self.files)
+            desk.menus[kind] = menus_of(space, self)
+            self.shell.add(space)
+            if desk is not self.own:
+                self.shell.add_to_lesson(space)
+                space.document.changed.connect(self.session.keep_scene)
+            self.follow(space.document)
+        return desk.spaces[kind]
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -1,0 +1,59 @@
+"""The strip at the top of the window: workspaces, the tools of the one in front, and undo."""
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
+
+from bayes_gui.state.document import Document
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button, enable, menu_button, styled
+from bayes_gui.widgets.layout import row
+from bayes_gui.widgets.workspace import TITLES
+
+if TYPE_CHECKING:
+    from bayes_gui.window.main_window import MainWindow
+
+TIPS = {
+    "plane": "Classify points in a plane (F6).",
+    "digits": "Classify handwritten digits (F7).",
+    "network": "Build and question a Bayes network (F8).",
+}
+
+
+class TopBar(QFrame):
+    _document: Document[Any]
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self.setObjectName("toolbar")
+        self.tabs = Segmented("Workspace", TITLES, TIPS)
+        for tab in self.tabs.buttons.values():
+            styled(tab, "tab")
+        self.tools = QStackedWidget()
+        self.tools.setMinimumWidth(1)
+        self.tools.setFixedHeight(em(1.85) + 2)
+        self.undo = button("Undo", "", lambda: self._document.undo())
+        self.redo = button("Redo", "", lambda: self._document.redo())
+        self.lessons = button("Lessons", "Browse the lessons (Ctrl+L).", window.toggle_browser)
+        self.lessons.setCheckable(True)
+        is_presenting = window.appearance.is_presenting
+        caption, tip = ("Exit", "Leave") if is_presenting else ("Present", "Enter")
+        self.present = button(
+            caption, f"{tip} presenter mode (F5).", window.appearance.toggle_presenting
+        )
+        self.menu = QMenu(self)  # stands for the menu bar, which presenter mode hides
+        menu = menu_button("Menu", "Every command.", self.menu)
+        buttons = row(self.undo, self.redo, self.lessons, self.present, spacing=0.2)
+        layout = row(menu, self.tabs, self.tools, buttons, spacing=0.9)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(em(0.7), em(0.35), em(0.7), em(0.5))
+        self.setLayout(layout)
+        (self.tabs if is_presenting else menu).hide()
+
+    def show_document(self, document: Document[Any]) -> None:
+        self._document, history = document, document.history
+        self.tabs.show_value(document.scene.kind)
+        for control, steps in (self.undo, history.past), (self.redo, history.future):
+            tip = f"{control.text()}: {steps[-1].name}" if steps else ""
+            enable(control, tip, unless="" if steps else f"Nothing to {control.text().lower()}.")

@@ -1,0 +1,290 @@
+"""The pipeline from a scene to its numbers: fit, log-likelihoods, rule, scores."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.analysis.cross_validation import Unseen, cross_validated
+from engine.analysis.remarks import remarks_on
+from engine.analysis.threshold_choice import chosen_cut
+from engine.core import limits
+from engine.core.arrays import Floats, Integers, Mask
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.points import Points, Role, Sample
+from engine.core.progress import Progress, unwatched
+from engine.core.wording import counted
+from engine.decision.evaluation import Evaluation
+from engine.decision.probe import Probe, work_through
+from engine.decision.roc import Contrast, Roc, one_against_rest, rest_weights
+from engine.decision.rule import Rule
+from engine.decision.scores import Scores
+from engine.decision.thresholds import Cut
+from engine.densities import Density, Gaussian
+from engine.models import DensityFit, Fit, Training
+from engine.models.learner import Learner
+from engine.models.missing import Features, FilledFit
+from engine.models.model import PosteriorModel
+from engine.scene.projection import PROJECTIONS
+from engine.scene.scene import Scene
+
+
+class Analysis:
+    """Everything that follows from one scene, each part computed when it is first asked for.
+
+    Analyses that share a `memo` reuse every stage whose inputs have not changed. The model sees
+    the two features on the axes, or with `all_features` every feature of the table.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        *,
+        all_features: bool = False,
+        memo: Memo | None = None,
+        progress: Progress = unwatched,
+    ) -> None:
+        self.scene = scene
+        self.memo = memo or Memo()
+        self.progress = progress
+        self._selections: dict[Role, tuple[Integers, Sample]] = {}
+        self.columns: Features = scene.axes
+        if all_features and not scene.model.plane_only and scene.layout != "line":
+            first = scene.axes if scene.layout == "features" else ()
+            self.columns = (*first, *(k for k in range(scene.measured) if k not in first))
+        is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
+        hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
+        self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
+
+    def rows(self, role: Role) -> Integers:
+        """The table's row number for each point of `sample(role)`."""
+        return self._selection(role)[0]
+
+    def sample(self, role: Role) -> Sample:
+        return self._selection(role)[1]
+
+    def _selection(self, role: Role) -> tuple[Integers, Sample]:
+        if role not in self._selections:
+            least = 0
+            if role is Role.TRAINING:
+                skips_gaps = self.scene.model.skips_gaps and not self.is_one_dimensional
+                least = 1 if skips_gaps else len(self.columns)
+            self._selections[role] = self._select(role, least)
+        return self._selections[role]
+
+    def _select(self, role: Role, least_known: int) -> tuple[Integers, Sample]:
+        inputs = self.scene.points, role, self.columns, len(self.scene.classes), least_known
+        return self.memo(("sample", role, least_known == 1), Points.select, *inputs)
+
+    @cached_property
+    def complete_sample(self) -> Sample:
+        """The training rows that have no gap."""
+        return self._select(Role.TRAINING, len(self.columns))[1]
+
+    @cached_property
+    def training(self) -> Training:
+        scene = self.scene
+        truths = scene.truths if scene.model.reads_truth else ()
+        recipe = truths, scene.fit_seed, scene.start, scene.pause_at
+        sample, table = self.sample(Role.TRAINING), scene.from_table
+        return Training(sample, scene.names, *recipe, self.memo, self.progress, from_table=table)
+
+    @cached_property
+    def learner(self) -> Learner:
+        return Learner(self.scene.model, self.training, self.observed, self.is_one_dimensional)
+
+    @cached_property
+    def learnt(self) -> Fit:
+        """The fitted model, whichever of its features are then observed."""
+        return self.learner.learn()
+
+    @cached_property
+    def fit(self) -> Fit:
+        """The model as it decides: `learnt`, blind to any feature that is not observed."""
+        return self.learner.blinded(self.learnt)
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.observed) < len(self.columns)
+
+    @property
+    def is_one_dimensional(self) -> bool:
+        """Whether the model learns from the first axis alone."""
+        return self.scene.layout == "line" and not self.scene.model.plane_only
+
+    @property
+    def has_density(self) -> bool:
+        return isinstance(self.learnt, DensityFit)
+
+    @cached_property
+    def fill(self) -> tuple[float | None, ...]:
+        """The overall mean of each feature that is not observed."""
+        values = self.sample(Role.TRAINING).values
+        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        if self.scene.model.reads_truth:
+            pairs = zip(self.priors, self.scene.truths, strict=True)
+            mean = sum((p * _mean_of(truth) for p, truth in pairs if truth), np.zeros(2))
+        return tuple(None if k in self.observed else float(m) for k, m in enumerate(mean))
+
+    def filled_in(self) -> "Analysis | None":
+        """What putting the mean in place of each unobserved feature would say, if any is."""
+        if not self.is_partial or self.scene.layout == "line":
+            return None
+        filled = self.beside("filled in", self.scene, all_features=self.columns != self.scene.axes)
+        filled.learnt = self.learnt
+        filled.fit = filled.memo("fit", FilledFit.of, self.learnt, self.fill)
+        return filled
+
+    def beside(self, name: str, scene: Scene, *, all_features: bool = False) -> "Analysis":
+        """Another analysis on this thread, whose stages are remembered apart under a name."""
+        memo = self.memo(("memo", name), Memo)
+        return Analysis(scene, all_features=all_features, memo=memo, progress=self.progress)
+
+    def fit_on(self, keep: Features) -> Fit:
+        """The model when only some features are seen: its marginal, or lacking one a new fit."""
+        return self.learner.restricted(self.learnt, keep)
+
+    @cached_property
+    def unseen(self) -> Unseen | None:
+        """Each training point's log-likelihoods under a fit that never saw it."""
+        scene, projected = self.scene, None
+        if scene.layout in PROJECTIONS and self.columns == scene.axes:
+            features = scene.points.values[self.rows(Role.TRAINING), : scene.measured]
+            projected = scene.layout, features
+        inputs = self.learner, self.fit, scene.seed, projected
+        return self.memo("cross-validation", cross_validated, *inputs)
+
+    @cached_property
+    def priors(self) -> Floats:
+        """The priors in force. They sum to 1 over the classes that the model has."""
+        return chosen_priors(self.scene, self.sample(Role.TRAINING).counts, self.fit.present)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The priors that scores weigh by. A class with points or a truth occurs, even unlearnt."""
+        scene, occurs = self.scene, self.fit.present
+        if occurs.all() or not occurs.any():
+            return self.priors
+        occurs = occurs | np.isin(range(len(occurs)), scene.points.labels)
+        occurs |= [truth is not None for truth in scene.truths]
+        return chosen_priors(scene, self.sample(Role.TRAINING).counts, occurs)
+
+    @property
+    def scoring_priors(self) -> Floats | None:
+        """The weight of each class in a score on points. None: every point counts alike."""
+        return None if self.scene.priors == "counted" else self.shares
+
+    @cached_property
+    def rule(self) -> Rule:
+        """The rule in force: of minimum risk, unless the scene asks for a threshold."""
+        if not self.cut or self.negative is None:
+            return self.bayes_rule
+        inputs = self.bayes_rule, self.positive, self.negative, self.cut.log_ratio
+        return self.memo("threshold rule", Rule.with_threshold, *inputs)
+
+    @cached_property
+    def cut(self) -> Cut | None:
+        return chosen_cut(self)
+
+    @cached_property
+    def bayes_rule(self) -> Rule:
+        """The minimum-risk rule on this model."""
+        loss = np.array(self.scene.loss_rows, dtype=float)
+        believed = self.priors
+        if isinstance(model := self.scene.model, PosteriorModel) and not model.corrected:
+            counts = self.sample(Role.TRAINING).counts * self.fit.present
+            believed = counts / counts.sum() if counts.any() else believed
+        return self.memo("rule", minimum_risk_rule, believed, loss, self.fit.present)
+
+    def log_likelihoods(self, points: ArrayLike) -> Floats:
+        """ln p(x | class) for points (n, d), as (classes, n). NaN marks a feature as unseen."""
+        return self.learner.log_likelihoods(self.learnt, self.fit, self._checked(points))
+
+    def _checked(self, given: ArrayLike) -> Floats:
+        points = np.asarray(given, dtype=float)
+        if self.scene.layout == "line" and points.shape[1:] == (1,):
+            points = points.repeat(2, axis=1)
+        if points.ndim != 2 or points.shape[1] != len(self.columns):
+            raise InputError(f"each point needs {counted(len(self.columns), 'coordinate')}")
+        limits.check_magnitude(points, "coordinates", gaps=True)
+        return points
+
+    def posterior(self, points: ArrayLike) -> Floats:
+        """P(class | x) for points (n, d), as (n, classes)."""
+        return self.rule.posterior(self.log_likelihoods(points)).T
+
+    def decide(self, points: ArrayLike) -> Integers:
+        """The index into `scene.actions` of the action at each point."""
+        return self.rule.decide(self.log_likelihoods(points)).actions
+
+    def probe(self, point: ArrayLike) -> Probe:
+        points = self._checked(np.array(point, dtype=float).reshape(1, -1))
+        return work_through(self.rule, self._evaluated("probe", points))
+
+    def log_likelihoods_of(self, role: Role) -> Floats:
+        return self._evaluated(role, self.sample(role).values)
+
+    def _evaluated(self, name: object, points: Floats) -> Floats:
+        inputs = self.learner, self.learnt, self.fit, points
+        return self.memo(("log-likelihoods", name), Learner.log_likelihoods, *inputs)
+
+    def evaluation(self, role: Role) -> Evaluation:
+        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.scoring_priors
+        return self.memo(("evaluation", role), Evaluation, *inputs, role != Role.TRAINING)
+
+    def scores(self, role: Role = Role.TRAINING) -> Scores | None:
+        """None where the role's points cannot tell: there are none, or a class has none."""
+        can_tell = self.fit.present.any() and len(self.rows(role))
+        return self.evaluation(role).scores if can_tell else None
+
+    @cached_property
+    def positive(self) -> int:
+        """The class that the ROC detects: the chosen one if the model has it, else the second."""
+        present = np.flatnonzero(self.fit.present).tolist() or [0]
+        chosen = self.scene.positive
+        return chosen if chosen is not None and chosen in present else present[:2][-1]
+
+    @cached_property
+    def negative(self) -> int | None:
+        """The other class, if the model has just two."""
+        others = set(np.flatnonzero(self.fit.present).tolist()) - {self.positive}
+        return others.pop() if len(others) == 1 else None
+
+    def contrast(self, positive: int | None = None, against: int | None = None) -> Contrast:
+        """A class, by default the positive one, against one other or by default the rest."""
+        positive, among = self.positive if positive is None else positive, self.fit.present
+        if against is not None:
+            among = among & (np.arange(len(among)) == against)
+        return Contrast(positive, rest_weights(self.priors, among, positive))
+
+    def roc(self, role: Role = Role.TRAINING, contrast: Contrast | None = None) -> Roc | None:
+        contrast = contrast or self.contrast()
+        inputs = self.log_likelihoods_of(role), self.sample(role), contrast
+        return self.memo(("roc", role, contrast.positive), one_against_rest, *inputs)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        return remarks_on(self)
+
+
+def _mean_of(density: Density) -> Floats:
+    if isinstance(density, Gaussian):
+        return np.array(density.mean)
+    return sum((masses @ points for points, masses, _ in density.nodes(2000)), np.zeros(2))
+
+
+def chosen_priors(scene: Scene, counts: Integers, present: Mask) -> Floats:
+    """The scene's priors, normalised over the classes that are present (all, if none is)."""
+    present = present if present.any() else ~present
+    named = {"counted": counts, "equal": np.ones_like(counts)}
+    weights = present * (named[scene.priors] if isinstance(scene.priors, str) else scene.priors)
+    weights = weights if weights.any() else present
+    return weights / weights.sum()
+
+
+def minimum_risk_rule(priors: Floats, loss: Floats, present: Mask) -> Rule:
+    """A class that is left out is never named."""
+    allowed = np.ones(len(loss), bool)
+    allowed[: len(present)] = present if present.any() else True
+    return Rule(priors, loss, np.flatnonzero(allowed))

@@ -1,0 +1,39 @@
+"""What an analysis says of anything that it left out or mended."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.core.points import Role
+from engine.core.wording import counted
+from engine.decision.criteria import MinimumRisk
+from engine.models.missing import PartialFit
+
+if TYPE_CHECKING:
+    from engine.analysis.analysis import Analysis
+
+
+def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
+    scene, present = analysis.scene, analysis.fit.present
+    lacking = "true distribution" if scene.model.reads_truth else "training points"
+    counts = analysis.sample(Role.TRAINING).counts
+    left_out = np.flatnonzero(~present & (scene.model.reads_truth | (counts == 0)))
+    notes = [f"{scene.names[label]}: no {lacking}, left out" for label in left_out]
+    gaps = np.count_nonzero(scene.points.roles == Role.TRAINING.value)
+    gaps -= len(analysis.rows(Role.TRAINING))
+    if gaps:
+        notes.append(f"{counted(int(gaps), 'training row')} with a missing value left out")
+    if present.any() and not isinstance(scene.priors, str) and not present @ scene.priors:
+        notes.append("every class in the model has prior 0, so they count as equal")
+    if scene.pause_at is not None and scene.model.objective_name:
+        notes.append(f"the fit is held at step {scene.pause_at}")
+    if present.any() and not analysis.cut and not isinstance(scene.rule, MinimumRisk):
+        need = "just two classes" if analysis.negative is None else "points of both classes"
+        notes.append(f"the {scene.rule.title} rule needs {need}, so minimum risk decides")
+    elif analysis.cut and len(scene.actions) > len(scene.classes):
+        notes.append("a threshold always names a class, so the other actions are not taken")
+    if isinstance(fit := analysis.fit, PartialFit) and fit.seen and not analysis.has_density:
+        if any(scene.unobserved) and not scene.model.plane_only:
+            notes.append("this model has no density, so it is refitted on what is observed")
+        notes += fit.seen.notes
+    return tuple(dict.fromkeys((*notes, *analysis.learnt.notes)))

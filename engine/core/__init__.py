@@ -1,0 +1,1 @@
+"""What every layer uses: arrays, points, errors, limits, caching and numbers as text."""

@@ -1,0 +1,86 @@
+"""Bayes' rule, risks and thresholds written out, so that each step can be checked by hand."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from engine.core import rounding
+from engine.core.rounding import Factor, from_log, trimmed, written
+
+MOST_TERMS = 6  # of a risk that is written out
+MOST_LOG_EVIDENCE = 230  # past 1e-100, or 1e100, Bayes' rule reads better in logarithms
+
+
+class Products(NamedTuple):
+    """For each class, likelihood × prior = joint; and each joint ÷ the total is its posterior."""
+
+    likelihoods: list[str]
+    priors: list[str]
+    joints: list[str]
+    total: str
+
+
+def products(
+    likelihoods: Sequence[Decimal],
+    priors: Sequence[Decimal],
+    posterior: Sequence[Decimal],
+    divisors: Sequence[int] = (),
+) -> Products:
+    """The working that leads to a rounded posterior. Each likelihood is divided by any divisor."""
+    rows = list(zip(likelihoods, priors, divisors or [1] * len(priors), strict=True))
+    joints, total = rounding.parts([a / n * prior or Decimal(0) for a, prior, n in rows], posterior)
+    pairs = [
+        rounding.factors(likelihood, prior, joint, divisor)
+        for (likelihood, prior, divisor), joint in zip(rows, joints, strict=True)
+    ]
+    first, second = map(list, zip(*pairs, strict=True))
+    return Products(first, second, list(map(written, joints)), written(total))
+
+
+def risk_terms(
+    costs: Sequence[float], posterior: Sequence[Decimal], risk: float
+) -> tuple[list[str], str]:
+    """The terms of Σ loss × posterior, each with its sign, and the risk that they come to.
+
+    There are no terms where the loss is the same for every class, or where they would be too many.
+    """
+    losses = [Factor.of(Decimal(cost)) for cost in costs]
+    if len(set(costs)) == 1:
+        return [], losses[0].text
+    pairs = [(loss, share) for loss, share in zip(losses, posterior, strict=True) if loss.value]
+    if len(costs) > 3 and sorted(costs) == [0, *[1] * (len(costs) - 1)]:
+        right = posterior[list(costs).index(0)]
+        return ["1", f"− {written(right)}"], written(rounding.to_place(1 - right, -3))
+    by_hand = sum((loss.value * share for loss, share in pairs), Decimal(0))
+    terms = [
+        f"{'−' if loss.value < 0 else '+'} {loss.text.removeprefix('−')} × {written(share)}"
+        for loss, share in pairs
+    ]
+    if len(terms) > 1:
+        terms = [term.replace(" 1 × ", " ") for term in terms]
+    terms[0] = terms[0].removeprefix("+ ").replace("− ", "−")
+    total = written(rounding.result(Decimal(risk), by_hand))
+    return terms if len(terms) <= MOST_TERMS else [], total
+
+
+def threshold_text(log_ratio: float) -> str:
+    """A threshold on the likelihood ratio, as every card shows it."""
+    return trimmed(_threshold(log_ratio))
+
+
+def threshold_factors(log_ratio: float, log_loss_factor: float) -> tuple[str, str]:
+    """The losses' factor and the priors', whose product is the minimum-risk threshold."""
+    losses, priors = from_log(log_loss_factor), from_log(log_ratio - log_loss_factor)
+    return rounding.factors(losses, priors, _threshold(log_ratio))
+
+
+def log_threshold_text(log_ratio: float) -> str:
+    """A threshold on both of its scales: `ln 0.4 = −0.916`."""
+    ratio, exact = _threshold(log_ratio), Decimal(log_ratio)
+    if not rounding.NEGLIGIBLE < ratio < 1 / rounding.NEGLIGIBLE:
+        return f"ln ratio = {written(rounding.significant(exact))}"
+    return f"ln {trimmed(ratio)} = {trimmed(rounding.result(exact, ratio.ln()))}"
+
+
+def _threshold(log_ratio: float) -> Decimal:
+    return rounding.readable(from_log(log_ratio))

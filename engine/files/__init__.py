@@ -1,0 +1,1 @@
+"""Opening and saving scenes, and writing reports and tables."""

@@ -1,0 +1,95 @@
+"""The scenes of an animation: a prior swept to and fro, a fit step by step, or a lesson."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
+from engine.core.saved import Saved
+from engine.core.wording import number
+from engine.lessons.lesson import Lesson
+from engine.scene.edits import set_prior
+
+FRAMES, MOST_FRAMES = 25, 200
+FARTHEST_LOG_ODDS = np.log(49)  # priors run from 0.02 to 0.98
+SWEEP_MS, FIT_STEP_MS, PAUSE_MS = 2400, 200, 600
+GLANCE_MS, WORD_MS, LONGEST_MS = 2000, 250, 60_000
+LEAST_MS = 20  # browsers slow down a frame that asks for less
+NOT_ITERATIVE = "this model is fitted in one go; mixture, logistic and neural take steps"
+
+
+class Shot(NamedTuple):
+    scene: Saved
+    caption: str = ""
+    milliseconds: int = 0
+    lesson: Lesson | None = None  # at the step whose words go with the scene
+    is_answered: bool = False
+
+
+def prior_sweep(analysis: Analysis, name: str | None = None, frames: int = FRAMES) -> list[Shot]:
+    """One class's prior, by default the positive one's, in even steps of its log-odds, which are
+    what moves a boundary. The other classes keep their proportions."""
+    scene, present = analysis.scene, analysis.fit.present
+    if name is not None and name not in scene.names:
+        raise InputError(f"there is no class “{name}”; there are {', '.join(scene.names)}")
+    label = analysis.positive if name is None else scene.names.index(name)
+    if present.sum() < 2 or not present[label]:
+        raise InputError("a sweep needs its class, and one other, to be in the model")
+    others = present & (np.arange(len(present)) != label)
+    shares = (analysis.priors if analysis.priors[others].any() else others * 1.0).tolist()
+    priors = 1 / (1 + np.exp(np.linspace(FARTHEST_LOG_ODDS, -FARTHEST_LOG_ODDS, frames)))
+    shots = [
+        Shot(
+            set_prior(scene, shares, label, prior),
+            f"Prior of {scene.names[label]}: {prior:.3f}",
+            max(LEAST_MS, SWEEP_MS // frames),
+        )
+        for prior in priors.round(3).tolist()
+    ]
+    return _paused_at_ends(shots, PAUSE_MS)
+
+
+def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
+    """From the first guess to the end. Late steps change little, so more of them are skipped."""
+    scene = replace(analysis.scene, start=None, pause_at=None)
+    if not scene.model.objective_name:
+        raise InputError(NOT_ITERATIVE)
+    all_features = analysis.columns != scene.axes
+    objective = analysis.beside("whole fit", scene, all_features=all_features).learnt.objective
+    if not objective:
+        raise InputError("there are no training points to fit")
+    last, count = len(objective) - 1, min(frames, len(objective))
+    skipped = (last + 1 - count) * np.linspace(0, 1, count) ** 3
+    shots = [
+        Shot(
+            replace(scene, pause_at=step if step < last else None),
+            f"Step {step} of {last} · {scene.model.objective_name}: {number(objective[step], 5)}",
+            FIT_STEP_MS,
+        )
+        for step in (np.arange(count) + skipped.astype(int)).tolist()
+    ]
+    return _paused_at_ends(shots, 2 * PAUSE_MS)
+
+
+def lesson_steps(lesson: Lesson) -> list[Shot]:
+    """Each step for as long as it takes to read, and then with its answer if it has one."""
+
+    def reading_time(text: str) -> int:
+        return min(GLANCE_MS + WORD_MS * len(text.split()), LONGEST_MS)
+
+    shots = []
+    for index, step in enumerate(lesson.steps):
+        caption = f"{index + 1}/{len(lesson.steps)}  {step.title or lesson.title}"
+        asking = reading_time(f"{step.text} {step.question}")
+        shots.append(shot := Shot(step.scene, caption, asking, lesson.viewed(step=index)))
+        if step.answer:
+            shots.append(shot._replace(milliseconds=reading_time(step.answer), is_answered=True))
+    return shots
+
+
+def _paused_at_ends(shots: list[Shot], milliseconds: int) -> list[Shot]:
+    for end in 0, -1:
+        shots[end] = shots[end]._replace(milliseconds=milliseconds)
+    return shots

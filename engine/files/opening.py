@@ -1,0 +1,102 @@
+"""From a file of either sort, and the options that go with it, to a scene."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.analysis.transforms import original_names, through_maps
+from engine.core.errors import InputError, about_file
+from engine.core.points import Points, Role
+from engine.core.wording import parse_number
+from engine.files.scene_file import is_scene_file, load_scene
+from engine.scene.projection import refitted, seen_as, set_axes, with_spread
+from engine.scene.scene import Scene, SceneClass, View
+from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
+
+
+class Opened(NamedTuple):
+    scene: Scene
+    notes: tuple[str, ...] = ()  # the reader's remarks
+    label_name: str | None = None  # the table's column that gave the classes
+
+
+def open_file(
+    path: str | Path,
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    sheet: str | None = None,
+) -> Opened:
+    """Open a scene or a table. A column or sheet is given by its name, or its number from 1."""
+    if is_scene_file(path):
+        scene = load_scene(path)
+        with about_file(path):
+            if label is not None:
+                raise InputError("a scene has its classes already, so it takes no label column")
+            if sheet is not None:
+                raise InputError("a scene has no sheets to choose from")
+            return Opened(_on_axes(scene, x, y))
+    with about_file(path):
+        table = read_table(path, Form(sheet))
+        data = choose_columns(table, x, y, label)
+        seen = table.declared.seen if x is y is None else None
+        return Opened(scene_of(data, seen), data.notes, data.label_name)
+
+
+def scene_of(data: Dataset, seen: str | None = None) -> Scene:
+    """`seen` asks for axes or a projection, as `what_is_seen` words them, if they can be had."""
+    points = Points(data.features, data.values, data.labels, data.roles)
+    classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
+    if len(data.axes) == 1:
+        return Scene(classes, with_spread(points), layout="line", view=view, from_table=True)
+    scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view, from_table=True)
+    return seen_as(scene, seen) if seen else scene
+
+
+def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None) -> Opened:
+    """The scene with a table's rows in place of its test points."""
+    with about_file(path):
+        return with_test_table(scene, read_table(path), label_name)
+
+
+def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
+    """The rows pass through the scene's maps, unless they have the mapped features' names."""
+    features, original = scene.points.features[: scene.measured], original_names(scene)
+    renamed = {features[k] for each in scene.maps for k in each.columns} - set(original)
+    is_mapped = bool(renamed) and renamed <= {column.name for column in table.columns}
+    if not scene.maps and not table.has_header and any(name.endswith("′") for name in features):
+        raise InputError("this scene does not record its transform, so the table needs a header")
+    needed = tuple(axis for axis in scene.axes if axis < len(features))
+    names, needed = features if is_mapped else original, needed or (*range(len(features)),)
+    data = match_columns(table, names, needed, scene.names, label_name)
+    values = data.values if is_mapped else through_maps(scene, data.values)
+    made = np.full((len(values), len(scene.points.features) - len(features)), np.nan)
+    points = scene.points.take(scene.points.roles != Role.TEST)
+    points = points.extended(np.hstack([values, made]), data.labels, Role.TEST)
+    return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
+
+
+def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
+    if x is y is None:
+        return scene
+    features = scene.points.features[: scene.measured]
+    known = {str(k + 1): k for k in range(len(features))} | {f: k for k, f in enumerate(features)}
+    for column in x, y:
+        if column is not None and column not in known:
+            raise InputError(f"there is no feature “{column}”; there are {', '.join(features)}")
+    first, second = (known.get(column or "") for column in (x, y))
+    if first is None:
+        first = next((k for k in (*scene.axes, 0, 1) if k < len(features) and k != second), 0)
+    if second is None and scene.layout != "line":
+        second = next(k for k in (*scene.axes[::-1], 0, 1) if k < len(features) and k != first)
+    return set_axes(scene, first, second)
+
+
+def parse_priors(text: str) -> str | tuple[float, ...]:
+    """Read `counted`, `equal`, or weights with commas or colons between them."""
+    if text.lower() in ("counted", "equal"):
+        return text.lower()
+    return tuple(map(parse_number, text.split(":" if ":" in text else ",")))

@@ -1,0 +1,236 @@
+"""The `.bayes` file: a plane, the digits, a network or a lesson, as plain JSON."""
+
+import json
+import math
+import secrets
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import asdict, replace
+
+from engine.core import limits
+from engine.core.atomic import write_atomically
+from engine.core.errors import InputError, about_file, plain
+from engine.core.file_bytes import read_bytes
+from engine.core.points import Points, Role
+from engine.core.saved import Saved
+from engine.digits.scene import DigitsScene
+from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
+from engine.lessons.lesson import MOST_STEPS, Lesson
+from engine.networks.network import Network
+from engine.scene.sampling import draws
+from engine.scene.scene import AffineMap, Index, Layout, Scene
+
+FORMAT = 1
+SUFFIX = ".bayes"
+KINDS: dict[str, type[Saved]] = {each.kind: each for each in (Scene, DigitsScene, Network, Lesson)}
+
+Pairs = tuple[tuple[float | None, float | None], ...]
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+class _Kind(msgspec.Struct):
+    kind: str = "plane"
+
+
+class _ClassPoints(msgspec.Struct):
+    points: Pairs = ()
+    test: Pairs = ()
+    # So many training, test and validation points, drawn from the truth.
+    sample: Annotated[tuple[Index, ...], msgspec.Meta(max_length=3)] = ()
+
+
+class _Step(msgspec.Struct):
+    scene: dict[str, Any] | None = None
+    changes: dict[str, Any] = {}
+    pinned: dict[str, Any] | None = None
+
+
+class _Steps(msgspec.Struct):
+    steps: list[_Step]
+
+
+class _Rows(msgspec.Struct):
+    """The table, and the further rows that a hand-written file lists under each class."""
+
+    classes: list[_ClassPoints]
+    points: StoredPoints | None = None
+    axes: tuple[Index, Index] = (0, 1)
+    layout: Layout = "features"
+    maps: tuple[AffineMap, ...] = ()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the whole table, before any of it is drawn or decoded."""
+        rows = sum(len(each.points) + len(each.test) + sum(each.sample) for each in self.classes)
+        return (rows + self.points.rows, len(self.points.features)) if self.points else (rows, 2)
+
+
+def is_scene_file(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in (SUFFIX, ".json")
+
+
+def load(path: str | Path) -> Saved:
+    """A `.bayes` file of any kind."""
+    with about_file(path):
+        return decode_scene(read_bytes(Path(path)))
+
+
+def load_scene(path: str | Path) -> Scene:
+    """A `.bayes` file that holds a plane."""
+    if isinstance(saved := load(path), Scene):
+        return saved
+    raise InputError(f"{path}: this file's kind is “{saved.kind}”, where a plane is needed")
+
+
+def save_scene(scene: Saved, path: str | Path) -> None:
+    with about_file(path):
+        write_atomically(Path(path), _pieces(scene))
+
+
+def encode_scene(scene: Saved) -> bytes:
+    """Every setting is written, so that a change of defaults alters no saved scene."""
+    return b"".join(_pieces(scene))
+
+
+def decode_scene(data: bytes) -> Saved:
+    try:
+        fields = json.loads(data)
+        msgspec.json.encode(fields)  # refuses half a surrogate pair, which could not be saved again
+        version = msgspec.convert(fields, _Header).format
+        if version != FORMAT:
+            newer = "; a newer Bayes Explorer saved it" if version > FORMAT else ""
+            raise InputError(f"format {version} is not known{newer}")
+        return _saved(_without(fields, "format"))
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+    except (UnicodeDecodeError, RecursionError):
+        raise InputError("this is not a scene file: it must be JSON text in UTF-8") from None
+    except (ValueError, OverflowError) as error:
+        raise InputError(plain(error)) from None
+
+
+def _pieces(scene: Saved) -> Iterator[bytes]:
+    """Large arrays come a little at a time, which needs no memory and lets other threads run."""
+    arrays, mark = [], secrets.token_hex()
+
+    def set_aside(array: Any) -> str:
+        arrays.append(array)
+        return mark
+
+    encode = msgspec.json.Encoder(enc_hook=set_aside).encode
+    fields = {"format": FORMAT, **_fields(scene)}
+    lines = (b'  "%b": %b' % (key.encode(), encode(value)) for key, value in fields.items())
+    *heads, tail = (b"{\n" + b",\n".join(lines) + b"\n}\n").split(mark.encode())
+    for head, array in zip(heads, arrays, strict=True):
+        yield head
+        yield from base64_pieces(array)
+    yield tail
+
+
+def _fields(saved: Saved) -> dict[str, Any]:
+    fields = {"kind": saved.kind, **asdict(saved)}
+    if isinstance(saved, Scene):
+        fields["points"] = stored(fields.pop("points"))  # last, since it is long
+    if isinstance(saved, Lesson):
+        fields["steps"] = [
+            replace(step, scene=_fields(step.scene), pinned=step.pinned and _fields(step.pinned))
+            for step in fields.pop("steps")
+        ]
+    return fields
+
+
+def _saved(fields: Any) -> Saved:
+    kind = msgspec.convert(fields, _Kind).kind
+    if kind not in KINDS:
+        raise InputError(f"kind “{kind}” is not known; there are {', '.join(KINDS)}")
+    fields = _without(fields, "kind")
+    for key, default in ("model", "gaussian"), ("rule", "minimum-risk"):
+        if isinstance(fields.get(key), dict):
+            fields[key].setdefault("kind", default)
+    if kind == Lesson.kind:
+        return _lesson(fields)
+    return _plane(fields) if kind == Scene.kind else msgspec.convert(fields, KINDS[kind])
+
+
+def _lesson(fields: dict[str, Any]) -> Lesson:
+    """In place of a `scene`, a step may give its `changes` to the keys of the scene before."""
+    listed = msgspec.convert(fields, _Steps).steps
+    limits.refuse_past(MOST_STEPS, len(listed), "steps")
+    scenes: list[dict[str, Any]] = [{}]
+    for step in listed:
+        scenes.append(_changed(step.scene or scenes[-1], step.changes))
+    pins = [step.pinned for step in listed]
+    cells = sum(_for_each_step(_cells, scenes[1:]))
+    cells += sum(_for_each_step(lambda pin: _cells(pin) if pin else 0, pins))
+    limits.refuse_past(limits.CELLS, cells, "cells in all the steps")
+    read = _for_each_step(_step, scenes[1:]), _for_each_step(_pinned, pins)
+    steps = [
+        _without(rest, "changes") | {"scene": scene, "pinned": pinned}
+        for rest, scene, pinned in zip(fields["steps"], *read, strict=True)
+    ]
+    return msgspec.convert(fields | {"steps": steps}, Lesson)
+
+
+def _for_each_step(read: Callable[[Any], Any], scenes: list[Any]) -> Iterator[Any]:
+    for number, fields in enumerate(scenes, 1):
+        try:
+            yield read(fields)
+        except ValueError as error:
+            raise InputError(f"step {number}: {plain(error)}") from None
+
+
+def _cells(fields: dict[str, Any]) -> int:
+    is_plane = fields.get("kind", Scene.kind) == Scene.kind
+    return math.prod(msgspec.convert(fields, _Rows).shape) if is_plane else 0
+
+
+def _step(fields: dict[str, Any]) -> Saved:
+    if fields.get("kind") == Lesson.kind:
+        raise InputError("a step's scene cannot be a lesson")
+    return _saved(_without(fields, "format"))
+
+
+def _pinned(fields: dict[str, Any] | None) -> Saved | None:
+    if fields and fields.get("kind", Scene.kind) != Scene.kind:
+        raise InputError("only a plane can be pinned")
+    return _step(fields) if fields else None
+
+
+def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Each key is replaced whole, but for those of the view."""
+    views = fields.get("view"), changes.get("view")
+    has_both = isinstance(views[0], dict) and isinstance(views[1], dict)
+    return fields | changes | ({"view": fields["view"] | changes["view"]} if has_both else {})
+
+
+def _plane(fields: dict[str, Any]) -> Scene:
+    rows = msgspec.convert(fields, _Rows)
+    limits.check_table_size(*rows.shape)
+    fields = _without(fields, "points", "axes", "layout", "maps")
+    fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
+    points = restored(rows.points) if rows.points else Points()
+    table = {"points": points, "axes": rows.axes, "layout": rows.layout, "maps": rows.maps}
+    scene = replace(msgspec.convert(fields, Scene), **table)
+    for label, listed in enumerate(rows.classes):
+        for role, pairs in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
+            if pairs:
+                points = points.extended(scene.rows_at(np.array(pairs, float)), label, role)
+        for role, size in zip(
+            (Role.TRAINING, Role.TEST, Role.VALIDATION), listed.sample, strict=False
+        ):
+            if not (truth := scene.truths[label]):
+                raise InputError(f"“{scene.names[label]}” has no truth to sample")
+            places = draws(truth, label, role, size, scene.seed)
+            points = points.extended(scene.rows_at(places), label, role)
+    return replace(scene, points=points)
+
+
+def _without(fields: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key not in keys}

@@ -1,0 +1,73 @@
+"""The table of points as a `.bayes` file holds it."""
+
+import base64
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.errors import InputError
+from engine.core.points import Points, Role
+from engine.core.record import Record
+
+READABLE_CELLS = 20_000  # a larger table is saved as base64 arrays
+PIECE_CELLS = 30_000
+PIECE_LETTERS = 400_000  # base64 comes in fours
+
+RoleName = Literal["training", "validation", "test"]
+
+
+class StoredPoints(Record, frozen=True):
+    """Each array is a list, or base64: of little-endian float64 rows, or of one-byte codes."""
+
+    features: tuple[str, ...]
+    values: list[list[float | None]] | str
+    labels: list[int] | str
+    roles: list[RoleName] | str | None = None
+
+    @property
+    def rows(self) -> int:
+        labels = self.labels
+        return len(labels.rstrip("=")) * 3 // 4 if isinstance(labels, str) else len(labels)
+
+
+def stored(points: Points) -> StoredPoints:
+    """The arrays of a large table stay arrays, for `base64_pieces` to write."""
+    if points.values.size > READABLE_CELLS:
+        arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
+        return StoredPoints(points.features, *arrays)
+    names: list[Any] = [str(Role(code)) for code in points.roles.tolist()]
+    return StoredPoints(points.features, points.values.tolist(), points.labels.tolist(), names)
+
+
+def base64_pieces(array: NDArray[Any]) -> Iterator[bytes]:
+    rows = 3 * max(1, PIECE_CELLS // (3 * array[0].size))  # whole triples of bytes need no padding
+    for first in range(0, len(array), rows):
+        yield base64.b64encode(array[first : first + rows].tobytes())
+
+
+def restored(stored: StoredPoints) -> Points:
+    width = len(stored.features)
+    if isinstance(stored.values, list) and any(len(row) != width for row in stored.values):
+        raise InputError(f"each row of values needs {width} numbers, one for each feature")
+
+    def array(entries: list[Any] | str, dtype: str) -> Any:
+        if isinstance(entries, str):
+            return np.frombuffer(_decoded(entries), dtype)
+        return np.array(entries, float if dtype == "<f8" else int)
+
+    labels, roles = array(stored.labels, "i1"), stored.roles
+    codes = [Role[name.upper()] for name in roles] if isinstance(roles, list) else roles
+    return Points(
+        stored.features,
+        array(stored.values, "<f8").reshape(-1, max(width, 1)),
+        labels,
+        np.zeros_like(labels) if codes is None else array(codes, "i1"),
+    )
+
+
+def _decoded(text: str) -> bytes:
+    """In pieces, between which other threads can run."""
+    pieces = (text[first : first + PIECE_LETTERS] for first in range(0, len(text), PIECE_LETTERS))
+    return b"".join(base64.b64decode(piece, validate=True) for piece in pieces)

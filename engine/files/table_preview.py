@@ -1,0 +1,96 @@
+"""One attempt to make a scene of a table: the choices, and what came of them."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.core.errors import InputError
+from engine.core.progress import Progress
+from engine.core.wording import counted
+from engine.files.opening import scene_of
+from engine.scene.scene import Scene
+from engine.tables.cells import write_number
+from engine.tables.choosing import choose_columns
+from engine.tables.reading import read_table, read_text
+from engine.tables.roles import feature_columns, guess_label
+from engine.tables.table import GUESSED, NO_WORD, Column, Form, Table
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Path | str  # a file, or pasted text
+    form: Form = GUESSED
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    seen: str | None = None  # the axes or projection to have, if they can be had
+    opening: object = field(default_factory=object)  # shared by a request and its revisions
+
+    @property
+    def title(self) -> str:
+        return self.source.name if isinstance(self.source, Path) else "Pasted cells"
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    request: Request
+    table: Table | None = None  # None if the file could not be read that way
+    label: str | None = None
+    features: tuple[str, ...] = ()
+    scene: Scene | None = None  # None if there is an error
+    notes: tuple[str, ...] = ()
+    is_clear: bool = False
+    error: str = ""
+
+    @property
+    def summary(self) -> str:
+        assert self.scene
+        scene, (x, y) = self.scene, self.scene.axis_names
+        axes = f"“{x}” alone" if scene.layout == "line" else f"“{y}” against “{x}”"
+        classes = f"classes from “{self.label}”" if self.label else "no class column"
+        text = f"{counted(len(scene.points), 'row')}: {axes}, with {classes}."
+        gaps = int(np.isnan(scene.points.columns(scene.axes)).any(axis=1).sum())
+        return f"{text} Not drawn: {counted(gaps, 'row')} with a missing value." if gaps else text
+
+
+def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> Attempt:
+    """`earlier`, of the same source, spares a second reading if only the columns change."""
+    source, form = request.source, request.form
+    try:
+        if earlier and earlier.table and earlier.request.form == form:
+            table = earlier.table
+        elif isinstance(source, Path):
+            table = read_table(source, form, progress)
+        else:
+            table = read_text(source, form, progress)
+    except InputError as error:
+        return Attempt(request, error=str(error))
+    except OSError as error:
+        return Attempt(request, error=error.strerror or str(error))
+    try:
+        data = choose_columns(table, label=request.label, features=request.features)
+        scene = scene_of(data, request.seen or table.declared.seen)
+    except InputError as error:
+        label = guess_label(table) if request.label is None else table.named(request.label)
+        numeric = tuple(column.name for column in feature_columns(table, label))
+        features = numeric if request.features is None else request.features
+        return Attempt(request, table, label.name if label else None, features, error=str(error))
+    return Attempt(request, table, data.label_name, data.features, scene, data.notes, data.is_clear)
+
+
+def revised(old: Scene, new: Scene) -> Scene:
+    """The table as it is now read, with as many of the user's settings as still apply."""
+    kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
+    of_table = "points", "axes", "layout", "unobserved", "from_table", "maps"
+    plane = {name: getattr(new, name) for name in of_table}
+    return replace(kept, **plane, start=None).viewed(bounds=None, probe=None)
+
+
+def cell_text(column: Column, row: int) -> str:
+    """As it was understood. Empty if it is missing."""
+    if (code := column.codes[row]) != NO_WORD:
+        return column.words[code]
+    number = column.numbers[row]
+    return "" if math.isnan(number) else write_number(number).replace("inf", "∞")

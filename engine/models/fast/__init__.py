@@ -1,0 +1,1 @@
+"""Accelerators. Each gives the answer of a model's plain computation, sooner."""

@@ -1,0 +1,112 @@
+"""Every model on the same data, each as a small picture with its scores."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.analysis.analysis import Analysis
+from engine.analysis.integration import known_truths
+from engine.analysis.scoreboard import Figures, figures_on
+from engine.analysis.sources import Source
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.points import Role
+from engine.core.progress import Progress
+from engine.models import MODELS, AnyModel
+from engine.models.line import LineModel
+from engine.plane.handles import line_through
+from engine.plane.inputs import PlaneInputs
+from engine.plane.picture import Picture, draw_plane
+from engine.plane.shading import Paper
+from engine.plane.viewport import Viewport
+from engine.scene.edits import set_model
+from engine.scene.extent import fitted_bounds
+from engine.scene.scene import Scene, View
+
+HELD_OUT: tuple[Source, ...] = ("validation", "test", "true")  # the first that is known leads
+MOST_POINTS_FOR_ALL_SCORES = 20_000  # past this, only the leading score, and no cross-validation
+
+
+class Tile(NamedTuple):
+    model: AnyModel
+    picture: Picture | None = None
+    scores: tuple[tuple[Source, Figures], ...] = ()  # the first is the one to compare
+    why_not: str = ""
+    why_no_score: str = ""  # a score over fewer classes could not be compared with the others
+
+
+def entrant(scene: Scene, kind: str) -> AnyModel:
+    """The scene's own model keeps its settings, and the others have their defaults."""
+    if kind == scene.model.kind:
+        return scene.model
+    if MODELS[kind] is not LineModel:
+        return MODELS[kind]()
+    bounds = np.array(fitted_bounds(scene))
+    return line_through(scene, bounds.mean(axis=1), float(np.ptp(bounds[0]))).model
+
+
+def contest(scene: Scene) -> Scene:
+    """All of a scene that the tiles of other models depend on."""
+    view = View(colouring=scene.view.colouring, pale_doubt=scene.view.pale_doubt)
+    return replace(scene, model=LineModel(), start=None, pause_at=None, view=view)
+
+
+def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[Tile]:
+    """One at a time, with a chance to cancel before each. A finished tile is remembered."""
+    scene, shared = analysis.scene, contest(analysis.scene)
+    bounds = fitted_bounds(scene)
+    viewport = Viewport.showing(bounds, *size, scene.view.equal_axes)
+    for index, kind in enumerate(MODELS):
+        analysis.progress(index / len(MODELS))
+        entered = set_model(shared, entrant(scene, kind))
+        if kind == scene.model.kind:
+            entered = replace(entered, start=scene.start, pause_at=scene.pause_at)
+        # Each model has a memo of its own, so that a new prior or loss refits none of them.
+        memo = analysis.memo(("gallery memo", kind), Memo)
+        yield memo("tile", _tile, entered, viewport, paper, memo=memo, progress=analysis.progress)
+
+
+def _tile(scene: Scene, viewport: Viewport, paper: Paper, memo: Memo, progress: Progress) -> Tile:
+    analysis, model = Analysis(scene, memo=memo, progress=progress), scene.model
+    if model.reads_truth and not known_truths(analysis):
+        return Tile(model, why_not="not known for these data")
+    try:
+        picture = draw_plane(PlaneInputs.of(analysis), viewport, 2, paper)
+    except InputError as error:
+        return Tile(model, why_not=str(error))
+    if not picture:
+        return Tile(model, why_not="no training points")
+    has_points = analysis.sample(Role.TRAINING).counts > 0
+    if left_out := np.flatnonzero(has_points & ~analysis.fit.present).tolist():
+        names = [analysis.scene.names[label] for label in left_out]
+        return Tile(model, picture, why_no_score=f"leaves out {', '.join(names)}")
+    return Tile(model, picture, tuple(_scores(analysis)))
+
+
+def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:
+    """The known scores. With nothing held out and no truth, cross-validation leads."""
+    is_large, has_any = len(analysis.scene.points) > MOST_POINTS_FOR_ALL_SCORES, False
+    sources: tuple[Source, ...] = (*HELD_OUT, "cross_validated", "training")
+    for index, source in enumerate(sources):
+        analysis.progress(index / len(sources))
+        if source == "cross_validated" and (has_any or is_large):
+            continue
+        if figures := figures_on(analysis, source, precise=False):
+            yield source, figures
+            has_any = True
+            if is_large:
+                return
+
+
+def winners(entered: Iterable[Tile]) -> list[str]:
+    """The kinds of the learnt models with the least held-out risk. Training scores rank none."""
+    risks = {
+        tile.model.kind: figures.plain_risk if figures.risk is None else figures.risk
+        for tile in entered
+        for source, figures in tile.scores[:1]
+        if source != "training" and not tile.model.reads_truth
+    }
+    least = min((risk for risk in risks.values() if risk is not None), default=0)
+    return [kind for kind, risk in risks.items() if risk is not None and risk - least < 1e-12]

@@ -1,0 +1,1 @@
+"""The frozen scene, and the edits that turn one scene into another."""

@@ -1,0 +1,267 @@
+"""What the plane shows of a table with many features: two of them, one, or a projection."""
+
+from contextlib import suppress
+from dataclasses import replace as with_fields
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.core.arrays import Floats, Integers, Mask
+from engine.core.errors import InputError
+from engine.core.points import Points, Role, rows_by_pattern
+from engine.scene.scene import Layout, Scene, unused_name
+
+PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
+SPREAD = "spread (not a feature)"
+LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
+RIDGE = 0.1  # times features / rows: added to the diagonal of a correlation matrix
+LIFT_ROWS = 2000  # any rows give an exact lift; more only make it a little shorter
+
+
+def set_axes(scene: Scene, x: int, y: int | None) -> Scene:
+    """Put two measured features on the plane. Without `y` the problem is one-dimensional."""
+    if y is None:
+        axes, is_there = (x, scene.measured), scene.layout == "line"
+        points = scene.points if is_there else with_spread(measured_points(scene))
+        return _rearranged(scene, points, axes, "line")
+    return _rearranged(scene, measured_points(scene), (x, y), "features")
+
+
+def project(scene: Scene, layout: Layout) -> Scene:
+    """Put a projection of all the measured features on the plane."""
+    if layout not in PROJECTIONS:
+        raise InputError(f"there is no projection “{layout}”; there are {', '.join(PROJECTIONS)}")
+    if scene.measured < 2:
+        raise InputError("a projection needs at least two features")
+    points = measured_points(scene)
+    if layout == "fisher" and len(np.unique(points.labels[_fitted_rows(points)])) < 2:
+        raise InputError("Fisher's projection needs training points of at least two classes")
+    axes = scene.measured, scene.measured + 1
+    return _rearranged(scene, _with_columns(points, *_projection(points, layout)), axes, layout)
+
+
+def what_is_seen(scene: Scene) -> str:
+    """`PCA`, `length and width`, or `length`."""
+    names = scene.axis_names[: 1 if scene.layout == "line" else 2]
+    return PROJECTIONS.get(scene.layout) or " and ".join(names)
+
+
+def seen_as(scene: Scene, seen: str) -> Scene:
+    """On the plane that `what_is_seen` gave this name, if the scene can have it."""
+    features = {name: k for k, name in enumerate(scene.points.features[: scene.measured])}
+    with suppress(InputError):
+        for layout, title in PROJECTIONS.items():
+            if seen == title:
+                return project(scene, layout)
+        for name, x in features.items():
+            rest = seen.removeprefix(f"{name} and ")
+            if seen == name or (rest != seen and rest in features):
+                return set_axes(scene, x, None if seen == name else features[rest])
+    return scene
+
+
+def refitted(scene: Scene) -> Scene:
+    """With the made columns brought up to date. The picture is not mirrored on the way."""
+    if scene.layout == "features":
+        return scene
+    points, old = measured_points(scene), scene.points.values[:, scene.measured :]
+    if scene.layout == "line":
+        made = np.where(np.isnan(old), _spread(len(points)), old)
+    else:
+        made = _projection(points, scene.layout)[1]
+        made *= np.where(np.nansum(made * old, axis=0) < 0, -1, 1)
+    return _with_values(scene, np.hstack([points.values, made]))
+
+
+def refreshed(before: Scene, after: Scene) -> Scene:
+    """`after`, with its projection and its measured values in agreement again.
+
+    `before` is the scene at the start of the edit or gesture. Points that were moved or drawn on
+    the plane get measured values to match; any other change of the table refits the projection.
+    """
+    old, new, width = before.points, after.points, after.measured
+    is_same_plane = (before.layout, old.features) == (after.layout, new.features)
+    if after.layout not in PROJECTIONS or not is_same_plane or new is old:
+        return after
+    is_drawn = np.isnan(new.values[:, :width]).all(axis=1) & _complete(new.values[:, width:])
+    if is_drawn.any():
+        return _lifted(before, after, is_drawn, None)
+    if len(new) < len(old):
+        return after if len(before.classes) == len(after.classes) else refitted_if_able(after)
+    kept = slice(len(old))
+    if not (
+        np.array_equal(old.roles, new.roles[kept]) and np.array_equal(old.labels, new.labels[kept])
+    ):
+        return refitted_if_able(after)
+    if len(new) > len(old):
+        return after if _complete(new.values[len(old) :]).all() else refitted_if_able(after)
+    is_changed = (old.values != new.values) & ~(np.isnan(old.values) & np.isnan(new.values))
+    is_moved = is_changed[:, width:].any(axis=1)
+    if not is_moved.any():
+        return refitted_if_able(after) if is_changed.any() else after
+    is_moved &= _complete(old.values[:, width:]) & _complete(new.values[:, width:])
+    if is_moved.sum() > len(old) / 2 and _is_fitted(after):
+        return after  # the edit was itself a refit
+    return _lifted(before, after, is_moved, old.values[is_moved])
+
+
+def measured_points(scene: Scene) -> Points:
+    points, width = scene.points, scene.measured
+    if width == len(points.features):
+        return points
+    return with_fields(points, features=points.features[:width], values=points.values[:, :width])
+
+
+def with_spread(points: Points) -> Points:
+    """With a last column that keeps the points of a one-dimensional problem apart."""
+    return _with_columns(points, (SPREAD,), _spread(len(points)))
+
+
+def principal_directions(centred: Floats) -> Floats:
+    """(d, 2): the eigenvectors of the covariance with the largest eigenvalues."""
+    return np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+
+
+def fisher_directions(centred: Floats, labels: Integers) -> Floats:
+    """(d, 2): the w that maximise w'Bw / w'Ww, with B between the classes and W within them.
+
+    Each has unit variance within the classes. Two classes give only one such direction, so the
+    second is the one that, uncorrelated with it, tells most about the features.
+    """
+    scale = centred.std(axis=0)
+    scale[np.ptp(centred, axis=0) == 0] = np.inf  # a constant feature gets no weight
+    scaled, classes = centred / scale, np.unique(labels)
+    total = scaled.T @ scaled / len(scaled)
+    means = np.array([scaled[labels == label].mean(axis=0) for label in classes])
+    between = means.T * (np.bincount(labels)[classes] / len(labels)) @ means
+    variances, axes = np.linalg.eigh(total - between)
+    whiten = axes / np.sqrt(variances.clip(LEAST_VARIANCE))
+    directions = whiten @ np.linalg.eigh(whiten.T @ between @ whiten)[1][:, ::-1]
+    best, rest = np.hsplit(directions, [min(len(classes) - 1, 2)])
+    if best.shape[1] < 2:
+        best = np.hstack([best, rest @ np.linalg.svd(total @ rest)[2].T])
+    return best[:, :2] / scale[:, None]
+
+
+class Projection(NamedTuple):
+    """A linear map onto the plane, with what it needs to place a row that has gaps."""
+
+    directions: Floats  # (d, 2)
+    mean: Floats  # (d,)
+    centred: Floats  # (n, d): the rows that it was fitted on
+
+    @classmethod
+    def fitted(cls, layout: Layout, values: Floats, labels: Integers) -> "Projection":
+        """On the rows (n, d) that have no gap, if there are two, else on all with means put in."""
+        if (is_whole := _complete(values)).sum() > 1:
+            values, labels = values[is_whole], labels[is_whole]
+        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        centred = np.nan_to_num(values - mean)
+        is_pca = layout == "pca"
+        directions = principal_directions(centred) if is_pca else fisher_directions(centred, labels)
+        largest = directions[np.abs(directions).argmax(axis=0), [0, 1]]
+        return cls(directions * np.where(largest < 0, -1, 1), mean, centred)
+
+    def places(self, values: Floats) -> Floats:
+        """(n, 2). A row with gaps is put where it is expected to lie, given the values it has."""
+        offsets, gaps = values - self.mean, np.isnan(values)
+        if (has_gap := gaps.any(axis=1)).any():
+            offsets[has_gap] = _regression_imputed(offsets[has_gap], self.centred)
+        places = offsets @ self.directions
+        places[gaps.all(axis=1)] = np.nan
+        return places
+
+
+def _regression_imputed(offsets: Floats, centred: Floats) -> Floats:
+    """Rows with each gap filled by its regression on the rest of the row, learnt from `centred`.
+
+    With P the inverse covariance, E[missing | observed] = -inv(P_mm) P_mo observed. A ridge keeps
+    P steady where the rows are few for their features.
+    """
+    size, width = centred.shape
+    scale = centred.std(axis=0)
+    scale[scale == 0] = 1
+    scaled = centred / scale
+    precision = np.linalg.inv((scaled.T @ scaled + RIDGE * width * np.eye(width)) / size)
+    gaps, filled = np.isnan(offsets), np.nan_to_num(offsets) / scale
+    pulls = filled @ precision
+    for rows in rows_by_pattern(gaps):
+        missing = np.flatnonzero(gaps[rows[0]])
+        block, cells = precision[np.ix_(missing, missing)], np.ix_(rows, missing)
+        filled[cells] = -np.linalg.solve(block, pulls[cells].T).T
+    return filled * scale
+
+
+def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats]:
+    """The names of the two coordinates, and every row's."""
+    rows = _fitted_rows(points)
+    if rows.sum() < 2:
+        raise InputError("a projection needs two training points with no value missing")
+    labels, names = points.labels[rows], ("PC 1", "PC 2")
+    if layout == "fisher":
+        names = "Fisher 1", "Fisher 2" if len(np.unique(labels)) > 2 else "main remaining direction"
+    return names, Projection.fitted(layout, points.values[rows], labels).places(points.values)
+
+
+def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:
+    """Give rows the measured values nearest to `origins`, or the mean, that project to their place.
+
+    With z = W'x, the step of least Mahalanobis length for dz is S W (W'S W)^-1 dz, which is the
+    regression of x on z. So the table itself tells it, whatever W was.
+    """
+    known, width = before.points.values, after.measured
+    known = known[np.flatnonzero(_complete(known))[:: len(known) // LIFT_ROWS + 1]]
+    if len(known) < 2:
+        return after
+    mean = known.mean(axis=0)
+    slopes = np.linalg.lstsq(known[:, width:] - mean[width:], (known - mean)[:, :width])[0]
+    start = mean[None] if origins is None else origins
+    values = after.points.values.copy()
+    values[rows, :width] = start[:, :width] + (values[rows, width:] - start[:, width:]) @ slopes
+    return _with_values(after, values)
+
+
+def refitted_if_able(scene: Scene) -> Scene:
+    """With too few training points to fit, the plane stays as it is."""
+    return refitted(scene) if _fitted_rows(measured_points(scene)).sum() > 1 else scene
+
+
+def _is_fitted(scene: Scene) -> bool:
+    fresh = refitted_if_able(scene)
+    ours, theirs = (np.nan_to_num(each.points.columns(scene.axes)) for each in (scene, fresh))
+    return fresh is not scene and np.abs(ours - theirs).max() <= 1e-6 * np.abs(theirs).max()
+
+
+def _rearranged(scene: Scene, points: Points, axes: tuple[int, int], layout: Layout) -> Scene:
+    if (axes, layout) == (scene.axes, scene.layout) and np.array_equal(
+        points.values, scene.points.values, equal_nan=True
+    ):
+        return scene
+    if any(scene.truths):
+        raise InputError("the true distributions belong to the scene's axes, which cannot change")
+    return replace(
+        scene, points=points, axes=axes, layout=layout, unobserved=(False, False), start=None
+    ).viewed(bounds=None, probe=None)
+
+
+def _with_columns(points: Points, names: tuple[str, ...], values: Floats) -> Points:
+    features = (*points.features, *(unused_name(name, points.features) for name in names))
+    return with_fields(points, features=features, values=np.hstack([points.values, values]))
+
+
+def _with_values(scene: Scene, values: Floats) -> Scene:
+    values.flags.writeable = False
+    return replace(scene, points=with_fields(scene.points, values=values))
+
+
+def _spread(count: int) -> Floats:
+    return np.random.default_rng(0).random((count, 1))
+
+
+def _fitted_rows(points: Points) -> Mask:
+    return (points.roles == Role.TRAINING.value) & _complete(points.values)
+
+
+def _complete(values: Floats) -> Mask:
+    return np.logical_not(np.isnan(values).any(axis=1))

@@ -1,0 +1,63 @@
+"""The line view's numbers equal the other cards', or it says whose they are."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scenes import clouds, drawn
+
+from bayes_gui.plane.line.text import set_text
+from engine import READY, Analysis, with_line
+from engine.core.points import Points
+from engine.core.wording import percent
+from engine.line.sketch import draw_line
+
+BOUNDS = (-5, 5), (-5, 5)
+
+
+@pytest.mark.parametrize("model", ["gaussian", "knn,k=1"])
+def test_a_projections_error_never_shows_without_its_label(drive, model):
+    sketch = drive(READY["Fish"]().but(model=model)).space.line.plot.sketch
+    for width in range(200, 900, 50):
+        assert set_text(sketch, width)[0].left.startswith("Using lightness only")
+    caption, _, score = set_text(sketch, 900)[0]
+    assert "another model" in caption
+    assert "%" in score
+
+
+def test_a_slice_works_out_the_probes_own_numbers(drive):
+    space = drive(with_line(READY["Fish"](), kind="slice", probe=True)).space
+    for name, likelihood, prior, joint, _ in space.probe.bayes.cells[1:]:
+        product = f"{name.text} {likelihood.text} × {prior.text} = {joint.text}"
+        assert product in space.line.plot.sketch.details[0]
+
+
+@pytest.mark.parametrize(("priors", "label"), [("counted", ""), ([1, 3], " at these priors")])
+def test_with_one_feature_the_error_is_that_of_the_scores(priors, label):
+    first, second = clouds(4, 2, 60, 0.6)
+    analysis = Analysis(
+        drawn(first, second[:25], layout="line", priors=priors, model={"kind": "logistic"})
+    )
+    score = draw_line(analysis, BOUNDS, fine=True).sketch.score
+    assert score.endswith(f"training error {percent(analysis.scores().error)}{label}")
+
+
+@pytest.mark.parametrize("along", ["x", "fisher"])
+def test_rows_with_a_gap_leave_every_number_finite(drive, along):
+    scene = drawn(*clouds(0, 2, 12), model={"kind": "naive-bayes"})
+    values = scene.points.values.copy()
+    values[[0, 13], [0, 1]] = np.nan
+    points = Points(scene.points.features, values, scene.points.labels, scene.points.roles)
+    shown = {"rug": True, "histogram": True, "moments": True, "probe": True}
+    scene = with_line(
+        replace(scene, points=points), along=along, curves=("joint", "labels"), **shown
+    )
+    driver = drive(scene.viewed(roc_tab="calibration"))
+    sketch = driver.space.line.plot.sketch
+    assert "nan" not in " ".join([sketch.score, *sketch.details])
+    for hidden in (False, False), (True, False):
+        driver.document.edit("Hide", replace, unobserved=hidden)
+        driver.open_drawer("Regression")
+        driver.open_drawer("Card")
+        facts = {row[1].text: row[2].text for row in driver.space.card.table.cells}
+        assert np.isfinite(float(facts["log-likelihood"].partition(",")[0]))
+        assert "nan" not in " ".join(facts.values())

@@ -1,0 +1,16 @@
+import numpy as np
+from scenes import clouds, drawn
+
+from engine.core.points import Role
+from engine.models import MODELS
+from engine.scene.edits import set_role
+
+
+def test_held_out_points_leave_no_trace_in_the_warm_start(drive):
+    driver = drive(drawn(*clouds(0, 2, 10)).but(model=MODELS["neural"]()))
+    driver.keys("P")
+    driver.trace((0.3, 0.2))
+    driver.settle()
+    assert driver.scene.start is not None
+    driver.document.edit("Hold out", set_role, np.arange(0, 20, 3), Role.TEST)
+    assert driver.scene.start is None

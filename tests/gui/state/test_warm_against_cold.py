@@ -1,0 +1,201 @@
+"""No view can show a stale result: after any one change, it paints what a fresh start would."""
+
+from functools import reduce
+from inspect import isclass, isfunction
+from typing import Literal, get_args, get_origin
+
+import msgspec
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QCoreApplication, QEvent
+from scenes import normal, written
+
+from bayes_gui.state.worker import Stage
+from engine import NETWORKS, DigitsScene, Minimax, Points, parse_model, project, split
+from engine.core.memo import Memo
+from engine.core.progress import unwatched
+from engine.core.record import Record
+from engine.digits.families import FAMILIES
+from engine.models import MODELS
+from engine.scene import edits
+from engine.scene.scene import AffineMap
+
+
+def sampled(classes, **fields):
+    truths = normal((0, 0)), normal((2, 1), [[2, 0.5], [0.5, 1]]), normal((0, 3))
+    listed = zip("abc"[:classes], truths, strict=False)
+    classes = [{"name": name, "truth": truth, "sample": [12, 8, 6]} for name, truth in listed]
+    return written(classes=classes, **fields)
+
+
+def measured():
+    """Three features in unlike units, and no truth."""
+    labels = np.arange(36) % 3
+    values = (np.random.default_rng(0).standard_normal((36, 3)) + labels[:, None]) * [1, 900, 2]
+    points = Points(("x", "y", "z"), values, labels, 0 * labels)
+    return split(written(classes=[{"name": name} for name in "abc"]).but(points=points), 0.25)
+
+
+def plane_changes(scene):
+    """Of the fields that are no switch and no choice."""
+    size = len(scene.classes)
+    return {
+        "classes": [
+            edits.change_class(scene, 1, name="eel"),
+            edits.change_class(scene, 1, colour="#102030"),
+            edits.change_class(scene, 0, truth=scene.truths[1]),
+        ],
+        "points": [
+            edits.move_points(scene, np.arange(4), np.array([1.0, -2.0])),
+            edits.relabel(scene, np.arange(3), 1),
+            edits.set_role(scene, np.arange(3), 2),
+            edits.rename_feature(scene, 0, "mass"),
+        ],
+        "axes": [(1, 0)],
+        "layout": [] if any(scene.truths) else [project(scene, "pca"), project(scene, "fisher")],
+        "unobserved": [(True, False), (False, True)],
+        "model": [parse_model(text) for text in ("gaussian,shared=true", "knn", "logistic")],
+        "priors": ["equal", (5.0, 1.0, 2.0)[:size]],
+        "further_actions": [edits.add_action(scene)],
+        "loss": [edits.set_loss(scene, 0, 1, 4.0)],
+        "reject": [0.2],
+        "rule": [Minimax(), edits.set_threshold(scene, 1.5)],
+        "positive": [0],
+        "seed": [5],
+        "fit_seed": [5],
+        "start": [((0.5,),)],
+        "pause_at": [1],
+        "maps": [(AffineMap((0,), ("w",), ((2.0,),), (0.0,)),)],
+        "view.bounds": [((-1.0, 2.0), (-1.0, 2.0))],
+        "view.probe": [(0.3, 1.1)],
+        "view.roc_against": ["all", 0],
+        "view.line.angle": [10.0],
+        "view.line.curves": [("posterior", "risk"), ("labels",)],
+        "view.line.threshold": [0.4],
+        "view.line.window_centre": [0.4],
+        "view.line.window_width": [0.7],
+        "view.line.regression.of": [1],
+    }
+
+
+def digits_changes(scene):
+    blank = scene.but(example=None)
+    return {
+        "strokes": [blank.but(strokes=[[(0.5, 0.1), (0.5, 0.9)]])],
+        "example": [11],
+        "image": [blank.but(image=np.arange(64) % 16)],
+        "covered": [tuple(range(24))],
+        "model": [parse_model("naive-bayes")],
+        "priors": [(9.0, *[1.0] * 9)],
+        "reject": [0.01],
+        "seed": [3],
+        "sample_seed": [3],
+        "view.cell": [(1, 8)],
+    }
+
+
+def network_changes(scene):
+    first, *rest = scene.nodes
+    nodes = (
+        {"table": ((0.4, 0.6),)},
+        {"at": (30.0, 9.0)},
+        {"loss": ((0, 1), (900, 0))},
+        {"reject": 0.01},
+    )
+    return {
+        "nodes": [(replace(first, **fields), *rest) for fields in nodes],
+        "evidence": [{}, {"John calls": "no"}],
+        "name": ["other"],
+        "view.selected": ["Alarm"],
+        "view.window": [(0.0, 0.0, 40.0, 30.0)],
+    }
+
+
+def neighbours(scene, listed, path=()):
+    """The scene with each field changed in turn. Each must be a switch, a choice or listed."""
+    record = reduce(getattr, path, scene)
+    for field in msgspec.structs.fields(record):
+        here, present = (*path, field.name), getattr(record, field.name)
+        if (name := ".".join(here)) in listed:
+            values = listed[name]
+        elif isinstance(present, Record):
+            yield from neighbours(scene, listed, here)
+            continue
+        else:
+            assert field.type is bool or get_origin(field.type) is Literal, f"list a {name}"
+            values = [each for each in get_args(field.type) or (False, True) if each != present]
+        for value in values:
+            yield name, value if isinstance(value, type(scene)) else with_field(scene, here, value)
+
+
+def with_field(record, path, value):
+    inner = with_field(getattr(record, path[0]), path[1:], value) if path[1:] else value
+    return replace(record, **{path[0]: inner})
+
+
+def computed(space, memo):
+    """Gives every view, hidden ones too, the result of each stage."""
+    space.document.shown = analysis = space.analyse(space.document.scene, memo, unwatched)
+    for view in space.pipeline._views:
+        for job in filter(None, map(view.job, Stage)):
+            view.show_result(job(analysis))
+
+
+def painted(space, memo):
+    computed(space, memo)
+    for kind in QEvent.Type.MetaCall, *[QEvent.Type.LayoutRequest] * 3:
+        QCoreApplication.sendPostedEvents(None, kind)
+    return {type(view).__name__: view.grab().toImage() for view in space.pipeline._views}
+
+
+@pytest.fixture
+def only_plain_stages(monkeypatch):
+    """A closure, a method or a partial could read what its key does not hold."""
+    call = Memo.__call__
+
+    def checked(memo, key, stage, /, *inputs, **context):
+        of_class = isclass(stage) or isclass(getattr(stage, "__self__", None))
+        assert of_class or (isfunction(stage) and not stage.__closure__), key
+        assert context.keys() <= {"progress", "memo"}, key
+        assert not any(hasattr(each, "scene") for each in inputs), key
+        return call(memo, key, stage, *inputs, **context)
+
+    monkeypatch.setattr(Memo, "__call__", checked)
+
+
+CASES = {
+    "two classes": (lambda: sampled(2, view={"line": {"along": "drawn"}}), plane_changes),
+    "log-odds of three": (lambda: sampled(3, view={"colouring": "log-odds"}), plane_changes),
+    "a table": (lambda: measured().but(model="mixture,components=2"), plane_changes),
+    "digits": (lambda: DigitsScene(example=3), digits_changes),
+    "network": (
+        lambda: NETWORKS["Burglar alarm"].given({"John calls": "yes"}).viewed(selected="Burglary"),
+        network_changes,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, monkeypatch):
+    monkeypatch.setattr("engine.analysis.integration.PRECISE_NODES", 3000)
+    monkeypatch.setattr(
+        "engine.plane.gallery.MODELS", {k: MODELS[k] for k in ("gaussian", "knn", "line")}
+    )
+    monkeypatch.delitem(FAMILIES, "softmax")  # slow, and cached as the others are
+    make, changes = CASES[case]
+    driver = drive(make(), (1100, 700))
+    space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
+    document.changed.disconnect(space.pipeline.refresh)
+    space.pipeline.refresh_soon = lambda: None
+    stale, noticed, before = [], set(), painted(space, memo)
+    for name, scene in neighbours(first, changes(first)):
+        document.take(first)
+        computed(space, memo)
+        document.take(document.completed(scene))
+        painted(space, memo)  # new results may change the layout, and so the views' sizes
+        warm, cold = painted(space, memo), painted(space, Memo())
+        stale += [(name, view) for view in cold if warm[view] != cold[view]]
+        noticed |= {view for view in cold if before[view] != cold[view]}
+    assert not stale, str(stale)
+    assert noticed == set(cold), "these views were never seen to change"
