@@ -97,7 +97,11 @@ def training_log_likelihood(analysis: Analysis) -> float | None:
     That posterior is the one that was fitted: under the training proportions, not the priors.
     """
     fit = analysis.learnt
-    sample = analysis.sample(Role.TRAINING) if fit is analysis.fit else analysis.complete_sample
+    sample = (
+        analysis.sample(Role.TRAINING)
+        if fit is analysis.fit
+        else analysis.sample(Role.TRAINING).complete()
+    )
     rows = np.flatnonzero(fit.present[sample.labels])
     if not len(rows):
         return None

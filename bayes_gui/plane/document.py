@@ -33,12 +33,11 @@ class PlaneDocument(Document[Scene]):
 
     def analysis(self) -> Analysis:
         """Of the present scene, which the frame on screen may lag behind."""
-        analysis = Analysis(self.scene)
         if shown := self.shown:
             then, now = ((s.fit_inputs, s.classes, s.layout) for s in (shown.scene, self.scene))
-            if then == now:
-                analysis.learnt = shown.learnt  # a slow fit is not repeated on this thread
-        return analysis
+            if then == now:  # a slow fit is not repeated on this thread
+                return Analysis(self.scene, learnt=shown.learnt)
+        return Analysis(self.scene)
 
     def fit_view(self) -> None:
         self.look(bounds=fitted_bounds(self.scene))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bayes_gui.style.theme import paper
 from engine.analysis.analysis import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import truth_analysis
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.points import Points, Role
@@ -132,7 +133,7 @@ def _rivals(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
     is_bayes = scene.model.reads_truth and not analysis.cut
     rivals = {
         "pinned": pinned and analysis.beside("pinned", pinned),
-        "filled in": analysis.filled_in(),
+        "filled in": mean_imputed(analysis),
         "bayes": truth_analysis(analysis) if scene.view.bayes_boundary and not is_bayes else None,
     }
     return {name: each for name, each in rivals.items() if each and each.fit.present.any()}

@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.analysis.cross_validation import Unseen, cross_validated
 from engine.analysis.remarks import remarks_on
 from engine.analysis.threshold_choice import chosen_cut
 from engine.core import limits
@@ -21,12 +20,10 @@ from engine.decision.roc import Contrast, Roc, one_against_rest, rest_weights
 from engine.decision.rule import Rule
 from engine.decision.scores import Scores
 from engine.decision.thresholds import Cut
-from engine.densities import Density, Gaussian
 from engine.models import DensityFit, Fit, Training
 from engine.models.learner import Learner
-from engine.models.missing import Features, FilledFit
+from engine.models.missing import Features
 from engine.models.model import PosteriorModel
-from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
 
 
@@ -34,7 +31,8 @@ class Analysis:
     """Everything that follows from one scene, each part computed when it is first asked for.
 
     Analyses that share a `memo` reuse every stage whose inputs have not changed. The model sees
-    the two features on the axes, or with `all_features` every feature of the table.
+    the two features on the axes, or with `all_features` every feature of the table. A caller that
+    has the fitted model already passes it as `learnt`.
     """
 
     def __init__(
@@ -44,7 +42,9 @@ class Analysis:
         all_features: bool = False,
         memo: Memo | None = None,
         progress: Progress = unwatched,
+        learnt: Fit | None = None,
     ) -> None:
+        self._given_fit = learnt
         self.scene = scene
         self.memo = memo or Memo()
         self.progress = progress
@@ -70,43 +70,35 @@ class Analysis:
             if role is Role.TRAINING:
                 skips_gaps = self.scene.model.skips_gaps and not self.is_one_dimensional
                 least = 1 if skips_gaps else len(self.columns)
-            self._selections[role] = self._select(role, least)
+            inputs = self.scene.points, role, self.columns, len(self.scene.classes), least
+            self._selections[role] = self.memo(("sample", role), Points.select, *inputs)
         return self._selections[role]
-
-    def _select(self, role: Role, least_known: int) -> tuple[Integers, Sample]:
-        inputs = self.scene.points, role, self.columns, len(self.scene.classes), least_known
-        return self.memo(("sample", role, least_known == 1), Points.select, *inputs)
-
-    @cached_property
-    def complete_sample(self) -> Sample:
-        """The training rows that have no gap."""
-        return self._select(Role.TRAINING, len(self.columns))[1]
-
-    @cached_property
-    def training(self) -> Training:
-        scene = self.scene
-        truths = scene.truths if scene.model.reads_truth else ()
-        recipe = truths, scene.fit_seed, scene.start, scene.pause_at
-        sample, table = self.sample(Role.TRAINING), scene.from_table
-        return Training(sample, scene.names, *recipe, self.memo, self.progress, from_table=table)
 
     @cached_property
     def learner(self) -> Learner:
-        return Learner(self.scene.model, self.training, self.observed, self.is_one_dimensional)
+        scene = self.scene
+        training = Training(
+            self.sample(Role.TRAINING),
+            scene.names,
+            truths=scene.truths if scene.model.reads_truth else (),
+            seed=scene.fit_seed,
+            start=scene.start,
+            pause_at=scene.pause_at,
+            from_table=scene.from_table,
+            memo=self.memo,
+            progress=self.progress,
+        )
+        return Learner(scene.model, training, self.observed, self.is_one_dimensional)
 
     @cached_property
     def learnt(self) -> Fit:
         """The fitted model, whichever of its features are then observed."""
-        return self.learner.learn()
+        return self._given_fit or self.learner.learn()
 
     @cached_property
     def fit(self) -> Fit:
         """The model as it decides: `learnt`, blind to any feature that is not observed."""
         return self.learner.blinded(self.learnt)
-
-    @property
-    def is_partial(self) -> bool:
-        return len(self.observed) < len(self.columns)
 
     @property
     def is_one_dimensional(self) -> bool:
@@ -117,43 +109,15 @@ class Analysis:
     def has_density(self) -> bool:
         return isinstance(self.learnt, DensityFit)
 
-    @cached_property
-    def fill(self) -> tuple[float | None, ...]:
-        """The overall mean of each feature that is not observed."""
-        values = self.sample(Role.TRAINING).values
-        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
-        if self.scene.model.reads_truth:
-            pairs = zip(self.priors, self.scene.truths, strict=True)
-            mean = sum((p * _mean_of(truth) for p, truth in pairs if truth), np.zeros(2))
-        return tuple(None if k in self.observed else float(m) for k, m in enumerate(mean))
-
-    def filled_in(self) -> "Analysis | None":
-        """What putting the mean in place of each unobserved feature would say, if any is."""
-        if not self.is_partial or self.scene.layout == "line":
-            return None
-        filled = self.beside("filled in", self.scene, all_features=self.columns != self.scene.axes)
-        filled.learnt = self.learnt
-        filled.fit = filled.memo("fit", FilledFit.of, self.learnt, self.fill)
-        return filled
-
-    def beside(self, name: str, scene: Scene, *, all_features: bool = False) -> "Analysis":
-        """Another analysis on this thread, whose stages are remembered apart under a name."""
-        memo = self.memo(("memo", name), Memo)
-        return Analysis(scene, all_features=all_features, memo=memo, progress=self.progress)
-
-    def fit_on(self, keep: Features) -> Fit:
-        """The model when only some features are seen: its marginal, or lacking one a new fit."""
-        return self.learner.restricted(self.learnt, keep)
-
-    @cached_property
-    def unseen(self) -> Unseen | None:
-        """Each training point's log-likelihoods under a fit that never saw it."""
-        scene, projected = self.scene, None
-        if scene.layout in PROJECTIONS and self.columns == scene.axes:
-            features = scene.points.values[self.rows(Role.TRAINING), : scene.measured]
-            projected = scene.layout, features
-        inputs = self.learner, self.fit, scene.seed, projected
-        return self.memo("cross-validation", cross_validated, *inputs)
+    def beside(self, name: str, scene: Scene, learnt: Fit | None = None) -> "Analysis":
+        """An analysis of another scene on this thread, with its stages remembered apart."""
+        return Analysis(
+            scene,
+            all_features=self.columns != self.scene.axes,
+            memo=self.memo.child(name),
+            progress=self.progress,
+            learnt=learnt,
+        )
 
     @cached_property
     def priors(self) -> Floats:
@@ -161,7 +125,7 @@ class Analysis:
         return chosen_priors(self.scene, self.sample(Role.TRAINING).counts, self.fit.present)
 
     @cached_property
-    def shares(self) -> Floats:
+    def scoring_priors(self) -> Floats:
         """The priors that scores weigh by. A class with points or a truth occurs, even unlearnt."""
         scene, occurs = self.scene, self.fit.present
         if occurs.all() or not occurs.any():
@@ -171,9 +135,9 @@ class Analysis:
         return chosen_priors(scene, self.sample(Role.TRAINING).counts, occurs)
 
     @property
-    def scoring_priors(self) -> Floats | None:
+    def priors_on_points(self) -> Floats | None:
         """The weight of each class in a score on points. None: every point counts alike."""
-        return None if self.scene.priors == "counted" else self.shares
+        return None if self.scene.priors == "counted" else self.scoring_priors
 
     @cached_property
     def rule(self) -> Rule:
@@ -230,7 +194,7 @@ class Analysis:
         return self.memo(("log-likelihoods", name), Learner.log_likelihoods, *inputs)
 
     def evaluation(self, role: Role) -> Evaluation:
-        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.scoring_priors
+        inputs = self.sample(role), self.log_likelihoods_of(role), self.rule, self.priors_on_points
         return self.memo(("evaluation", role), Evaluation, *inputs, role != Role.TRAINING)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:
@@ -266,12 +230,6 @@ class Analysis:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         return remarks_on(self)
-
-
-def _mean_of(density: Density) -> Floats:
-    if isinstance(density, Gaussian):
-        return np.array(density.mean)
-    return sum((masses @ points for points, masses, _ in density.nodes(2000)), np.zeros(2))
 
 
 def chosen_priors(scene: Scene, counts: Integers, present: Mask) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
+from engine.core.points import Role
 from engine.decision.conic import Conic, ConicName, Equation
 from engine.decision.rule import TIE, Rule
 from engine.densities import Gaussian
@@ -76,7 +77,7 @@ def _within_data(analysis: Analysis, label: int) -> Floats:
     fit = analysis.fit
     if isinstance(fit, DensityFit) and isinstance(density := fit.densities[label], Gaussian):
         return np.array(density.mean)
-    points = analysis.complete_sample.values
+    points = analysis.sample(Role.TRAINING).complete().values
     return points[0] if len(points) else np.zeros(2)
 
 

@@ -1,20 +1,23 @@
 """Scoring each training point by a fit that never saw it."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from engine.core.arrays import Floats, Integers
-from engine.core.points import Sample, shuffled_ranks
+from engine.core.points import Role, Sample, shuffled_ranks
 from engine.models import Fit
 from engine.models.learner import Learner
-from engine.scene.projection import Projection
+from engine.scene.projection import PROJECTIONS, Projection
 from engine.scene.scene import Layout
+
+if TYPE_CHECKING:
+    from engine.analysis.analysis import Analysis
 
 FOLDS = 5
 
 
-class Unseen(NamedTuple):
+class OutOfFold(NamedTuple):
     method: str
     log_likelihoods: Floats  # (classes, training points)
 
@@ -24,15 +27,25 @@ def folds_of(labels: Integers, seed: int) -> Integers:
     return shuffled_ranks(labels, seed) % FOLDS
 
 
-def cross_validated(
+def out_of_fold(analysis: "Analysis") -> OutOfFold | None:
+    """Each training point's log-likelihoods under a fit that never saw it."""
+    scene, projected = analysis.scene, None
+    if scene.layout in PROJECTIONS and analysis.columns == scene.axes:
+        features = scene.points.values[analysis.rows(Role.TRAINING), : scene.measured]
+        projected = scene.layout, features
+    inputs = analysis.learner, analysis.fit, scene.seed, projected
+    return analysis.memo("cross-validation", _out_of_fold, *inputs)
+
+
+def _out_of_fold(
     learner: Learner, fit: Fit, seed: int, projected: tuple[Layout, Floats] | None
-) -> Unseen | None:
+) -> OutOfFold | None:
     """None if a class has but one point. `projected` has the features behind a projection."""
     sample, progress = learner.training.sample, learner.training.progress
     if not fit.present.any() or sample.counts[fit.present].min() < 2:
         return None
     if not projected and (alone := fit.leave_one_out(progress)) is not None:
-        return Unseen("leave-one-out", alone)
+        return OutOfFold("leave-one-out", alone)
     folds = folds_of(sample.labels, seed)
     result = np.empty((sample.classes, len(folds)))
     for fold in np.unique(folds):
@@ -43,7 +56,7 @@ def cross_validated(
             rest = Sample(features, sample.labels, sample.counts).where(~is_held)
             sample = sample._replace(values=Projection.fitted(layout, *rest[:2]).places(features))
         result[:, is_held] = _judged(learner.afresh(sample.where(~is_held)), sample.values[is_held])
-    return Unseen(f"{FOLDS}-fold", result)
+    return OutOfFold(f"{FOLDS}-fold", result)
 
 
 def _judged(learner: Learner, points: Floats) -> Floats:

@@ -93,7 +93,7 @@ def bayes_floor(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
     """The best that any rule can do on the true distributions."""
     if not (truth := _truth(analysis)):
         return None
-    inputs = truth, analysis.shares, analysis.bayes_rule.loss, analysis.observed
+    inputs = truth, analysis.scoring_priors, analysis.bayes_rule.loss, analysis.observed
     return analysis.memo.rough_or_fine("Bayes floor", _bayes_floor, precise, *inputs)
 
 
@@ -122,7 +122,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
         analysis.scene,
         model=TruthModel(),
         points=analysis.memo("no points", _no_points, analysis.scene.points.features),
-        priors=as_vector(analysis.shares),
+        priors=as_vector(analysis.scoring_priors),
         rule=MinimumRisk(),
         seed=0,
         start=None,
@@ -134,7 +134,7 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
 def known_truths(analysis: Analysis) -> Densities | None:
     """The classes' true distributions, if every class that can occur has one."""
     truths = analysis.scene.truths
-    is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.shares))
+    is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.scoring_priors))
     return truths if is_known else None
 
 
@@ -234,8 +234,8 @@ def _as_seen(densities: Densities, seen: Features) -> Fit:
 
 def _weights(analysis: Analysis, densities: Densities) -> Floats:
     """The model's own densities know nothing of a class that it has left out."""
-    has_all = all(densities[label] for label in np.flatnonzero(analysis.shares))
-    return analysis.shares if has_all else analysis.priors
+    has_all = all(densities[label] for label in np.flatnonzero(analysis.scoring_priors))
+    return analysis.scoring_priors if has_all else analysis.priors
 
 
 def _decides_on_plane(analysis: Analysis) -> bool:

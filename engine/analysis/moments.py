@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, Integers
-from engine.core.points import Sample
+from engine.core.points import Role, Sample
 from engine.densities import Density, Gaussian, Mixture
 from engine.models.covariance import floored, mean_and_scatter
 
@@ -43,7 +43,7 @@ class ClassMoments(NamedTuple):
 
 def class_moments(analysis: Analysis) -> ClassMoments | None:
     """Of the training points; of the truths if those are the model, or all that there is."""
-    scene, sample = analysis.scene, analysis.complete_sample
+    scene, sample = analysis.scene, analysis.sample(Role.TRAINING).complete()
     if any(scene.truths) and (scene.model.reads_truth or not len(sample.labels)):
         return analysis.memo("moments of truths", _of_truths, scene.truths)
     return analysis.memo("moments of points", _of_points, sample) if len(sample.labels) else None

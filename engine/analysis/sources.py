@@ -70,12 +70,14 @@ def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
 def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
     """An earlier rule's scores under today's priors and loss, if its actions all still exist."""
     classes, now = len(then.classes), analysis.scene.actions
-    if classes != len(analysis.shares) or not set(then.actions[classes:]) <= set(now[classes:]):
+    if classes != len(analysis.scoring_priors) or not set(then.actions[classes:]) <= set(
+        now[classes:]
+    ):
         return None
     rates = np.zeros(analysis.rule.loss.shape)
     rates[[*range(classes), *map(now.index, then.actions[classes:])]] = scores.rates
-    priors = analysis.shares
-    if scores.confusion is not None and analysis.scoring_priors is None:
+    priors = analysis.scoring_priors
+    if scores.confusion is not None and analysis.priors_on_points is None:
         priors = scores.confusion.sum(axis=0) / scores.count
     return Scores(rates, priors, analysis.rule.loss)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.analysis import Analysis
-from engine.analysis.cross_validation import folds_of
+from engine.analysis.cross_validation import folds_of, out_of_fold
 from engine.analysis.threshold_choice import cut_on
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError
@@ -65,13 +65,13 @@ class CrossValidation(NamedTuple):
 
 def cross_validate(analysis: Analysis) -> CrossValidation | None:
     """Each training point judged by a fit that never saw it. None if a class has but one point."""
-    if not analysis.unseen:
+    if not (unseen := out_of_fold(analysis)):
         return None
-    method, log_likelihoods = analysis.unseen
+    method, log_likelihoods = unseen
     if analysis.cut and analysis.cut.on == "training":
         log_likelihoods = _under_other_folds_thresholds(analysis, log_likelihoods)
     inputs = analysis.sample(Role.TRAINING), log_likelihoods, analysis.rule
-    return CrossValidation(method, Evaluation(*inputs, analysis.scoring_priors))
+    return CrossValidation(method, Evaluation(*inputs, analysis.priors_on_points))
 
 
 def _under_other_folds_thresholds(analysis: Analysis, log_likelihoods: Floats) -> Floats:

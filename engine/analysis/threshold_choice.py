@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.analysis.cross_validation import out_of_fold
 from engine.core.points import Role
 from engine.decision.criteria import MinimumRisk, NeymanPearson, Threshold
 from engine.decision.roc import Roc, one_against_rest
@@ -49,7 +50,7 @@ def _curve_on(analysis: "Analysis", on: Tuning) -> Roc | None:
 
     if on == "true":
         return true_roc(analysis)
-    if on == "training" and (unseen := analysis.unseen):
+    if on == "training" and (unseen := out_of_fold(analysis)):
         inputs = unseen.log_likelihoods, analysis.sample(Role.TRAINING), analysis.contrast()
         return analysis.memo("cross-validated roc", one_against_rest, *inputs)
     return analysis.roc(Role[on.upper()])

@@ -21,6 +21,7 @@ class Memo:
 
     def __init__(self) -> None:
         self._last: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
+        self._parts: dict[Hashable, Any] = {}
 
     def __call__(
         self,
@@ -36,9 +37,24 @@ class Memo:
         self._last[key] = inputs, result
         return result
 
+    def has(self, key: Hashable, /, *inputs: object) -> bool:
+        """Whether a call with these inputs would answer at once."""
+        return key in self._last and same(self._last[key][0], inputs)
+
+    def child(self, name: Hashable) -> "Memo":
+        """A memo for another scene, whose stages must not displace this one's."""
+        return self.incremental(("child", name), Memo)
+
+    def incremental(self, name: Hashable, make: Callable[[], Result]) -> Result:
+        """An accelerator that amends its last answer, and so compares its own inputs."""
+        if name not in self._parts:
+            self._parts[name] = make()
+        return self._parts[name]
+
     def forget(self) -> None:
         """Free the results now. Their inputs may hold this memo, and that cycle keeps them."""
         self._last.clear()
+        self._parts.clear()
 
     def rough_or_fine(
         self,
@@ -50,8 +66,7 @@ class Memo:
         **context: Inputs.kwargs,
     ) -> Result:
         """`stage(fine, *inputs)`. A fine result for the same inputs serves a rough request too."""
-        last = self._last.get((key, True))
-        fine = fine or bool(last and same(last[0][1:], inputs))
+        fine = fine or self.has((key, True), True, *inputs)
         return self((key, fine), stage, fine, *inputs, **context)
 
 

@@ -33,6 +33,11 @@ class Sample(NamedTuple):
     def where(self, keep: Mask) -> "Sample":
         return make_sample(self.values.T.compress(keep, axis=1).T, self.labels[keep], self.classes)
 
+    def complete(self) -> "Sample":
+        """The rows that have no gap."""
+        gaps = np.isnan(self.values)
+        return self.where(gaps.sum(axis=1) == 0) if gaps.any() else self
+
     @property
     def classes(self) -> int:
         return len(self.counts)

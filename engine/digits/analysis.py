@@ -74,7 +74,7 @@ class DigitsAnalysis:
         log_likelihoods = fit.log_likelihoods(self.seen[None])
         if keep and isinstance(self.scene.model, KnnModel):
             # Votes are divided by the whole classes' sizes, as in leave-one-out.
-            kept = reader.training.sample.counts / self.whole.training.sample.counts
+            kept = reader.sample(Role.TRAINING).counts / self.whole.sample(Role.TRAINING).counts
             log_likelihoods += np.log(kept)[:, None]
         return work_through(self.whole.rule, log_likelihoods)
 
@@ -107,7 +107,7 @@ class DigitsAnalysis:
         rule = whole.rule
         if model != self.scene.model:  # the scene's own may disregard the priors
             rule = self.memo("common rule", type(rule).under, rule, self.priors)
-        old, priors = trial.evaluation, whole.scoring_priors
+        old, priors = trial.evaluation, whole.priors_on_points
         if old.rule is not rule or not same(old.priors, priors):
             trial = trial._replace(evaluation=dataclasses.replace(old, rule=rule, priors=priors))
         self._trials.pop(key, None)
@@ -136,7 +136,7 @@ class DigitsAnalysis:
             folds = self.memo("folds", folds_of, points.labels, self.scene.seed)
         roles = np.where(folds == folds[row], Role.TEST, Role.TRAINING)
         held = self.memo("held out", _with_roles, roles)
-        memo = self.memo("held-out memo", Memo)
+        memo = self.memo.child("held-out memo")
         return Analysis(self.scene.on(held), all_features=True, memo=memo, progress=self.progress)
 
     def _analysis(self, scene: DigitsScene, memo: Memo) -> Analysis:

@@ -56,8 +56,7 @@ def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
     scene = replace(analysis.scene, start=None, pause_at=None)
     if not scene.model.objective_name:
         raise InputError(NOT_ITERATIVE)
-    all_features = analysis.columns != scene.axes
-    objective = analysis.beside("whole fit", scene, all_features=all_features).learnt.objective
+    objective = analysis.beside("whole fit", scene).learnt.objective
     if not objective:
         raise InputError("there are no training points to fit")
     last, count = len(objective) - 1, min(frames, len(objective))

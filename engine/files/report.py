@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import BayesFloor
 from engine.analysis.scoreboard import (
     Figures,
@@ -74,8 +75,8 @@ def report(
         "at": probes,
         **_scores_on(analysis, sources),
         "bayes": floor and floor._asdict(),
-        "filled_in": (filled := analysis.filled_in())
-        and {"values": analysis.fill, **_scores_on(filled, [s for s in sources if s not in SLOW])},
+        "filled_in": (filled := mean_imputed(analysis))
+        and {"values": filled.means, **_scores_on(filled, [s for s in sources if s not in SLOW])},
         "notes": list(dict.fromkeys(notes)),
     }
     return _plain(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
@@ -94,13 +95,11 @@ def _seeing(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
     if not gaps.any() or analysis.columns[:2] != scene.axes or size == 1:
         return analysis
     scene = replace(scene, unobserved=tuple((gaps | scene.unobserved).tolist()))
-    blind = analysis.beside("blind", scene, all_features=analysis.columns != scene.axes)
-    blind.learnt = analysis.learnt
-    return blind
+    return analysis.beside("blind", scene, analysis.learnt)
 
 
 def _probe(analysis: Analysis, point: Sequence[float]) -> Report:
-    scene, gaps, filled = analysis.scene, np.isnan(point), analysis.filled_in() or analysis
+    scene, gaps, filled = analysis.scene, np.isnan(point), mean_imputed(analysis) or analysis
     training = analysis.sample(Role.TRAINING).values[:, : len(point)]
     mean = np.nansum(training, axis=0) / (~np.isnan(training)).sum(axis=0).clip(1)
     guess = np.where(gaps, mean, point)

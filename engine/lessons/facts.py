@@ -77,7 +77,7 @@ def quoted(
     scene = lesson.steps[quote.step - 1].scene
     values = memo(("quoted from step", quote.step), _no_values, scene)
     if quote.name not in values:
-        written = _analysed(scene, memo(("quoted steps", scene.kind), Memo), progress)
+        written = _analysed(scene, memo.child(("quoted steps", scene.kind)), progress)
         values[quote.name] = _value(quote.name, written, True)
     return printed(values[quote.name], quote.style)
 

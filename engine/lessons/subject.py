@@ -5,8 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
 from engine.core.arrays import Floats
+from engine.core.points import Role
 from engine.decision.probe import Probe
 from engine.densities import Density, Gaussian
 from engine.lessons.fact import Integral, known
@@ -40,7 +42,7 @@ class Plane:
 
     @cached_property
     def filled_probe(self) -> Probe:
-        return known(self.analysis.filled_in()).probe(self.place)
+        return known(mean_imputed(self.analysis)).probe(self.place)
 
     @cached_property
     def near(self) -> Nearness:
@@ -68,7 +70,7 @@ class Plane:
         return known(density if isinstance(density, Gaussian) and density.dimensions == 2 else None)
 
     def points(self, label: int) -> Floats:
-        points = self.analysis.complete_sample.of_class(label)
+        points = self.analysis.sample(Role.TRAINING).complete().of_class(label)
         return known(points if len(points) else None)
 
     def log_ratio(self, logs: Floats, label: int) -> float:
@@ -77,6 +79,4 @@ class Plane:
     @cached_property
     def _apart(self) -> Analysis:
         """The same fit with a memo of its own, since the panels ask over other bounds."""
-        apart = self.analysis.beside("quoted", self.scene)
-        apart.learnt, apart.fit = self.analysis.learnt, self.analysis.fit
-        return apart
+        return self.analysis.beside("quoted", self.scene, self.analysis.learnt)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats, Integers, Mask, log
+from engine.core.points import Role
 from engine.core.wording import fixed
 from engine.line.problem import slice_thickness
 from engine.line.section import Section
@@ -190,8 +191,8 @@ def _bars(section: Section, curve: Curve) -> Floats:
         return 0.5 * counts / max(counts.max(), 1)
     sizes = sample.counts.clip(1) * (high - low) / BINS
     thickness = slice_thickness(section.analysis, section.axis)
-    if thickness and curve != "conditional" and not section.analysis.is_partial:
-        everyone = section.analysis.complete_sample.counts
+    if thickness and curve != "conditional" and not section.analysis.learner.is_partial:
+        everyone = section.analysis.sample(Role.TRAINING).complete().counts
         sizes = everyone.clip(1) * (high - low) / BINS * thickness  # a density on the plane
     return counts * ((section.rule.priors if curve == "joint" else 1) / sizes)[:, None]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, Matrix
-from engine.core.points import Sample
+from engine.core.points import Role, Sample
 from engine.line.axis import Axis
 from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
 from engine.models import DensityFit, Fit, Training
@@ -71,7 +71,9 @@ def line_sample(analysis: Analysis, axis: Axis) -> Sample:
     """The places (n, 1) of the training points. Of a slice, only of those near its line."""
     thickness = slice_thickness(analysis, axis)
     axis = Axis(axis.direction) if thickness is None else axis
-    return analysis.memo("line sample", _placed, analysis.complete_sample, axis, thickness)
+    return analysis.memo(
+        "line sample", _placed, analysis.sample(Role.TRAINING).complete(), axis, thickness
+    )
 
 
 def _placed(sample: Sample, axis: Axis, thickness: float | None) -> Sample:
@@ -87,7 +89,7 @@ def _slot(*_: object) -> deque[Any]:
 
 def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
     """The width of the strip whose points count as on a slice. None if all points count."""
-    scene, values = analysis.scene, analysis.complete_sample.values
+    scene, values = analysis.scene, analysis.sample(Role.TRAINING).complete().values
     if scene.view.line.kind != "slice" or scene.layout == "line" or not len(values):
         return None
     return 2 * NEAR * float((values @ axis.normal).std()) or None

@@ -9,6 +9,7 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, log_sum_exp
 from engine.core.errors import InputError
+from engine.core.points import Role
 from engine.densities import Density, Gaussian, Mixture
 from engine.line.conditioning import conditional
 from engine.line.projection import REACH, gaussian_parts, log_normal
@@ -137,10 +138,10 @@ def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
     stands_in = not densities or not all(
         isinstance(d, Gaussian | Mixture | None) for d in densities
     )
-    if stands_in and scene.model.reads_truth and not len(analysis.training.sample.labels):
+    if stands_in and scene.model.reads_truth and not len(analysis.sample(Role.TRAINING).labels):
         raise InputError("regression needs Gaussians or mixtures, or points to fit them to")
     if stands_in:
-        training = Training(analysis.complete_sample, scene.names)
+        training = Training(analysis.sample(Role.TRAINING).complete(), scene.names)
         densities = analysis.memo("regression's Gaussians", _gaussians, training)
     weights = analysis.priors
     if settings.of != "all" and settings.of < len(weights):

@@ -101,7 +101,7 @@ class Section:
         if self.problem.has_density or (self.is_planes_own and self.scene.layout != "line"):
             return None
         confusion = confusion_matrix(self._training_actions(), self.sample.labels, loss.shape)
-        counts, priors_set = self.sample.counts, self.analysis.scoring_priors
+        counts, priors_set = self.sample.counts, self.analysis.priors_on_points
         if not counts.any():
             return None
         shares = counts / counts.sum() if priors_set is None else priors_set

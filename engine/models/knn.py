@@ -73,7 +73,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
             units=units,
             sample=sample,
             index=NeighbourIndex(sample, metric, k, self.weights == "distance") if k else None,
-            recount=training.memo("recount", Recount),
+            recount=training.memo.incremental("recount", Recount),
         )
 
 

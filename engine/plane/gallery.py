@@ -64,7 +64,7 @@ def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[T
         if kind == scene.model.kind:
             entered = replace(entered, start=scene.start, pause_at=scene.pause_at)
         # Each model has a memo of its own, so that a new prior or loss refits none of them.
-        memo = analysis.memo(("gallery memo", kind), Memo)
+        memo = analysis.memo.child(("gallery memo", kind))
         yield memo("tile", _tile, entered, viewport, paper, memo=memo, progress=analysis.progress)
 
 

@@ -92,7 +92,7 @@ class Sampler:
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
         if step > 2 and not exact:  # small enough to keep
-            self._kept = plane.memo("field", KeptField)(plane.fit, self.xs, self.ys)
+            self._kept = plane.memo.incremental("field", KeptField)(plane.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
         """Flat node numbers with their samples. Close calls come a second time, made exactly."""
@@ -185,7 +185,7 @@ def _contours(plane: PlaneInputs, viewport: Viewport, step: int = 4) -> Floats:
     """Where the largest posterior passes each level, found on its log-odds."""
     from contourpy import LineType, contour_generator
 
-    field = plane.memo("contour field", KeptField)(plane.fit, *viewport.grid(step))
+    field = plane.memo.incremental("contour field", KeptField)(plane.fit, *viewport.grid(step))
     log_joint = plane.rule.log_joint(field.reshape(len(field), -1))
     odds_against = (
         np.exp((log_joint - log_joint.max(axis=0)).clip(-60, 0)).sum(axis=0, dtype=float) - 1

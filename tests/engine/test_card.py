@@ -126,8 +126,10 @@ def test_a_model_of_the_posterior_reports_the_likelihood_of_its_labels():
         def log_likelihoods(self, points):  # ln(q / t), where q2 = expit(x) and t = (3/4, 1/4)
             return special.log_expit(np.outer([-1, 1], points[:, 0])) - np.log([[0.75], [0.25]])
 
-    analysis = Analysis(drawn([[-1, 0], [0, 0], [2, 0]], [[3, 0]], priors=[1, 9]))
-    analysis.learnt = Logistic(present=np.ones(2, bool))
+    analysis = Analysis(
+        drawn([[-1, 0], [0, 0], [2, 0]], [[3, 0]], priors=[1, 9]),
+        learnt=Logistic(present=np.ones(2, bool)),
+    )
     result = model_card(analysis)
     assert result.log_likelihood == approx(special.log_expit([1, 0, -2, 3]).sum())
     assert (result.likelihood_of, result.classes[0].entropy) == ("labels", None)

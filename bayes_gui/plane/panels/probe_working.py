@@ -16,9 +16,11 @@ from bayes_gui.widgets.readout import (
     wrapped,
 )
 from engine.analysis.analysis import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
 from engine.core import rounding
 from engine.core.arrays import Floats, Integers, log
+from engine.core.points import Role
 from engine.core.rounding import from_log, trimmed, written
 from engine.core.wording import fixed
 from engine.decision.probe import Probe
@@ -65,7 +67,7 @@ def working(analysis: Analysis) -> Working | None:
     # A model that is not corrected for the priors keeps the proportions that it was fitted to.
     prior = "prior" if _are_equal(probe.priors, analysis.priors) else "share"
     numbers = near and near._replace(spokes=[], balls=[])
-    model = numbers, analysis.has_density, analysis.training.sample.counts
+    model = numbers, analysis.has_density, analysis.sample(Role.TRAINING).counts
     table = memo(
         "probe's table", _table, probe, scene.classes, scene.view.probe_table, prior, *model
     )
@@ -215,7 +217,7 @@ def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str
 
 
 def _filled_in(analysis: Analysis, place: tuple[float, float]) -> str:
-    if not (filled := analysis.filled_in()):
+    if not (filled := mean_imputed(analysis)):
         return ""
     probe, scene = filled.probe(place), analysis.scene
     names_class = probe.action < len(scene.classes)

@@ -10,8 +10,10 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, heading
 from engine.analysis.analysis import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.scoreboard import WEIGHTED, Figures, columns, figures_of, figures_on
 from engine.analysis.sources import TITLES, Source, repriced, scores_on
+from engine.core.points import Role
 from engine.models.knn import KnnModel
 from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
@@ -79,7 +81,7 @@ def _rows(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[Row]:
 def _headline(analysis: Analysis, precise: bool) -> tuple[Source, ...]:
     """A point is its own nearest neighbour, so kNN leads with each point left out."""
     is_knn = isinstance(analysis.scene.model, KnnModel) and analysis.scene.layout not in PROJECTIONS
-    is_quick = precise or len(analysis.training.sample.labels) <= MOST_LEFT_OUT_LIVE
+    is_quick = precise or len(analysis.sample(Role.TRAINING).labels) <= MOST_LEFT_OUT_LIVE
     return ("cross_validated", *HEADLINE) if is_knn and is_quick else HEADLINE
 
 
@@ -90,7 +92,7 @@ def _rivals(analysis: Analysis, pinned: Scene | None, source: Source, precise: b
     def add(title: str, tip: str, figures: Figures) -> None:
         rows.append(Row(f"  {title}", f"{TITLES[source]} scores {tip}.", figures, "muted"))
 
-    filled = analysis.filled_in()
+    filled = mean_imputed(analysis)
     if filled and (figures := figures_on(filled, source, precise, intervals=False)):
         add("filled in", "if the mean is put in place of what is not observed", figures)
     if not pinned:

@@ -84,7 +84,7 @@ class CalibrationChart(Chart):
             inputs = curve, share(analysis.priors), believed
             return analysis.memo("calibration", calibration, *inputs), None
         counts = analysis.sample(Role[reading.source.upper()]).counts
-        priors = analysis.scoring_priors
+        priors = analysis.priors_on_points
         inputs = curve, share(counts / counts.sum() if priors is None else priors), believed
         negatives = 1 / float((rest**2 / counts.clip(1)).sum())  # Kish's effective sample size
         sizes = negatives, float(counts[positive])

@@ -23,7 +23,7 @@ class FieldKeepingFit(StandardisedDensityFit):
 
     def evaluate(self, points: Floats, progress: Progress) -> Floats:
         recent: Recent[tuple[dict[int, Density], Floats]]
-        recent = self.memo("recent densities", lambda _: Recent(), len(self.densities))
+        recent = self.memo.incremental(("recent densities", len(self.densities)), Recent)
         before: dict[int, Density] = {}
         result = np.full((len(self.densities), len(points)), -np.inf)
         if earlier := recent.find(points):

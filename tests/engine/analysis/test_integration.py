@@ -55,9 +55,7 @@ def lumps(means, variance=1):
 
 def under(fit, scene):
     """The analysis of a scene, with a given fit in place of its model's."""
-    analysis = Analysis(scene)
-    analysis.learnt = fit
-    return analysis
+    return Analysis(scene, learnt=fit)
 
 
 def believing(*truths):

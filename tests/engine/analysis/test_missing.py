@@ -5,6 +5,7 @@ from scenes import clouds, drawn, known, normal
 from sklearn.neighbors import KNeighborsClassifier
 
 from engine import Analysis
+from engine.analysis.imputation import mean_imputed
 from engine.analysis.sources import floor_of, scores_on
 from engine.analysis.splitting import cross_validate
 from engine.models import MODELS
@@ -23,14 +24,14 @@ def test_marginalising_and_filling_in_the_mean_name_different_classes():
     assert Analysis(known(*truths)).probe((np.nan, 2)).posterior == pytest.approx(
         marginal, abs=1e-6
     )
-    filled = analysis.filled_in().probe((99, 2)).posterior
+    filled = mean_imputed(analysis).probe((99, 2)).posterior
     assert filled == pytest.approx((0.0101620, 0.914751, 0.0750873), abs=1e-6)
 
 
 def test_the_covariance_is_cut_and_not_its_inverse():
     analysis = Analysis(known(*TALL_AND_ROUND, unobserved=[False, True]))
     assert analysis.probe((1.75, 5)).posterior[0] == pytest.approx(0.520226, abs=1e-6)
-    assert analysis.filled_in().probe((1.75, 5)).posterior[0] == pytest.approx(0.317739, abs=1e-6)
+    assert mean_imputed(analysis).probe((1.75, 5)).posterior[0] == pytest.approx(0.317739, abs=1e-6)
 
 
 @pytest.mark.parametrize(

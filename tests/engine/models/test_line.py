@@ -52,7 +52,7 @@ def test_with_a_feature_missing_the_priors_decide():
     assert analysis.posterior([(np.nan, 4), (4, np.nan)]) == pytest.approx(
         np.tile((0.4, 0.6), (2, 1))
     )
-    assert "needs both features" in analysis.fit_on((0,)).notes[0]
+    assert "needs both features" in analysis.learner.restricted(analysis.learnt, (0,)).notes[0]
 
 
 def test_features_past_the_plane_are_ignored():
