@@ -19,7 +19,7 @@ __all__ = ["Card", "ClassCard", "EigenAxes", "boundary_name", "model_card"]
 
 
 class EigenAxes(NamedTuple):
-    """Of a Gaussian's covariance, longest first."""
+    """The eigenvectors of a Gaussian's covariance, longest first."""
 
     deviations: Floats  # (d,): the square roots of the eigenvalues
     directions: Floats  # (d, d): a unit vector in each row
@@ -97,11 +97,9 @@ def training_log_likelihood(analysis: Analysis) -> float | None:
     That posterior is the one that was fitted: under the training proportions, not the priors.
     """
     fit = analysis.learnt
-    sample = (
-        analysis.sample(Role.TRAINING)
-        if fit is analysis.fit
-        else analysis.sample(Role.TRAINING).complete()
-    )
+    sample = analysis.sample(Role.TRAINING)
+    if fit is not analysis.fit:
+        sample = sample.complete()
     rows = np.flatnonzero(fit.present[sample.labels])
     if not len(rows):
         return None

@@ -97,7 +97,7 @@ class Analysis:
 
     @cached_property
     def fit(self) -> Fit:
-        """The model as it decides: `learnt`, blind to any feature that is not observed."""
+        """The model that decides: `learnt`, with any unobserved feature marginalised out."""
         return self.learner.blinded(self.learnt)
 
     @property
@@ -126,7 +126,7 @@ class Analysis:
 
     @cached_property
     def scoring_priors(self) -> Floats:
-        """The priors that scores weigh by. A class with points or a truth occurs, even unlearnt."""
+        """The priors that scores weigh by. They include a class that the model has left out."""
         scene, occurs = self.scene, self.fit.present
         if occurs.all() or not occurs.any():
             return self.priors
@@ -198,7 +198,7 @@ class Analysis:
         return self.memo(("evaluation", role), Evaluation, *inputs, role != Role.TRAINING)
 
     def scores(self, role: Role = Role.TRAINING) -> Scores | None:
-        """None where the role's points cannot tell: there are none, or a class has none."""
+        """The scores on a role's points. None if it has none, or a class that counts has none."""
         can_tell = self.fit.present.any() and len(self.rows(role))
         return self.evaluation(role).scores if can_tell else None
 
@@ -242,7 +242,7 @@ def chosen_priors(scene: Scene, counts: Integers, present: Mask) -> Floats:
 
 
 def minimum_risk_rule(priors: Floats, loss: Floats, present: Mask) -> Rule:
-    """A class that is left out is never named."""
+    """The rule that may take any action but naming a class that the model has left out."""
     allowed = np.ones(len(loss), bool)
     allowed[: len(present)] = present if present.any() else True
     return Rule(priors, loss, np.flatnonzero(allowed))

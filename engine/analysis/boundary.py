@@ -28,7 +28,7 @@ class Edge(NamedTuple):
 
 
 def boundary_name(analysis: Analysis) -> ConicName | None:
-    """None unless the model has two classes, and a linear or quadratic discriminant."""
+    """The boundary's shape. None unless two classes have linear or quadratic discriminants."""
     conics = _boundaries(analysis)
     if conics is None:
         return None
@@ -36,7 +36,7 @@ def boundary_name(analysis: Analysis) -> ConicName | None:
 
 
 def boundary_equation(analysis: Analysis) -> str | None:
-    """A reject band has two edges, and so two equations. None where there is no curve."""
+    """The boundary as text, or None if it has no closed form. A reject band has two equations."""
     return " or ".join(str(edge.equation) for edge in boundary_edges(analysis)) or None
 
 

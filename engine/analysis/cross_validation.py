@@ -40,7 +40,7 @@ def out_of_fold(analysis: "Analysis") -> OutOfFold | None:
 def _out_of_fold(
     learner: Learner, fit: Fit, seed: int, projected: tuple[Layout, Floats] | None
 ) -> OutOfFold | None:
-    """None if a class has but one point. `projected` has the features behind a projection."""
+    """The log-likelihoods, or None if a class has one point. `projected` holds the raw features."""
     sample, progress = learner.training.sample, learner.training.progress
     if not fit.present.any() or sample.counts[fit.present].min() < 2:
         return None
@@ -55,11 +55,13 @@ def _out_of_fold(
             layout, features = projected
             rest = Sample(features, sample.labels, sample.counts).where(~is_held)
             sample = sample._replace(values=Projection.fitted(layout, *rest[:2]).places(features))
-        result[:, is_held] = _judged(learner.afresh(sample.where(~is_held)), sample.values[is_held])
+        result[:, is_held] = _fold_log_likelihoods(
+            learner.afresh(sample.where(~is_held)), sample.values[is_held]
+        )
     return OutOfFold(f"{FOLDS}-fold", result)
 
 
-def _judged(learner: Learner, points: Floats) -> Floats:
+def _fold_log_likelihoods(learner: Learner, points: Floats) -> Floats:
     """The points' log-likelihoods under a new fit, which is freed before the next is made."""
     learnt = learner.learn()
     result = learner.log_likelihoods(learnt, learner.blinded(learnt), points)

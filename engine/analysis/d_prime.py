@@ -19,7 +19,7 @@ class Sensitivity(NamedTuple):
 
 
 def sensitivity(analysis: Analysis, contrast: Contrast, curve: Roc) -> Sensitivity | None:
-    """None where the AUC is 0 or 1, which no finite d' gives."""
+    """d′, or None where the AUC is 0 or 1, which no finite d′ gives."""
     fit = analysis.fit.seen if isinstance(analysis.fit, PartialFit) else analysis.fit
     labels = [contrast.positive, *np.flatnonzero(contrast.rest)]
     if isinstance(fit, DensityFit) and len(labels) == 2:

@@ -38,7 +38,7 @@ class BayesFloor(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class IntegratedScores(Scores):
-    """No rule beats the floor, so neither may the noise in the integral of one that reaches it."""
+    """Scores from an integral, kept from dipping below the Bayes floor by numerical error."""
 
     floor: BayesFloor  # of the densities that were integrated over
     monte_carlo: bool  # from random draws, and so good to about 0.001 only
@@ -185,7 +185,7 @@ def _curve(precise: bool, over: Population, fit: Fit, positive: int, rest: Float
 def _bayes_floor(
     precise: bool, over: Population, priors: Floats, loss: Floats, seen: Features
 ) -> BayesFloor:
-    """With the rule's error traced along its boundary, across which the error jumps."""
+    """The floor, with the rule's error refined along its boundary, across which the error jumps."""
     floor = _least_risks(precise, over, priors, loss, seen)
     rule = Rule(priors, loss, np.arange(len(loss)))
     if not precise or rule.names_likeliest:
@@ -233,7 +233,7 @@ def _as_seen(densities: Densities, seen: Features) -> Fit:
 
 
 def _weights(analysis: Analysis, densities: Densities) -> Floats:
-    """The model's own densities know nothing of a class that it has left out."""
+    """The priors for an integral over these densities, which may lack a class that was left out."""
     has_all = all(densities[label] for label in np.flatnonzero(analysis.scoring_priors))
     return analysis.scoring_priors if has_all else analysis.priors
 

@@ -14,7 +14,7 @@ NODES = 20_000
 
 
 class ClassMoments(NamedTuple):
-    """Of the classes that have any. Priors play no part: a class weighs as its points do."""
+    """The moments of each class that has points or a truth. Priors play no part in the shares."""
 
     labels: Integers
     shares: Floats  # (classes,)
@@ -37,12 +37,12 @@ class ClassMoments(NamedTuple):
 
     @property
     def within(self) -> Gaussian:
-        """With the pooled covariance, floored if it is flat."""
+        """A Gaussian with the pooled covariance, widened if that is singular."""
         return Gaussian.of(self.mean, floored(self.pooled, "full", self.total.diagonal()))
 
 
 def class_moments(analysis: Analysis) -> ClassMoments | None:
-    """Of the training points; of the truths if those are the model, or all that there is."""
+    """Moments of the training points, or of the truths if they are the model or alone."""
     scene, sample = analysis.scene, analysis.sample(Role.TRAINING).complete()
     if any(scene.truths) and (scene.model.reads_truth or not len(sample.labels)):
         return analysis.memo("moments of truths", _of_truths, scene.truths)

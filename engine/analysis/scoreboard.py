@@ -11,9 +11,7 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.integration import BayesFloor, IntegratedScores
-from engine.analysis.sources import ROLES, Source, scores_on
-from engine.analysis.splitting import cross_validate
-from engine.core.points import Role
+from engine.analysis.sources import Source, evaluation_on, scores_on
 from engine.core.wording import fixed, percent
 from engine.decision.evaluation import Evaluation
 from engine.decision.intervals import Interval
@@ -55,17 +53,6 @@ class Column(NamedTuple):
     key: str
     heading: str
     texts: list[str]
-
-
-def evaluation_on(analysis: Analysis, source: Source) -> Evaluation | None:
-    """The rule tried on a source's points, if it has any."""
-    if source == "cross_validated":
-        folds = cross_validate(analysis)
-        return folds.evaluation if folds else None
-    if source not in ROLES or not analysis.fit.present.any():
-        return None
-    role = Role[source.upper()]
-    return analysis.evaluation(role) if len(analysis.rows(role)) else None
 
 
 def figures_on(
@@ -145,9 +132,8 @@ def in_words(row: Figures, loss: Sequence[Sequence[float]]) -> str:
     """A row as a phrase, such as "101 of 252, 40.1% (95% interval 34.2% – 46.2%)"."""
 
     def error(value: float | None, interval: Interval | None) -> str:
-        return (_percent(value) or UNDEFINED) + f" (95% interval {_range(interval)})" * bool(
-            interval
-        )
+        text = _percent(value) or UNDEFINED
+        return f"{text} (95% interval {_range(interval)})" if interval else text
 
     text = error(row.error, row.interval)
     if row.is_weighted:

@@ -16,6 +16,7 @@ from engine.analysis.integration import (
 from engine.analysis.splitting import cross_validate
 from engine.core.errors import InputError
 from engine.core.points import Role
+from engine.decision.evaluation import Evaluation
 from engine.decision.roc import Contrast, Roc
 from engine.decision.scores import Scores
 from engine.scene.scene import Scene
@@ -35,15 +36,23 @@ SLOW: tuple[Source, ...] = ("cross_validated", "if_model_right")
 
 
 def scores_on(analysis: Analysis, source: Source, precise: bool = True) -> Scores | None:
-    """None where unknown. Integrals are rough unless `precise`, or already known precisely."""
+    """The scores on a source, or None if unknown. Integrals may be rough unless `precise`."""
     _check(source)
-    if source == "cross_validated":
-        held_out = cross_validate(analysis)
-        return held_out.evaluation.scores if held_out else None
     if source in ("true", "if_model_right"):
-        integrate = true_scores if source == "true" else model_scores
-        return integrate(analysis, precise)
-    return analysis.scores(Role[source.upper()])
+        return (true_scores if source == "true" else model_scores)(analysis, precise)
+    evaluation = evaluation_on(analysis, source)
+    return evaluation.scores if evaluation else None
+
+
+def evaluation_on(analysis: Analysis, source: Source) -> Evaluation | None:
+    """The rule tried on a source's points, if it has any."""
+    if source == "cross_validated":
+        folds = cross_validate(analysis)
+        return folds.evaluation if folds else None
+    if source not in ROLES or not analysis.fit.present.any():
+        return None
+    role = Role[source.upper()]
+    return analysis.evaluation(role) if len(analysis.rows(role)) else None
 
 
 def roc_on(
@@ -58,7 +67,7 @@ def roc_on(
 
 
 def curve_sources(analysis: Analysis) -> list[Source]:
-    """Those that the scene has, of the ones that give a curve."""
+    """The sources on which this scene has an ROC curve."""
     sources = [each for each in ROLES if len(analysis.rows(Role[each.upper()]))]
     return [*sources, "true"] if known_truths(analysis) else sources or ["training"]
 
@@ -70,9 +79,7 @@ def floor_of(analysis: Analysis, precise: bool = True) -> BayesFloor | None:
 def repriced(scores: Scores, then: Scene, analysis: Analysis) -> Scores | None:
     """An earlier rule's scores under today's priors and loss, if its actions all still exist."""
     classes, now = len(then.classes), analysis.scene.actions
-    if classes != len(analysis.scoring_priors) or not set(then.actions[classes:]) <= set(
-        now[classes:]
-    ):
+    if classes != len(analysis.priors) or not set(then.actions[classes:]) <= set(now[classes:]):
         return None
     rates = np.zeros(analysis.rule.loss.shape)
     rates[[*range(classes), *map(now.index, then.actions[classes:])]] = scores.rates

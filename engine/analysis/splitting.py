@@ -75,7 +75,7 @@ def cross_validate(analysis: Analysis) -> CrossValidation | None:
 
 
 def _under_other_folds_thresholds(analysis: Analysis, log_likelihoods: Floats) -> Floats:
-    """Shifted so that the rule in force judges each fold by the threshold that the others pick."""
+    """Log-likelihoods, shifted so that each fold meets the threshold that the other folds pick."""
     assert analysis.cut
     sample, shifted = analysis.sample(Role.TRAINING), log_likelihoods.copy()
     folds = folds_of(sample.labels, analysis.scene.seed)

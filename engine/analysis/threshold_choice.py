@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def chosen_cut(analysis: "Analysis") -> Cut | None:
-    """None under minimum risk, and where the scene's criterion cannot be met."""
+    """The threshold in force. None under minimum risk, and where the criterion cannot be met."""
     criterion, negative = analysis.scene.rule, analysis.negative
     if isinstance(criterion, MinimumRisk) or negative is None:
         return None
@@ -45,7 +45,7 @@ def tuning_curve(analysis: "Analysis", wanted: Tuning | None) -> tuple[Tuning, R
 
 
 def _curve_on(analysis: "Analysis", on: Tuning) -> Roc | None:
-    """A point flatters a fit that has learnt it, so training points are cross-validated."""
+    """A source's ROC. On training points it is cross-validated, or it would flatter the fit."""
     from engine.analysis.integration import true_roc  # which is built on `Analysis`
 
     if on == "true":

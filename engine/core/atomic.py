@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Whatever fails, the old file stays whole. Its permissions, and any link to it, are kept."""
+    """Write a file so that, whatever fails, the old one stays whole. Permissions and links stay."""
     path = path.resolve()
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is read-only, or not a file")

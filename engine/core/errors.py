@@ -1,4 +1,4 @@
-"""The two ways in which the engine declines to finish."""
+"""The engine's two exceptions: bad input, and a cancelled job."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

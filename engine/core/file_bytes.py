@@ -20,7 +20,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def gunzipped(data: bytes) -> bytes:
-    """Anything but gzip comes back as it is."""
+    """The data unpacked, or as it is if it is not gzip."""
     if not data.startswith(GZIP):
         return data
     with gzip.open(io.BytesIO(data)) as packed:

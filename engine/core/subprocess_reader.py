@@ -1,8 +1,8 @@
 """Reading in a process of its own.
 
 SciPy's parser of MAT files can crash on a damaged file, and neither it nor the parser of workbooks
-can be interrupted. A regular expression holds every other thread until it is done. Apart, they take
-nothing with them and can be cancelled at any moment.
+can be interrupted. A regular expression holds every other thread until it is done. In a child
+process they cannot crash the app, and can be cancelled at any moment.
 """
 
 import os
@@ -29,7 +29,7 @@ _SERVE = (
 
 
 def read_in_subprocess(reader: Callable[[Progress], Result], progress: Progress) -> Result:
-    """Both pickles are the app's own, in a private folder. The file's bytes stay bytes."""
+    """The reader's result. Both pickles are the app's own, in a private folder."""
     root = str(Path(__file__).parents[2])
     start = (
         ["--read-in-subprocess"] if getattr(sys, "frozen", False) else ["-P", "-c", _SERVE, root]

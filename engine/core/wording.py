@@ -32,7 +32,7 @@ def parse_whole(text: str) -> int:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """So many significant digits, with no trailing zeros."""
+    """A number as text, with so many significant digits and no trailing zeros."""
     if math.isinf(value):  # as a threshold or a logarithm may rightly be
         return "∞" if value > 0 else "−∞"
     text = (

@@ -39,13 +39,13 @@ class Conic(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Rounding grows with the distance from 0."""
+        """The size under which a coefficient counts as 0. It grows with the distance from 0."""
         (x, y), (across, up) = self.origin, self.unit
         return 1e-9 + 1e-14 * (abs(x) / across + abs(y) / up)
 
     @property
     def name(self) -> ConicName:
-        """A curve at which the sign does not change parts no regions, and is "none"."""
+        """The kind of curve. One across which the sign does not change is "none"."""
         a, b, c, d, e, f, _, (across, up) = self
         margin = self.margin
         if not self._total(max(abs(a), abs(b), abs(c))):
@@ -75,7 +75,7 @@ class Conic(NamedTuple):
         return "circle" if is_round and abs(b) <= margin else "ellipse"
 
     def equation(self, names: tuple[str, ...]) -> Equation:
-        """In the data's own units, and solved for one feature where that takes no root."""
+        """The equation in the data's units, solved for one feature where that takes no root."""
         shift = list(map(_shift, self.origin, self.unit))
         x, y = map(_variable, names, shift)
         xx, xy, yy, x1, y1, constant = self._expanded_about(*shift)

@@ -38,7 +38,7 @@ def score_histograms(curve: Roc) -> Histograms:
 
 
 class Calibration(NamedTuple):
-    """For each bin of the posterior that holds anything."""
+    """A reliability diagram, with an entry for each bin of the posterior that is not empty."""
 
     predicted: Floats  # the mean posterior of the positive class
     observed: Floats  # the share of cases that are positive, under the priors
@@ -51,7 +51,7 @@ class Calibration(NamedTuple):
 
 
 def calibration(curve: Roc, prior: float, believed: float) -> Calibration:
-    """The positive class has this `prior`, while the model's posterior uses the `believed` one."""
+    """The diagram where the positive class has this `prior`, and the model uses `believed`."""
     _, negative, positive = _segments(curve)
     posterior, bins = _binned_posterior(curve, believed)
     masses = prior * positive + (1 - prior) * negative

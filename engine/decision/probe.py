@@ -31,7 +31,7 @@ class Probe(NamedTuple):
 
     @property
     def rounded_posterior(self) -> list[Decimal]:
-        """As it is shown."""
+        """The posterior with the digits that are shown."""
         return list(map(probability, self.posterior.tolist()))
 
     @property
@@ -44,7 +44,7 @@ class Probe(NamedTuple):
 
 
 def work_through(rule: Rule, log_likelihoods: Floats) -> Probe:
-    """`log_likelihoods` are (classes, 1)."""
+    """Bayes' rule worked on one point's log-likelihoods, which are (classes, 1)."""
     actions, tied = rule.decide(log_likelihoods)
     posterior = rule.posterior(log_likelihoods)[:, 0]
     numbers = log_likelihoods[:, 0], rule.priors, posterior, rule.loss @ posterior

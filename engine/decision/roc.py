@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats, Integers, Mask, log_sum_exp
+from engine.core.arrays import Floats, Mask, log_sum_exp
 from engine.core.limits import MAGNITUDE
 from engine.core.points import Sample
 from engine.core.polylines import thinned
@@ -14,7 +14,6 @@ from engine.decision.rule import TIE
 
 DRAWN_CELLS = 400
 FEW_VERTICES = 150  # quicker to paint than to thin
-MANY_SCORES = 3000
 STEP = 0.002  # the distance between the vertices that a thinned curve keeps
 
 
@@ -39,7 +38,7 @@ class Roc:
         return float((self.hits[1:] + self.hits[:-1]) @ (across[1:] - across[:-1]) / 2)
 
     def threshold_at(self, vertex: int) -> float:
-        """One that works at a vertex: midway to the next score, so that no point ties with it."""
+        """A threshold that gives this vertex: midway to the next score, so that no point ties."""
         above, below = np.append(self.thresholds, -np.inf)[vertex : vertex + 2].tolist()
         if max(above, -below) < 1e299:
             return (above + below) / 2
@@ -48,7 +47,7 @@ class Roc:
 
     @cached_property
     def thinned(self) -> "Roc":
-        """With a vertex every short way along, and both ends of any longer segment."""
+        """The curve with a vertex every `STEP` along it, and both ends of any longer segment."""
         travelled = self.false_alarms + self.hits
         after = np.searchsorted(travelled, np.arange(STEP, 2 - STEP / 2, STEP))
         keep = np.zeros(len(travelled), bool)
@@ -82,8 +81,8 @@ class Roc:
 
 
 def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats) -> Roc:
-    """Lower the threshold through the scores. Tied scores make one diagonal segment."""
-    order = _rising_order(scores)[::-1]
+    """The ROC, by lowering the threshold through the scores. Ties make one diagonal segment."""
+    order = scores.argsort()[::-1]
     falling = scores[order].clip(-1e300, 1e300)
     last_of_each = np.concatenate([falling[:-1] - falling[1:] > TIE, [True]])
     false_alarms, hits = (
@@ -92,15 +91,6 @@ def roc_curve(scores: Floats, positive_weights: Floats, negative_weights: Floats
     )
     thresholds = np.concatenate([[np.inf], falling[last_of_each]])
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], thresholds)
-
-
-def _rising_order(scores: Floats) -> Integers:
-    """Many are first dealt into buckets, in linear time, after which merging has little to do."""
-    if len(scores) < MANY_SCORES:
-        return scores.argsort()
-    squashed = np.arcsinh(scores.clip(-1e6, 1e6).astype(np.float32))
-    order = (squashed * 2200).astype(np.int16).argsort(kind="stable")
-    return order[scores[order].argsort(kind="stable")]
 
 
 def operating_points(rates: Floats, contrast: Contrast) -> tuple[tuple[float, float], ...]:

@@ -1,6 +1,8 @@
 """Bayes' rule, conditional risk and the minimum-risk action.
 
-Log-likelihoods are (classes, n) throughout; risks are (actions, n).
+The first two functions are the textbook's, and the tests hold `Rule` to them. `Rule` does the same
+in logarithms, so that nothing underflows, and settles ties. Likelihoods and posteriors are
+(classes, n) throughout, and risks are (actions, n).
 """
 
 from dataclasses import dataclass
@@ -16,6 +18,17 @@ from engine.core.limits import MAGNITUDE
 TIE = 1e-9  # regrets within this fraction of each other count as equal
 
 
+def bayes_posterior(likelihoods: Floats, priors: Floats) -> Floats:
+    """P(class | x) = p(x | class) P(class) / p(x)."""
+    joint = likelihoods * priors[:, None]
+    return joint / joint.sum(axis=0)
+
+
+def minimum_risk_action(posterior: Floats, loss: Floats) -> Integers:
+    """The action of least conditional risk, R(action | x) = Σ loss[action][class] P(class | x)."""
+    return (loss @ posterior).argmin(axis=0)
+
+
 class Decisions(NamedTuple):
     actions: Integers
     tied: Mask
@@ -23,23 +36,26 @@ class Decisions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
+    """A decision rule: from log-likelihoods to the posterior and the action."""
+
     priors: Floats  # (classes,), summing to 1
     loss: Floats  # loss[action][true class]
     options: Integers  # the actions that may be taken, in the order in which they win ties
-    tilt: Floats | float = 0.0  # added to the log priors
-    stand_in: "Rule | None" = None  # decides in this rule's place; posteriors and risks stay
+    log_prior_shift: Floats | float = 0.0
+    stand_in: "Rule | None" = None  # takes the decisions; posteriors and risks stay
 
     @property
     def deciding(self) -> "Rule":
+        """The rule whose priors and loss pick the action."""
         return self.stand_in or self
 
     @cached_property
     def log_priors(self) -> Floats:
-        return log(self.priors) + self.tilt
+        return log(self.priors) + self.log_prior_shift
 
     @cached_property
     def names_likeliest(self) -> bool:
-        """Under the 0-1 loss the risk is 1 - posterior, so comparing the joints is enough."""
+        """Whether the loss is 0-1. The risk is then 1 - posterior, so the largest joint wins."""
         return np.array_equal(self.loss, 1 - np.eye(len(self.priors)))
 
     def under(self, priors: Floats) -> "Rule":
@@ -77,7 +93,7 @@ class Rule:
         return log_joint - log_sum_exp(log_joint)
 
     def posterior(self, log_likelihoods: Floats) -> Floats:
-        """P(class | x) = p(x | class) P(class) / p(x)."""
+        """P(class | x)."""
         joint = self.log_joint(log_likelihoods)
         joint -= joint.max(axis=0)
         np.exp(joint, out=joint)

@@ -64,7 +64,7 @@ def bayes_threshold(priors: Floats, loss: Floats, positive: int, negative: int) 
 
 
 def neyman_pearson(curve: Roc, on: Tuning, most_false_alarms: float) -> Cut:
-    """The most hits with no more false alarms than allowed."""
+    """The threshold with the most hits among those within the limit on false alarms."""
     last = int(np.searchsorted(curve.false_alarms, most_false_alarms + 1e-12, "right")) - 1
     if on == "true" and (cut := _between(curve, last, curve.false_alarms - most_false_alarms)):
         return cut
@@ -81,7 +81,7 @@ def minimax(curve: Roc, on: Tuning, stakes: Stakes) -> Cut:
 
 
 def _worst_prior(curve: Roc, stakes: Stakes) -> float | None:
-    """Where the least risk peaks: the two corners of the hull that flank equal risks tie there."""
+    """The least favourable prior: at it, the hull's two corners beside equal risks tie."""
     if stakes.log_factor is None:
         return None
     negative, positive = stakes.class_risks(*curve.hull.T)
@@ -98,7 +98,7 @@ def _at_vertex(curve: Roc, on: Tuning, vertex: int) -> Cut:
 
 
 def _between(curve: Roc, vertex: int, gap: Floats) -> Cut | None:
-    """Where `gap` is 0 just after a vertex of a true curve, unless tied scores lie there."""
+    """The threshold just after a vertex at which `gap` is 0, unless tied scores lie there."""
     if not 0 < vertex < len(gap) - 1 or not gap[vertex] <= 0 < gap[vertex + 1]:
         return None
     ends = slice(vertex, vertex + 2)

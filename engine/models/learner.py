@@ -23,7 +23,7 @@ class Learner(NamedTuple):
         return len(self.observed) < self.training.sample.values.shape[1]
 
     def afresh(self, sample: Sample) -> "Learner":
-        """On other points, with no warm start, since that has seen the present ones."""
+        """The learner on other points, with no warm start, since that has seen the present ones."""
         training = replace(self.training, sample=sample, start=None, memo=Memo())
         return self._replace(training=training)
 
@@ -33,7 +33,7 @@ class Learner(NamedTuple):
         return self.training.memo("fit", _fitted, self.model, training)
 
     def blinded(self, learnt: Fit) -> Fit:
-        """The fit as it decides: blind to any feature that is not observed."""
+        """The fit that decides: one that ignores any feature that is not observed."""
         if not self.is_partial:
             return learnt
         seen = self.restricted(learnt, self.observed) if self.observed else None

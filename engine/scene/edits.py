@@ -50,7 +50,7 @@ def relabel(scene: Scene, rows: Integers, label: int) -> Scene:
 
 
 def set_role(scene: Scene, rows: Integers, role: Role | Integers) -> Scene:
-    """A warm start has learnt from the rows that are now held out, so it is dropped."""
+    """Give rows a role. Any warm start is dropped, since it may have learnt from those rows."""
     changed = _with_cells(scene, "roles", rows, role)
     return scene if changed is scene else replace(changed, start=None)
 
@@ -72,7 +72,7 @@ def rename_feature(scene: Scene, feature: int, name: str) -> Scene:
 
 
 def add_class(scene: Scene) -> Scene:
-    """The new class gets an average prior and reject cost, and a loss of 1 for its mistakes."""
+    """Add a class with an average prior and reject cost, and a loss of 1 for its mistakes."""
     size = len(scene.classes)
     loss = np.insert(np.array(scene.loss), size, 1, axis=0)
     loss = np.column_stack([loss, np.ones(len(loss))])
@@ -88,7 +88,7 @@ def add_class(scene: Scene) -> Scene:
 
 
 def remove_class(scene: Scene, label: int) -> Scene:
-    """With its points. The other classes keep their colours and markers."""
+    """Remove a class and its points. The other classes keep their colours and markers."""
     points = scene.points.take(scene.points.labels != label)
     priors, reject, positive = scene.priors, scene.reject, scene.positive
     if isinstance(priors, tuple):
@@ -111,7 +111,7 @@ def change_class(scene: Scene, label: int, /, **fields: object) -> Scene:
 
 
 def add_action(scene: Scene) -> Scene:
-    """Its costs start uneven, so that it has a region beside reject and any other action."""
+    """Add an action, with uneven costs so that it gets a region beside any other action."""
     name = unused_name(f"action {len(scene.further_actions) + 1}", scene.actions)
     costs = np.roll(np.linspace(0.1, 0.5, len(scene.classes)), len(scene.further_actions))
     loss = (*scene.loss, as_vector(costs.round(2)))

@@ -16,7 +16,7 @@ PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
 SPREAD = "spread (not a feature)"
 LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
 RIDGE = 0.1  # times features / rows: added to the diagonal of a correlation matrix
-LIFT_ROWS = 2000  # any rows give an exact lift; more only make it a little shorter
+BACK_PROJECTION_ROWS = 2000  # any rows are exact; more only shorten the step
 
 
 def set_axes(scene: Scene, x: int, y: int | None) -> Scene:
@@ -48,7 +48,7 @@ def what_is_seen(scene: Scene) -> str:
 
 
 def seen_as(scene: Scene, seen: str) -> Scene:
-    """On the plane that `what_is_seen` gave this name, if the scene can have it."""
+    """The scene on the axes that `what_is_seen` gave this name, if it can have them."""
     features = {name: k for k, name in enumerate(scene.points.features[: scene.measured])}
     with suppress(InputError):
         for layout, title in PROJECTIONS.items():
@@ -62,7 +62,7 @@ def seen_as(scene: Scene, seen: str) -> Scene:
 
 
 def refitted(scene: Scene) -> Scene:
-    """With the made columns brought up to date. The picture is not mirrored on the way."""
+    """The scene with its computed axes brought up to date, and the picture not mirrored."""
     if scene.layout == "features":
         return scene
     points, old = measured_points(scene), scene.points.values[:, scene.measured :]
@@ -86,7 +86,7 @@ def refreshed(before: Scene, after: Scene) -> Scene:
         return after
     is_drawn = np.isnan(new.values[:, :width]).all(axis=1) & _complete(new.values[:, width:])
     if is_drawn.any():
-        return _lifted(before, after, is_drawn, None)
+        return _back_projected(before, after, is_drawn, None)
     if len(new) < len(old):
         return after if len(before.classes) == len(after.classes) else refitted_if_able(after)
     kept = slice(len(old))
@@ -103,7 +103,7 @@ def refreshed(before: Scene, after: Scene) -> Scene:
     is_moved &= _complete(old.values[:, width:]) & _complete(new.values[:, width:])
     if is_moved.sum() > len(old) / 2 and _is_fitted(after):
         return after  # the edit was itself a refit
-    return _lifted(before, after, is_moved, old.values[is_moved])
+    return _back_projected(before, after, is_moved, old.values[is_moved])
 
 
 def measured_points(scene: Scene) -> Points:
@@ -114,7 +114,7 @@ def measured_points(scene: Scene) -> Points:
 
 
 def with_spread(points: Points) -> Points:
-    """With a last column that keeps the points of a one-dimensional problem apart."""
+    """The points with a last column of jitter, which keeps those of a 1-D problem apart."""
     return _with_columns(points, (SPREAD,), _spread(len(points)))
 
 
@@ -153,7 +153,7 @@ class Projection(NamedTuple):
 
     @classmethod
     def fitted(cls, layout: Layout, values: Floats, labels: Integers) -> "Projection":
-        """On the rows (n, d) that have no gap, if there are two, else on all with means put in."""
+        """The projection of the complete rows (n, d), or if under two of all, with means put in."""
         if (is_whole := _complete(values)).sum() > 1:
             values, labels = values[is_whole], labels[is_whole]
         mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
@@ -204,14 +204,14 @@ def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats
     return names, Projection.fitted(layout, points.values[rows], labels).places(points.values)
 
 
-def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:
+def _back_projected(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:
     """Give rows the measured values nearest to `origins`, or the mean, that project to their place.
 
     With z = W'x, the step of least Mahalanobis length for dz is S W (W'S W)^-1 dz, which is the
     regression of x on z. So the table itself tells it, whatever W was.
     """
     known, width = before.points.values, after.measured
-    known = known[np.flatnonzero(_complete(known))[:: len(known) // LIFT_ROWS + 1]]
+    known = known[np.flatnonzero(_complete(known))[:: len(known) // BACK_PROJECTION_ROWS + 1]]
     if len(known) < 2:
         return after
     mean = known.mean(axis=0)
@@ -223,7 +223,7 @@ def _lifted(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> 
 
 
 def refitted_if_able(scene: Scene) -> Scene:
-    """With too few training points to fit, the plane stays as it is."""
+    """The scene `refitted`, or as it is if it has too few training points."""
     return refitted(scene) if _fitted_rows(measured_points(scene)).sum() > 1 else scene
 
 

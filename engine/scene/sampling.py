@@ -51,7 +51,7 @@ def is_edited(scene: Scene) -> bool:
 
 
 def draws(truth: Density, label: int, role: Role, size: int, seed: int) -> Floats:
-    """Each class and role has a stream of its own, so a larger size extends the same sample."""
+    """Points from a truth. Each class and role has a stream, which a larger sample extends."""
     return truth.sample(np.random.default_rng([seed, label, role.value]), size)
 
 
@@ -60,5 +60,5 @@ def _truths(scene: Scene) -> list[tuple[int, Density]]:
 
 
 def _has_truth(scene: Scene) -> Mask:
-    """For each row of the table."""
+    """For each row of the table, whether its class has a truth."""
     return np.isin(scene.points.labels, [label for label, _ in _truths(scene)])

@@ -115,7 +115,7 @@ class Scene(Saved, frozen=True):
     def __post_init__(self) -> None:
         self._check_classes()
         if not all(each.colour and each.marker for each in self.classes):
-            force_setattr(self, "classes", _dressed(self.classes))
+            force_setattr(self, "classes", _with_colours_and_markers(self.classes))
         if not self.loss:
             force_setattr(self, "loss", as_matrix(1 - np.eye(len(self.classes))))
         if self.axes[0] == self.axes[1] or max(self.axes) >= len(self.points.features):
@@ -169,7 +169,7 @@ class Scene(Saved, frozen=True):
 
     @property
     def action_colours(self) -> tuple[str, ...]:
-        """A further action takes a colour that no class has. Reject has none."""
+        """The classes' colours, then a free one for each further action. Reject has none."""
         taken = [each.colour for each in self.classes]
         free = sorted(COLOURS, key=taken.count)
         return (*taken, *free[: len(self.further_actions)])
@@ -245,8 +245,8 @@ def unused_name(wanted: str, taken: tuple[str, ...]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _dressed(classes: tuple[SceneClass, ...]) -> tuple[SceneClass, ...]:
-    """Give each class that lacks them the first free colour and the least used marker."""
+def _with_colours_and_markers(classes: tuple[SceneClass, ...]) -> tuple[SceneClass, ...]:
+    """The classes, each with a colour and a marker: its own, or else the least used one."""
     result = list(classes)
     for index, each in enumerate(classes):
         colours, markers = [c.colour for c in result], [c.marker for c in result]

@@ -43,7 +43,7 @@ def resize_sample(scene: Scene, label: int, role: Role, size: int) -> Scene:
 
 
 def set_truth(scene: Scene, label: int, truth: Truth | None) -> Scene:
-    """A sample that came from the truths follows them. Any other points stay where they are."""
+    """Set a truth. A sample that came from the truths follows; any other points stay."""
     changed = change_class(scene, label, truth=truth)
     if not truth or not scene.truths[label] or is_edited(scene):
         return changed
@@ -67,7 +67,7 @@ def adopt_fit(scene: Scene, fit: Fit) -> Scene:
 def _place_of(scene: Scene, label: int) -> tuple[Floats, Floats]:
     if truth := scene.truths[label]:
         return truth.frame()
-    sample = scene.points.select(Role.TRAINING, scene.axes, len(scene.classes))[1]
+    sample = scene.points.select(Role.TRAINING, scene.axes, len(scene.classes))[1].complete()
     if sample.counts[label] < 2:
         bounds = np.array(scene.view.bounds or fitted_bounds(scene))
         return bounds.mean(axis=1), np.diag(np.ptp(bounds, axis=1) / 12)

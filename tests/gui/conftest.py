@@ -11,6 +11,8 @@ from bayes_gui.window.main_window import MainWindow
 
 @pytest.fixture(scope="session")
 def qapp():
+    gc.collect()
+    gc.freeze()  # so that the collection after each test skips what the imports made
     return application()
 
 

@@ -20,6 +20,7 @@ from engine.analysis.splitting import split
 from engine.analysis.tuning import tuned_priors
 from engine.decision.detection import PRIORS, calibration, risk_against_prior, score_histograms
 from engine.decision.roc import Roc, operating_points
+from engine.decision.rule import Rule, bayes_posterior, minimum_risk_action
 from engine.decision.thresholds import bayes_threshold
 from engine.scene import edits
 
@@ -217,3 +218,14 @@ def test_score_histograms_ignore_finite_scores_that_no_case_has():
     edges, negative, positive = score_histograms(curve)
     assert np.isfinite(edges).all()
     assert (negative[0], positive[-1]) == (1, 1)
+
+
+@given(st.integers(0, 99), st.integers(2, 5), st.integers(0, 2))
+def test_the_rule_in_logarithms_is_the_textbook_s(seed, classes, further):
+    random = np.random.default_rng(seed)
+    likelihoods, priors = random.random((classes, 50)), random.dirichlet(np.ones(classes))
+    loss = random.normal(size=(classes + further, classes))
+    rule, posterior = Rule(priors, loss, np.arange(len(loss))), bayes_posterior(likelihoods, priors)
+    np.testing.assert_allclose(rule.posterior(np.log(likelihoods)), posterior)
+    actions = rule.decide(np.log(likelihoods)).actions
+    np.testing.assert_array_equal(actions, minimum_risk_action(posterior, loss))

@@ -4,13 +4,14 @@ import msgspec
 import numpy as np
 import pytest
 from pytest import approx
+from scenes import drawn, known, normal
 from scipy import stats
 
 from engine.core.errors import InputError
 from engine.core.grid import nodes
 from engine.densities import TRUTHS, Gaussian, Laplace, Mixture, Ring, UniformSum, truth_like
 from engine.files.scene_file import decode_scene, encode_scene
-from tests.scenes import known, normal
+from engine.scene import edits, truth_edits
 
 SHEAR, SHIFT = np.array([[1.1, 0.5], [-0.3, 0.8]]), np.array([0.4, -0.7])
 ORIGIN = (0.0, 0.0)
@@ -189,3 +190,9 @@ def test_a_hand_written_truth_needs_few_keys():
 def test_a_bad_truth_is_refused_with_its_cause(written, cause):
     with pytest.raises(InputError, match=cause):
         known(written)
+
+
+def test_a_new_truth_lies_on_the_class_s_whole_rows():
+    scene = drawn([[0, 0], [2, 1], [1, 5], [4, 9]])
+    scene = edits.set_value(scene, 3, 0, np.nan)
+    assert truth_edits.set_truth_kind(scene, 0, "gaussian").truths[0].mean == (1, 2)
