@@ -8,8 +8,6 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bayes_gui.plane.panels.probe import Verdict
-from bayes_gui.plane.panels.probe_working import verdict_of
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.drawing import pen
@@ -17,6 +15,7 @@ from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import described, label
 from bayes_gui.widgets.layout import Card
+from bayes_gui.widgets.verdict import Verdict, verdict_of
 from engine.core.rounding import written
 from engine.core.wording import exponential, fixed, number
 from engine.decision.probe import Probe

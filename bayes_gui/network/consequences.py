@@ -12,12 +12,12 @@ from bayes_gui.network.item_models import LossTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.readings import Reading
 from bayes_gui.network.tall import fill_height
-from bayes_gui.plane.panels.probe import Verdict
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, check_box, enable, label
 from bayes_gui.widgets.layout import Card, boxed, column
 from bayes_gui.widgets.readout import Readout
+from bayes_gui.widgets.verdict import Verdict
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.network import Page
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
-from bayes_gui.plane.panels.probe_working import risk_rows
 from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
+from bayes_gui.widgets.verdict import risk_rows
 from engine.core import rounding
 from engine.core.arrays import Floats
 from engine.core.rounding import Factor, from_log, written

@@ -4,9 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, qGray
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMenu
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
@@ -14,13 +12,13 @@ from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.probe_working import Working, working
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.drawing import pen, stroke
-from bayes_gui.style.lettering import elided
-from bayes_gui.style.theme import colour, em, font
-from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled, tooltip
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.layout import Card, column
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Readout, heading
+from bayes_gui.widgets.verdict import Verdict
 from engine.analysis.nearness import Nearness
 from engine.core.errors import InputError
 from engine.core.wording import parse_number
@@ -132,36 +130,3 @@ class ProbePanel(Card, Overlay):
             return
         self.set_unobserved(axis, is_hidden)
         self.document.look(probe=tuple(place))
-
-
-class Verdict(QWidget):
-    """The action, on its own colour."""
-
-    def __init__(self) -> None:
-        super().__init__(accessibleName="Action at the probe")
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.text, self._ink = "", "faint"
-
-    def sizeHint(self) -> QSize:
-        return QSize(em(10), em(2.2))
-
-    def show_text(self, text: str, ink: str) -> None:
-        if (text, ink) != (self.text, self._ink):
-            self.text, self._ink = text, ink
-            self.setToolTip(tooltip(text))
-            self.setAccessibleDescription(text)
-            self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        paper = colour(self._ink)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(paper)
-            painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
-            painter.setPen(
-                Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
-            )
-            painter.setFont(font(bold=True))
-            text = elided(painter.fontMetrics(), self.text, self.width() - em())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)

@@ -7,14 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.widgets.readout import (
-    Cell,
-    class_cell,
-    heading,
-    number_cell,
-    number_heading,
-    wrapped,
-)
+from bayes_gui.widgets.readout import Cell, class_cell, number_cell, number_heading
+from bayes_gui.widgets.verdict import risk_rows, verdict_of
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
@@ -26,10 +20,9 @@ from engine.core.wording import fixed
 from engine.decision.probe import Probe
 from engine.decision.rule import Rule
 from engine.decision.working import MOST_LOG_EVIDENCE, products, risk_terms
-from engine.scene.scene import Scene, SceneClass
+from engine.scene.scene import SceneClass
 
 PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.6, 3.4, 4.4, 4.5), (0, 4.4, 4.2, 3.8, 4.5)  # ems
-RISK_LETTERS = 28  # on one line
 SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 
 Column = list[Cell]
@@ -184,36 +177,6 @@ def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[floa
 
 def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:
     return [number_heading(title, tip), *map(number_cell, texts)]
-
-
-def risk_rows(
-    action: str, terms: Sequence[str], total: str, *, is_chosen: bool
-) -> list[list[Cell]]:
-    """An action's risk, on as many rows as its terms need."""
-    tip = f"The risk of “{action}”: each loss times its posterior."
-    lines = wrapped([*terms, f"= {total}"], len, RISK_LETTERS) if terms else [total]
-    return [
-        [
-            heading("" if k else f"Risk of {action}", tip, left=True),
-            Cell(line, scale=0.95, bold=is_chosen),
-        ]
-        for k, line in enumerate(lines)
-    ]
-
-
-def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str:
-    name, names_class = scene.actions[probe.action], probe.action < len(scene.classes)
-    act = f"Say {name}" if names_class else name[:1].upper() + name[1:]
-    if probe.log_evidence == -math.inf:
-        return f"{act}: no evidence, so priors decide"
-    if probe.tied:
-        return f"A tie. {act}, which is listed first"
-    if not names_class:
-        return f"{act}: any answer would risk more"
-    if by_threshold:
-        return f"{act}, by the threshold"
-    likeliest = scene.names[probe.likeliest]
-    return act if probe.action == probe.likeliest else f"{act}, though {likeliest} is likelier"
 
 
 def _filled_in(analysis: Analysis, place: tuple[float, float]) -> str:

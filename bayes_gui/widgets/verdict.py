@@ -1,0 +1,81 @@
+"""The action chosen for one case, and the risks behind it, as every workspace shows them."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, qGray
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bayes_gui.style.lettering import elided
+from bayes_gui.style.theme import colour, em, font
+from bayes_gui.widgets.controls import tooltip
+from bayes_gui.widgets.readout import Cell, heading, wrapped
+from engine.decision.probe import Probe
+from engine.scene.scene import Scene
+
+RISK_LETTERS = 28  # on one line
+
+
+class Verdict(QWidget):
+    """A banner that names the action, in the action's colour."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Action at the probe")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.text, self._ink = "", "faint"
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(10), em(2.2))
+
+    def show_text(self, text: str, ink: str) -> None:
+        if (text, ink) != (self.text, self._ink):
+            self.text, self._ink = text, ink
+            self.setToolTip(tooltip(text))
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paper = colour(self._ink)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(paper)
+            painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
+            painter.setPen(
+                Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
+            )
+            painter.setFont(font(bold=True))
+            text = elided(painter.fontMetrics(), self.text, self.width() - em())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
+
+
+def risk_rows(
+    action: str, terms: Sequence[str], total: str, *, is_chosen: bool
+) -> list[list[Cell]]:
+    """An action's risk, on as many rows as its terms need."""
+    tip = f"The risk of “{action}”: each loss times its posterior."
+    lines = wrapped([*terms, f"= {total}"], len, RISK_LETTERS) if terms else [total]
+    return [
+        [
+            heading("" if k else f"Risk of {action}", tip, left=True),
+            Cell(line, scale=0.95, bold=is_chosen),
+        ]
+        for k, line in enumerate(lines)
+    ]
+
+
+def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str:
+    """The action in words, with the reason if it is not simply the likeliest class."""
+    name, names_class = scene.actions[probe.action], probe.action < len(scene.classes)
+    act = f"Say {name}" if names_class else name[:1].upper() + name[1:]
+    if probe.log_evidence == -math.inf:
+        return f"{act}: no evidence, so priors decide"
+    if probe.tied:
+        return f"A tie. {act}, which is listed first"
+    if not names_class:
+        return f"{act}: any answer would risk more"
+    if by_threshold:
+        return f"{act}, by the threshold"
+    likeliest = scene.names[probe.likeliest]
+    return act if probe.action == probe.likeliest else f"{act}, though {likeliest} is likelier"
