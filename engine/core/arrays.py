@@ -15,9 +15,17 @@ Matrix = tuple[Vector, ...]
 
 CACHED = 50_000  # values in a temporary array that stays in the processor's cache
 
-# Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Until then each
-# temporary array is mapped afresh, and the page faults double the time of a frame.
-np.empty(30 << 20, np.uint8)
+# Arithmetic near underflow is many times slower, so exponents are raised to at least these.
+LOWEST_EXPONENT: dict[type, float] = {np.float32: -60.0, np.float64: -350.0}
+
+
+def reuse_freed_memory() -> None:
+    """Make glibc keep freed arrays for reuse. A program calls this once, as it starts.
+
+    glibc does so only for blocks smaller than one that it has seen freed. Otherwise it maps each
+    temporary array afresh, and the page faults double the time of a frame.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 def as_vector(values: ArrayLike) -> Vector:
@@ -43,8 +51,26 @@ def log(values: ArrayLike) -> Floats:
         return np.log(values)
 
 
-def log_sum_exp(log_terms: Floats) -> Floats:
-    """ln sum exp over the first axis. SciPy's costs 0.1 ms a call and 0.2 s to import."""
-    top = log_terms.max(axis=0)
-    top = np.where(np.isfinite(top), top, 0)
-    return top + log(np.exp(log_terms - top).sum(axis=0))
+def relative_exp(log_terms: Floats, axis: int = 0) -> tuple[Floats, Floats]:
+    """exp(term - largest) along an axis, written over the terms, and the largest.
+
+    No result is below exp(LOWEST_EXPONENT), so none is 0.
+    """
+    largest, finite = log_terms.max(axis, keepdims=True), np.finfo(log_terms.dtype)
+    log_terms -= largest.clip(finite.min, finite.max)  # inf - inf would be NaN
+    log_terms.clip(LOWEST_EXPONENT[log_terms.dtype.type], 0, out=log_terms)
+    return np.exp(log_terms, out=log_terms), largest.squeeze(axis)
+
+
+def log_sum_exp(log_terms: Floats, axis: int = 0, overwrite: bool = False) -> Floats:
+    """ln sum exp along an axis. SciPy's costs 0.1 ms a call and 0.2 s to import."""
+    terms, largest = relative_exp(log_terms if overwrite else log_terms.copy("K"), axis)
+    return largest + np.log(terms.sum(axis))
+
+
+def softmax(log_terms: Floats, axis: int = 0) -> tuple[Floats, Floats]:
+    """exp(term) / sum exp along an axis, written over the terms and never 0, and ln sum exp."""
+    terms, largest = relative_exp(log_terms, axis)
+    total = terms.sum(axis, keepdims=True)
+    terms /= total
+    return terms, largest + np.log(total.squeeze(axis))

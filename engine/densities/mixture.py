@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import Floats, Vector
+from engine.core.arrays import Floats, Vector, log_sum_exp
 from engine.core.errors import InputError
 from engine.core.grid import Bands
 from engine.densities.density import Density, Outline, principal_axes
@@ -60,11 +60,11 @@ class Mixture(Density, frozen=True, tag="mixture"):
         return bells._replace(log_peaks=bells.log_peaks + np.log(self.shares[self.shares > 0]))
 
     def log_density(self, points: Floats) -> Floats:
-        return _summed(self._bells.log_heights(points))
+        return log_sum_exp(self._bells.log_heights(points), overwrite=True)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         band = self._bells.on_grid(xs, ys)
-        return lambda rows: _summed(band(rows))
+        return lambda rows: log_sum_exp(band(rows), overwrite=True)
 
     def sample(self, random: np.random.Generator, count: int) -> Floats:
         choosing, placing = random.spawn(2)  # apart, so that a larger count extends the same draws
@@ -116,12 +116,3 @@ class Mixture(Density, frozen=True, tag="mixture"):
     def _outlines(self) -> list[Outline]:
         heaviest = float(self.shares.max())
         return [Outline(each.ellipse(1), 0.4 + 0.6 * s / heaviest) for s, each in self._parts]
-
-
-def _summed(log_terms: Floats) -> Floats:
-    """ln sum exp over the first axis, in place, and without the underflow that makes exp slow."""
-    top = log_terms.max(axis=0)
-    log_terms -= top.clip(np.finfo(top.dtype).min, np.inf)  # quicker than `maximum` with a number
-    total = np.exp(log_terms.clip(-45, 0, out=log_terms), out=log_terms).sum(axis=0)
-    top += np.log(total, out=total)
-    return top
