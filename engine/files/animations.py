@@ -1,5 +1,6 @@
 """The scenes of an animation: a prior swept to and fro, a fit step by step, or a lesson."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.lessons.lesson import Lesson
 from engine.scene.edits import set_prior
 
 FRAMES, MOST_FRAMES = 25, 200
-FARTHEST_LOG_ODDS = np.log(49)  # priors run from 0.02 to 0.98
+FARTHEST_LOG_ODDS = math.log(49)  # priors run from 0.02 to 0.98
 SWEEP_MS, FIT_STEP_MS, PAUSE_MS = 2400, 200, 600
 GLANCE_MS, WORD_MS, LONGEST_MS = 2000, 250, 60_000
 LEAST_MS = 20  # browsers slow down a frame that asks for less
@@ -29,8 +30,10 @@ class Shot(NamedTuple):
 
 
 def prior_sweep(analysis: Analysis, name: str | None = None, frames: int = FRAMES) -> list[Shot]:
-    """One class's prior, by default the positive one's, in even steps of its log-odds, which are
-    what moves a boundary. The other classes keep their proportions."""
+    """Frames in which one class's prior (by default the positive one's) rises evenly in log-odds.
+
+    That moves a boundary steadily. The other classes keep their proportions.
+    """
     scene, present = analysis.scene, analysis.fit.present
     if name is not None and name not in scene.names:
         raise InputError(f"there is no class “{name}”; there are {', '.join(scene.names)}")
@@ -52,7 +55,7 @@ def prior_sweep(analysis: Analysis, name: str | None = None, frames: int = FRAME
 
 
 def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
-    """From the first guess to the end. Late steps change little, so more of them are skipped."""
+    """Frames of an iterative fit. Late steps change little, so more of them are skipped."""
     scene = replace(analysis.scene, start=None, pause_at=None)
     if not scene.model.objective_name:
         raise InputError(NOT_ITERATIVE)
@@ -73,7 +76,7 @@ def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
 
 
 def lesson_steps(lesson: Lesson) -> list[Shot]:
-    """Each step for as long as it takes to read, and then with its answer if it has one."""
+    """A frame for each step and for each answer, shown for as long as it takes to read."""
 
     def reading_time(text: str) -> int:
         return min(GLANCE_MS + WORD_MS * len(text.split()), LONGEST_MS)

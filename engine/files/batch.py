@@ -1,4 +1,4 @@
-"""Many scenes at once, side by side and past any bad one."""
+"""Reports on many scenes, made in parallel. A bad file does not stop the others."""
 
 import os
 import threading
@@ -16,7 +16,7 @@ Outcome = Report | InputError
 
 
 def expanded(names: Iterable[str]) -> list[str]:
-    """With each folder replaced by the scenes in it and under it, if it has any."""
+    """The names, with each folder replaced by the scenes under it, if it has any."""
     return [file for name in names for file in _scenes_under(name) or [name]]
 
 
@@ -28,9 +28,8 @@ def _scenes_under(name: str) -> list[str]:
 
 
 def outcomes(files: list[str], numbers_of: Callable[[str, Memo], Report]) -> Iterator[Outcome]:
-    """In the files' order. A class's scenes mostly share their truths, and so a thread's memo
-    lays the nodes of their integrals only once."""
-    local = threading.local()
+    """Each file's report or error, in order."""
+    local = threading.local()  # a memo for each thread, since scenes often share their integrals
 
     def outcome(file: str) -> Outcome:
         try:

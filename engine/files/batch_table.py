@@ -7,7 +7,7 @@ from engine.core.errors import InputError
 from engine.files.batch import Outcome
 from engine.files.report import as_option
 from engine.tables.cells import in_quotes
-from engine.tables.exported import as_text
+from engine.tables.export_columns import as_text
 
 USUAL_SOURCES = "training", "test", "true", "bayes"  # their columns are there even if empty
 KEYS = "error", "risk", "auc", "rejected"  # under the priors in force

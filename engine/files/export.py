@@ -12,13 +12,13 @@ from engine.core.points import Role
 from engine.core.progress import Progress, unwatched
 from engine.scene.projection import what_is_seen
 from engine.tables.cells import in_quotes, write_number
-from engine.tables.exported import as_text, header
+from engine.tables.export_columns import as_text, header
 
 BLOCK_CELLS = 50_000
 
 
 def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
-    """Made columns are left out, and the header names the plane, so that it reads back the same."""
+    """The CSV file. It omits derived columns and names the axes, so it reads back the same."""
     scene, points = analysis.scene, analysis.scene.points
     if not len(points):
         raise InputError("there are no points to export")
@@ -40,7 +40,7 @@ def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
             _names(scene.actions, analysis.rule.decide(log_likelihoods).actions),
         ]
         blocks.append("\r\n".join(map(",".join, zip(*columns, strict=True))))
-    return "\r\n".join([*blocks, ""]).encode("utf-8-sig")  # without the mark Excel garbles names
+    return "\r\n".join([*blocks, ""]).encode("utf-8-sig")  # without a BOM, Excel garbles names
 
 
 def _numbers(values: Floats) -> list[str]:

@@ -15,8 +15,8 @@ REPORT, FIGURE, POINTS, XMLBIF = "report", "figure", "table of decisions", "netw
 EXPORTS = {".json": REPORT, ".csv": POINTS, ".xml": XMLBIF}
 EXPORTS |= dict.fromkeys((".png", ".svg", ".pdf", ".gif"), FIGURE)
 
-HEAD = 2**20  # bytes, within which every export shows its mark
-_MARKS = (
+HEAD = 2**20  # bytes, within which every export shows its signature
+_SIGNATURES = (
     (FIGURE, rb"\A(\x89PNG\r\n|GIF8)"),
     (FIGURE, rb"\A%PDF(?s:.*)/Creator \(\xfe\xff" + "Bayes Explorer".encode("utf-16-be")),
     (FIGURE, rb"\A<\?xml(?s:.*)<desc>Made with Bayes Explorer</desc>"),
@@ -34,7 +34,7 @@ class _Scene(msgspec.Struct):
 
 
 def other_contents(path: Path, kind: str) -> str:
-    """What writing a file of this kind would destroy, such as "a lesson". Empty if nothing else."""
+    """What writing this kind of file here would destroy, such as "a lesson", or ""."""
     try:
         if not path.is_file() or not path.stat().st_size:
             return ""
@@ -73,4 +73,4 @@ def _kind_of(path: Path) -> str | None:
         with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             whole = read_bytes(path)[len(head) - len(text) :]
             return msgspec.json.decode(whole, type=_Scene).kind[:20]
-    return next((kind for kind, mark in _MARKS if re.match(mark, head)), None)
+    return next((kind for kind, signature in _SIGNATURES if re.match(signature, head)), None)

@@ -1,4 +1,4 @@
-"""From a file of either sort, and the options that go with it, to a scene."""
+"""Opening a scene file or a table as a scene, and adding a table of test points."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def open_file(
 
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:
-    """`seen` asks for axes or a projection, as `what_is_seen` words them, if they can be had."""
+    """A table's scene. `seen` asks for axes or a projection, in the form of `what_is_seen`."""
     points = Points(data.features, data.values, data.labels, data.roles)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
     if len(data.axes) == 1:
@@ -63,7 +63,7 @@ def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None
 
 
 def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
-    """The rows pass through the scene's maps, unless they have the mapped features' names."""
+    """The scene with these test points, transformed as its own were unless already so."""
     features, original = scene.points.features[: scene.measured], original_names(scene)
     renamed = {features[k] for each in scene.maps for k in each.columns} - set(original)
     is_mapped = bool(renamed) and renamed <= {column.name for column in table.columns}

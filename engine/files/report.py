@@ -43,23 +43,26 @@ def report(
     all_scores: bool = False,
     parameters: bool = False,
 ) -> Report:
-    """`at` lists points to work Bayes' rule at; NaN marks a missing feature."""
+    """The scene's numbers. `at` lists points to apply Bayes' rule at; NaN is a missing feature."""
     if isinstance(analysis, DigitsAnalysis):
         numbers = report(analysis.whole, at, parameters=parameters)
         numbers["cross_validated"] = _counted(analysis.trial().evaluation)
         if analysis.pixels is not None:
             numbers["digit"] = _verdict(analysis.probe, analysis.whole.scene)
-        return _plain(numbers)
+        return _as_json_data(numbers)
 
-    scene, floor, cut = analysis.scene, floor_of(analysis), analysis.cut
+    scene, bayes, cut = analysis.scene, floor_of(analysis), analysis.cut
     sources = [each for each in TITLES if all_scores or each not in SLOW]
     names = [scene.points.features[column] for column in analysis.columns]
     names = names[:1] if scene.layout == "line" else names
     probes, notes = [], list(analysis.notes)
     for point in at:
-        seeing = _seeing(analysis, point, len(names))
-        probes.append(_probe(seeing, point))
-        notes += [*seeing.notes, *[NO_EVIDENCE] * (seeing.probe(point).log_evidence == -math.inf)]
+        at_point = _analysis_for(analysis, point, len(names))
+        probes.append(_probe(at_point, point))
+        notes += [
+            *at_point.notes,
+            *[NO_EVIDENCE] * (at_point.probe(point).log_evidence == -math.inf),
+        ]
     numbers = {
         "features": names,
         "unobserved": [name for k, name in enumerate(names) if k not in analysis.observed],
@@ -74,21 +77,21 @@ def report(
         "threshold": cut and cut._asdict() | {"equivalent_prior": cut.equivalent_prior},
         "at": probes,
         **_scores_on(analysis, sources),
-        "bayes": floor and floor._asdict(),
+        "bayes": bayes and bayes._asdict(),
         "filled_in": (filled := mean_imputed(analysis))
         and {"values": filled.means, **_scores_on(filled, [s for s in sources if s not in SLOW])},
         "notes": list(dict.fromkeys(notes)),
     }
-    return _plain(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
+    return _as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
 
 
-def _plain(numbers: Report) -> Report:
-    """As strict JSON would give it back: lists for arrays, and None for what is not finite."""
+def _as_json_data(numbers: Report) -> Report:
+    """The numbers with lists for arrays, and None for whatever is not finite."""
     return msgspec.json.decode(msgspec.json.encode(numbers, enc_hook=lambda array: array.tolist()))
 
 
-def _seeing(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
-    """A missing coordinate counts as in the window, where its feature is marked unobserved."""
+def _analysis_for(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
+    """The analysis with any feature that the point lacks marked as unobserved."""
     if len(point) != size:
         raise InputError(f"each point needs {counted(size, 'coordinate')}, not {len(point)}")
     scene, gaps = analysis.scene, np.isnan(point[:2])

@@ -33,7 +33,7 @@ class StoredPoints(Record, frozen=True):
 
 
 def stored(points: Points) -> StoredPoints:
-    """The arrays of a large table stay arrays, for `base64_pieces` to write."""
+    """The points as they are saved. A large table keeps its arrays, for `base64_pieces`."""
     if points.values.size > READABLE_CELLS:
         arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
         return StoredPoints(points.features, *arrays)
@@ -54,7 +54,7 @@ def restored(stored: StoredPoints) -> Points:
 
     def array(entries: list[Any] | str, dtype: str) -> Any:
         if isinstance(entries, str):
-            return np.frombuffer(_decoded(entries), dtype)
+            return np.frombuffer(_from_base64(entries), dtype)
         return np.array(entries, float if dtype == "<f8" else int)
 
     labels, roles = array(stored.labels, "i1"), stored.roles
@@ -67,7 +67,7 @@ def restored(stored: StoredPoints) -> Points:
     )
 
 
-def _decoded(text: str) -> bytes:
-    """In pieces, between which other threads can run."""
+def _from_base64(text: str) -> bytes:
+    """The bytes, decoded in pieces so that other threads can run in between."""
     pieces = (text[first : first + PIECE_LETTERS] for first in range(0, len(text), PIECE_LETTERS))
     return b"".join(base64.b64decode(piece, validate=True) for piece in pieces)

@@ -14,8 +14,8 @@ from engine.files.opening import scene_of
 from engine.scene.scene import Scene
 from engine.tables.cells import write_number
 from engine.tables.choosing import choose_columns
+from engine.tables.column_guessing import feature_columns, guess_label
 from engine.tables.reading import read_table, read_text
-from engine.tables.roles import feature_columns, guess_label
 from engine.tables.table import GUESSED, NO_WORD, Column, Form, Table
 
 
@@ -56,7 +56,7 @@ class Attempt:
 
 
 def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> Attempt:
-    """`earlier`, of the same source, spares a second reading if only the columns change."""
+    """The scene or the error. The table of `earlier` is reused if only the columns change."""
     source, form = request.source, request.form
     try:
         if earlier and earlier.table and earlier.request.form == form:
@@ -81,7 +81,7 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
 
 
 def revised(old: Scene, new: Scene) -> Scene:
-    """The table as it is now read, with as many of the user's settings as still apply."""
+    """The new scene, with as many of the old one's settings as still apply."""
     kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
     of_table = "points", "axes", "layout", "unobserved", "from_table", "maps"
     plane = {name: getattr(new, name) for name in of_table}
@@ -89,7 +89,7 @@ def revised(old: Scene, new: Scene) -> Scene:
 
 
 def cell_text(column: Column, row: int) -> str:
-    """As it was understood. Empty if it is missing."""
+    """A cell as it was understood, or "" if it is missing."""
     if (code := column.codes[row]) != NO_WORD:
         return column.words[code]
     number = column.numbers[row]

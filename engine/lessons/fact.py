@@ -1,4 +1,4 @@
-"""What a quotable number is, and how it is printed."""
+"""A fact, which is a number that a lesson can quote, and how it is printed."""
 
 import math
 import re
@@ -16,7 +16,7 @@ _STYLE = re.compile(r"(?P<decimals>[0-9])?(?P<percent>%)?|(?P<fraction>/)")
 
 
 class Integral(NamedTuple):
-    """A number that is good to only so many decimals."""
+    """The result of a numerical integration, with the number of decimals that are accurate."""
 
     value: float
     decimals: int
@@ -32,13 +32,14 @@ class Fact(NamedTuple):
 
 
 def known(value: Known | None) -> Known:
+    """The value, or an `InputError` if it is None."""
     if value is None:
         raise InputError("this scene has no such number")
     return value
 
 
 def printed(value: Value, style: str) -> str:
-    """`style` is a number of decimals, `%` with or without one before it, `/` or nothing."""
+    """The value as text. `style` is a number of decimals, `%` or `2%`, `/`, or nothing."""
     wanted = _STYLE.fullmatch(style.strip())
     if value is None or not wanted:
         return UNKNOWN
@@ -46,18 +47,18 @@ def printed(value: Value, style: str) -> str:
         return value
     if isinstance(value, int) and not wanted[0]:
         return f"{value:,}"
-    amount, earned = value if isinstance(value, Integral) else (float(value), None)
+    amount, accurate = value if isinstance(value, Integral) else (float(value), None)
     if math.isnan(amount):
         return UNKNOWN
     if math.isinf(amount):
         return "∞" if amount > 0 else "−∞"
     if wanted["percent"]:
-        decimals = min(int(wanted["decimals"] or 1), (earned or MOST_DECIMALS) - 2)
+        decimals = min(int(wanted["decimals"] or 1), (accurate or MOST_DECIMALS) - 2)
         text = _to_decimals(100 * amount, decimals) + "%"
     elif wanted["decimals"]:
-        text = _to_decimals(amount, min(int(wanted["decimals"]), earned or MOST_DECIMALS))
+        text = _to_decimals(amount, min(int(wanted["decimals"]), accurate or MOST_DECIMALS))
     else:
-        amount = amount if earned is None else round(amount, earned)
+        amount = amount if accurate is None else round(amount, accurate)
         text = fraction(amount) if wanted["fraction"] else number(amount)
     return text.replace("-", "−")
 

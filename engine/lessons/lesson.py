@@ -14,6 +14,7 @@ from engine.core.saved import Saved
 from engine.lessons.markup import MOST_LETTERS, quoted_steps, renumbered
 
 MOST_STEPS = 200
+_TEXTS = "text", "question", "answer"
 
 
 class Step(Record, frozen=True):
@@ -23,8 +24,8 @@ class Step(Record, frozen=True):
     question: str = ""
     answer: str = ""
     panels: tuple[str, ...] | None = None  # the workspace's parts to show; None shows them all
-    highlight: str = ""  # the part to touch
-    pinned: Any = None  # the plane whose rule is kept as a ghost
+    highlight: str = ""  # the part of the workspace to point out
+    pinned: Any = None  # a plane scene whose boundary is drawn faintly, for comparison
 
 
 class LessonView(Record, frozen=True):
@@ -48,7 +49,7 @@ class Lesson(Saved, frozen=True):
 
     @property
     def index(self) -> int:
-        """Of the step in view."""
+        """The index of the step in view."""
         return min(self.view.step, len(self.steps) - 1)
 
     @property
@@ -83,12 +84,12 @@ def change_step(lesson: Lesson, /, **fields: object) -> Lesson:
 
 
 def with_steps(lesson: Lesson, steps: Mapping[int, Step]) -> Lesson:
-    """The lesson with these in place of its own, by index."""
+    """The lesson with the steps at these indices replaced."""
     return replace(lesson, steps=tuple(steps.get(k, step) for k, step in enumerate(lesson.steps)))
 
 
 def add_step(lesson: Lesson, step: Step) -> Lesson:
-    """After the one in view."""
+    """The lesson with a step inserted after the one in view."""
     order = list(range(len(lesson.steps)))
     order.insert(lesson.index + 1, len(order))
     return _ordered(lesson, order, lesson.index + 1, step)
@@ -107,7 +108,7 @@ def move_step(lesson: Lesson, by: int) -> Lesson:
 
 
 def _ordered(lesson: Lesson, order: list[int], in_view: int, *added: Step) -> Lesson:
-    """A number that is quoted from a step follows that step to its new place."""
+    """The lesson with its steps in this order, and its quotes of steps renumbered to match."""
     places = {old: new + 1 for new, old in enumerate(order)}
     numbers = {old + 1: places.get(old, 0) for old in range(len(lesson.steps))}  # 0: deleted
     steps = (
@@ -115,6 +116,3 @@ def _ordered(lesson: Lesson, order: list[int], in_view: int, *added: Step) -> Le
         for step in map((*lesson.steps, *added).__getitem__, order)
     )
     return replace(lesson, steps=tuple(steps)).viewed(step=in_view)
-
-
-_TEXTS = "text", "question", "answer"

@@ -37,9 +37,8 @@ def pieces(text: str, value_of: Callable[[Quote], str]) -> list[Piece]:
             result.append(Piece("strong", match["strong"]))
         elif match["name"]:
             step = int(match["step"]) if match["step"] else None
-            result.append(
-                Piece("number", value_of(Quote(match["name"].strip(), step, match["style"] or "")))
-            )
+            quote = Quote(match["name"].strip(), step, match["style"] or "")
+            result.append(Piece("number", value_of(quote)))
         done = match.end()
     return [piece for piece in (*result, Piece("words", text[done:])) if piece.text]
 

@@ -26,14 +26,14 @@ def _bounds(plane: Plane) -> ErrorBounds:
     return error_bounds(first, second, plane.analysis.priors[pair])
 
 
-def _linear(plane: Plane, label: int) -> Floats:
-    """(w1, w2, w0) of a Gaussian's discriminant, without what a shared covariance makes common."""
+def _linear_discriminant(plane: Plane, label: int) -> Floats:
+    """(w1, w2, w0) of a Gaussian's discriminant, without the quadratic term."""
     gaussian = plane.gaussian(label)
     z = gaussian.whitening @ gaussian.mean
     return np.append(z @ gaussian.whitening, np.log(plane.analysis.priors[label]) - z @ z / 2)
 
 
-def _log_odds_plane(plane: Plane) -> Floats:
+def _log_odds_weights(plane: Plane) -> Floats:
     """(w1, w2, w0) of the positive class's log-odds, if that is linear."""
     analysis = plane.analysis
     forms, positive, negative = known(analysis.fit.quadrics()), analysis.positive, analysis.negative
@@ -44,7 +44,7 @@ def _log_odds_plane(plane: Plane) -> Floats:
 
 
 def _signed_distance(plane: Plane) -> float:
-    weights = _log_odds_plane(plane)
+    weights = _log_odds_weights(plane)
     return weights @ (*plane.place, 1) / np.hypot(*weights[:2])
 
 
@@ -86,19 +86,21 @@ FACTS = {
     "bhattacharyya": Fact("Bhattacharyya's bound.", lambda p: _bounds(p).bhattacharyya),
     "w.AXIS": Fact(
         "A weight of the positive class's log-odds, if that is linear.",
-        lambda p, axis: _log_odds_plane(p).item(axis),
+        lambda p, axis: _log_odds_weights(p).item(axis),
     ),
-    "w0": Fact("The constant of a linear log-odds.", lambda p: _log_odds_plane(p)[2]),
-    "w.length": Fact("The length of w.", lambda p: np.hypot(*_log_odds_plane(p)[:2])),
+    "w0": Fact("The constant of a linear log-odds.", lambda p: _log_odds_weights(p)[2]),
+    "w.length": Fact("The length of w.", lambda p: np.hypot(*_log_odds_weights(p)[:2])),
     "w.distance": Fact("The probe's signed distance from even odds.", _signed_distance),
     "weight.CLASS.AXIS": Fact(
         "A weight of a Gaussian's linear discriminant.",
-        lambda p, k, axis: _linear(p, k).item(axis),
+        lambda p, k, axis: _linear_discriminant(p, k).item(axis),
     ),
-    "bias.CLASS": Fact("The constant of its linear discriminant.", lambda p, k: _linear(p, k)[2]),
+    "bias.CLASS": Fact(
+        "The constant of its linear discriminant.", lambda p, k: _linear_discriminant(p, k)[2]
+    ),
     "linear.CLASS": Fact(
         "Its linear discriminant at the probe, without ln prior.",
-        lambda p, k: _linear(p, k) @ (*p.place, 1) - np.log(p.analysis.priors[k]),
+        lambda p, k: _linear_discriminant(p, k) @ (*p.place, 1) - np.log(p.analysis.priors[k]),
     ),
     "mean.CLASS.AXIS": Fact("A Gaussian's mean.", lambda p, k, axis: p.gaussian(k).mean[axis]),
     "covariance.CLASS.AXIS.AXIS": Fact(

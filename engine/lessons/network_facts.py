@@ -19,16 +19,16 @@ def _log_odds(beliefs: Beliefs, node: int, state: int) -> float:
     return logs[state] - log_sum_exp(known(others if len(others) else None))
 
 
-def _also(beliefs: Beliefs, node: int, state: int) -> Beliefs:
-    """With one more observation, or another in place of the node's own."""
+def _observing(beliefs: Beliefs, node: int, state: int) -> Beliefs:
+    """The beliefs once this state is observed too, in place of any other of its node."""
     network, seen = beliefs.network, beliefs.network.nodes[node]
     return Beliefs(network.given(network.evidence | {seen.name: seen.states[state]}))
 
 
-def _weight(beliefs: Beliefs, node: int, state: int, clue: int) -> float | None:
+def _weight_of_evidence(beliefs: Beliefs, node: int, state: int, clue: int) -> float | None:
     if beliefs.network.sizes[clue] != 2:
         return None
-    first, second = (_log_odds(_also(beliefs, clue, seen), node, state) for seen in (0, 1))
+    first, second = (_log_odds(_observing(beliefs, clue, seen), node, state) for seen in (0, 1))
     return first - second
 
 
@@ -40,7 +40,7 @@ FACTS = {
     "belief.NODE.STATE": Fact("A state's probability, given the evidence.", _belief),
     "belief.NODE.STATE.given.NODE.STATE": Fact(
         "That belief after one more observation.",
-        lambda b, node, state, *seen: _belief(_also(b, *seen), node, state),
+        lambda b, node, state, *seen: _belief(_observing(b, *seen), node, state),
     ),
     "unseen.NODE.STATE": Fact(
         "A state's probability with no evidence at all.",
@@ -48,7 +48,8 @@ FACTS = {
     ),
     "log-odds.NODE.STATE": Fact("The log-odds of a state, given the evidence.", _log_odds),
     "weight.NODE.STATE.NODE": Fact(
-        "What a two-state node's first state adds to that log-odds, against its second.", _weight
+        "What a two-state node's first state adds to that log-odds, against its second.",
+        _weight_of_evidence,
     ),
     "above.NODE.STATE": Fact(
         "A state's probability, given only the evidence above the node.",

@@ -5,7 +5,6 @@ import numpy as np
 from engine.decision.probe import Probe
 from engine.lessons.fact import Fact, Value, known, printed
 from engine.lessons.subject import Plane
-from engine.line.panes import labels_of
 
 MOST_PLACES = 4
 
@@ -26,24 +25,19 @@ def _places(plane: Plane) -> str:
 
 
 def _least_prior(plane: Plane, label: int) -> Value:
-    """It wins somewhere while its prior odds times its best likelihood ratio are above 1."""
-    logs = plane.section.table.log_likelihoods
+    """The prior at which the prior odds times the class's best likelihood ratio equal 1."""
+    logs = plane.section.tabulation.log_likelihoods
     return plane.integral(1 / (1 + np.exp((logs[label] - logs[plane.other(label)]).max())))
 
 
 def _entropy(plane: Plane, label: int) -> Value:
-    table = plane.section.table
+    table = plane.section.tabulation
     if not table.has_areas or not np.isfinite(table.log_areas[label]):
         return None
-    shape = table.shapes[label]
-    return plane.integral(-float(table.area_under(shape * np.log(shape.clip(1e-300)))), rough=True)
-
-
-def _window(plane: Plane) -> tuple[int, int]:
-    """How many positive points, and how many points, lie in the sliding window."""
-    labels, centre, width = known(labels_of(plane.section))
-    ones, count = labels.within(np.array([centre]), width)
-    return int(ones[0]), int(count[0])
+    density = table.densities[label]
+    return plane.integral(
+        -float(table.area_under(density * np.log(density.clip(1e-300)))), rough=True
+    )
 
 
 FACTS = {
@@ -122,8 +116,12 @@ FACTS = {
         "The gap between two means along the line, over the root of the mean variance.",
         lambda p: p.integral(known(p.section.separation).value),
     ),
-    "window.ones": Fact("The positive points in the sliding window.", lambda p: _window(p)[0]),
-    "window.count": Fact("All the points in the sliding window.", lambda p: _window(p)[1]),
+    "window.ones": Fact(
+        "The positive points in the sliding window.", lambda p: known(p.section.window).counts[0]
+    ),
+    "window.count": Fact(
+        "All the points in the sliding window.", lambda p: known(p.section.window).counts[1]
+    ),
     "regression.mode": Fact("The likeliest prediction.", lambda p: p.prediction.mode.value),
     "regression.mean": Fact(
         "The prediction of least squared error.", lambda p: p.prediction.mean.value

@@ -38,14 +38,14 @@ def _scored(about: str, read: Callable[..., float | None]) -> Fact:
         result = read(plane, scores, *indices)
         if scores.count:
             return result
-        is_drawn = isinstance(scores, IntegratedScores) and scores.monte_carlo
-        return plane.integral(result, rough=is_drawn)
+        is_sampled = isinstance(scores, IntegratedScores) and scores.monte_carlo
+        return plane.integral(result, rough=is_sampled)
 
     return Fact(about, value)
 
 
 def _counted(about: str, read: Callable[[Scores], float]) -> Fact:
-    """A figure of the plain count, which an integral does not have."""
+    """A fact that only counted points have, and integrated scores lack."""
 
     def value(plane: Plane, which: int) -> Value:
         scores = known([*SETS.values()][which](plane))
@@ -54,8 +54,8 @@ def _counted(about: str, read: Callable[[Scores], float]) -> Fact:
     return Fact(about, value)
 
 
-def _detected(plane: Plane, scores: Scores) -> tuple[float, float]:
-    """False alarms and hits."""
+def _operating_point(plane: Plane, scores: Scores) -> tuple[float, float]:
+    """The false-alarm rate and the hit rate."""
     contrast = plane.analysis.contrast()
     return known(operating_points(scores.rates, contrast)[0] if contrast.rest.any() else None)
 
@@ -89,7 +89,7 @@ def _worst_prior(plane: Plane, label: int) -> Value:
 
 
 def _least_accepted(plane: Plane) -> float | None:
-    """Chow's rule, which needs one cost for every mistake and one for every reject."""
+    """Chow's reject threshold, if all mistakes cost the same and all rejects do too."""
     scene, wrong = plane.scene, max(map(max, plane.scene.loss))
     is_plain = wrong > 0 and np.array_equal(scene.loss, wrong * (1 - np.eye(len(scene.classes))))
     return 1 - scene.reject / wrong if is_plain and isinstance(scene.reject, int | float) else None
@@ -105,10 +105,14 @@ FACTS = {
     "SET.accepted-error": _scored(
         "The error among the cases that are not rejected.", lambda _, s: s.error_among_accepted
     ),
-    "SET.hits": _scored("The hit rate for the positive class.", lambda p, s: _detected(p, s)[1]),
-    "SET.misses": _scored("1 − hits.", lambda p, s: 1 - _detected(p, s)[1]),
-    "SET.false-alarms": _scored("The false-alarm rate.", lambda p, s: _detected(p, s)[0]),
-    "SET.correct-rejections": _scored("1 − false alarms.", lambda p, s: 1 - _detected(p, s)[0]),
+    "SET.hits": _scored(
+        "The hit rate for the positive class.", lambda p, s: _operating_point(p, s)[1]
+    ),
+    "SET.misses": _scored("1 − hits.", lambda p, s: 1 - _operating_point(p, s)[1]),
+    "SET.false-alarms": _scored("The false-alarm rate.", lambda p, s: _operating_point(p, s)[0]),
+    "SET.correct-rejections": _scored(
+        "1 − false alarms.", lambda p, s: 1 - _operating_point(p, s)[0]
+    ),
     "SET.rate.ACTION.CLASS": _scored(
         "The probability of an action, given a true class.", lambda _, s, a, k: s.rates[a, k]
     ),

@@ -1,4 +1,4 @@
-"""A plane, as its facts see it."""
+"""The parts of a plane scene's analysis that its facts read."""
 
 from functools import cached_property
 
@@ -37,7 +37,7 @@ class Plane:
 
     @property
     def density_probe(self) -> Probe:
-        """A model of the posterior alone has no likelihood or evidence to quote."""
+        """The probe, if the model has densities and so a likelihood and evidence to quote."""
         return known(self.probe if self.analysis.has_density else None)
 
     @cached_property
@@ -50,11 +50,11 @@ class Plane:
 
     @cached_property
     def section(self) -> Section:
-        return known(section_of(self._apart, fine=self.precise))
+        return known(section_of(self._own_analysis, fine=self.precise))
 
     @cached_property
     def prediction(self) -> Prediction:
-        return predict(self._apart, self.scene.view.bounds or fitted_bounds(self.scene))
+        return predict(self._own_analysis, self.scene.view.bounds or fitted_bounds(self.scene))
 
     def other(self, label: int) -> int:
         """The other of just two classes."""
@@ -77,6 +77,6 @@ class Plane:
         return float(np.subtract(logs[label], logs[self.other(label)]))
 
     @cached_property
-    def _apart(self) -> Analysis:
-        """The same fit with a memo of its own, since the panels ask over other bounds."""
+    def _own_analysis(self) -> Analysis:
+        """The same fit with its own memo, so as not to displace what the panels have cached."""
         return self.analysis.beside("quoted", self.scene, self.analysis.learnt)

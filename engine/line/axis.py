@@ -15,11 +15,11 @@ from engine.plane.handles import Handle
 from engine.plane.viewport import Viewport
 from engine.scene.scene import Bounds, Scene
 
-ARM = 0.3  # from the probe to a handle, as a share of the view's shorter side
+ARM = 0.3  # the distance from the probe to a handle, as a share of the view's shorter side
 
 
 class Axis(NamedTuple):
-    """The points `origin + t direction`. The place t of any point x is x · direction."""
+    """The points `origin + t direction`. The *place* of any point x is t = x · direction."""
 
     direction: tuple[float, float]  # of unit length
     offset: float = 0.0  # of the line from (0, 0), along `normal`
@@ -42,7 +42,7 @@ class Axis(NamedTuple):
 
     @property
     def feature(self) -> int | None:
-        """The axis of the plane that it runs along, if either."""
+        """The index of the plane's axis that the line is parallel to, or None."""
         return {(1.0, 0.0): 0, (0.0, 1.0): 1}.get(self.direction)
 
     def place_of(self, point: Sequence[float]) -> float:
@@ -51,17 +51,17 @@ class Axis(NamedTuple):
     def points(self, places: Floats) -> Floats:
         return (np.outer(self.direction, places) + self.origin[:, None]).T
 
-    def shadow(self, bounds: Bounds) -> tuple[float, float]:
-        """The places onto which a part of the plane projects."""
+    def projected_span(self, bounds: Bounds) -> tuple[float, float]:
+        """The least and greatest place of any point within the bounds."""
         places = [self.place_of((x, y)) for x in bounds[0] for y in bounds[1]]
         return min(places), max(places)
 
     def chord(self, bounds: Bounds) -> tuple[float, float] | None:
-        """The places at which the line enters and leaves a part of the plane, if it does."""
+        """The places at which the line enters and leaves the bounds, or None if it misses them."""
         low, high = -math.inf, math.inf
-        for ends, start, pace in zip(bounds, self.origin.tolist(), self.direction, strict=True):
-            if pace:
-                first, last = sorted((end - start) / pace for end in ends)
+        for ends, start, slope in zip(bounds, self.origin.tolist(), self.direction, strict=True):
+            if slope:
+                first, last = sorted((end - start) / slope for end in ends)
                 low, high = max(low, first), min(high, last)
             elif not ends[0] <= start <= ends[1]:
                 return None
@@ -79,29 +79,29 @@ def chosen_axis(analysis: Analysis) -> Axis:
 
 
 def heading(degrees: float) -> tuple[float, float]:
-    """The unit vector, which is exact along an axis."""
+    """The unit vector at an angle, with an exact zero if it lies along an axis."""
     x, y = math.cos(math.radians(degrees % 360)), math.sin(math.radians(degrees % 360))
     return (x if abs(x) > 1e-15 else 0.0), (y if abs(y) > 1e-15 else 0.0)
 
 
 def fisher_direction(moments: ClassMoments | None) -> tuple[float, float]:
-    """The w that makes w' (scatter between) w / w' (scatter within) w largest.
+    """Fisher's discriminant: the unit w that maximises w' S_between w / w' S_within w.
 
-    It points from the first class toward the last. For two it is inv(within) (m2 - m1).
+    It points from the first class toward the last. For two it is inv(S_within) (m2 - m1).
     """
     if not moments or len(moments.shares) < 2:
         return 1.0, 0.0
     whitening = moments.within.whitening
     offsets = (moments.means - moments.mean) @ whitening.T
-    strengths, axes = np.linalg.eigh(offsets.T * moments.shares @ offsets)
-    if not strengths[-1] > 0:
+    eigenvalues, axes = np.linalg.eigh(offsets.T * moments.shares @ offsets)
+    if not eigenvalues[-1] > 0:
         return 1.0, 0.0
     x, y = axes[:, -1] @ whitening * math.copysign(1, (offsets[-1] - offsets[0]) @ axes[:, -1])
     return float(x / math.hypot(x, y)), float(y / math.hypot(x, y))
 
 
 def with_line(scene: Scene, /, **settings: object) -> Scene:
-    """A projection's threshold belongs to its direction, and so does the sliding window."""
+    """The scene with these line settings. A new direction resets the threshold and window."""
     line = scene.view.line
     if settings.get("along", line.along) != line.along or "angle" in settings:
         line = replace(line, threshold=None, window_centre=None, window_width=None)
@@ -109,13 +109,13 @@ def with_line(scene: Scene, /, **settings: object) -> Scene:
 
 
 def with_probe_at(scene: Scene, axis: Axis, place: float) -> Scene:
-    """Slide the probe along the line."""
+    """The scene with its probe moved to a place on the line."""
     point = axis.points(np.array([place]))[0]
     return scene.viewed(probe=as_vector(point.clip(-MAGNITUDE, MAGNITUDE)))
 
 
 def turning_handles(probe: Sequence[float], axis: Axis, viewport: Viewport) -> list[Handle]:
-    """One on each side of the probe. Either turns the line about it."""
+    """Two handles, one on each side of the probe, that turn the line about it."""
     pivot, on_screen = np.array(probe), axis.direction / viewport.pixel
     arm = ARM * min(viewport.width, viewport.height) / np.hypot(*on_screen)
 
@@ -125,6 +125,6 @@ def turning_handles(probe: Sequence[float], axis: Axis, viewport: Viewport) -> l
             return with_line(scene, along="drawn", angle=math.degrees(math.atan2(y, x)))
 
         place = pivot + side * arm * np.array(axis.direction)
-        return Handle("Turn the line", place, place.copy(), turn)  # the line is its stalk
+        return Handle("Turn the line", place, place.copy(), turn)  # no stalk is drawn
 
     return [handle(1), handle(-1)]

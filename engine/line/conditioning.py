@@ -1,4 +1,4 @@
-"""What a Gaussian in any number of dimensions says of some features, given the others."""
+"""The conditional distribution of some features of a Gaussian, given the others."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,14 +17,14 @@ class Conditional(NamedTuple):
     hidden: Integers  # the other features, in rising order
     centre: Floats  # (hidden,)
     gain: Floats  # (hidden, seen): S_hs inv(S_ss), the slopes of the regression
-    root: Floats  # (hidden, hidden), of S_hh - S_hs inv(S_ss) S_sh
+    root: Floats  # (hidden, hidden): a square root of S_hh - S_hs inv(S_ss) S_sh
 
     @property
     def covariance(self) -> Floats:
         return self.root @ self.root.T
 
     def means(self, values: ArrayLike) -> Floats:
-        """For values (n, seen) or (seen,): the expected hidden features."""
+        """E[hidden | seen], for seen values (n, seen) or (seen,)."""
         return self.centre + (np.asarray(values) - self.seen.mean) @ self.gain.T
 
     def at(self, values: ArrayLike) -> Gaussian:
@@ -32,7 +32,7 @@ class Conditional(NamedTuple):
 
 
 def conditional(gaussian: Gaussian, seen: Sequence[int]) -> Conditional:
-    """At least one feature must be seen.
+    """The distribution of the other features, given the one or more that are `seen`.
 
     With the seen features first, the covariance's triangular root is [[A, 0], [B, C]]. Then the
     gain is B inv(A) and what remains is C C', with no subtraction to turn a variance negative.

@@ -12,15 +12,13 @@ from engine.core.points import Role
 from engine.core.wording import fixed
 from engine.line.problem import slice_thickness
 from engine.line.section import Section
-from engine.line.window import Labels
 from engine.scene.line_view import Curve
 
-WIDTH, HEIGHT = 1200, 110  # pixels: the size for which vertices are thinned
-TOLERANCE, LONGEST = 0.25, 90  # pixels: how far a segment may stray, and how far run
-HEADROOM = 1.06
-LOG_DEPTH = 8.0  # how far below its peak a log density is followed, at least
+WIDTH, HEIGHT = 1200, 110  # pixels: the pane size that is assumed when curves are simplified
+TOLERANCE, LONGEST = 0.25, 90  # pixels: a segment's greatest error, and its greatest length
+HEADROOM = 1.06  # a pane's height, over that of its tallest curve
+LOG_DEPTH = 8.0  # how far below its peak a log density is drawn, at least
 BINS = 48
-EVERY = slice(None)
 MOST_TICKS = 600
 DENSITIES = ("density", "conditional", "joint")
 SHADED = (*DENSITIES, "posterior")
@@ -49,22 +47,22 @@ class Pane(NamedTuple):
     strokes: tuple[Shape, ...]
     areas: tuple[Shape, ...] = ()
     tags: tuple[Tag, ...] = ()
-    is_named: bool = False  # as it must be unless it is the one curve that was asked for
+    is_named: bool = False  # whether it needs a title: it is not the only curve asked for
 
 
 def shown_curves(section: Section) -> tuple[Curve, ...]:
-    """A curve that the model cannot give is replaced by the posterior."""
-    lacking: tuple[Curve, ...] = () if section.table.has_areas else ("conditional",)
+    """The curves asked for, with the posterior in place of any that the model cannot give."""
+    lacking: tuple[Curve, ...] = () if section.tabulation.has_areas else ("conditional",)
     lacking = lacking if section.problem.has_density else ("density", "conditional", "joint")
     shown: list[Curve] = ["posterior" if c in lacking else c for c in section.settings.curves]
     return tuple(dict.fromkeys(shown))
 
 
-def curve_values(section: Section, curve: Curve, nodes: Integers | slice = EVERY) -> Floats:
-    """At the table's places: a row for each class, or under "risk" for each action."""
+def curve_values(section: Section, curve: Curve, nodes: Integers | slice = slice(None)) -> Floats:
+    """A curve at the tabulated places: a row for each class, or for "risk" each action."""
     if curve == "conditional":
-        return section.table.shapes[:, nodes]
-    logs, rule = section.table.log_likelihoods[:, nodes], section.rule
+        return section.tabulation.densities[:, nodes]
+    logs, rule = section.tabulation.log_likelihoods[:, nodes], section.rule
     if curve in ("posterior", "risk"):
         return rule.posterior(logs) if curve == "posterior" else rule.risks(logs)
     logs = logs if curve == "density" else logs + log(rule.priors)[:, None]
@@ -74,8 +72,8 @@ def curve_values(section: Section, curve: Curve, nodes: Integers | slice = EVERY
 def pane_of(section: Section, curve: Curve) -> Pane:
     if curve == "labels":
         return _labels_pane(section)
-    scene, settings, places = section.scene, section.settings, section.table.places
-    shown = section.table.shown
+    scene, settings, places = section.scene, section.settings, section.tabulation.places
+    shown = section.tabulation.shown
     is_drawn = (
         section.analysis.bayes_rule.options if curve == "risk" else section.analysis.fit.present
     )
@@ -85,10 +83,10 @@ def pane_of(section: Section, curve: Curve) -> Pane:
     inks = [colours[row] for row in rows.tolist()]
     if has_evidence := curve == "joint" and settings.evidence:
         values, inks = np.vstack([values, values.sum(axis=0)]), [*inks, "muted"]
-    bars = _bars(section, curve)[rows] if settings.histogram and curve in SHADED else None
+    bars = _histograms(section, curve)[rows] if settings.histogram and curve in SHADED else None
     low, high = _range(section, curve, values, bars)
     ys = ((values - low) / (high - low)).clip(-3, 1)
-    kept = _bends(xs, ys)
+    kept = _significant_vertices(xs, ys)
     strokes = [
         Shape(ink, np.stack([xs[keep], row[keep]], axis=1))
         for ink, row, keep in zip(inks, ys, kept, strict=True)
@@ -110,21 +108,22 @@ def pane_of(section: Section, curve: Curve) -> Pane:
 
 
 def steadied(curve: Curve, held: Range, wanted: Range) -> Range:
-    """The range during a drag: the one held, widened only if the curves would leave it."""
+    """The vertical range during a drag: `held`, widened only if the curves would leave it."""
     low, high = wanted
-    if curve == "discriminant" and held[0] < (low + high) / 2:  # it has no floor to stand on
+    if curve == "discriminant" and held[0] < (low + high) / 2:  # a log has no natural bottom
         low = held[0]
     is_inside = wanted[0] + (high - wanted[0]) / HEADROOM <= held[1]
     return min(low, held[0]), held[1] if is_inside else wanted[0] + (high - wanted[0]) / HEADROOM
 
 
 def across(section: Section, places: Floats) -> Floats:
+    """Places as horizontal coordinates, from 0 at the left of a pane to 1 at the right."""
     low, high = section.span
     return ((places - low) / (high - low)).clip(-0.01, 1.01)
 
 
 def rug(section: Section, labels_at: dict[int, Range]) -> list[Shape]:
-    """A tick for each point, between two heights for each class."""
+    """A rug plot: a tick for each training point, between the two heights given for its class."""
     sample, shapes = section.sample, []
     for label, heights in labels_at.items():
         xs = across(section, sample.values[sample.labels == label, 0])
@@ -134,24 +133,15 @@ def rug(section: Section, labels_at: dict[int, Range]) -> list[Shape]:
     return shapes
 
 
-def labels_of(section: Section) -> tuple[Labels, float, float] | None:
-    """The labelled points, with the window's centre and width. None without points."""
-    if not len(section.sample.labels):
-        return None
-    labels = section.analysis.memo("labels", Labels, section.sample, section.analysis.positive)
-    centre, width = section.settings.window_centre, section.settings.window_width
-    return labels, labels.middle if centre is None else centre, width or labels.natural_width
-
-
 def _labels_pane(section: Section) -> Pane:
     low, high = -0.15, 1.15
-    if not (window := labels_of(section)):
+    if not section.window:
         return Pane("labels", (low, high), ())
-    labels, _, width = window
+    labels, _, width = section.window
     xs, positive = np.linspace(0, 1, 301), section.analysis.positive
     places = section.span[0] + xs * (section.span[1] - section.span[0])
     ys = (np.array([labels.logistic(places), labels.average(places, width)]) - low) / (high - low)
-    keep = _bends(xs, ys[:1])[0]
+    keep = _significant_vertices(xs, ys[:1])[0]
     present = np.flatnonzero(section.sample.counts).tolist()
     strokes = (
         *rug(section, {k: (0.83, 0.94) if k == positive else (0.06, 0.17) for k in present}),
@@ -179,14 +169,13 @@ def _range(section: Section, curve: Curve, values: Floats, bars: Floats | None) 
     return (low, low + HEADROOM * (high - low)) if high - low > 1e-290 else (low, low + 1)
 
 
-def _bars(section: Section, curve: Curve) -> Floats:
+def _histograms(section: Section, curve: Curve) -> Floats:
     """The training points' histograms, (classes, bins), on the scale of the curve."""
     sample, (low, high) = section.sample, section.span
     bins = np.floor((sample.values[:, 0] - low) / (high - low) * BINS).clip(-1, BINS).astype(int)
     cells = sample.labels.astype(int) * (BINS + 2) + bins + 1
-    counts = np.bincount(cells, minlength=sample.classes * (BINS + 2)).reshape(-1, BINS + 2)[
-        :, 1:-1
-    ]
+    counts = np.bincount(cells, minlength=sample.classes * (BINS + 2))
+    counts = counts.reshape(-1, BINS + 2)[:, 1:-1]  # the two outer bins are out of view
     if curve == "posterior":
         return 0.5 * counts / max(counts.max(), 1)
     sizes = sample.counts.clip(1) * (high - low) / BINS
@@ -197,8 +186,8 @@ def _bars(section: Section, curve: Curve) -> Floats:
     return counts * ((section.rule.priors if curve == "joint" else 1) / sizes)[:, None]
 
 
-def _bends(xs: Floats, ys: Floats) -> Mask:
-    """The vertices worth painting. A chord of length h strays by h² |y''| / 8."""
+def _significant_vertices(xs: Floats, ys: Floats) -> Mask:
+    """Which vertices to keep within TOLERANCE. A chord of length h errs by h² |y''| / 8."""
     steps = np.maximum((xs[1:] - xs[:-1]) * WIDTH, 1e-6)
     slopes = (ys[:, 1:] - ys[:, :-1]) * (HEIGHT / steps)
     spans = (steps[1:] + steps[:-1]) / 2
@@ -212,17 +201,17 @@ def _bends(xs: Floats, ys: Floats) -> Mask:
 def _shading(
     section: Section, curve: Curve, labels: list[int], strokes: list[Shape]
 ) -> tuple[list[Shape], tuple[Tag, ...]]:
-    """Under each class's curve, the part in which another class is named."""
+    """Shaded areas and their tags: under each class's curve, where another class is decided."""
     regions, classes = section.regions, len(section.scene.classes)
     edges = across(section, regions.edges)
-    bends = np.concatenate([each.vertices[:, 0] for each in strokes])
+    vertices_x = np.concatenate([each.vertices[:, 0] for each in strokes])
     # Each edge comes twice, once for the region on each side, so that areas end upright.
-    xs, count = np.concatenate([edges, bends, edges]), np.arange(len(edges))
+    xs, count = np.concatenate([edges, vertices_x, edges]), np.arange(len(edges))
     order = np.argsort(xs, kind="stable")
-    region = np.concatenate([count, np.searchsorted(edges, bends), count + 1])
+    region = np.concatenate([count, np.searchsorted(edges, vertices_x), count + 1])
     xs, actions = xs[order], regions.actions[region[order]]
     ys = np.array([np.interp(xs, *each.vertices.T) for each in strokes])
-    is_named = actions == np.array(labels)[:, None]
+    is_decided = actions == np.array(labels)[:, None]
 
     def under(parts: Mask, opacity: float) -> list[Shape]:
         outlines = np.zeros((len(ys), len(xs) + 2, 2))
@@ -234,22 +223,22 @@ def _shading(
         is_positive = (np.array(labels) == section.analysis.positive)[:, None]
         yes = actions == section.analysis.positive
         parts = is_positive & yes, is_positive & ~yes, ~is_positive & yes, ~is_positive & ~yes
+        centres = (_label_position(xs, (ys * part).max(axis=0), edges) for part in parts)
         tags = tuple(
-            Tag(f"{name.replace('_', ' ')} {fixed(rate)}", at, k in (1, 2))
-            for k, (name, rate) in enumerate(outcomes._asdict().items())
-            if (at := _centre(xs, (ys * parts[k]).max(axis=0), edges))
+            Tag(f"{name.replace('_', ' ')} {fixed(rate)}", at, name in ("misses", "false_alarms"))
+            for name, rate, at in zip(outcomes._fields, outcomes, centres, strict=True)
         )
         return under(is_positive == yes, 0.16) + under(is_positive != yes, 0.55), tags
-    areas = under(~is_named & (actions < classes), 0.33)
+    areas = under(~is_decided & (actions < classes), 0.33)
     if curve == "joint" and section.excess is not None:
-        best, named = ys.max(axis=0), (ys * is_named).sum(axis=0)
+        best, named = ys.max(axis=0), (ys * is_decided).sum(axis=0)
         wedge = np.stack([np.append(xs, xs[::-1]), np.append(best, named[::-1])], axis=1)
         areas.append(Shape("bayes", wedge, 0.6))
     return areas, ()
 
 
-def _centre(xs: Floats, ys: Floats, edges: Floats) -> tuple[float, float]:
-    """A point in an area: halfway up, where half of it lies to the left."""
+def _label_position(xs: Floats, ys: Floats, edges: Floats) -> tuple[float, float]:
+    """A point inside an area: at its median x, and halfway up."""
     below = np.append(0, np.cumsum((ys[1:] + ys[:-1]) * np.diff(xs)))
     if not below[-1] > 0:
         return float(edges[0]) if len(edges) else 0.5, 0

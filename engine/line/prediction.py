@@ -6,30 +6,30 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
-from engine.line.regression import Conditionals, Curves, Regression, places_for, regression_of
+from engine.line.regression import Curves, Regression, places_for, regression_of
 from engine.scene.scene import Bounds
 
 CURVE_PLACES = 121, 481  # during a drag, and at rest
-CLIMBING_STEPS = 5, 20
+MODE_STEPS = 5, 20  # of the search for the mode, likewise
 DENSITY_PLACES = 200
 
 
-class Guess(NamedTuple):
+class Estimate(NamedTuple):
     value: float
     density: float  # of the predicted coordinate there
 
 
 class Prediction(NamedTuple):
-    predicted: int  # the axis
+    predicted: int  # the index of the predicted axis
     given: float  # the probe's other coordinate
-    mode: Guess
-    mean: Guess
-    median: Guess
+    mode: Estimate
+    mean: Estimate
+    median: Estimate
     variance: float
     slope: float | None  # of the straight line that a single Gaussian gives
     weights: Floats  # of the components, once the probe's coordinate is seen
     places: Floats  # across the view
-    density: Floats  # at those
+    density: Floats  # the conditional density at those places
     curves: Curves
     stands_in: bool  # the model has no Gaussians, so one was fitted to each class
 
@@ -42,13 +42,14 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
     curves = analysis.memo.rough_or_fine("regression curves", _curves, fine, regression, span)
     given = regression.given(np.array([seen]))
     places = places_for(given, bounds[predicted], DENSITY_PLACES)
-    mode = given.mode(3 * CLIMBING_STEPS[fine])[0]
+    values = given.mode(3 * MODE_STEPS[fine])[0], given.mean[0], given.median()
+    mode, mean, median = (Estimate(float(y), given.density(np.array([[y]])).item()) for y in values)
     return Prediction(
         predicted,
         seen,
-        _guess(given, mode),
-        _guess(given, given.mean[0]),
-        _guess(given, given.median()),
+        mode,
+        mean,
+        median,
         float(given.variance[0]),
         regression.slopes.item() if len(regression.slopes) == 1 else None,
         given.weights[:, 0],
@@ -61,8 +62,4 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
 
 def _curves(fine: bool, regression: Regression, span: tuple[float, float]) -> Curves:
     count = CURVE_PLACES[fine] if len(regression.slopes) > 1 else 2
-    return regression.curves(np.linspace(*span, count), CLIMBING_STEPS[fine])
-
-
-def _guess(given: Conditionals, value: float) -> Guess:
-    return Guess(float(value), given.density(np.array([[value]])).item())
+    return regression.curves(np.linspace(*span, count), MODE_STEPS[fine])

@@ -1,4 +1,4 @@
-"""The density of w · x for a unit vector w, and the places at which to integrate it."""
+"""The marginal density of w · x for a unit vector w, and the intervals that hold its mass."""
 
 import math
 from collections.abc import Callable
@@ -13,27 +13,27 @@ from engine.densities.affine import AffineDensity
 from engine.densities.histogram import Histogram
 from engine.densities.kernel_sum import KernelSum
 from engine.line.axis import Axis
-from engine.line.binned import BinnedKernels
+from engine.line.binned_kde import BinnedKDE
 
 REACH = 8.0  # standard deviations of a Gaussian; the mass beyond is 1e-15
-PLACED_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace tail
+AFFINE_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace tail
 TAIL_BINS = 4  # a histogram has faded by e^-16 there
-MOST_EXACT_KERNELS = 50  # at rest; more are binned
-FINENESS = 12, 64  # of binned kernels: during a drag, and at rest
+MOST_EXACT_KERNELS = 50  # summed one by one at rest; more are binned
+RESOLUTION = 12, 64  # grid nodes to a bandwidth: during a drag, and at rest
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 Stretch = tuple[float, float]
 LogDensity = Callable[[Floats], Floats]  # of places (n,)
 
 
-class Projected(NamedTuple):
+class Marginal(NamedTuple):
     log_density: LogDensity
-    stretches: list[Stretch]  # they hold its mass, and each needs equally many nodes
-    rough: LogDensity | None = None  # for a drag, where the exact one is slow
+    stretches: list[Stretch]  # intervals that hold its mass; each gets equally many nodes
+    rough: LogDensity | None = None  # a quicker approximation, for use during a drag
 
 
-def projected(density: Density, axis: Axis) -> Projected:
-    """Of any kind. A 1-D density is that of the first axis, and stays as it is."""
+def projected(density: Density, axis: Axis) -> Marginal:
+    """The density of x · direction. A 1-D density is that of the first axis, and is unchanged."""
     direction = np.array(axis.direction[: density.dimensions])
     if isinstance(density, Gaussian | Mixture):
         return _of_gaussians(density, direction)
@@ -43,24 +43,24 @@ def projected(density: Density, axis: Axis) -> Projected:
         return _of_histogram(density, direction)
     assert isinstance(density, AffineDensity)
     middle = float(direction @ density.centre)
-    reach = PLACED_REACH * float(np.linalg.norm(direction @ density.matrix))
+    reach = AFFINE_REACH * float(np.linalg.norm(direction @ density.matrix))
     if density.dimensions == 2:
         turn = np.array([direction, axis.normal])
         turned = density if axis.feature is not None else density.transformed(turn, np.zeros(2))
         density = turned.marginal((axis.feature or 0,))
     stretches = [(middle - r, middle + r) for r in (reach, reach / 4)]
-    return Projected(partial(_on_line, density), stretches)
+    return Marginal(partial(_on_line, density), stretches)
 
 
 def slice_stretches(density: Density, axis: Axis) -> list[Stretch]:
-    """Where a 2-D density has its mass on the line itself: within the reach of its shadow.
+    """The intervals of the line itself in which a 2-D density has its mass.
 
-    A Gaussian's slice is a narrower bell, which a far line can take out of that reach.
+    Those of the marginal serve, except for a Gaussian, whose slice on a far line peaks elsewhere.
     """
     if not isinstance(density, Gaussian | Mixture):
         return projected(density, axis).stretches
     stretches = []
-    for _, each in gaussian_parts(density):
+    for _, each in weighted_components(density):
         slope, start = each.whitening @ axis.direction, each.whitening @ (axis.origin - each.mean)
         deviation = 1 / math.hypot(*slope)
         middle = -float(start @ (slope * deviation)) * deviation
@@ -68,8 +68,8 @@ def slice_stretches(density: Density, axis: Axis) -> list[Stretch]:
     return stretches
 
 
-def gaussian_parts(density: Gaussian | Mixture) -> list[tuple[float, Gaussian]]:
-    """Each component that has any weight, with its share."""
+def weighted_components(density: Gaussian | Mixture) -> list[tuple[float, Gaussian]]:
+    """(weight, Gaussian) for each component whose weight is above 0."""
     if isinstance(density, Gaussian):
         return [(1.0, density)]
     parts = zip(density.shares.tolist(), density.components, strict=True)
@@ -85,20 +85,20 @@ def _on_line(density: Density, places: Floats) -> Floats:
     return density.log_density(places[:, None])
 
 
-def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Projected:
+def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Marginal:
     """w · x ~ N(w · mean, w' covariance w), for each component."""
-    bells = [
+    normals = [
         (math.log(share), float(direction @ each.mean), math.hypot(*(direction @ each.root)))
-        for share, each in gaussian_parts(density)
+        for share, each in weighted_components(density)
     ]
-    stretches = [(mean - REACH * width, mean + REACH * width) for _, mean, width in bells]
-    if len(bells) == 1:
-        return Projected(lambda places: log_normal(places, *bells[0][1:]), stretches)
-    log_shares, means, widths = np.array(bells).T[:, :, None]
-    return Projected(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), stretches)
+    stretches = [(mean - REACH * width, mean + REACH * width) for _, mean, width in normals]
+    if len(normals) == 1:
+        return Marginal(lambda places: log_normal(places, *normals[0][1:]), stretches)
+    log_shares, means, widths = np.array(normals).T[:, :, None]
+    return Marginal(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), stretches)
 
 
-def _of_kernels(density: KernelSum, direction: Floats) -> Projected:
+def _of_kernels(density: KernelSum, direction: Floats) -> Marginal:
     centres, width = density.points @ direction, math.hypot(*(direction * density.bandwidths))
     # The stretches skip gaps, and are short enough for their nodes to resolve a kernel.
     margin, low, high = REACH * width, float(centres.min()), float(centres.max())
@@ -110,14 +110,14 @@ def _of_kernels(density: KernelSum, direction: Floats) -> Projected:
     @cache
     def summed(fine: bool) -> LogDensity:
         is_exact = fine and len(centres) <= MOST_EXACT_KERNELS
-        if is_exact or not BinnedKernels.suits(centres, width, FINENESS[fine]):
+        if is_exact or not BinnedKDE.suits(centres, width, RESOLUTION[fine]):
             return partial(_on_line, KernelSum(centres[:, None], np.array([width])))
-        return BinnedKernels(centres, width, FINENESS[fine]).log_density
+        return BinnedKDE(centres, width, RESOLUTION[fine]).log_density
 
-    return Projected(lambda at: summed(True)(at), stretches, lambda at: summed(False)(at))
+    return Marginal(lambda at: summed(True)(at), stretches, lambda at: summed(False)(at))
 
 
-def _of_histogram(density: Histogram, direction: Floats) -> Projected:
+def _of_histogram(density: Histogram, direction: Floats) -> Marginal:
     ends = np.array(
         [bins.edges[[0, -1]] + TAIL_BINS * bins.width * np.array([-1, 1]) for bins in density.bins]
     )
@@ -125,7 +125,7 @@ def _of_histogram(density: Histogram, direction: Floats) -> Projected:
     used = np.flatnonzero(direction).tolist()
     if len(used) == 1:
         line, sign = density.marginal((used[0],)), direction[used[0]]
-        return Projected(lambda places: _on_line(line, sign * places), [(low, high)])
+        return Marginal(lambda places: _on_line(line, sign * places), [(low, high)])
 
     # The features are independent, so the sum's density is a convolution. The narrower term is
     # cut into thin even strips, and the wider one's distribution function averages over each.
@@ -137,11 +137,11 @@ def _of_histogram(density: Histogram, direction: Floats) -> Projected:
         below = np.interp(places[:, None] - narrow[0], *wide)
         return log((np.diff(-below, axis=1) @ (masses / strips)).clip(0))
 
-    return Projected(log_density, [(low, high)])
+    return Marginal(log_density, [(low, high)])
 
 
 def _cumulative(density: Histogram, feature: int, weight: float) -> tuple[Floats, Floats]:
-    """Values of weight x feature, rising, and the mass below each. Only the tails are not exact."""
+    """The CDF of weight x feature, as rising values and the mass below each."""
     bins = density.bins[feature]
     tail = bins.width * TAIL_BINS * np.linspace(0, 1, 33)[1:] ** 2
     cuts = np.concatenate([bins.edges[0] - tail[::-1], bins.edges, bins.edges[-1] + tail])

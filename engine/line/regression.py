@@ -7,21 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.analysis import Analysis
-from engine.core.arrays import Floats, log_sum_exp
+from engine.core.arrays import Floats, log_sum_exp, softmax
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.densities import Density, Gaussian, Mixture
 from engine.line.conditioning import conditional
-from engine.line.projection import REACH, gaussian_parts, log_normal
+from engine.line.projection import REACH, log_normal, weighted_components
 from engine.models import DensityFit, Training
 from engine.models.gaussian import GaussianModel
 
-MOST_STARTS = 6  # the tallest components, from which the search for the mode sets out
-HALVINGS = 60
+MODE_STARTS = 6  # the tallest components, from which the search for the mode sets out
+BISECTIONS = 60
 
 
-class Conditionals(NamedTuple):
-    """p(y | x) at n values of x: a mixture of bells at each."""
+class ConditionalMixture(NamedTuple):
+    """p(y | x) at n values of x: a mixture of 1-D Gaussians at each."""
 
     log_weights: Floats  # (components, n)
     means: Floats  # (components, n)
@@ -33,59 +33,58 @@ class Conditionals(NamedTuple):
 
     @property
     def mean(self) -> Floats:
-        """The guess of least squared error."""
+        """E[y | x], the estimate of least squared error."""
         return self.means[0] + (self.weights * (self.means - self.means[0])).sum(axis=0)
 
     @property
     def variance(self) -> Floats:
-        """That within the components, plus that between them."""
+        """By the law of total variance: that within the components, plus that between them."""
         return (self.weights * (self.deviations**2 + (self.means - self.mean) ** 2)).sum(axis=0)
 
     def density(self, ys: Floats) -> Floats:
-        """For ys (m, n)."""
+        """p(y | x), for ys (m, n)."""
         return np.exp(log_sum_exp(self._log_terms(ys)))
 
     def mode(self, steps: int = 60) -> Floats:
         """The highest peak of the whole mixture, which need not lie at any component's mean.
 
-        It climbs ln p from several components. A step is Newton's, cut to at most twice that of
-        EM, within which ln p cannot fall.
+        Newton's method climbs ln p from several components' means. Each step is limited to twice
+        the mean-shift (EM) step, within which ln p cannot fall.
         """
         if len(self.means) == 1:
             return self.means[0]
-        tallest = np.argsort(np.log(self.deviations) - self.log_weights, axis=0)[:MOST_STARTS]
+        tallest = np.argsort(np.log(self.deviations) - self.log_weights, axis=0)[:MODE_STARTS]
         ys = np.take_along_axis(self.means, tallest, axis=0)
         precisions = self.deviations[:, :, None] ** -2
         for _ in range(steps):
-            terms = self._log_terms(ys)
-            shares = np.exp((terms - terms.max(axis=0)).clip(-60))
-            shares /= shares.sum(axis=0)
-            pulls = (self.means[:, None] - ys) * precisions
-            slope, precision = (shares * pulls).sum(axis=0), (shares * precisions).sum(axis=0)
-            bend = precision - (shares * (pulls - slope) ** 2).sum(axis=0)
-            ys = ys + slope / np.maximum(bend, precision / 2)
+            shares = softmax(self._log_terms(ys))[0]
+            gradients = (self.means[:, None] - ys) * precisions
+            slope, precision = (shares * gradients).sum(axis=0), (shares * precisions).sum(axis=0)
+            curvature = precision - (shares * (gradients - slope) ** 2).sum(axis=0)
+            ys = ys + slope / np.maximum(curvature, precision / 2)
         best = log_sum_exp(self._log_terms(ys)).argmax(axis=0)
         return ys[best, np.arange(len(best))]
 
     def median(self) -> float:
-        """At the first x: the guess of least absolute error."""
-        bells = np.stack([self.weights[:, 0], self.means[:, 0], self.deviations[:, 0]], 1).tolist()
+        """The median at the first x, by bisection: the estimate of least absolute error."""
+        columns = self.weights[:, 0], self.means[:, 0], self.deviations[:, 0]
+        normals = np.stack(columns, 1).tolist()
         low, high = float(self.means[:, 0].min()), float(self.means[:, 0].max())
-        for _ in range(HALVINGS):
+        for _ in range(BISECTIONS):
             middle = (low + high) / 2
-            lead = sum(w * math.erf((middle - m) / (s * math.sqrt(2))) for w, m, s in bells)
-            if not lead:  # far between two equal halves
+            balance = sum(w * math.erf((middle - m) / (s * math.sqrt(2))) for w, m, s in normals)
+            if not balance:  # in the empty gap between two halves of equal weight
                 return middle
-            low, high = (low, middle) if lead > 0 else (middle, high)
+            low, high = (low, middle) if balance > 0 else (middle, high)
         return low
 
     def _log_terms(self, ys: Floats) -> Floats:
-        bells = log_normal(ys, self.means[:, None], self.deviations[:, :, None])
-        return self.log_weights[:, None] + bells
+        normals = log_normal(ys, self.means[:, None], self.deviations[:, :, None])
+        return self.log_weights[:, None] + normals
 
 
 class Regression:
-    """Of the coordinate `predicted` on the other, under weighted Gaussians."""
+    """Gaussian mixture regression of the coordinate `predicted` on the other."""
 
     def __init__(self, parts: Sequence[tuple[float, Gaussian]], predicted: int) -> None:
         rows = []
@@ -98,12 +97,12 @@ class Regression:
         self.slopes, self._deviations = columns[4], abs(columns[5])
         self.predicted = predicted
 
-    def given(self, xs: Floats) -> Conditionals:
-        """Seeing x makes each component likelier by its density there."""
+    def given(self, xs: Floats) -> ConditionalMixture:
+        """p(y | x) at each x. Each component's weight is multiplied by its density at x."""
         log_weights = self._log_shares + log_normal(xs, self._seen_means, self._seen_deviations)
-        log_weights -= log_weights.max(axis=0)
+        log_weights -= log_weights.max(axis=0)  # or huge logs would swallow the normaliser
         means = self._centres + self.slopes * (xs - self._seen_means)
-        return Conditionals(log_weights - log_sum_exp(log_weights), means, self._deviations)
+        return ConditionalMixture(log_weights - log_sum_exp(log_weights), means, self._deviations)
 
     def curves(self, xs: Floats, steps: int) -> "Curves":
         given = self.given(xs)
@@ -122,7 +121,7 @@ class Regression:
 
 
 class Curves(NamedTuple):
-    """Points on the plane."""
+    """The regression's curves, as points on the plane."""
 
     mode: Floats  # a row of NaN marks a jump
     mean: Floats
@@ -130,7 +129,7 @@ class Curves(NamedTuple):
 
 
 def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
-    """Under the model's densities. The flag says that Gaussians were fitted for want of those."""
+    """The model's regression, and whether Gaussians were fitted because the model has none."""
     scene, settings = analysis.scene, analysis.scene.view.line.regression
     if scene.layout == "line":
         raise InputError("this table has one feature, so there is nothing to predict it from")
@@ -159,7 +158,7 @@ def _regression(densities: Sequence[Density | None], weights: Floats, predicted:
         (weight * share, each)
         for weight, density in zip(weights.tolist(), densities, strict=True)
         if isinstance(density, Gaussian | Mixture)
-        for share, each in gaussian_parts(density)
+        for share, each in weighted_components(density)
         if weight * share
     ]
     if not parts:
@@ -167,8 +166,8 @@ def _regression(densities: Sequence[Density | None], weights: Floats, predicted:
     return Regression(parts, predicted)
 
 
-def places_for(given: Conditionals, span: tuple[float, float], count: int) -> Floats:
-    """Across a span, with more places wherever a bell at the first x could fall between them."""
+def places_for(given: ConditionalMixture, span: tuple[float, float], count: int) -> Floats:
+    """Even places across a span, and more around any component too narrow for them to show."""
     near = given.means[:, :1] + given.deviations * np.linspace(-REACH / 2, REACH / 2, 33)
     near = near[given.deviations[:, 0] < 4 * (span[1] - span[0]) / count]
     return np.sort(np.append(np.linspace(*span, count), near.clip(*span)))

@@ -1,4 +1,4 @@
-"""Everything that the line view says of a scene, as numbers."""
+"""The numbers of the line view: decision regions, errors and moments along the line."""
 
 import math
 from functools import cached_property
@@ -15,12 +15,13 @@ from engine.decision.probe import Probe, work_through
 from engine.decision.scores import Scores, confusion_matrix, score_points
 from engine.line.axis import Axis, chosen_axis, with_line
 from engine.line.problem import Problem, is_planes_own, line_problem, line_sample
-from engine.line.table import Regions, Table, tabulated
+from engine.line.sliding_window import BinaryLabels, SlidingWindow
+from engine.line.tabulation import Regions, Tabulation, tabulated
 from engine.scene import edits
 from engine.scene.extent import fitted_bounds
 from engine.scene.scene import Bounds, Scene
 
-EQUAL = 1e-3  # variances within this share of each other have a d'
+EQUAL = 1e-3  # the relative difference within which two variances count as equal
 
 
 class Outcomes(NamedTuple):
@@ -36,19 +37,19 @@ class Separation(NamedTuple):
 
 
 class Section:
-    """Each part is computed when it is first asked for. Use `section_of` to make one."""
+    """A scene's 1-D problem along the line, computed lazily. `section_of` makes one."""
 
     def __init__(
         self, analysis: Analysis, axis: Axis, problem: Problem, bounds: Bounds, fine: bool
     ) -> None:
         self.analysis, self.scene, self.axis = analysis, analysis.scene, axis
         self.settings, self.is_planes_own = self.scene.view.line, is_planes_own(self.scene)
-        self.span = (self.is_planes_own and axis.chord(bounds)) or axis.shadow(bounds)
+        self.span = (self.is_planes_own and axis.chord(bounds)) or axis.projected_span(bounds)
         self.rule = analysis.rule if self.is_planes_own else analysis.bayes_rule
         self.problem, self.fine = problem, fine
 
     @cached_property
-    def table(self) -> Table:
+    def tabulation(self) -> Tabulation:
         inputs = self.problem, self.span, self.fine
         return self.analysis.memo(("line table", self.fine), tabulated, *inputs)
 
@@ -61,36 +62,47 @@ class Section:
 
     @cached_property
     def bayes_regions(self) -> Regions:
-        inputs = self.table, self.analysis.bayes_rule
-        return self.analysis.memo("least-risk regions", Table.regions, *inputs)
+        inputs = self.tabulation, self.analysis.bayes_rule
+        return self.analysis.memo("least-risk regions", Tabulation.regions, *inputs)
 
     @cached_property
     def regions(self) -> Regions:
         if not self.has_threshold:
             return self.bayes_regions
         if self.is_planes_own:
-            return self.analysis.memo("line regions", Table.regions, self.table, self.rule)
+            return self.analysis.memo(
+                "line regions", Tabulation.regions, self.tabulation, self.rule
+            )
         pair = np.array([self.analysis.negative, self.analysis.positive])
         lower, upper = self.moments[0][pair]
         return Regions(np.array([self.settings.threshold]), pair[::-1] if upper < lower else pair)
 
     @property
     def edges_in_view(self) -> list[float]:
-        return [
-            edge for edge in self.regions.edges.tolist() if self.span[0] <= edge <= self.span[1]
-        ]
+        low, high = self.span
+        return [edge for edge in self.regions.edges.tolist() if low <= edge <= high]
 
     @property
     def sample(self) -> Sample:
         return line_sample(self.analysis, self.axis)
 
     @cached_property
-    def scores(self) -> Scores | None:
-        """Areas under the model's densities. Lacking those, a projection counts training points.
+    def window(self) -> SlidingWindow | None:
+        """The sliding window over the training points, if there are any."""
+        if not len(self.sample.labels):
+            return None
+        labels = self.analysis.memo("labels", BinaryLabels, self.sample, self.analysis.positive)
+        centre, width = self.settings.window_centre, self.settings.window_width
+        centre = labels.middle if centre is None else centre
+        return SlidingWindow(labels, centre, width or labels.default_width)
 
-        On a slice they are the chances given that a case falls on the line.
+    @cached_property
+    def scores(self) -> Scores | None:
+        """Error and risk, integrated under the densities or else counted on the training points.
+
+        On a slice they are conditional on a case falling on the line.
         """
-        priors, loss, table = self.analysis.priors, self.rule.loss, self.table
+        priors, loss, table = self.analysis.priors, self.rule.loss, self.tabulation
         if table.has_areas:
             if self.is_planes_own:
                 log_masses = table.log_areas + log(priors)
@@ -108,7 +120,7 @@ class Section:
         return score_points(confusion, shares, loss)
 
     def _training_actions(self) -> Integers:
-        """From the model itself: a region around one point can slip between the table's nodes."""
+        """The action at each training point. The tabulation could miss a very narrow region."""
         places = self.sample.values[:, 0]
         if self.has_threshold and not self.is_planes_own:
             return self.regions.at(places)
@@ -117,22 +129,22 @@ class Section:
 
     @cached_property
     def least_error(self) -> float | None:
-        """The area under every curve of prior x density but the highest."""
-        if not self.scores or not self.table.has_areas:
+        """The least possible error: the integral of p(x) - max over classes of p(x, class)."""
+        if not self.scores or not self.tabulation.has_areas:
             return None
-        joint = self.scores.priors[:, None] * self.table.shapes
-        return float(self.table.area_under(joint.sum(axis=0) - joint.max(axis=0)))
+        joint = self.scores.priors[:, None] * self.tabulation.densities
+        return float(self.tabulation.area_under(joint.sum(axis=0) - joint.max(axis=0)))
 
     @property
     def excess(self) -> float | None:
-        """What a threshold adds to the least error."""
+        """The error that a threshold adds to the least possible, or None without a threshold."""
         if not self.has_threshold or not self.scores or self.least_error is None:
             return None
         return max(0.0, self.scores.error - self.least_error)
 
     @property
     def outcomes(self) -> Outcomes | None:
-        """In detecting the positive class among the rest. Not naming it counts as saying no."""
+        """The rates of detecting the positive class. Any other action counts as saying no."""
         if not self.scores:
             return None
         yes, positive = self.scores.rates[self.analysis.positive], self.analysis.positive
@@ -147,8 +159,8 @@ class Section:
     @cached_property
     def moments(self) -> tuple[Floats, Floats]:
         """Each class's mean and variance: of its density, else of its points. NaN if unknown."""
-        if self.table.has_areas:
-            return self.table.moments
+        if self.tabulation.has_areas:
+            return self.tabulation.moments
         places, labels, counts = self.sample.values[:, 0], self.sample.labels, self.sample.counts
         sizes = np.where(counts > 0, counts, np.nan)
         means = np.bincount(labels, places, len(counts)) / sizes
@@ -182,8 +194,10 @@ def _at_points(problem: Problem, sample: Sample) -> Floats:
 def section_of(
     analysis: Analysis, bounds: Bounds | None = None, *, fine: bool = True
 ) -> Section | None:
-    """Over the part of the plane in `bounds`. Unless `fine` it is rough, and quick enough for a
-    drag. None while the model has no class, or in place of a slow refit that is not `fine`."""
+    """The line's problem within `bounds`. Unless `fine` it is rough, and quick enough for a drag.
+
+    None if the model has no class, or if a rough request would need a slow refit.
+    """
     if not analysis.fit.present.any():
         return None
     axis, scene = chosen_axis(analysis), analysis.scene
@@ -193,7 +207,7 @@ def section_of(
 
 
 def without_threshold(scene: Scene) -> Scene:
-    """Let the least risk decide the line's problem again."""
+    """The scene with the line's problem decided by the least risk again."""
     if is_planes_own(scene):
         return replace(scene, rule=MinimumRisk())
     return with_line(scene, threshold=None)
@@ -202,13 +216,15 @@ def without_threshold(scene: Scene) -> Scene:
 class Ratios(NamedTuple):
     """The log-likelihood ratio along the line, by which a place becomes a threshold."""
 
-    table: Table
+    tabulation: Tabulation
     positive: int
     negative: int
 
     def cut_at(self, scene: Scene, place: float) -> Scene:
-        """A slice moves the plane's own threshold, so that its boundary passes through there."""
+        """The scene with its threshold at a place. On a slice, that is the plane's threshold."""
         if not is_planes_own(scene):
             return with_line(scene, threshold=place)
-        logs = self.table.log_likelihoods[[self.positive, self.negative]].clip(-1e300)
-        return edits.set_threshold(scene, np.interp(place, self.table.places, logs[0] - logs[1]))
+        logs = self.tabulation.log_likelihoods[[self.positive, self.negative]].clip(-1e300)
+        return edits.set_threshold(
+            scene, np.interp(place, self.tabulation.places, logs[0] - logs[1])
+        )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.line.axis import Axis
-from engine.line.panes import Pane, Range, across, labels_of, pane_of, rug, shown_curves
+from engine.line.panes import Pane, Range, across, pane_of, rug, shown_curves
 from engine.line.problem import Problem, slice_thickness
 from engine.line.section import Ratios, Section, section_of
 from engine.line.words import caption, details, score
@@ -18,7 +18,7 @@ RUG_HEIGHT = 0.09
 
 
 class Sketch(NamedTuple):
-    """All that is painted. Two that are the `same` need no repaint."""
+    """Everything that the line view paints. If two are the `same`, no repaint is needed."""
 
     span: Range
     panes: tuple[Pane, ...]
@@ -33,7 +33,7 @@ class Sketch(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """A sketch, with what the mouse and the plane need."""
+    """A sketch, with what is needed to drag on it and to draw its line on the plane."""
 
     sketch: Sketch
     axis: Axis
@@ -46,7 +46,7 @@ class Drawn(NamedTuple):
 
 
 def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> Drawn | None:
-    """None where `section_of` is. An edit that changes nothing here gives the same object."""
+    """One frame, or None if `section_of` gives None. An irrelevant edit gives the same object."""
     section = section_of(analysis, bounds, fine=fine)
     if not section:
         return None
@@ -74,7 +74,7 @@ def _drawn(
         step = min(RUG_HEIGHT * len(panes), 0.4 / max(len(present), 1))
         ticks = rug(section, {k: (i * step, (i + 1) * step) for i, k in enumerate(present)})
         panes[-1] = panes[-1]._replace(strokes=(*ticks, *panes[-1].strokes))
-    labelled = labels_of(section) if "labels" in settings.curves else None
+    labelled = section.window if "labels" in settings.curves else None
     window = labelled[1:] if labelled else None
     ends = across(section, window[0] + window[1] * np.array([-0.5, 0.5])) if window else None
     has_probe = settings.probe or settings.kind == "slice"
@@ -99,7 +99,7 @@ def _drawn(
         section.axis,
         _is_on_plane(section) and analysis.scene.layout != "line",
         slice_thickness(analysis, section.axis) if has_points else None,
-        None if negative is None else Ratios(section.table, analysis.positive, negative),
+        None if negative is None else Ratios(section.tabulation, analysis.positive, negative),
         in_view[-1] if in_view else None,
         section.has_threshold,
         window,

@@ -1,4 +1,4 @@
-"""What the line view says in words and figures."""
+"""The line view's text: its caption, its score and its lines of detail."""
 
 import math
 from decimal import Decimal
@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.rounding import addends, from_log, result, written
 from engine.core.wording import counted, fixed, number, percent
 from engine.decision.working import MOST_LOG_EVIDENCE, products
-from engine.line.panes import SHADED, labels_of, shown_curves
+from engine.line.panes import SHADED, shown_curves
 from engine.line.section import Section
 
 MOST_NAMED_EDGES = 4
@@ -17,7 +17,7 @@ CLAUSE = "; "
 
 
 def caption(section: Section) -> str:
-    """Which model this is. Where room is short, its clauses give way from the last."""
+    """Which model the line shows, in clauses. The view drops the last ones if room is short."""
     scene, has_density = section.scene, section.problem.has_density
     if section.is_planes_own:
         is_slice = scene.layout != "line"
@@ -25,7 +25,7 @@ def caption(section: Section) -> str:
         if not has_density and shown_curves(section) != section.settings.curves:
             clauses.append("it has no density, so the posterior is shown")
         return CLAUSE.join(clauses)
-    clauses = [f"Using {_seen(section)} only"]
+    clauses = [f"Using {_direction_name(section)} only"]
     if not has_density:
         clauses.append(f"another model, {'logistic' if scene.model.plane_only else 'refitted'}")
     elif section.analysis.fit.present.sum() > 1:
@@ -35,13 +35,13 @@ def caption(section: Section) -> str:
     return CLAUSE.join(clauses)
 
 
-def _seen(section: Section) -> str:
+def _direction_name(section: Section) -> str:
     feature = section.axis.feature
     return "this direction" if feature is None else section.scene.axis_names[feature]
 
 
 def score(section: Section) -> str:
-    """The boundary and the error. Only true distributions have a Bayes error."""
+    """The boundary's place and the error. Only true distributions have a Bayes error."""
     if section.analysis.fit.present.sum() < 2:
         return ""
     edges, scores, parts = section.edges_in_view, section.scores, []
@@ -72,7 +72,7 @@ def details(section: Section) -> tuple[str, ...]:
     settings = section.settings
     wanted = (
         (settings.moments, _moments),
-        (settings.probe, _worked),
+        (settings.probe, _bayes_rule_at_probe),
         ("labels" in settings.curves, _window),
     )
     return tuple(words(section) for is_wanted, words in wanted if is_wanted)
@@ -94,7 +94,7 @@ def _moments(section: Section) -> str:
     return DOT.join(parts) or "No class has a density or points on this line"
 
 
-def _worked(section: Section) -> str:
+def _bayes_rule_at_probe(section: Section) -> str:
     probe, place = section.probe, _place(section, section.probe_place)
     labels, posterior = np.flatnonzero(section.analysis.fit.present), probe.rounded_posterior
     names = section.scene.names
@@ -106,15 +106,18 @@ def _worked(section: Section) -> str:
         parts.append(f"÷ their sum, {total}, gives posteriors {shares}")
     else:
         parts = [f"{names[k]} has posterior {written(posterior[k])}" for k in labels]
-    where = f"At {place}" if section.is_planes_own else f"Using {_seen(section)} only, at {place}"
+    where = (
+        f"At {place}"
+        if section.is_planes_own
+        else f"Using {_direction_name(section)} only, at {place}"
+    )
     return f"{where}: " + DOT.join(parts)
 
 
 def _window(section: Section) -> str:
-    if not (window := labels_of(section)):
+    if not section.window:
         return "No training points here to average"
-    labels, centre, width = window
-    ones, count = (int(each[0]) for each in labels.within(np.array([centre]), width))
+    ones, count = section.window.counts
     name = section.scene.names[section.analysis.positive]
     share = f" = {fixed(ones / count)}" if count else ""
     return (
@@ -124,7 +127,7 @@ def _window(section: Section) -> str:
 
 
 def placed(place: float, width: float) -> str:
-    """To about a ten-thousandth of a view's width, whatever the unit and the origin."""
+    """A place as text, to about a ten-thousandth of the view's width."""
     decimals = 4 - round(math.log10(width) + 0.2)
     place = round(float(place), decimals) + 0.0
     return f"{place:.{decimals}f}" if 0 <= decimals <= 6 else number(place, 6)

@@ -1,4 +1,4 @@
-"""What the window shows of a network. A move or a pan computes nothing again."""
+"""A network's beliefs for the window, cached so that moving a node or panning computes nothing."""
 
 from typing import Any
 
@@ -17,18 +17,18 @@ class NetworkAnalysis:
         nodes = tuple(
             (n.name, n.states, n.parents, n.table, None, n.loss, n.reject) for n in network.nodes
         )
-        unplaced = self._memo("unplaced", _unplaced, nodes)
+        unplaced = self._memo("unplaced", _without_layout, nodes)
         self.before = self._memo("before", _beliefs, unplaced, {}, progress=progress)
         self.beliefs = self._memo("after", _beliefs, unplaced, network.evidence, progress=progress)
 
     @property
     def support(self) -> Support | None:
-        """At the selected node."""
+        """The support from causes and from effects at the selected node."""
         node = self.network.selected
         return self._memo("support", Beliefs.support, self.beliefs, node.name) if node else None
 
 
-def _unplaced(nodes: tuple[Any, ...]) -> Network:
+def _without_layout(nodes: tuple[Any, ...]) -> Network:
     """The network without its layout or its evidence."""
     return Network(tuple(Node(*fields) for fields in nodes))
 

@@ -1,4 +1,4 @@
-"""All that follows from a network and its evidence."""
+"""Exact inference in a network: beliefs, the most probable explanation and decisions."""
 
 import math
 from functools import cached_property
@@ -23,7 +23,7 @@ class Assignment(NamedTuple):
 
 
 class Support(NamedTuple):
-    """P(x | e) is proportional to P(x | evidence above) P(evidence below | x)."""
+    """Pearl's π and λ: P(x | e) ∝ P(x | evidence above) P(evidence below | x)."""
 
     log_above: Floats
     log_below: Floats
@@ -57,12 +57,12 @@ class Beliefs:
         return {name: self[name] for name in self.network.names}
 
     def log_belief(self, name: str) -> Floats:
-        return self._defined()[self.network.index(name)]
+        return self._possible_logs()[self.network.index(name)]
 
     @cached_property
     def most_probable(self) -> Assignment:
-        """The best states for all nodes together, which need not be each node's own best."""
-        self._defined()
+        """The most probable explanation. Its states need not be each node's own likeliest."""
+        self._possible_logs()
         log_joint, states = self._elimination.most_probable()
         pairs = zip(self.network.nodes, states, strict=True)
         return Assignment(
@@ -78,8 +78,8 @@ class Beliefs:
         )
 
     def support(self, name: str) -> Support | None:
-        """None if the node is observed, or does not separate the evidence above from that below."""
-        self._defined()
+        """π and λ, or None if the node is observed or does not separate above from below."""
+        self._possible_logs()
         network, node = self.network, self.network.index(name)
         below = graph.evidence_below(network.parents, node, network.observed)
         if below is None or node in network.observed:
@@ -106,7 +106,7 @@ class Beliefs:
         rule = Rule(np.full(states, 1 / states), loss, np.arange(actions))
         return work_through(rule, self.log_belief(name)[:, None])
 
-    def _defined(self) -> list[Floats]:
+    def _possible_logs(self) -> list[Floats]:
         if self._logs is None:
             pairs = [f"{name} = {state}" for name, state in self.network.evidence.items()]
             raise InputError(f"this evidence is impossible: {listed(pairs)}")

@@ -133,7 +133,7 @@ def _without_properties(block: Block) -> list[Text]:
 
 
 def _family(head: str) -> tuple[str, list[str]]:
-    """`( child | parent, parent )`, or the same names with neither bar nor commas."""
+    """The node and parents in `( child | parent, parent )`. Bar and commas may be missing."""
     child, bar, parents = head.removeprefix("(").removesuffix(")").partition("|")
     names = [*_names(child, 1), *_names(parents)] if bar else _names(child)
     if not names or head[0] + head[-1] != "()":
@@ -142,7 +142,7 @@ def _family(head: str) -> tuple[str, list[str]]:
 
 
 def _names(text: str, expected: int | None = None) -> list[str]:
-    """Commas part the names if there are any; else spaces do, unless one name is expected."""
+    """The names in a list, split at commas if any, else at spaces unless one is expected."""
     is_listed = expected == 1 or "," in re.sub(_QUOTED, "", text)
     found = (_LISTED if is_listed else _SPACED).findall(text.strip())
     return [name.strip().strip('"') for name in found]

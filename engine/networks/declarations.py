@@ -13,7 +13,7 @@ from engine.networks.layout import uncrowded
 from engine.networks.network import MOST_NODES, MOST_TABLE_ENTRIES, Network, check_entries
 from engine.networks.node import Node
 
-PIXELS = 16  # of another program's positions, to an em
+PIXELS = 16  # pixels in an em, for positions in other programs' files
 _POSITION = re.compile(r"position\s*=\s*\(\s*(-?\d{1,7})\.?\d*\s*,\s*(-?\d{1,7})\.?\d*\s*\)")
 
 
@@ -36,7 +36,7 @@ class Declarations:
         return self._nodes[name]
 
     def begin_table(self, name: str, parents: Sequence[str]) -> tuple[int, int]:
-        """Its rows and columns. Too large a table is refused here, before it is read."""
+        """The table's numbers of rows and columns. One too large is refused before it is read."""
         if self.node(name).table:
             raise InputError(f"node “{name}” has two tables")
         self._nodes[name] = replace(self.node(name), parents=tuple(parents))
@@ -60,8 +60,10 @@ def numbers(text: str, count: int, node: str) -> Vector:
     words = text.replace(",", " ").split(None, MOST_TABLE_ENTRIES)
     if len(words) != count:
         raise InputError(f"node “{node}”: {count:,} numbers are needed, not {len(words):,}")
-    try:
-        return tuple(map(float, words))
-    except ValueError as error:
-        word = str(error).partition(": ")[2][:40]
-        raise InputError(f"node “{node}”: {word} is not a number") from None
+    values = []
+    for word in words:
+        try:
+            values.append(float(word))
+        except ValueError:
+            raise InputError(f"node “{node}”: {word!r:.40} is not a number") from None
+    return tuple(values)

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from engine.core.arrays import Floats, as_matrix, as_vector
 from engine.core.errors import InputError
 from engine.networks.beliefs import Beliefs
+from engine.networks.elimination_order import is_tractable, plan_of
 from engine.networks.graph import reached
 from engine.networks.network import Network, check_entries
 from engine.networks.node import FARTHEST, Node
-from engine.networks.plan import is_tractable, plan_of
 
 Place = tuple[float, float]
 
@@ -55,7 +55,7 @@ def remove_node(network: Network, name: str) -> Network:
 
 
 def link(network: Network, parent: str, child: str) -> Network:
-    """Each row is repeated for the new parent's states, so no belief changes yet."""
+    """The network with a new link. The child's rows are repeated, so no belief changes yet."""
     node, states = network.node(child), len(network.node(parent).states)
     if parent in node.parents:
         raise InputError(f"“{parent}” is already a parent of “{child}”")
@@ -65,13 +65,13 @@ def link(network: Network, parent: str, child: str) -> Network:
 
 
 def unlink(network: Network, parent: str, child: str) -> Network:
-    """The rows are averaged over the parent's states, weighted by its belief before evidence."""
+    """The network without a link. The child's rows are averaged over the parent's prior."""
     weights = _prior(network, parent)
     return _with(network, _without_parent(network, network.node(child), parent, weights))
 
 
 def add_state(network: Network, name: str) -> Network:
-    """It has probability 0, unless all is uniform. Its rows in a child's table are the mean."""
+    """The network with a new state: of probability 0, unless the table is uniform."""
     node = network.node(name)
     size = len(node.states)
     table = np.pad(node.probabilities, ((0, 0), (0, 1)))
@@ -79,6 +79,7 @@ def add_state(network: Network, name: str) -> Network:
         table[:] = 1
     loss = 1 - np.eye(size + 1)
     loss[:size, :size] = node.loss_rows[:size]
+    # A child's rows for the new state are the mean of its rows for the others.
     grown = replace(
         node,
         states=(*node.states, _unused("state", node.states)),
@@ -87,12 +88,14 @@ def add_state(network: Network, name: str) -> Network:
         reject=(*node.reject, max(node.reject)) if isinstance(node.reject, tuple) else node.reject,
     )
     return _tractable(
-        _restated(network, grown, lambda t, a: np.concatenate([t, t.mean(a, keepdims=True)], a))
+        _with_new_states(
+            network, grown, lambda t, a: np.concatenate([t, t.mean(a, keepdims=True)], a)
+        )
     )
 
 
 def remove_state(network: Network, name: str, state: str) -> Network:
-    """The other states share its probability in proportion."""
+    """The network without a state, whose probability the others share in proportion."""
     node = network.node(name)
     if len(node.states) <= 2:
         raise InputError("a node needs two states")
@@ -108,7 +111,7 @@ def remove_state(network: Network, name: str, state: str) -> Network:
     )
     if network.evidence.get(name) == state:
         network = observe(network, name, None)
-    return _restated(network, shrunk, lambda table, axis: table.take(kept, axis))
+    return _with_new_states(network, shrunk, lambda table, axis: table.take(kept, axis))
 
 
 def rename_state(network: Network, name: str, state: str, new: str) -> Network:
@@ -118,7 +121,7 @@ def rename_state(network: Network, name: str, state: str, new: str) -> Network:
 
 
 def set_probability(network: Network, name: str, row: int, column: int, value: float) -> Network:
-    """Later entries make up the difference if they can, so that a row can be typed in order."""
+    """The network with one entry set. Later entries adjust first, so rows can be typed."""
     node = network.node(name)
     if not 0 <= value <= 1:
         raise InputError(f"a probability must lie between 0 and 1, and {value:g} does not")
@@ -126,7 +129,7 @@ def set_probability(network: Network, name: str, row: int, column: int, value: f
         raise InputError("a node’s only state has probability 1")
     before, after = node.probabilities[row, :column], node.probabilities[row, column + 1 :]
     earlier = min(before.sum(), 1 - value) if after.size else 1 - value
-    new = (*_shared(before, earlier), value, *_shared(after, round(1 - value - earlier, 15)))
+    new = (*_scaled_to(before, earlier), value, *_scaled_to(after, round(1 - value - earlier, 15)))
     return change_node(network, name, table=(*node.rows[:row], new, *node.rows[row + 1 :]))
 
 
@@ -140,7 +143,7 @@ def set_loss(network: Network, name: str, action: int, state: int, cost: float) 
 
 
 def observe(network: Network, name: str, state: str | None) -> Network:
-    """None retracts."""
+    """The network with a node observed in this state, or unobserved if that is None."""
     others = {each: seen for each, seen in network.evidence.items() if each != name}
     return network.given(others if state is None else network.evidence | {name: state})
 
@@ -150,10 +153,12 @@ def _with(network: Network, *changed: Node) -> Network:
     return replace(network, nodes=tuple(by_name.get(node.name, node) for node in network.nodes))
 
 
-def _restated(network: Network, node: Node, along: Callable[[Floats, int], Floats]) -> Network:
-    """Put in a node with other states. `along` refits a child's table on that parent's axis."""
+def _with_new_states(
+    network: Network, node: Node, resize: Callable[[Floats, int], Floats]
+) -> Network:
+    """The network with this node. `resize` adapts a child's table on that parent's axis."""
     children = (
-        replace(child, table=_rows(along(_table(network, child), child.parents.index(node.name))))
+        replace(child, table=_rows(resize(_table(network, child), child.parents.index(node.name))))
         for child in network.nodes
         if node.name in child.parents
     )
@@ -166,7 +171,7 @@ def _without_parent(network: Network, node: Node, parent: str, weights: Floats) 
 
 
 def _prior(network: Network, name: str) -> Floats:
-    """Equal weights for a network too dense to solve, which must still be open to thinning."""
+    """A node's belief without evidence. Uniform if intractable, so links can still be removed."""
     # All but its ancestors sum out, which keeps this quick enough for the window's own thread.
     above = reached([network.index(name)], network.parents.__getitem__)
     if is_tractable(part := Network(tuple(network.nodes[k] for k in sorted(above)))):
@@ -184,11 +189,11 @@ def _table(network: Network, node: Node) -> Floats:
 
 
 def _rows(weights: Floats) -> tuple[tuple[float, ...], ...]:
-    return tuple(_shared(row, 1) for row in weights.reshape(-1, weights.shape[-1]).tolist())
+    return tuple(_scaled_to(row, 1) for row in weights.reshape(-1, weights.shape[-1]).tolist())
 
 
-def _shared(weights: Collection[float], total: float) -> tuple[float, ...]:
-    """In proportion, or equally among zeros. Rounding's dust is wiped off, so 0.3 stays 0.3."""
+def _scaled_to(weights: Collection[float], total: float) -> tuple[float, ...]:
+    """The weights scaled to a total (equal if all 0), and rounded so that 0.3 stays 0.3."""
     whole = sum(weights)
     shares = (weight / whole if whole else 1 / len(weights) for weight in weights)
     return tuple(float(f"{share * max(0.0, total):.14g}") for share in shares)

@@ -1,7 +1,8 @@
 """Variable elimination, on logarithms throughout so that no amount of evidence underflows.
 
 Summing the variables out in turn gives P(evidence), and leaves in each bucket the distribution of
-its variable given the later ones. One pass back through those gives every belief at once.
+its variable given the later ones. One pass back through those gives every belief at once
+(bucket-tree elimination).
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,15 +11,15 @@ import numpy as np
 
 from engine.core.arrays import Floats, log_sum_exp
 from engine.core.progress import Progress, unwatched
+from engine.networks.elimination_order import Bucket, Scope, plan_of
 from engine.networks.network import Network
-from engine.networks.plan import Bucket, Scope, plan_of
 
 SMALL = 256  # entries; up to here the cost of a sum is that of the calls to NumPy
-FLOOR = -1e300  # stands for ln 0 in a divisor, so that 0 / 0 is 0
+LOG_ZERO = -1e300  # stands for ln 0 in a divisor, so that 0 / 0 is 0
 
 
 class Elimination:
-    """An observed variable keeps its axis, with the one entry that was observed."""
+    """Inference under one set of observations. An observed variable's axis has length 1."""
 
     def __init__(
         self,
@@ -30,7 +31,7 @@ class Elimination:
     ) -> None:
         self._progress = progress
         self._plan, self._observed, self._sizes = plan_of(network), observed, network.sizes
-        self._turn = {bucket.scope[0]: index for index, bucket in enumerate(self._plan)}
+        self._position = {bucket.scope[0]: index for index, bucket in enumerate(self._plan)}
         self._kept = [1 if k in observed else size for k, size in enumerate(network.sizes)]
         self._factors = [
             self._factor(network, k, k == without_table) for k in range(len(self._plan))
@@ -45,7 +46,7 @@ class Elimination:
         senders: list[list[Scope]] = [[] for _ in self._plan]
         for scope, _ in self._plan:
             if scope[1:]:
-                senders[self._turn[scope[1]]].append(scope[1:])
+                senders[self._position[scope[1]]].append(scope[1:])
         known: dict[Scope, Floats] = {(): np.zeros(())}
         for (scope, _), wanted in zip(reversed(self._plan), reversed(senders), strict=True):
             self._progress(1 - len(tables) / len(self._plan) / 2)
@@ -60,8 +61,8 @@ class Elimination:
         return log_evidence, beliefs
 
     def most_probable(self) -> tuple[float, list[int]]:
-        """The largest ln P(assignment, evidence), and its states: max takes the place of sum."""
-        log_joint, choices = self._forward(np.maximum.reduce, _best)
+        """The largest ln P(assignment, evidence) and its states, by max-product elimination."""
+        log_joint, choices = self._forward(np.maximum.reduce, _argmax)
         states = [0] * len(self._plan)
         for (scope, _), choice in zip(reversed(self._plan), reversed(choices), strict=True):
             states[scope[0]] = int(choice[tuple(states[k] for k in scope[1:])])
@@ -79,7 +80,7 @@ class Elimination:
             received.clear()
             message, rest = reduce(table), bucket.scope[1:]
             if rest:
-                messages[self._turn[rest[0]]].append((rest, message))
+                messages[self._position[rest[0]]].append((rest, message))
             else:
                 total += float(message)
             kept.append(keep(table, message))
@@ -90,7 +91,7 @@ class Elimination:
             factor.reshape([self._kept[k] if k in scope else 1 for k in bucket.scope])
             for scope, factor in (*(self._factors[k] for k in bucket.tables), *received)
         ]
-        return _added(factors) if len(factors) > 1 else factors[0].copy()
+        return _pairwise_sum(factors) if len(factors) > 1 else factors[0].copy()
 
     def _factor(self, network: Network, node: int, is_flat: bool) -> tuple[Scope, Floats]:
         family, seen = (*network.parents[node], node), self._observed
@@ -98,32 +99,32 @@ class Elimination:
         table = table[
             tuple(slice(seen[k], seen[k] + 1) if k in seen else slice(None) for k in family)
         ]
-        table = table.transpose(sorted(range(len(family)), key=lambda a: self._turn[family[a]]))
+        table = table.transpose(sorted(range(len(family)), key=lambda a: self._position[family[a]]))
         return family, np.zeros_like(table) if is_flat else table
 
 
 def _log_sum(table: Floats) -> Floats:
-    """Over the first axis."""
+    """ln sum exp over the first axis."""
     return np.logaddexp.reduce(table) if table.size <= SMALL else log_sum_exp(table)
 
 
-def _added(factors: Sequence[Floats]) -> Floats:
-    """By halves, so that only the last sums are as large as the whole table."""
+def _pairwise_sum(factors: Sequence[Floats]) -> Floats:
+    """The broadcast sum, taken in halves so that only the last sums are full-sized."""
     half = len(factors) // 2
-    return _added(factors[:half]) + _added(factors[half:]) if half else factors[0]
+    return _pairwise_sum(factors[:half]) + _pairwise_sum(factors[half:]) if half else factors[0]
 
 
 def _conditional(table: Floats, sums: Floats) -> Floats:
-    table -= np.maximum(sums, FLOOR)
+    table -= np.maximum(sums, LOG_ZERO)
     return table
 
 
-def _best(table: Floats, _: Floats) -> Floats:
+def _argmax(table: Floats, _: Floats) -> Floats:
     return np.asarray(table.argmax(axis=0)).astype(np.uint16)
 
 
 def _marginals(table: Floats, scope: Scope, wanted: Sequence[Scope]) -> dict[Scope, Floats]:
-    """Also by halves: what neither of several needs is summed out once for them all."""
+    """The log marginal on each wanted scope. Each half of them shares its common sums."""
     if len(wanted) == 1 or table.size <= SMALL:
         return {each: _marginal(table, scope, each) for each in wanted}
     found: dict[Scope, Floats] = {}

@@ -1,10 +1,10 @@
-"""Walks over a directed graph, given as each node's parents. Nodes are numbered from 0."""
+"""Reachability and d-separation in a graph given as each node's parents, numbered from 0."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 Links = Sequence[Sequence[int]]
-Place = TypeVar("Place")
+Vertex = TypeVar("Vertex")
 
 
 def children_of(parents: Links) -> list[list[int]]:
@@ -15,8 +15,8 @@ def children_of(parents: Links) -> list[list[int]]:
     return children
 
 
-def reached(starts: Iterable[Place], steps: Callable[[Place], Iterable[Place]]) -> set[Place]:
-    """The starts, and all that any number of steps leads to."""
+def reached(starts: Iterable[Vertex], steps: Callable[[Vertex], Iterable[Vertex]]) -> set[Vertex]:
+    """The starts, and every vertex that can be reached from them by `steps`."""
     seen = set(starts)
     waiting = list(seen)
     while waiting:
@@ -27,11 +27,11 @@ def reached(starts: Iterable[Place], steps: Callable[[Place], Iterable[Place]]) 
 
 
 def independent_of(parents: Links, node: int, observed: Collection[int]) -> set[int]:
-    """The unobserved nodes that the other observations d-separate from a node."""
+    """The unobserved nodes that the other observations d-separate from a node (Bayes ball)."""
     children, given = children_of(parents), set(observed) - {node}
 
     def steps(visit: tuple[int, bool]) -> list[tuple[int, bool]]:
-        """An observation stops a trail, unless it is a common effect, where it turns it back up."""
+        """The next visits. An observed node blocks a trail, unless it is a common effect."""
         here, from_parent = visit
         down = [] if here in given else children[here]
         up = parents[here] if (here in given) == from_parent else []

@@ -12,7 +12,7 @@ class Factor(NamedTuple):
 
 
 def factors(network: Network) -> list[Factor]:
-    """Parents come before their children."""
+    """A factor for each node, with parents before their children."""
     return [_factor(network, network.nodes[k]) for k in network.order]
 
 

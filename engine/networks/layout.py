@@ -1,4 +1,4 @@
-"""Where nodes go when a file does not say. Lengths are in ems."""
+"""A layered (Sugiyama) layout, for nodes that have no position. Lengths are in ems."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from engine.networks.network import Network
 WIDTH, HEAD, ROW, FOOT = 11.5, 2.1, 1.5, 0.4  # of a node's card
 GAP_ACROSS, GAP_DOWN = 1.8, 2.8
 ASPECT = 1.2  # of the space that a large network is laid out to fill
-FEW = 12  # nodes; so few are legible without filling it
+FEW = 12  # nodes; a network this small is not stretched to fill that space
 SWEEPS = 12
 MOST_SPREAD = 6
 
@@ -24,7 +24,7 @@ def card_height(states: int) -> float:
 
 
 def placed(network: Network) -> Network:
-    """With a position for every node. Those that had none go below those that had."""
+    """The network with a position for every node. New positions go below the existing ones."""
     if all(node.at for node in network.nodes):
         return network
     bottoms = (node.at[1] + card_height(len(node.states)) for node in network.nodes if node.at)
@@ -33,12 +33,12 @@ def placed(network: Network) -> Network:
 
 
 def arranged(network: Network) -> Network:
-    """Laid out afresh, with parents above their children."""
+    """The network laid out afresh, with parents above their children."""
     return _moved(network, _layered(network)).viewed(window=None) if network.nodes else network
 
 
 def uncrowded(network: Network) -> Network:
-    """Positions from a program with smaller nodes, spread until no cards touch, or else dropped."""
+    """The network with its positions scaled up until no nodes overlap, or else laid out afresh."""
     if len(network.nodes) < 2 or not all(node.at for node in network.nodes):
         return network
     places = np.array([node.at for node in network.nodes])
@@ -80,42 +80,42 @@ def _layered(network: Network) -> Floats:
 
 
 def _layers(network: Network, children: Links, most: int) -> list[list[int]]:
-    """Rows of at most so many nodes. Those with the longest lines of descent are seated first."""
-    descent = [0] * len(children)
+    """Rows of at most `most` nodes, by list scheduling: longest path to a leaf first."""
+    height = [0] * len(children)
     for node in reversed(network.order):
-        descent[node] = max((descent[child] + 1 for child in children[node]), default=0)
+        height[node] = max((height[child] + 1 for child in children[node]), default=0)
     level: dict[int, int] = {}
-    seated = [0] * len(children)
-    for node in sorted(range(len(children)), key=lambda k: -descent[k]):
+    row_sizes = [0] * len(children)
+    for node in sorted(range(len(children)), key=lambda k: -height[k]):
         first = max((level[parent] + 1 for parent in network.parents[node]), default=0)
-        level[node] = next(k for k in range(first, len(seated)) if seated[k] < most)
-        seated[level[node]] += 1
+        level[node] = next(k for k in range(first, len(row_sizes)) if row_sizes[k] < most)
+        row_sizes[level[node]] += 1
     for node in reversed(network.order):  # sink towards the children, where that shortens links
         if len(children[node]) > len(network.parents[node]):
-            seated[level[node]] -= 1
+            row_sizes[level[node]] -= 1
             last = min(level[child] for child in children[node]) - 1
-            level[node] = next(k for k in range(last, -1, -1) if seated[k] < most)
-            seated[level[node]] += 1
+            level[node] = next(k for k in range(last, -1, -1) if row_sizes[k] < most)
+            row_sizes[level[node]] += 1
     return [sorted(k for k in level if level[k] == row) for row in sorted(set(level.values()))]
 
 
 def _columns(layers: list[list[int]], near: Links) -> Floats:
-    """Each node is drawn again and again to the mean of its neighbours, keeping 1 from the next."""
+    """Each node's column, by the barycentre heuristic, at least 1 from the next in its row."""
     across, room = [0.0] * len(near), max(map(len, layers))
     for layer in layers:
-        for seat, node in enumerate(layer):
-            across[node] = seat + (room - len(layer)) / 2
+        for rank, node in enumerate(layer):
+            across[node] = rank + (room - len(layer)) / 2
     for sweep in range(SWEEPS):
         for layer in layers[:: -1 if sweep % 2 else 1]:
-            wishes = sorted((fmean([across[n] for n in near[k] or [k]]), k) for k in layer)
-            shifts = _rising([wish - seat for seat, (wish, _) in enumerate(wishes)])
-            for seat, ((_, node), shift) in enumerate(zip(wishes, shifts, strict=True)):
-                across[node] = seat + min(max(shift, 0), room - len(layer))
+            targets = sorted((fmean([across[n] for n in near[k] or [k]]), k) for k in layer)
+            shifts = _isotonic([target - rank for rank, (target, _) in enumerate(targets)])
+            for rank, ((_, node), shift) in enumerate(zip(targets, shifts, strict=True)):
+                across[node] = rank + min(max(shift, 0), room - len(layer))
     return np.array(across)
 
 
-def _rising(values: list[float]) -> list[float]:
-    """The nearest sequence that never falls, by pooling neighbours that do."""
+def _isotonic(values: list[float]) -> list[float]:
+    """Isotonic regression (the nearest non-decreasing sequence), by pooling adjacent violators."""
     pools: list[list[float]] = []
     for value in values:
         pools.append([value])

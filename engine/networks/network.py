@@ -66,7 +66,7 @@ class Network(Saved, frozen=True, dict=True):
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, ...], ...]:
-        """Of each table: an axis for each parent, then the node's own."""
+        """The shape of each node's table: an axis for each parent, then the node's own."""
         return tuple(
             tuple(self.sizes[k] for k in (*parents, own))
             for own, parents in enumerate(self.parents)
@@ -74,12 +74,12 @@ class Network(Saved, frozen=True, dict=True):
 
     @property
     def order(self) -> tuple[int, ...]:
-        """Parents before their children."""
+        """The nodes in topological order: parents before their children."""
         return _ordered(self.names, self.parents)
 
     @cached_property
     def observed(self) -> dict[int, int]:
-        """The evidence, by number."""
+        """The evidence, as the index of each observed node's state by the node's index."""
         return {
             self.index(name): self.node(name).state_index(state)
             for name, state in self.evidence.items()
@@ -170,7 +170,7 @@ def check_entries(shapes: Iterable[Sequence[int]]) -> None:
 
 
 def entries(shape: Iterable[int]) -> int:
-    """An axis of one state counts as two, so that a limit on entries also bounds the axes."""
+    """A table's size, counting an axis of one state as two so that a limit bounds the axes too."""
     return math.prod(max(size, 2) for size in shape)
 
 

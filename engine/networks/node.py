@@ -56,7 +56,7 @@ class Node(Record, frozen=True, dict=True):
 
     @cached_property
     def probabilities(self) -> Floats:
-        """(rows, states), with any rounding in the rows' sums divided out."""
+        """The table as (rows, states), with each row normalised to sum to 1."""
         table = np.array(self.rows, float)
         return table / table.sum(axis=1, keepdims=True)
 
@@ -99,10 +99,8 @@ class Node(Record, frozen=True, dict=True):
         is_row = [isinstance(row, tuple | list) for row in self.table]
         if any(is_row) and not all(is_row):
             raise InputError("its table must be one row of numbers, or a list of rows")
-        rows, short = (
-            cast(Matrix, self.table if all(is_row) else (self.table,)),
-            len(self.states) - 1,
-        )
+        rows = cast(Matrix, self.table if all(is_row) else (self.table,))
+        short = len(self.states) - 1
         if any(len(row) == short or isinstance(row, list) for row in rows):
             rows = tuple(
                 (*row, max(0.0, round(1 - sum(row), 15))) if len(row) == short else tuple(row)

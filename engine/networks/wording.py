@@ -21,12 +21,12 @@ def brief_probability(value: float) -> str:
 
 
 def probability_of_log(log_value: float) -> str:
-    """Also far below the least float."""
+    """A probability as text, from its logarithm, even if it is too small for a float."""
     if -math.inf < log_value < -700:
         return f"{Decimal(log_value).exp():.2e}"
     return probability(math.exp(log_value))
 
 
 def whole(count: int) -> str:
-    """Also a count that no float can hold."""
+    """A count as text, even if it is too large for a float."""
     return f"{count:,}" if count < 10**9 else f"{Decimal(count):.1e}".replace("+", "")

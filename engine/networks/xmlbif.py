@@ -42,7 +42,7 @@ def parse_xmlbif(data: bytes) -> Network:
 
 
 def format_xmlbif(network: Network) -> bytes:
-    """The format has no place for evidence or losses."""
+    """The network as XMLBIF, which has no place for evidence or losses."""
     root = Element("BIF", VERSION="0.3")
     body = SubElement(root, "NETWORK")
     _add(body, "NAME", UNWRITABLE.sub(" ", network.name) or "Network")

@@ -13,7 +13,7 @@ from engine.scene.scene import Colouring
 @dataclass(frozen=True, eq=False)
 class PlaneInputs(StageInputs):
     fit: Fit
-    learnt: Fit  # the same, before any feature was hidden
+    learnt: Fit  # the fit on all features, before any was marked unobserved
     rule: Rule
     colouring: Colouring
     pale_doubt: bool

@@ -12,7 +12,7 @@ def near_segment(points: Floats, start: Floats, end: Floats, radius: float) -> M
 
 
 def inside_polygon(points: Floats, corners: Floats) -> Mask:
-    """By the parity of the edges that a ray to the right crosses."""
+    """Which points are inside, by the even-odd rule: a ray to the right crosses edges."""
     candidates = np.flatnonzero(((points >= corners.min(0)) & (points <= corners.max(0))).all(1))
     candidates = candidates[np.argsort(points[candidates, 1])]  # so each edge meets one run of them
     xs, ys = points[candidates].T

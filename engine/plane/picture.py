@@ -6,20 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.core.arrays import Floats, Integers, Mask
+from engine.core.arrays import LOWEST_EXPONENT, Floats, Integers, Mask, relative_exp
 from engine.core.grid import Bands
 from engine.core.polylines import NO_CURVES, thinned
 from engine.decision.rule import Rule, first_least, first_true
-from engine.plane.curves import hatching, trace_boundaries
+from engine.plane.boundaries import hatching, trace_boundaries
+from engine.plane.field_cache import FieldCache
 from engine.plane.inputs import PlaneInputs
-from engine.plane.kept_field import KeptField
 from engine.plane.shading import Band, Paper, Pixels, Scale, shading
 from engine.plane.viewport import Viewport
 
 BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
-LOWEST_EXPONENT = -60.0  # exp is slow where it underflows, and so are products of its results
 CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fraction of each other
-DRAFT_CLOSE = 2e-5  # enough to find ties, where the boundary is only interpolated in float32
+DRAFT_CLOSE = 2e-5  # a draft's boundary is approximate anyway, so it only looks for ties
 HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
 DEFAULT_PAPER = Paper()
@@ -37,7 +36,7 @@ class Picture:
     rejected: Floats  # strokes across the region where no class is named
     tied: Floats  # strokes across any area in which actions tie
     contours: Floats
-    patches: Pixels | None = None  # to lay over the image: every pixel, and nearly all are clear
+    patches: Pixels | None = None  # a full-size overlay of exact pixels, mostly transparent
 
     @property
     def corners(self) -> Floats:
@@ -66,7 +65,7 @@ def draw_plane(
 
     spacing = max(1, HATCH_PIXELS // step)
     rejected = hatching(sampler.actions >= len(plane.colours), spacing, rising=True)
-    tied = hatching(_solid(sampler.tied), spacing, rising=False)
+    tied = hatching(_eroded(sampler.tied), spacing, rising=False)
     contours = _contours(plane, viewport) if plane.contours else NO_CURVES
     rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
     return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
@@ -80,7 +79,7 @@ def draw_boundary(plane: PlaneInputs, viewport: Viewport, step: int) -> Floats:
 
 
 class Sampler:
-    """Finds the action at each node of a viewport's grid, as `bands` is run through."""
+    """Fills `actions` with the action at each node of a viewport's grid, as `bands` is iterated."""
 
     def __init__(
         self, plane: PlaneInputs, viewport: Viewport, step: int, *, exact: bool = False
@@ -92,39 +91,39 @@ class Sampler:
         self._skips_actions = len(self.rule.options) < len(self.rule.loss)
         self._kept: Floats | None = None
         if step > 2 and not exact:  # small enough to keep
-            self._kept = plane.memo.incremental("field", KeptField)(plane.fit, self.xs, self.ys)
+            self._kept = plane.memo.incremental("field", FieldCache)(plane.fit, self.xs, self.ys)
 
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
-        """Flat node numbers with their samples. Close calls come a second time, made exactly."""
+        """Flat node indices with their samples. Near ties come again, decided in float64."""
         classes, width = len(self.rule.priors), len(self.xs)
         field, height = self._field(), max(4, BAND_VALUES // (width * classes))
         deciding = self.rule.deciding
-        is_plain = deciding.names_likeliest and not self._skips_actions
+        takes_largest = deciding.names_likeliest and not self._skips_actions
         margin = CLOSE if self._kept is None else DRAFT_CLOSE
-        doubts: list[Integers] = []
+        undecided: list[Integers] = []
         exact: list[Floats] = []
         for top in range(0, len(self.ys), height):
             self.plane.progress(top / len(self.ys))
             nodes = slice(top * width, (top + height) * width)
             log_likelihoods = field(slice(top, top + height)).reshape(classes, -1)
-            band = weighed = band_of(self.rule, log_likelihoods, self.actions.ravel()[nodes])
+            band = decisive = band_of(self.rule, log_likelihoods, self.actions.ravel()[nodes])
             if deciding is not self.rule:
-                weighed = band_of(deciding, log_likelihoods, band.actions)
-            if is_plain:
-                first, close = first_true(weighed.joint >= 1 - margin)
+                decisive = band_of(deciding, log_likelihoods, band.actions)
+            if takes_largest:
+                first, close = first_true(decisive.joint >= 1 - margin)
             else:
-                regrets = deciding.regret.astype(np.float32) @ weighed.joint
+                regrets = deciding.regret.astype(np.float32) @ decisive.joint
                 first, close = first_least(regrets, margin, 1e-22)
             band.actions[:] = self.rule.options[first] if self._skips_actions else first
             yield nodes, band
 
-            doubtful = close.nonzero()[0]
-            doubts.append(nodes.start + doubtful)
+            close_nodes = close.nonzero()[0]
+            undecided.append(nodes.start + close_nodes)
             if log_likelihoods.dtype == np.float64:
-                exact.append(log_likelihoods[:, doubtful])
-            if top + height >= len(self.ys) or sum(map(len, doubts)) * classes > BAND_VALUES:
-                yield from self._settle(np.concatenate(doubts), exact)
-                doubts, exact = [], []
+                exact.append(log_likelihoods[:, close_nodes])
+            if top + height >= len(self.ys) or sum(map(len, undecided)) * classes > BAND_VALUES:
+                yield from self._decide_exactly(np.concatenate(undecided), exact)
+                undecided, exact = [], []
 
     def _field(self) -> Bands:
         kept = self._kept
@@ -132,7 +131,9 @@ class Sampler:
             return self.plane.fit.on_grid(self.xs, self.ys)
         return lambda rows: kept[:, rows]
 
-    def _settle(self, nodes: Integers, known: list[Floats]) -> Iterator[tuple[Integers, Band]]:
+    def _decide_exactly(
+        self, nodes: Integers, known: list[Floats]
+    ) -> Iterator[tuple[Integers, Band]]:
         if len(nodes):
             log_likelihoods = np.concatenate(known, axis=1) if known else self._exact(nodes)
             actions, tied = self.rule.decide(log_likelihoods)
@@ -147,6 +148,7 @@ class Sampler:
         return thinned(_in_pixels(trace_boundaries(self.actions, self._crossing), self.step), 0.15)
 
     def _crossing(self, first: Integers, second: Integers) -> Floats:
+        """How far from each first node to the second the two actions' risks are equal."""
         nodes, kept = np.concatenate([first, second]), self._kept
         field = self._exact(nodes) if kept is None else kept.reshape(len(kept), -1).take(nodes, 1)
         rivals = (self.actions.take(np.concatenate([ends, ends])) for ends in (first, second))
@@ -157,14 +159,15 @@ class Sampler:
 
 
 def band_of(rule: Rule, log_likelihoods: Floats, actions: Integers) -> Band:
-    with np.errstate(over="ignore"):  # a threshold's tilt may be past float32: that is -inf
+    with np.errstate(over="ignore"):  # a threshold's log priors may be past float32: that is -inf
         log_joint: Floats = log_likelihoods + rule.log_priors[:, None].astype(log_likelihoods.dtype)
     evidence = largest = log_joint.max(axis=0)
     if largest.min() == -np.inf:
         log_joint = rule.log_joint(log_likelihoods)
         largest = log_joint.max(axis=0)
     log_joint -= largest
-    joint = log_joint.clip(LOWEST_EXPONENT, 0, out=log_joint).astype(np.float32, copy=False)
+    log_joint.clip(LOWEST_EXPONENT[np.float32], 0, out=log_joint)
+    joint = log_joint.astype(np.float32, copy=False)  # narrowed first: exp is quicker in float32
     np.exp(joint, out=joint)
     return Band(joint, evidence, joint.sum(axis=0), actions)
 
@@ -173,8 +176,8 @@ def _in_pixels(curves: Floats, step: int) -> Floats:
     return (curves - 0.5) * step
 
 
-def _solid(region: Mask) -> Mask:
-    """Without its thinnest parts: a boundary that runs through some nodes is no area of ties."""
+def _eroded(region: Mask) -> Mask:
+    """The region after binary erosion, since nodes exactly on a boundary are no area of ties."""
     if region.any():
         region[1:, 1:] &= region[:-1, 1:] & region[1:, :-1]
         region[0] = region[:, 0] = False
@@ -182,14 +185,12 @@ def _solid(region: Mask) -> Mask:
 
 
 def _contours(plane: PlaneInputs, viewport: Viewport, step: int = 4) -> Floats:
-    """Where the largest posterior passes each level, found on its log-odds."""
+    """Contour lines of the largest posterior, interpolated on its log-odds."""
     from contourpy import LineType, contour_generator
 
-    field = plane.memo.incremental("contour field", KeptField)(plane.fit, *viewport.grid(step))
+    field = plane.memo.incremental("contour field", FieldCache)(plane.fit, *viewport.grid(step))
     log_joint = plane.rule.log_joint(field.reshape(len(field), -1))
-    odds_against = (
-        np.exp((log_joint - log_joint.max(axis=0)).clip(-60, 0)).sum(axis=0, dtype=float) - 1
-    )
+    odds_against = relative_exp(log_joint)[0].sum(axis=0, dtype=float) - 1
     log_odds = -np.log(odds_against.clip(1e-12)).reshape(field.shape[1:])
     generator = contour_generator(z=log_odds, line_type=LineType.ChunkCombinedNan)
     parts = [NO_CURVES]

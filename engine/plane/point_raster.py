@@ -1,4 +1,4 @@
-"""Points that markers cannot show: too many of them, or several on one spot."""
+"""Points that markers cannot show: very many as an image of dots, and coincident ones as counts."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,16 +16,13 @@ DOT = ((0, 0), (0, 1), (1, 0), (1, 1))  # the pixels of one dot, as (row, column
 def dots(
     pixels: Floats, labels: Integers, colours: tuple[str, ...], size: tuple[int, int]
 ) -> NDArray[np.int32]:
-    """A clear image of 0xAARRGGBB with a dot at each of `pixels` (n, 2), which lie inside it."""
+    """A transparent 0xAARRGGBB image with a dot at each of `pixels` (n, 2), all inside it."""
     width, height = size
     opaque = np.array([int(colour[1:], 16) - (1 << 24) for colour in colours], np.int32)
     columns, rows = (pixels.T - 0.5).astype(np.int32)
-    corners, inks = (
-        rows.clip(0, height - 2) * width + columns.clip(0, width - 2),
-        opaque.take(labels),
-    )
+    corners = rows.clip(0, height - 2) * width + columns.clip(0, width - 2)
     order = _interleaving(len(corners))
-    corners, inks = corners.take(order).astype(np.intp), inks.take(order)
+    corners, inks = corners.take(order).astype(np.intp), opaque.take(labels.take(order))
     image = np.zeros((height, width), np.int32)
     for row, column in DOT:
         image.ravel()[row * width + column :][corners] = inks
@@ -34,7 +31,7 @@ def dots(
 
 @lru_cache(1)
 def _interleaving(count: int) -> Integers:
-    """An order in which the class listed last does not bury the others."""
+    """A fixed shuffle, so that the class listed last does not hide the others."""
     return np.arange(count, dtype=np.int64) * 1_000_003 % max(count, 1)
 
 
@@ -48,11 +45,11 @@ def piles(points: Points, axes: tuple[int, int], rows: Integers) -> tuple[Pile, 
     if not (xs[LEAST_PILE - 1 :] == xs[: 1 - LEAST_PILE]).any():
         return ()
     places = points.values[rows[:, None], axes]
-    spots, spot_of, sizes = np.unique(places @ [1, 1j], return_inverse=True, return_counts=True)
+    distinct, place_of, sizes = np.unique(places @ [1, 1j], return_inverse=True, return_counts=True)
     found = np.flatnonzero(sizes >= LEAST_PILE)
     result = []
-    for spot in found if len(found) <= MOST_PILES else ():
-        labels, counts = np.unique(points.labels[rows[spot_of == spot]], return_counts=True)
-        place = float(spots[spot].real), float(spots[spot].imag)
+    for index in found if len(found) <= MOST_PILES else ():
+        labels, counts = np.unique(points.labels[rows[place_of == index]], return_counts=True)
+        place = float(distinct[index].real), float(distinct[index].imag)
         result.append(Pile(place, tuple(zip(labels.tolist(), counts.tolist(), strict=True))))
     return tuple(result)

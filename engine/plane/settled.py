@@ -10,7 +10,7 @@ from engine.plane.picture import DEFAULT_PAPER, Picture, band_of, draw_plane
 from engine.plane.shading import Paper, Pixels, shading
 from engine.plane.viewport import Viewport
 
-GENTLE_BEND = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
+LOW_CURVATURE = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
 KINK = 6  # a second difference of colour; linear interpolation errs by at most 3/8 of one
 MOST_PATCHED = 0.1  # of the picture; for more, sampling every pixel is quicker
 
@@ -18,7 +18,7 @@ MOST_PATCHED = 0.1  # of the picture; for more, sampling every pixel is quicker
 def draw_settled(
     plane: PlaneInputs, viewport: Viewport, paper: Paper = DEFAULT_PAPER
 ) -> Picture | None:
-    """Samples are interpolated where that is safe, with exact patches where colours turn fast."""
+    """The picture, interpolated where that is safe and patched where colours change fast."""
     step = _safe_step(plane, viewport)
     picture = draw_plane(plane, viewport, step, paper, exact=True)
     if not picture or step == 1:
@@ -30,14 +30,17 @@ def draw_settled(
 
 
 def _safe_step(plane: PlaneInputs, viewport: Viewport) -> int:
-    """The pixels between samples at which no region can hide between them."""
+    """The largest spacing of samples, in pixels, at which no region can hide between them."""
     if not plane.fit.present.any() or plane.colouring == "regions":
         return 1
-    bend, has_two_actions = plane.fit.curvature_bound(viewport.pixel), len(plane.rule.loss) == 2
-    if has_two_actions and not bend:  # the boundary is one straight line
+    curvature, has_two_actions = (
+        plane.fit.curvature_bound(viewport.pixel),
+        len(plane.rule.loss) == 2,
+    )
+    if has_two_actions and not curvature:  # the boundary is one straight line
         return 4
-    has_no_strips = has_two_actions or plane.rule.names_likeliest  # as reject would make
-    return 2 if has_no_strips and bend < GENTLE_BEND else 1
+    has_no_strips = has_two_actions or plane.rule.names_likeliest  # reject makes thin strips
+    return 2 if has_no_strips and curvature < LOW_CURVATURE else 1
 
 
 def _near_kinks(image: Pixels) -> Mask:
@@ -45,7 +48,7 @@ def _near_kinks(image: Pixels) -> Mask:
     channels, found = image.view(np.uint8).ravel(), np.zeros(image.shape, bool)
     inner, row = found.ravel()[image.shape[1] : -image.shape[1]], 4 * image.shape[1]
     middle = channels[row:-row]
-    for gap in 4, row:  # bytes wrap round, which turns |d| > KINK into one comparison
+    for gap in 4, row:  # uint8 overflow turns |d| > KINK into one comparison
         turn = channels[row - gap : -row - gap] + channels[row + gap :][: len(middle)]
         inner |= (turn - middle - middle + KINK > 2 * KINK).view(np.int32) != 0
     found[:, [0, -1]] = False  # these were compared with the far side

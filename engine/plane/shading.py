@@ -22,7 +22,7 @@ DECADES = 4  # the density colouring fades out this many powers of ten below its
 
 
 class Paper(NamedTuple):
-    """The theme's part in the picture, as #rrggbb."""
+    """The theme's colours in the picture, as #rrggbb."""
 
     blank: str = "#f7f7f5"
     neutral: str = "#6b7280"  # tints the reject region
@@ -57,8 +57,7 @@ def shading(plane: PlaneInputs, paper: Paper) -> Shading:
     colouring = plane.colouring
     if colouring == "density" and not isinstance(plane.learnt, DensityFit):
         colouring = "posterior"
-    by = {"posterior": _posterior, "regions": _regions, "risk": _risk, "density": _density}
-    return (by | {"log-odds": _log_odds})[colouring](plane, paper)
+    return _SHADINGS[colouring](plane, paper)
 
 
 def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
@@ -68,9 +67,8 @@ def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
     def pixels(band: Band) -> Pixels:
         top = 1 / band.total  # the largest posterior
         # The strength runs from 0, where all classes are equally likely, to 1 where one is sure.
-        return _mixed(
-            tints, band, top * (top - 1 / classes) / (1 - 1 / classes) if pale else top, paper
-        )
+        weight = top * (top - 1 / classes) / (1 - 1 / classes) if pale else top
+        return _mixed(tints, band, weight, paper)
 
     if not pale:
         return Shading(pixels)
@@ -92,10 +90,8 @@ def _risk(plane: PlaneInputs, paper: Paper) -> Shading:
     ramp = packed(np.array([np.interp(positions, range(len(paper.ramp)), c) for c in stops]))
 
     def pixels(band: Band) -> Pixels:
-        risks = (scaled @ band.joint).ravel()
-        taken = risks.take(
-            band.actions.astype(np.intp) * len(band.total) + np.arange(len(band.total))
-        )
+        count = len(band.total)
+        taken = (scaled @ band.joint).take(band.actions.astype(np.intp) * count + np.arange(count))
         return ramp.take((taken / band.total + 0.5).clip(0, 255).astype(np.uint8))
 
     return Shading(pixels, Scale("Risk of the action", number(low), number(high), paper.ramp))
@@ -114,19 +110,14 @@ def _density(plane: PlaneInputs, paper: Paper) -> Shading:
         strength = (1 + (band.log_largest + np.log(band.total) - peak) / depth).clip(0, 1)
         return _mixed(tints, band, DENSITY_BOOST * strength**2 / band.total, paper)
 
-    return Shading(
-        pixels, Scale("p(x)", exponential(peak - depth), exponential(peak), _fade(paper))
-    )
+    scale = Scale("p(x)", exponential(peak - depth), exponential(peak), _fade(paper))
+    return Shading(pixels, scale)
 
 
 def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
-    """Of the positive class against the rest, in its colour above 0 and in the rest's below."""
+    """The log-odds of the positive class: its colour above 0, and the others' below."""
     positive, negative, tints = plane.positive, plane.negative, _tints(plane, paper)
-    rest = (
-        paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
-        if negative is None
-        else tints[:, negative]
-    )
+    rest = _tints_of((paper.neutral,), paper)[:, 0] if negative is None else tints[:, negative]
     reach = np.linspace(-DENSITY_BOOST, DENSITY_BOOST, 255)
     ends = np.where(reach < 0, rest[:, None], tints[:, [positive]])
     ramp = packed(ends * np.abs(reach), paper.blank)
@@ -141,14 +132,23 @@ def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
     return Shading(pixels, Scale(title, f"−{LOG_ODDS}", f"+{LOG_ODDS}", colours))
 
 
+_SHADINGS = {
+    "posterior": _posterior,
+    "regions": _regions,
+    "risk": _risk,
+    "density": _density,
+    "log-odds": _log_odds,
+}
+
+
 def _tints(plane: PlaneInputs, paper: Paper) -> Floats:
-    """(3, actions): the step from blank paper to each action's colour."""
+    """The RGB difference from the background to each action's tint, as (3, actions)."""
     colours = (*plane.colours, paper.neutral)[: len(plane.rule.loss)]
-    return _steps_to(colours, paper)
+    return _tints_of(colours, paper)
 
 
 @lru_cache(16)
-def _steps_to(colours: tuple[str, ...], paper: Paper) -> Floats:
+def _tints_of(colours: tuple[str, ...], paper: Paper) -> Floats:
     return paper.tint * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
 
 
@@ -167,7 +167,7 @@ def packed(channels: Floats, base: str = "#000000") -> Pixels:
 
 @cache
 def _fade(paper: Paper) -> tuple[str, ...]:
-    grey = _rgb(paper.blank) + paper.tint * (_rgb(paper.neutral) - _rgb(paper.blank))
+    grey = _rgb(paper.blank) + _tints_of((paper.neutral,), paper)[:, 0]
     return paper.blank, "#" + grey.round().astype(np.uint8).tobytes().hex()
 
 

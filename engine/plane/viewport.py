@@ -24,7 +24,7 @@ class Viewport(NamedTuple):
     @classmethod
     @lru_cache(8)
     def showing(cls, bounds: Bounds, width: int, height: int, equal_axes: bool) -> "Viewport":
-        """The least viewport that holds the bounds."""
+        """The smallest viewport of this size in pixels that contains the bounds."""
         width, height = max(width, 1), max(height, 1)
         (x, across), (y, up) = (_middle_and_span(*interval) for interval in bounds)
         if equal_axes:
@@ -60,7 +60,7 @@ class Viewport(NamedTuple):
         return bounds_between(*self.to_plane(corners / factor + np.asarray(about)))
 
     def anchored(self, step: int) -> "Viewport":
-        """A little larger, with its grid fixed to the plane, so that a pan keeps the same nodes."""
+        """A slightly larger viewport, snapped to a grid on the plane so that pans share nodes."""
         across, up = (np.abs(self.pixel) * step).tolist()
         columns, rows = (-(-size // step) + 1 for size in (self.width, self.height))
         left, top = self.left - self.left % across, self.top + -self.top % up

@@ -8,10 +8,10 @@ from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, quoted, tidy
+from engine.tables.column_guessing import LABEL_NAMES
 from engine.tables.delimited import read_rows
 from engine.tables.labels import declared_classes
 from engine.tables.layout import Layout
-from engine.tables.roles import LABEL_NAMES
 from engine.tables.table import Declared, Table, unique_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -91,7 +91,7 @@ def _as_csv(line: str, attributes: list[_Attribute], number: int) -> str:
 
 
 def _values(text: str) -> list[str]:
-    """Up to any comment, or the weight in braces that may follow a row."""
+    """A line's values, up to any comment or the weight in braces that may follow a row."""
     values, previous = [], ""
     for token in _TOKEN.findall(text):
         if token[0] in "%}" or (token == "{" and previous):

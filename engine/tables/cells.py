@@ -13,7 +13,9 @@ PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "na", "nan", "none", "nu
 _PLAIN = re.compile(r"[+-]?((\d+([.,]\d+|\.)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.I | re.A)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _DECIMAL_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_IN_THE_RED = re.compile(r"\(([\d.,]*[.,]\d+)\)|([\d.,]*[.,]\d+)-")  # as accounts write -0.5
+_ACCOUNTING_NEGATIVE = re.compile(
+    r"\(([\d.,]*[.,]\d+)\)|([\d.,]*[.,]\d+)-"
+)  # as accounts write -0.5
 _AMOUNT = r"[+-]?\d+([ ,.]\d{3})*([.,]\d+)?"
 _DECORATED = re.compile(
     rf"[(<>~'-]?[$€£¥]? ?{_AMOUNT}( ?[%)$€£¥°*-]| [^\W\d]{{1,3}}|( {_AMOUNT})+)?"
@@ -23,7 +25,7 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\u200b\ufeff]")
 
 
 def tidy(cell: str) -> str:
-    """One spelling for texts that look the same."""
+    """The text without invisible characters or extra spaces, in Unicode's form NFC."""
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
 
 
@@ -36,7 +38,7 @@ def parse_number(cell: str, decimal_mark: str = ".") -> float | None:
     if cell in MISSING:
         return math.nan
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    if negative := _IN_THE_RED.fullmatch(cell):
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(cell):
         cell = f"-{negative[1] or negative[2]}"
     if is_ambiguous(cell) and decimal_mark not in cell:
         return None
@@ -66,7 +68,7 @@ def resembles_number(word: str) -> bool:
 
 
 def find_decimal_mark(cells: Iterable[str], delimiter: str) -> str:
-    """The mark that most of the numbers which leave no doubt use."""
+    """The decimal mark that most of the unambiguous numbers use."""
     numbers = [cell for cell in cells if is_number(cell)]
     clear = [cell for cell in numbers if not is_ambiguous(cell)]
     marks = [mark[0] for cell in clear if (mark := re.findall(r"([.,])[^.,]*$", cell))]
@@ -81,7 +83,7 @@ def write_number(value: float) -> str:
 
 
 def in_quotes(text: str) -> str:
-    """As a cell of CSV."""
+    """The text as a quoted cell of CSV."""
     return '"' + text.replace('"', '""') + '"'
 
 

@@ -8,9 +8,9 @@ from engine.core.arrays import Integers
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.tables.cells import quoted
+from engine.tables.column_guessing import counts_rows, feature_columns, guess_label, label_doubts
 from engine.tables.dataset import Dataset, describe_stray, gather_rows, refuse_huge_numbers
 from engine.tables.labels import ONLY_CLASS, UNLABELLED, case_notes, find_classes
-from engine.tables.roles import counts_rows, feature_columns, guess_label, label_doubts
 from engine.tables.table import Column, Table, default_name
 
 NO_LABEL = ""
@@ -24,7 +24,7 @@ def choose_columns(
     label: str | None = None,
     features: Sequence[str] | None = None,
 ) -> Dataset:
-    """Each choice is a column's name or its number from 1. Those not given are guessed."""
+    """The table's points. A choice is a column's name or number from 1; None is guessed."""
     x_column, y_column = (None if choice is None else table.column(choice) for choice in (x, y))
     label_column = table.column(label) if label else None
     chosen_axes = [column for column in (x_column, y_column) if column]
@@ -53,8 +53,8 @@ def choose_columns(
 
     classes, labels = _classes(table, label_column, is_guess=label is None)
     roles = _roles(table)[labels != UNLABELLED]
-    values, labels, row_notes = gather_rows(table, used, axes, labels)
-    doubts += [note for note in row_notes if note.startswith("line")]
+    values, labels, row_doubts, row_notes = gather_rows(table, used, axes, labels)
+    doubts += row_doubts
     return Dataset(
         features=tuple(column.name for column in used),
         values=values,
@@ -82,7 +82,7 @@ def _classes(
 
 
 def _roles(table: Table) -> Integers:
-    """Training, unless the file declares otherwise."""
+    """Each row's role: training, unless the file declares otherwise."""
     if not table.declared.role:
         return np.zeros(len(table.lines), np.int8)
     column, known = table.column(table.declared.role), {str(role): role for role in Role}

@@ -23,15 +23,15 @@ class Dataset:
     axes: tuple[int, ...]  # indices into `features`: two, or one if there is only one feature
     label_name: str | None
     notes: tuple[str, ...]
-    is_clear: bool = True  # whether no guess is worth a look
+    is_clear: bool = True  # true if the reader made no guess that the user should check
 
 
 def gather_rows(
     table: Table, columns: Sequence[Column | None], axes: tuple[int, ...], labels: Integers
-) -> tuple[Floats, Integers, list[str]]:
-    """The values and labels of the labelled rows, with remarks. An absent column is all NaN."""
+) -> tuple[Floats, Integers, list[str], list[str]]:
+    """The labelled rows' values and labels, then doubts and notes. An absent column is NaN."""
     values = np.full((len(labels), len(columns)), np.nan)
-    notes = []
+    doubts, notes = [], []
     for index, column in enumerate(columns):
         if column is None:
             continue
@@ -39,17 +39,17 @@ def gather_rows(
         if stray := describe_stray(table, column):
             if index in axes:
                 raise InputError(stray)
-            notes.append(f"{stray}; such cells count as missing")
+            doubts.append(f"{stray}; such cells count as missing")
         values[:, index] = column.numbers
     if unlabelled := int(np.count_nonzero(labels == UNLABELLED)):
         notes.append(f"{unlabelled:,} row{'s' * (unlabelled > 1)} without a label left out")
         values, labels = values[labels != UNLABELLED], labels[labels != UNLABELLED]
     values.flags.writeable = labels.flags.writeable = False  # so that a scene can share them
-    return values, labels, notes
+    return values, labels, doubts, notes
 
 
 def describe_stray(table: Table, column: Column) -> str | None:
-    """Where the column's first word is, if it has one."""
+    """A message about the first cell of the column that is not a number, or None."""
     if not column.has_word.any():
         return None
     row = column.has_word.argmax()

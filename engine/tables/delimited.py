@@ -9,9 +9,9 @@ from engine.core import limits
 from engine.core.arrays import Integers
 from engine.core.errors import InputError
 from engine.core.progress import Progress
-from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import is_number, tidy
-from engine.tables.delimiter import SAMPLE_ROWS
+from engine.tables.column_builder import ColumnBuilder
+from engine.tables.delimiter_guessing import SAMPLE_ROWS
 from engine.tables.layout import Layout, find_layout
 from engine.tables.plain_blocks import add_plain_block
 from engine.tables.records import WHITESPACE, is_comment, split_records

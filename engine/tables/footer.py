@@ -18,14 +18,14 @@ def find_footer(lines: list[str], start: int, delimiter: str, width: int) -> int
             break
         for record in split_records([lines[index]], 0, delimiter, strict=False):
             cells = list(map(tidy, record.cells))
-            word = _mark_of_footer(cells, width, delimiter, not lines[index - 1].strip(" ,;\t"))
+            word = _footer_word(cells, width, delimiter, not lines[index - 1].strip(" ,;\t"))
             if not word or any(word in line for line in lines[start:index]):
                 return stop  # a word that other rows have is a label
             stop = index
     return stop
 
 
-def _mark_of_footer(cells: list[str], width: int, delimiter: str, is_apart: bool) -> str | None:
+def _footer_word(cells: list[str], width: int, delimiter: str, is_apart: bool) -> str | None:
     filled = [cell for cell in cells if cell]
     words = list(filter(is_word, filled))
     if len(words) == 1 < len(filled) and _TOTAL.fullmatch(words[0]):

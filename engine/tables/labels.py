@@ -27,10 +27,10 @@ def find_classes(column: Column, declared: Sequence[str] = ()) -> tuple[tuple[st
 
 def declared_classes(values: Iterable[str]) -> tuple[str, ...]:
     """A header's list of classes, spelt as the cells will be."""
-    return tuple(plainly(value) for value in values if value not in MISSING)
+    return tuple(canonical(value) for value in values if value not in MISSING)
 
 
-def plainly(name: str) -> str:
+def canonical(name: str) -> str:
     number = parse_number(tidy(name))
     return tidy(name) if number is None else write_number(number)
 

@@ -1,14 +1,14 @@
-"""Telling a text table's titles, header and rows apart."""
+"""Finding which lines of a text table are its titles, its header and its rows."""
 
 import re
 from dataclasses import dataclass
 
 from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
-from engine.tables.delimiter import find_delimiter, usual_rows
+from engine.tables.column_guessing import LABEL_NAMES, ROW_NAMES
+from engine.tables.delimiter_guessing import find_delimiter, usual_rows
 from engine.tables.footer import find_footer
 from engine.tables.records import WHITESPACE, Record, split_records
-from engine.tables.roles import LABEL_NAMES, ROW_NAMES
 from engine.tables.table import Form
 
 _UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
@@ -30,45 +30,45 @@ class Layout:
 def find_layout(lines: list[str], form: Form) -> Layout:
     delimiter, sample = find_delimiter(lines, form.delimiter)
     rows = usual_rows(sample)
-    shape = _Shape(rows)
-    first_row = next((record for record in sample if shape.is_row(record.cells)), sample[-1])
+    pattern = _RowPattern(rows)
+    first_row = next((record for record in sample if pattern.is_row(record.cells)), sample[-1])
     above = [record for record in sample if record.line < first_row.line]
     notes, doubts = [], []
 
-    headers = [record for record in above if shape.names_in(record.cells)]
+    headers = [record for record in above if pattern.names_in(record.cells)]
     if form.header is not None:
         headers = [record for record in sample if record.line == form.header]
     elif not headers and _is_header_of_numbers(first_row.cells, rows[1:]):
         headers = [first_row]
         doubts.append(f"line {first_row.line} is taken as the names of the columns")
     if headers:
-        # A later line that shares a label with the rows is one of them, however spoilt.
-        headers[1:] = [record for record in headers[1:] if not shape.shares_word(record.cells)]
-        header = max(headers, key=_header_merit)
+        # A later line that shares a label with the rows is one of them, even if malformed.
+        headers[1:] = [record for record in headers[1:] if not pattern.shares_word(record.cells)]
+        header = max(headers, key=_header_score)
         if header is not headers[0]:
             doubts.append(f"line {header.line} is taken as the header, not line {headers[0].line}")
-        names, start = shape.names_in(header.cells) or header.cells, header.last_line
+        names, start = pattern.names_in(header.cells) or header.cells, header.last_line
         header_line = header.line
         if len(names) > len(header.cells) and [row[0] for row in rows[:2]] != ["1", "2"]:
             notes.append("the header is one name short, so the first column is taken as row names")
         below = [record for record in above if record.line > header.line]
-        if below and shape.has_words(below[0].cells) and not _holds_data(below, shape):
+        if below and pattern.has_words(below[0].cells) and not _holds_data(below, pattern):
             start = below[-1].last_line
             notes.append(f"{_span(below)} left out: text between the header and the numbers")
     else:
-        titles = _titles(above, shape)
+        titles = _titles(above, pattern)
         start = titles[-1].last_line if titles else 0
         top = lines[: first_row.line - 1 if form.header is None else form.header]
-        names = _header_in_other_form(top, delimiter, shape)
+        names = _header_in_other_form(top, delimiter, pattern)
         header_line = _filled_length([line.strip() for line in top]) if names else 0
         if form.header is None and not names and _stands_out(first_row.cells, rows[1:]):
             doubts.append(f"line {first_row.line} is taken as a row, but may be the header")
         if titles and not names:
             if form.header is None:
-                _refuse_misfit(titles[-1], first_row, delimiter)
+                _refuse_broken_row(titles[-1], first_row, delimiter)
             notes.append(f"{_span(titles)} left out: neither a row nor a name for each column")
 
-    width = max(shape.width, _filled_length(names))
+    width = max(pattern.width, _filled_length(names))
     decimal_mark = find_decimal_mark((cell for row in rows for cell in row), delimiter)
     names = (names + [""] * width)[:width]
     if stop := find_footer(lines, max(start, first_row.last_line - 1), delimiter, width):
@@ -86,8 +86,8 @@ def find_layout(lines: list[str], form: Form) -> Layout:
     )
 
 
-class _Shape:
-    """What the usual rows look like, to judge the lines at the top of the file by."""
+class _RowPattern:
+    """The width and numeric columns of the usual rows, by which the top lines are judged."""
 
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
@@ -130,8 +130,8 @@ class _Shape:
         return len(names) == len(self.rows)
 
 
-def _header_merit(record: Record) -> tuple[int, int]:
-    """Titles and group names come earlier than the header, and units later; both often repeat."""
+def _header_score(record: Record) -> tuple[int, int]:
+    """The count of distinct names that are not units, then the line, so that later wins."""
     names = set(record.cells) - {""}
     units = sum(bool(_UNIT.fullmatch(name)) for name in names)
     return len(names) - (units if 2 * units > len(names) else 0), record.line
@@ -155,32 +155,32 @@ def _is_header_of_numbers(cells: list[str], rows: list[list[str]]) -> bool:
 
 
 def _stands_out(cells: list[str], rows: list[list[str]]) -> bool:
-    """Whether it has a word of its own where the rows below repeat a few."""
+    """Whether a row has a word of its own in a column whose other rows repeat a few words."""
     columns = zip(cells, map(set, zip(*rows, strict=True)), strict=False)
     return any(is_word(c) and c not in below and 3 * len(below) < len(rows) for c, below in columns)
 
 
-def _titles(above: list[Record], shape: _Shape) -> list[Record]:
+def _titles(above: list[Record], pattern: _RowPattern) -> list[Record]:
     """The records above the first row of numbers, up to any row whose numbers are all missing."""
     for count, record in enumerate(above):
-        gaps = len(record.cells) == len(shape.rows[0]) and not shape.has_words(record.cells)
-        if gaps and record.cells[shape.width - 1]:
+        gaps = len(record.cells) == len(pattern.rows[0]) and not pattern.has_words(record.cells)
+        if gaps and record.cells[pattern.width - 1]:
             return above[:count]
     return above
 
 
-def _header_in_other_form(top: list[str], delimiter: str, shape: _Shape) -> list[str]:
+def _header_in_other_form(top: list[str], delimiter: str, pattern: _RowPattern) -> list[str]:
     """A header in a comment, as NumPy writes it, or lined up with spaces in its names."""
     line = next((line for line in reversed(top) if line.strip()), "").lstrip("#% ")
     forms = [record.cells for record in split_records([line], 0, delimiter, strict=False)]
     if delimiter in (WHITESPACE, "\t"):
         forms += [re.split(r"\s{2,}|\t", line.strip()), line.replace(",", " ").split()]
-    headers = (shape.names_in(list(map(tidy, cells))) for cells in forms)
+    headers = (pattern.names_in(list(map(tidy, cells))) for cells in forms)
     return next(filter(None, headers), [])
 
 
-def _refuse_misfit(title: Record, first_row: Record, delimiter: str) -> None:
-    """A broken header or first row must not pass for a title."""
+def _refuse_broken_row(title: Record, first_row: Record, delimiter: str) -> None:
+    """Raise if what looks like a title is a header or a row of the wrong length."""
     cells = [cell for cell in title.cells if cell]
     like_header = delimiter != WHITESPACE and title.last_line + 1 == first_row.line
     like_row = all(map(is_number, cells[:2]))
@@ -191,8 +191,8 @@ def _refuse_misfit(title: Record, first_row: Record, delimiter: str) -> None:
         )
 
 
-def _holds_data(records: list[Record], shape: _Shape) -> bool:
-    return any(shape.shares_word(cells) or any(map(is_number, cells)) for *_, cells in records)
+def _holds_data(records: list[Record], pattern: _RowPattern) -> bool:
+    return any(pattern.shares_word(cells) or any(map(is_number, cells)) for *_, cells in records)
 
 
 def _filled_length(cells: list[str]) -> int:

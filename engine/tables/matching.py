@@ -1,4 +1,4 @@
-"""Reading a second table in the terms of a first, to serve as its test set."""
+"""Matching a second table's columns and classes to a first's, so that it can be the test set."""
 
 import re
 
@@ -8,9 +8,14 @@ from engine.core.arrays import Integers
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.tables.cells import quoted, tidy
+from engine.tables.column_guessing import (
+    could_number_rows,
+    counts_rows,
+    feature_columns,
+    guess_label,
+)
 from engine.tables.dataset import Dataset, gather_rows
-from engine.tables.labels import ONLY_CLASS, find_classes, plainly, renumber
-from engine.tables.roles import could_number_rows, counts_rows, feature_columns, guess_label
+from engine.tables.labels import ONLY_CLASS, canonical, find_classes, renumber
 from engine.tables.table import Column, Table
 
 
@@ -37,14 +42,15 @@ def match_columns(
         notes.append(f"no column for {quoted(absent[0])}{more}")
 
     labels = _match_labels(table, label, classes) if label else np.zeros(len(table.lines), int)
-    values, labels, row_notes = gather_rows(table, columns, axes, labels)
+    values, labels, row_doubts, row_notes = gather_rows(table, columns, axes, labels)
+    notes += row_doubts
     name = label.name if label else None
     roles = np.full(len(labels), Role.TEST)
     return Dataset(features, values, classes, labels, roles, axes, name, (*notes, *row_notes))
 
 
 def _has_made_up_names(table: Table, features: tuple[str, ...]) -> bool:
-    """`column 1` is a reader's name, and so are the `X 1` and `Xtest 1` of two matrices."""
+    """Whether a reader invented the names, such as `column 1`, or `X 1` for a matrix."""
     if all(re.fullmatch(r"column \d+", name) for name in features):
         return not table.declared.features
     is_matrix = all(re.fullmatch(rf"\S+ {k}", name) for k, name in enumerate(features, 1))
@@ -79,7 +85,7 @@ def _by_position(
 
 
 def _numbers_rows(table: Table, column: Column, features: tuple[str, ...]) -> bool:
-    """A test set may carry on the row numbers that were left out of the first file."""
+    """Whether the column holds row numbers, perhaps continuing those of the first file."""
     carries_on = features[0] == "column 2" and could_number_rows(column)
     return carries_on or counts_rows(table, column)
 
@@ -96,7 +102,7 @@ def _label_by_position(
 
 
 def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> Column:
-    """The classes help, since a test set may be too small or too uniform for the usual guess."""
+    """The label column. One that holds known classes wins, since a test set may be tiny."""
     named = (column for column in spare if set(column.words) & set(classes))
     guess = guess_label(table, taken=[column for column in table.columns if column not in spare])
     last = table.columns[-1] if table.columns[-1] in spare else None
@@ -106,7 +112,7 @@ def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> 
 
 
 def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Integers:
-    known = {plainly(name): index for index, name in enumerate(classes)}
+    known = {canonical(name): index for index, name in enumerate(classes)}
     known |= {name: index for index, name in enumerate(classes)}
     names, labels = find_classes(label, [name for name in classes if name in label.words])
     for index, name in enumerate(names):

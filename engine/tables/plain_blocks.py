@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import MISSING
+from engine.tables.column_builder import ColumnBuilder
 from engine.tables.layout import Layout
 from engine.tables.records import COMMENT_SIGNS, WHITESPACE
 
@@ -14,7 +14,7 @@ _GAPS = dict.fromkeys(MISSING, "nan")
 
 
 def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuilder]) -> bool:
-    """Add a row for every line and give True, or add none."""
+    """Whether the block could be parsed. If so all its rows were added; if not, none."""
     if block and block[0].split(layout.delimiter)[len(builders) :] == [""]:
         block = [line.removesuffix(layout.delimiter) for line in block]
     text = "\n".join(block)

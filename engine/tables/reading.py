@@ -8,25 +8,28 @@ from functools import partial
 from pathlib import Path
 
 from engine.core import limits
+from engine.core.decoding import decoded
 from engine.core.errors import InputError
 from engine.core.file_bytes import gunzipped, read_bytes
 from engine.core.progress import Progress, unwatched
 from engine.core.subprocess_reader import read_in_subprocess
 from engine.tables.arff import is_arff, read_arff
-from engine.tables.arrays import read_matlab, read_numpy
+from engine.tables.array_files import read_matlab, read_numpy
 from engine.tables.delimited import read_delimited
-from engine.tables.exported import as_exported
+from engine.tables.export_columns import as_exported
 from engine.tables.orange import is_orange, read_orange
 from engine.tables.table import GUESSED, Form, Table
-from engine.tables.text import decoded, split_lines
 from engine.tables.workbook import read_workbook
 
+LOW_CONFIDENCE = 0.5  # in an encoding; below this, the user is asked to check it
+
 _ZIP, _OLD_OFFICE, _NUMPY = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
+_FORMATS = "a text file, a workbook, or a MATLAB or NumPy file"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml", "xl/workbook.xml"}
 
 
 def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwatched) -> Table:
-    """Errors give the line and the cause, but not the file's name."""
+    """The table in a file. An error gives the line and the cause, but not the file's name."""
     path = Path(path)
     data = read_bytes(path)
     try:
@@ -44,10 +47,13 @@ def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwa
     elif data.startswith(_NUMPY) or parts:
         table = read_numpy(data, form)
     else:
-        text, encoding, doubts = decoded(data, form.encoding)
+        text, encoding, confidence = decoded(data, form.encoding, _FORMATS)
         del data
-        table = read_text(text, form, progress).doubting(*doubts)
+        encoding = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
+        table = read_text(text, form, progress)
         table = replace(table, form=replace(table.form, encoding=encoding))
+        if confidence < LOW_CONFIDENCE and not encoding.startswith("utf"):
+            table = table.doubting(f"the encoding is taken to be {encoding}")
     if form.sheet is not None and not table.sheets:
         raise InputError("this file has no sheets to choose from")
     return table
@@ -55,12 +61,22 @@ def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwa
 
 def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -> Table:
     """A table in any of the text formats, such as cells that were copied from a spreadsheet."""
-    lines = split_lines(text)
+    lines = _split_lines(text)
     if is_arff(lines):
         return read_arff(lines, progress)
     if is_orange(lines):
         return read_orange(lines, progress)
     return as_exported(read_delimited(lines, form, progress))
+
+
+def _split_lines(text: str) -> list[str]:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    most_lines = 3 * limits.ROWS  # leaves room for comments and double spacing
+    lines = text.split("\n", most_lines)
+    if len(lines) > most_lines:
+        limits.refuse_past(limits.ROWS, text.count("\n"), "rows")
+    return lines if lines[-1] else lines[:-1]
 
 
 def _unpacked(data: bytes) -> tuple[bytes, set[str]]:

@@ -9,7 +9,7 @@ from engine.tables.table import Table
 
 
 def read_sheet(names: Sequence[str], wanted: str | None, read: Callable[[str], Table]) -> Table:
-    """The wanted one, or else the first with two columns of which one is numeric."""
+    """The wanted sheet, or else the first with at least two rows and two columns."""
     tables, errors = {}, []
     for name in names if wanted is None else [_named(names, wanted)]:
         try:

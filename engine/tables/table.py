@@ -54,7 +54,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether it is meant to hold numbers, even if some cells are spoilt."""
+        """Whether it is meant to hold numbers, even if some cells are malformed."""
         if not self.words:
             return not self.is_empty
         word_cells = np.count_nonzero(self.has_word)
@@ -72,7 +72,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Form:
-    """How a file is laid out. Given to a reader, None is a guess; in a table, it does not apply."""
+    """How a file is laid out. None asks a reader to guess; in a table, it means not applicable."""
 
     sheet: str | None = None  # a name, or a number from 1
     encoding: str | None = None
@@ -90,8 +90,8 @@ class Declared:
 
     label: str | None = None
     classes: tuple[str, ...] = ()
-    aside: frozenset[str] = frozenset()  # no features, even if they hold numbers
-    features: tuple[str, ...] = ()  # features, whatever they look like
+    aside: frozenset[str] = frozenset()  # columns that are not features, even if they hold numbers
+    features: tuple[str, ...] = ()  # columns that are features, whatever they look like
     role: str | None = None  # tells training rows from validation and test rows
     seen: str | None = None  # the axes or the projection on which it was exported
 

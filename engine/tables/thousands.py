@@ -9,7 +9,7 @@ from engine.tables.table import NO_WORD, Column, Table
 
 
 def with_thousands(table: Table, *, is_mark_chosen: bool) -> Table:
-    """Unless the user chose the decimal mark, other columns must use it and this one be whole."""
+    """The table with `1,234` as 1234, if the user or other columns settle the decimal mark."""
     doubtful = [column for column in table.columns if _has_only_doubtful_words(column)]
     if doubtful and not is_mark_chosen:
         shows_mark = not all(column.is_whole for column in table.columns)

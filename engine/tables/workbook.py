@@ -20,7 +20,7 @@ Span = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
-    """Formulas give the values that were saved with them. Hidden sheets come last."""
+    """A sheet's table. Formulas give their saved values, and hidden sheets are tried last."""
     import python_calamine as calamine
 
     def read(name: str) -> Table:
@@ -71,7 +71,7 @@ def _read(
 
 
 def _line(row: list[Any]) -> str:
-    """Text alone in its row goes without quotes: it may be a comment, or a line of CSV."""
+    """A row as a line. A lone text cell is not quoted: it may be a comment, or a line of CSV."""
     if isinstance(row[0], str) and row[1:].count("") == len(row) - 1 and '"' not in row[0]:
         return tidy(row[0]) + "\t" * (len(row) - 1)
     return "\t".join(map(_cell, row)) if row[1:] else str(getattr(row[0], "value", row[0]))

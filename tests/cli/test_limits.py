@@ -18,9 +18,9 @@ from engine.files.scene_file import load
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.beliefs import Beliefs
 from engine.networks.edits import remove_node
+from engine.networks.elimination_order import is_tractable
 from engine.networks.network import Network
 from engine.networks.node import Node
-from engine.networks.plan import is_tractable
 
 MOST_BYTES = 200_000_000  # that a refusal may allocate
 GAUSSIAN = {"kind": "gaussian", "mean": [0, 0], "covariance": [[1, 0], [0, 1]]}

@@ -15,7 +15,7 @@ def section(bandwidth, *points):
 @pytest.mark.parametrize("bandwidth", [1e-7, 1e-4, 2e-3])
 def test_many_classes_of_narrow_kernels_are_sampled_at_a_bounded_number_of_places(bandwidth):
     found = section(bandwidth, *clouds(0, 32, 100))
-    assert found.table.log_likelihoods.size < 3_000_000
+    assert found.tabulation.log_likelihoods.size < 3_000_000
     assert (found.scores is None) == (bandwidth < 1e-3)
 
 

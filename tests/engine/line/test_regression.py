@@ -12,7 +12,7 @@ from engine.densities import Gaussian
 from engine.line.axis import with_line
 from engine.line.conditioning import conditional
 from engine.line.prediction import predict
-from engine.line.regression import Conditionals
+from engine.line.regression import ConditionalMixture
 from engine.scene.line_view import RegressionView
 
 BOUNDS = ((-3.0, 4.0), (-6.0, 6.0))
@@ -62,7 +62,7 @@ def test_the_mode_is_the_highest_point_of_the_whole_mixture(seed):
     weights, means = random.dirichlet(np.ones(9), 30).T, random.normal(0, 1.5, (9, 30))
     deviations, ys = random.uniform(0.3, 1.5, (9, 1)), np.linspace(-6, 6, 3001)[:, None, None]
     highest = (weights * stats.norm.pdf(ys, means, deviations)).sum(axis=1).max(axis=0)
-    mode = Conditionals(np.log(weights), means, deviations).mode()
+    mode = ConditionalMixture(np.log(weights), means, deviations).mode()
     assert ((weights * stats.norm.pdf(mode, means, deviations)).sum(axis=0) >= highest - 1e-9).all()
 
 

@@ -192,7 +192,7 @@ def test_a_model_without_density_is_refitted_on_the_projected_points():
     found = section(drawn(*points, model={"kind": "knn"}), along="drawn", angle=30)
     places, labels = np.vstack(points) @ heading(30), np.repeat([0, 1], 50)
     peer = KNeighborsClassifier(5).fit(places[:, None], labels)
-    theirs = peer.predict_proba(found.table.places[:, None])
+    theirs = peer.predict_proba(found.tabulation.places[:, None])
     assert curve_values(found, "posterior") == pytest.approx(theirs.T)
     assert found.scores.error == pytest.approx(1 - peer.score(places[:, None], labels))
 
@@ -207,13 +207,13 @@ def test_a_slow_refit_waits_for_a_pause_and_is_then_kept():
 
 def test_a_cut_on_a_slice_is_the_planes_and_one_on_a_projection_is_not():
     sliced, whole = section(fish(), kind="slice"), section(fish())
-    moved = Ratios(sliced.table, 1, 0).cut_at(sliced.scene, 1.7)
+    moved = Ratios(sliced.tabulation, 1, 0).cut_at(sliced.scene, 1.7)
     assert moved.rule.log_ratio == pytest.approx(2 * 1.7 - 2)
     assert Analysis(moved).decide([(1.69, 3), (1.71, -3)]).tolist() == [0, 1]
     assert section(moved).regions.edges == pytest.approx([1.7])
     assert section(moved, kind="projection").regions.edges == pytest.approx([1])
     assert without_threshold(moved) == sliced.scene
-    own = Ratios(whole.table, 1, 0).cut_at(whole.scene, 1.7)
+    own = Ratios(whole.tabulation, 1, 0).cut_at(whole.scene, 1.7)
     assert (own.rule, own.view.line.threshold) == (whole.scene.rule, 1.7)
     assert with_line(own, along="y").view.line.threshold is None
 
@@ -268,8 +268,8 @@ def test_a_slice_agrees_with_the_plane_and_the_probe(seed):
     theirs = Analysis(scene)
     assert found.probe.action == theirs.probe(probe).action
     assert found.probe.risks == pytest.approx(theirs.probe(probe).risks)
-    for node in random.integers(len(found.table.places), size=4):
-        worked = theirs.probe(found.axis.points(found.table.places[[node]]))
+    for node in random.integers(len(found.tabulation.places), size=4):
+        worked = theirs.probe(found.axis.points(found.tabulation.places[[node]]))
         assert curve_values(found, "posterior")[:, node] == pytest.approx(worked.posterior)
         assert curve_values(found, "risk")[:, node] == pytest.approx(worked.risks)
         assert curve_values(found, "discriminant")[:, node] == pytest.approx(worked.log_joint)

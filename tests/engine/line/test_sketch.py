@@ -14,7 +14,7 @@ from engine.core.points import make_sample
 from engine.line.axis import with_line
 from engine.line.panes import HEIGHT, steadied
 from engine.line.sketch import draw_line
-from engine.line.window import Labels
+from engine.line.sliding_window import BinaryLabels
 from engine.models import MODELS
 from engine.scene import edits
 from engine.scene.extent import fitted_bounds
@@ -103,7 +103,7 @@ def test_histograms_are_on_the_scale_of_the_curves(kind):
 
 def test_the_window_counts_labels_beside_the_logistic_fit():
     xs, ones = np.arange(6.0), np.array([0, 0, 1, 0, 1, 1])
-    labels = Labels(make_sample(xs[::-1, None], ones[::-1], 2), 1)
+    labels = BinaryLabels(make_sample(xs[::-1, None], ones[::-1], 2), 1)
     assert labels.average(np.array([0, 2, 4, 9]), 2) == pytest.approx(
         [0, 1 / 3, 2 / 3, np.nan], nan_ok=True
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.core.polylines import dashed
-from engine.plane.curves import trace_boundaries
+from engine.plane.boundaries import trace_boundaries
 
 
 def segments(curves):

@@ -16,7 +16,7 @@ _NOT_PLAIN = re.compile("[_nN]")  # float() would take "1_2" and "Nan" for numbe
 
 
 class ColumnBuilder(dict[str, int]):
-    """Maps each spelling of a cell to an index, so that a repeated cell is understood once."""
+    """Builds a `Column`. As a dict it numbers the distinct cells, so each is parsed once."""
 
     def __init__(self, decimal_mark: str) -> None:
         self.has_gaps = False

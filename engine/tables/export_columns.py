@@ -1,4 +1,4 @@
-"""The columns of exported points: how they are named, and how they are known again.
+"""The header of exported points: writing it, and recognising it when the file is read back.
 
 The features come first, then the class, the role, each class's posterior and the decision.
 """
@@ -17,7 +17,7 @@ _DECISION = re.compile(r"decision \(from (.*)\)")
 
 
 def header(features: Sequence[str], classes: Sequence[str], seen: str) -> list[str]:
-    """`seen` names what the model decided from."""
+    """The columns' names. `seen` names the features that the model decided from."""
     names = [_TEXT_MARK * _needs_mark(name) + name for name in features]
     posteriors = [f"P({name} | x)" for name in classes]
     return unique_names([*names, "class", "role", *posteriors, f"decision (from {seen})"])

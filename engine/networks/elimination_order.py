@@ -25,7 +25,7 @@ def is_tractable(network: Network) -> bool:
 
 
 def plan_of(network: Network) -> tuple[Bucket, ...]:
-    """It is found from sizes alone, so a refusal comes before any table is made."""
+    """The buckets in order of elimination. Too dense a network is refused from its sizes alone."""
     if not is_tractable(network):
         raise InputError(
             "the network is too dense for exact inference: it would pass the limit of "
@@ -36,7 +36,7 @@ def plan_of(network: Network) -> tuple[Bucket, ...]:
 
 @lru_cache(maxsize=8)
 def _plan(parents: Parents, sizes: tuple[int, ...], downward: Scope) -> tuple[Bucket, ...]:
-    """The cheapest of a few orders, or nothing. Greed suits most graphs; a sweep suits grids."""
+    """The cheapest of three orders, or () if none fits: min-fill, or a sweep, which suits grids."""
     families = [(*above, node) for node, above in enumerate(parents)]
     best: list[Scope] = []
     least = MOST_ENTRIES_IN_ALL + 1
@@ -52,12 +52,12 @@ def _plan(parents: Parents, sizes: tuple[int, ...], downward: Scope) -> tuple[Bu
             best, least = scopes, total
     if not best:
         return ()
-    turn = {scope[0]: index for index, scope in enumerate(best)}.__getitem__
+    position = {scope[0]: index for index, scope in enumerate(best)}.__getitem__
     tables: list[list[int]] = [[] for _ in best]
     for family in families:
-        tables[min(map(turn, family))].append(family[-1])
+        tables[min(map(position, family))].append(family[-1])
     return tuple(
-        Bucket(tuple(sorted(scope, key=turn)), tuple(own))
+        Bucket(tuple(sorted(scope, key=position)), tuple(own))
         for scope, own in zip(best, tables, strict=True)
     )
 
@@ -65,24 +65,24 @@ def _plan(parents: Parents, sizes: tuple[int, ...], downward: Scope) -> tuple[Bu
 def _eliminated(
     families: list[Scope], sizes: tuple[int, ...], order: Iterable[int] | None
 ) -> Iterator[Scope]:
-    """Each variable with its neighbours at its turn. With no order: whichever adds fewest links."""
-    near = {node: {node} for node in range(len(sizes))}
+    """Each variable with its neighbours in the moral graph when it goes. No order is min-fill."""
+    neighbours = {node: {node} for node in range(len(sizes))}
     for family in families:
         for member in family:
-            near[member].update(family)
+            neighbours[member].update(family)
 
     def cost(node: int) -> tuple[int, int]:
-        around = near[node]
+        around = neighbours[node]
         if len(around) > MOST_ENTRIES.bit_length():
             return len(sizes) ** 2, len(around)
-        return sum(len(around - near[k]) for k in around), entries(sizes[k] for k in around)
+        return sum(len(around - neighbours[k]) for k in around), entries(sizes[k] for k in around)
 
-    costs = {node: cost(node) for node in near} if order is None else {}
+    costs = {node: cost(node) for node in neighbours} if order is None else {}
     for node in order or (min(costs, key=costs.__getitem__) for _ in sizes):
-        others = near.pop(node) - {node}
+        others = neighbours.pop(node) - {node}
         yield node, *others
         for other in others:
-            near[other] |= others
-            near[other].remove(node)
+            neighbours[other] |= others
+            neighbours[other].remove(node)
         if costs.pop(node, None):
             costs.update({other: cost(other) for other in others})

@@ -1,4 +1,4 @@
-"""A draft's log-likelihoods, kept so that a prior samples no model and a pan only what is new."""
+"""A draft's log-likelihoods, cached: a new prior samples nothing, and a pan only what is new."""
 
 import numpy as np
 
@@ -9,19 +9,19 @@ from engine.models import Fit
 MOST_NEW = 0.15  # of the nodes; for more, the model's own grid path is quicker
 
 
-class KeptField:
+class FieldCache:
     def __init__(self) -> None:
         self._last: tuple[Fit, Floats, Floats, Floats] | None = None
 
     def __call__(self, fit: Fit, xs: Floats, ys: Floats) -> Floats:
-        """(classes, len(ys), len(xs))."""
-        field = self._slid(fit, xs, ys)
+        """The log-likelihoods on a grid, as (classes, len(ys), len(xs))."""
+        field = self._shifted(fit, xs, ys)
         if field is None:
             field = fit.on_grid(xs, ys)(slice(None))
         self._last = fit, xs, ys, field
         return field
 
-    def _slid(self, fit: Fit, xs: Floats, ys: Floats) -> Floats | None:
+    def _shifted(self, fit: Fit, xs: Floats, ys: Floats) -> Floats | None:
         if not self._last or self._last[0] is not fit:
             return None
         _, old_xs, old_ys, old = self._last
@@ -44,7 +44,7 @@ class KeptField:
 
 
 def _overlap(old: Floats, new: Floats) -> tuple[slice, slice] | None:
-    """Where two runs of evenly spaced nodes coincide: in the old one, and in the new."""
+    """The slices of two evenly spaced axes that hold the same nodes, or None."""
     size, step = len(old), float(old[1] - old[0])
     if len(new) != size or not abs(gap := float(new[0] - old[0])) < size * abs(step):
         return None

@@ -1,4 +1,4 @@
-"""Vector curves from a grid of decisions.
+"""Decision boundaries by marching squares, and hatching, from a grid of actions.
 
 Curves are (n, 2) arrays of (column, row) in which a row of NaN lifts the pen.
 """
@@ -30,7 +30,7 @@ def trace_boundaries(actions: Integers, crossing: Callable[[Integers, Integers],
     rows, columns = np.divmod(first, width)
     vertices = columns + 1j * rows + along * np.where(runs_down, 1j, 1)
 
-    # Crossing i has the sides 2i and 2i + 1, each in a cell. Those round the grid count as cells.
+    # Crossing i has the sides 2i and 2i + 1, each in a cell. A ring of cells surrounds the grid.
     cells = (first + rows).repeat(2)
     cells[1::2] -= np.where(runs_down, 1, width + 1)
     order = cells.argsort()
@@ -48,7 +48,7 @@ def trace_boundaries(actions: Integers, crossing: Callable[[Integers, Integers],
 
 
 def _chained(partners: Integers, at_junctions: set[int]) -> list[int]:
-    """Order n crossings into curves, with -1 after each. n + a side is the middle of its cell."""
+    """Indices that order n crossings into curves, with -1 after each. n + side is a junction."""
     count, partner, chain = len(partners) // 2, partners.tolist(), []
     done = [False] * count
     for side in [*(partners < 0).nonzero()[0].tolist(), *range(0, 2 * count, 2)]:  # loops last

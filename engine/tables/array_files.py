@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.progress import Progress
-from engine.tables.builder import ColumnBuilder
 from engine.tables.cells import quoted, tidy
-from engine.tables.roles import LABEL_NAMES
+from engine.tables.column_builder import ColumnBuilder
+from engine.tables.column_guessing import LABEL_NAMES
 from engine.tables.sheets import read_sheet
 from engine.tables.table import Column, Declared, Form, Table, unique_names
 
@@ -58,9 +58,11 @@ def _read(variables: Mapping[str, Any], form: Form) -> Table:
         rows = max(map(len, vectors.values()), default=0)
         return _table([(name, v) for name, v in vectors.items() if len(v) == rows], None)
     if len(matrices) == 1 and form.sheet is None:
-        return _around(*matrices.popitem(), vectors)
-    names = sorted(matrices, key=lambda name: (_part(name) in ("test", "val"), -arrays[name].size))
-    return read_sheet(names, form.sheet, lambda name: _around(name, matrices[name], vectors))
+        return _matrix_table(*matrices.popitem(), vectors)
+    names = sorted(
+        matrices, key=lambda name: (_split_name(name) in ("test", "val"), -arrays[name].size)
+    )
+    return read_sheet(names, form.sheet, lambda name: _matrix_table(name, matrices[name], vectors))
 
 
 def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
@@ -84,7 +86,7 @@ def _arrays(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 
 def _from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
-    """Classes that are given as a 1 among 0s, as their numbers from 1."""
+    """One-hot labels as class numbers from 1. Any other array is unchanged."""
     if array.ndim == 2 and array.dtype.kind in "biuf" and np.isin(array, (0, 1)).all():
         for axis in 1, 0:
             if (array.sum(axis=axis) == 1).all():
@@ -92,14 +94,16 @@ def _from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def _around(name: str, matrix: NDArray[Any], vectors: Arrays) -> Table:
-    """`Xval` goes with `yval`, and not with a `y` that happens to be as long."""
+def _matrix_table(name: str, matrix: NDArray[Any], vectors: Arrays) -> Table:
+    """A matrix and its vectors as a table. `Xval` goes with `yval`, and not with `y`."""
     listed = [v for key, v in vectors.items() if "name" in key.lower() and v.dtype.kind in "SUO"]
-    paired = {key: v for key, v in vectors.items() if _part(key) == _part(name)} or vectors
+    paired = {
+        key: v for key, v in vectors.items() if _split_name(key) == _split_name(name)
+    } or vectors
     lengths = {len(v) for v in paired.values() if not any(v is each for each in listed)}
     rows, width = matrix.shape
-    is_lying = rows not in lengths and width > rows and (width in lengths or width > 10 * rows)
-    if is_lying:
+    is_transposed = rows not in lengths and width > rows and (width in lengths or width > 10 * rows)
+    if is_transposed:
         matrix, rows, width = matrix.T, width, rows
     limits.check_table_size(rows, width)
     beside = {key: v for key, v in paired.items() if len(v) == rows}
@@ -107,7 +111,7 @@ def _around(name: str, matrix: NDArray[Any], vectors: Arrays) -> Table:
     names = next((_texts(each) for each in listed if len(each) == width), own)
     label = next((key for key in beside if _LABEL.search(key)), None)
     table = _table([*zip(names, matrix.T, strict=True), *beside.items()], label)
-    if is_lying and not beside:
+    if is_transposed and not beside:
         return table.doubting(f"the {width} x {rows} matrix is read with a point in each column")
     return table
 
@@ -140,7 +144,7 @@ def _texts(cells: NDArray[Any]) -> list[str]:
     return [tidy(text.decode(errors="replace")) for text in texts]
 
 
-def _part(name: str) -> str:
+def _split_name(name: str) -> str:
     """The `test` of `X_test`. NumPy's own `arr_0` and `arr_1` belong together."""
     found = None if name.startswith("arr_") else _PART.search(name)
     return found[0].lower() if found else ""

@@ -19,7 +19,7 @@ _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[Record]]:
     """The delimiter, and the first records as it splits them, with tidy cells."""
     samples = {delimiter: _sample(lines, delimiter) for delimiter in chosen or DELIMITERS}
-    best = max(samples, key=lambda delimiter: _merit(samples[delimiter], delimiter))
+    best = max(samples, key=lambda delimiter: _score(samples[delimiter], delimiter))
     if not usual_rows(samples[best]):
         raise InputError("no rows of numbers were found")
     return best, samples[best]
@@ -46,14 +46,14 @@ def _sample(lines: list[str], delimiter: str) -> list[Record]:
     return sample
 
 
-def _merit(sample: list[Record], delimiter: str) -> float:
+def _score(sample: list[Record], delimiter: str) -> float:
     """How nearly the rows have one length and two numbers each.
 
     More numbers earn no more, or spaces would win by cutting up labels such as "group 1".
     """
-    merit = 0
+    score = 0
     for row in usual_rows(sample):
-        merit += len(list(islice(filter(is_number, row), 2)))
+        score += len(list(islice(filter(is_number, row), 2)))
         if delimiter == "," and any(map(_TWO_NUMBERS.fullmatch, row)):
-            merit -= 1  # "1,5 2,5" cut at its decimal commas
-    return merit / max(len(sample), 1)
+            score -= 1  # "1,5 2,5" cut at its decimal commas
+    return score / max(len(sample), 1)
