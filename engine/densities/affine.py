@@ -101,7 +101,7 @@ class AffineDensity(Density, frozen=True):
         return () if self.has_sharp_edges else (0, 1)
 
     def _place_square(self, square: Floats) -> tuple[Floats, Floats]:
-        """The map 3u² - 2u³, weighted by its slope, puts more nodes in the tails."""
+        """Points and weights from the unit square. The map 3u² - 2u³ puts more in the tails."""
         fractions, weights = square.copy(order="F"), np.ones(len(square))
         for axis in self._tails:
             u = square[:, axis]
@@ -131,7 +131,7 @@ class AffineDensity(Density, frozen=True):
 
 
 class NumericalMarginal(Density, frozen=True):
-    """One feature of a placed 2-D shape: its integral along the lines on which that is constant."""
+    """The density of one feature of a 2-D shape, with the other integrated out numerically."""
 
     shape: AffineDensity
     feature: int

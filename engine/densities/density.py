@@ -56,22 +56,22 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         raise NotImplementedError
 
     def nodes(self, count: int) -> list[Nodes]:
-        """About `count` nodes, whose masses sum to 1. Lacking better: fixed random draws."""
+        """About `count` nodes, whose masses sum to 1. By default, seeded random draws."""
         return [Nodes(self.sample(np.random.default_rng(0), count), np.full(count, 1 / count))]
 
     def entropy(self) -> float:
         """The mean of -ln p(x), in nats. Lacking `exact_entropy`, it is good to about 0.03."""
         exact = self.exact_entropy()
-        return self._surprise(self.nodes(ENTROPY_DRAWS)) if exact is None else exact
+        return self._entropy_on(self.nodes(ENTROPY_DRAWS)) if exact is None else exact
 
     def exact_entropy(self) -> float | None:
-        """By a formula or by quadrature; None where it would take random draws."""
-        laid = self.nodes(ENTROPY_NODES)
-        return self._surprise(laid) if all(nodes.chart for nodes in laid) else None
+        """The entropy by a formula or by quadrature, or None where it would take random draws."""
+        node_sets = self.nodes(ENTROPY_NODES)
+        return self._entropy_on(node_sets) if all(nodes.chart for nodes in node_sets) else None
 
-    def _surprise(self, laid: list[Nodes]) -> float:
+    def _entropy_on(self, node_sets: list[Nodes]) -> float:
         entropy = 0.0
-        for points, masses, _ in laid:
+        for points, masses, _ in node_sets:
             log_density = self.log_density(points)
             inside = np.isfinite(log_density)  # rounding can put a node just past a sharp edge
             entropy -= float(masses[inside] @ log_density[inside])
@@ -86,13 +86,13 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
 
 
 def inverse(root: Floats) -> Floats:
-    """Of a matrix with a row for each feature. Unlike units would mislead the choice of pivots."""
+    """The inverse of a matrix. Rows are scaled first, since unlike units mislead the pivoting."""
     units = np.abs(root).max(axis=1)
     return np.linalg.inv(root / units[:, None]) / units
 
 
 def principal_axes(root: Floats) -> Floats:
-    """Perpendicular columns A with A A' = root root', by the least turn of the 2 x 2 root's own."""
+    """Perpendicular columns A with A A' = root root', for a 2 x 2 root: one Jacobi rotation."""
     scaled = root / np.abs(root).max()
     (first, shared), (_, second) = scaled.T @ scaled
     if abs(shared) <= 1e-12 * np.sqrt(first * second):

@@ -1,4 +1,4 @@
-"""The multivariate normal density."""
+"""The multivariate normal density. Its plain formula opens `models/gaussian.py`."""
 
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self
@@ -47,7 +47,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
 
     @cached_property
     def root(self) -> Floats:
-        """The lower triangle L with L L' = covariance."""
+        """The Cholesky factor: the lower triangle L with L L' = covariance."""
         covariance = np.array(self.covariance)
         if not np.isfinite(covariance).all() or (covariance != covariance.T).any():
             raise InputError("the covariance must be finite and symmetric")
@@ -99,7 +99,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
             return super().nodes(count)
 
         def place(square: Floats) -> tuple[Floats, Floats]:
-            z, weights = _wound(square)
+            z, weights = _box_muller(square)
             return self.place(z), weights
 
         lattice = fibonacci_lattice(count, aspect=4)  # about circumference / radius
@@ -133,8 +133,8 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)
 
 
-def _wound(square: Floats) -> tuple[Floats, Floats]:
-    """The unit square (v, turns), wound round the standard normal: points, and their weights.
+def _box_muller(square: Floats) -> tuple[Floats, Floats]:
+    """Standard normal points and their weights, from points (v, turns) of the unit square.
 
     The mass beyond radius r is exp(-r²/2). Setting that to v² rather than v, and weighting by v,
     puts more nodes in the tails, where boundaries tend to lie.
@@ -145,5 +145,5 @@ def _wound(square: Floats) -> tuple[Floats, Floats]:
 
 @lru_cache(maxsize=32)
 def _standard_nodes(lattice: Lattice) -> tuple[Floats, Floats]:
-    z, weights = _wound(lattice.points)
+    z, weights = _box_muller(lattice.points)
     return read_only(z, float), read_only(weights / weights.sum(), float)

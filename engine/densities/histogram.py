@@ -33,14 +33,14 @@ class Bins:
         """ln (P(bin) / width), where an end bin shares its probability with its tail."""
         log_heights = log(probabilities) - np.log(self.width)
         log_heights[[0, -1]] -= np.log(1 + TAIL)
-        return log_heights[self.index(values)] - self.fading(values)
+        return log_heights[self.index(values)] - self.tail_drop(values)
 
-    def fading(self, values: Floats) -> Floats:
+    def tail_drop(self, values: Floats) -> Floats:
         """How far the log-density has fallen, past the ends."""
         return np.abs(values - values.clip(self.edges[0], self.edges[-1])) / (TAIL * self.width)
 
     def entropy(self, probabilities: Floats) -> float:
-        """That of the bin, plus that within it. An end bin's is more, for its tail."""
+        """The entropy of the choice of bin plus that within it, where a tail adds some."""
         used = probabilities[probabilities > 0]
         of_tail = np.log(1 + TAIL) + TAIL / (1 + TAIL)
         return np.log(self.width) - used @ np.log(used) + probabilities[[0, -1]].sum() * of_tail
@@ -81,7 +81,7 @@ class Histogram(Density, frozen=True, eq=False):
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         across, up = self._log_factor(0, xs), self._log_factor(1, ys)
         # By the bins alone, so that every class chooses alike, whichever of its cells are empty.
-        if self.bins[0].fading(xs).max() + self.bins[1].fading(ys).max() < FLOAT32_REACH / 2:
+        if self.bins[0].tail_drop(xs).max() + self.bins[1].tail_drop(ys).max() < FLOAT32_REACH / 2:
             across, up = across.astype(np.float32), up.astype(np.float32)
         return lambda rows: up[rows, None] + across
 

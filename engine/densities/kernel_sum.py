@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, softmax
 from engine.core.grid import Bands
 from engine.densities.density import Density
-from engine.densities.gauss_transform import log_sums, log_sums_on_grid
+from engine.densities.fast.gauss_transform import log_sums, log_sums_on_grid
 
-BLOCK_ROWS = 256  # the rows of a block share the kernels along x, which are the dearer part
+BLOCK_ROWS = 256  # the rows of a block share the kernels along x, which are the slower part
 FARTHEST = 1e150  # in bandwidths; squares of more would overflow
 STEP, MARGIN, MOST_NODES = 0.4, 6, 100_000  # of the entropy's grid, in bandwidths
 
@@ -27,14 +27,14 @@ class KernelSum(Density, frozen=True, eq=False):
 
     @property
     def batch_size(self) -> int:
-        """Up to a plane, the places of a batch share the work of gathering the points."""
+        """Large in one or two dimensions, where a batch shares one pass over the points."""
         if self.dimensions <= 2:
             return max(100_000, 2 * len(self.points))
         return 20_000_000 // self.points.size + 1
 
     @cached_property
     def _log_height(self) -> float:
-        """What one kernel adds at its own centre."""
+        """ln of what one kernel adds to the density at its own centre."""
         return -np.log(len(self.points)) - np.log(np.sqrt(2 * np.pi) * self.bandwidths).sum()
 
     @cached_property
@@ -81,7 +81,9 @@ class KernelSum(Density, frozen=True, eq=False):
             logs = log_sums_on_grid(self._centres, *axes)
         else:
             logs = log_sums(self._centres, axes[0][:, None])
-        return -float(np.average(logs, weights=np.exp(logs.clip(-200))) + self._log_height)
+        return -float(
+            np.average(logs.ravel(), weights=softmax(logs.flatten())[0]) + self._log_height
+        )
 
     def parameters(self) -> dict[str, ArrayLike]:
         return {"bandwidth": self.bandwidths, "kernels": len(self.points)}

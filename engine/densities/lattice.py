@@ -12,7 +12,7 @@ from engine.core.arrays import Floats, Integers, Mask, read_only
 
 @dataclass(frozen=True)
 class Lattice:
-    """Points (i, i stride) / size on the unit square, wrapped round, for Fibonacci numbers.
+    """A Fibonacci lattice: the points (i, i stride) / size, wrapped round the unit square.
 
     No two share a row or a column. Each is the middle of a cell, and the cells tile the square.
     """
@@ -79,7 +79,7 @@ def fibonacci_lattice(count: int, aspect: int = 1) -> Lattice:
 
 
 class Chart(NamedTuple):
-    """How a lattice was laid over a density."""
+    """A lattice, with the map that carries it onto a density."""
 
     lattice: Lattice
     place: Callable[[Floats], tuple[Floats, Floats]]  # unit square -> points, relative weights

@@ -36,9 +36,9 @@ class Mixture(Density, frozen=True, tag="mixture"):
 
     @classmethod
     def framed(cls, origin: Floats, axes: Floats) -> Self:
-        """Two lumps along the first axis. Its variance is 0.8² between them + 0.6² within."""
-        lumps = (Gaussian.framed(origin + at * axes[:, 0], axes * [0.6, 1]) for at in (-0.8, 0.8))
-        return cls((0.5, 0.5), tuple(lumps))
+        """Two components along the first axis. Its variance is 0.8² between them + 0.6² within."""
+        pair = (Gaussian.framed(origin + at * axes[:, 0], axes * [0.6, 1]) for at in (-0.8, 0.8))
+        return cls((0.5, 0.5), tuple(pair))
 
     @property
     def dimensions(self) -> int:
@@ -55,15 +55,15 @@ class Mixture(Density, frozen=True, tag="mixture"):
         return [(share, each) for share, each in parts if share]
 
     @cached_property
-    def _bells(self) -> GaussianBatch:
-        bells = GaussianBatch.joined(each.bell for _, each in self._parts)
-        return bells._replace(log_peaks=bells.log_peaks + np.log(self.shares[self.shares > 0]))
+    def _batch(self) -> GaussianBatch:
+        batch = GaussianBatch.joined(each.bell for _, each in self._parts)
+        return batch._replace(log_peaks=batch.log_peaks + np.log(self.shares[self.shares > 0]))
 
     def log_density(self, points: Floats) -> Floats:
-        return log_sum_exp(self._bells.log_heights(points), overwrite=True)
+        return log_sum_exp(self._batch.log_heights(points), overwrite=True)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        band = self._bells.on_grid(xs, ys)
+        band = self._batch.on_grid(xs, ys)
         return lambda rows: log_sum_exp(band(rows), overwrite=True)
 
     def sample(self, random: np.random.Generator, count: int) -> Floats:

@@ -1,11 +1,14 @@
 """Estimating a covariance, and keeping it invertible when the points cannot."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
 
 from engine.core.arrays import Floats, Mask
+from engine.core.wording import counted
+from engine.models.model import Training
 
 Shape = Literal["spherical", "diagonal", "full"]
 ShapeSetting = Annotated[
@@ -18,7 +21,7 @@ ShapeSetting = Annotated[
 ]
 
 FLOOR = 0.05**2  # a floored direction gets 5% of the whole sample's spread: thin, but visible
-SINGULAR = 1e-10  # a correlation matrix with a smaller eigenvalue than this is flat
+SINGULAR = 1e-10  # a correlation matrix with a smaller eigenvalue than this counts as singular
 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
@@ -48,7 +51,7 @@ def reference_variances(variances: Floats) -> Floats:
 
 
 def shaped(covariance: Floats, shape: Shape) -> Floats:
-    """The likeliest covariances (..., d, d) of a shape, given the likeliest full ones."""
+    """The maximum-likelihood covariances (..., d, d) of a shape, given the full ones."""
     if shape == "full":
         return covariance
     variances = covariance.diagonal(0, -2, -1)
@@ -84,9 +87,25 @@ def floored(covariance: Floats, shape: Shape, variances: Floats) -> Floats:
     return result
 
 
+def floored_spreads(
+    spreads: Mapping[int, Floats], training: Training, name: str
+) -> tuple[dict[int, Floats], tuple[str, ...]]:
+    """Each class's spreads (d,), floored as a diagonal covariance is, and notes on which were."""
+    result, notes = dict(spreads), []
+    variances = feature_variances(training.sample.values) if spreads else np.empty(0)
+    for label, spread in spreads.items():
+        estimate = np.diag(spread**2)
+        covariance = floored(estimate, "diagonal", variances)
+        if covariance is not estimate:
+            result[label] = np.sqrt(covariance.diagonal())
+            points = counted(training.sample.counts[label], "point")
+            notes.append(f"{training.names[label]}: {points}, {name} floored")
+    return result, tuple(notes)
+
+
 def is_singular(covariance: Floats) -> Mask:
-    """Of each matrix (..., d, d). A feature with next to no spread gets a correlation of 0."""
+    """Whether each matrix (..., d, d) is singular, judged by its correlations: in any units."""
     spread = np.sqrt(covariance.diagonal(0, -2, -1))
-    spread[spread < 1e-150] = np.inf
+    spread[spread < 1e-150] = np.inf  # a constant feature gets a row of zeros
     correlation = covariance / (spread[..., None] * spread[..., None, :])
     return np.linalg.eigvalsh(correlation)[..., 0] < SINGULAR

@@ -1,4 +1,4 @@
-"""The coordinates in which EM fits one class, and the floor under its components."""
+"""The coordinates in which EM fits one class, and the least covariance of a component."""
 
 from typing import NamedTuple, Self
 
@@ -15,13 +15,13 @@ from engine.models.covariance import (
     reference_variances,
     shaped,
 )
-from engine.models.em import Components, Em
+from engine.models.fast.em_steps import Components, EmSteps
 from engine.models.standardising import winsorised
 
 THINNEST = 0.01**2  # of each feature's variance: the floor that remains however many the points
 SCARCITY = 6  # (this × features / points)² is the floor, as a part of the class's deviation
 WIDEST_FLOOR = 0.5  # and the most that it can be
-WILD = 1e-6  # the part of a wild value's variance that counts, to keep covariances invertible
+OUTLIER_SHARE = 1e-6  # of an outlier's variance: the part kept, for invertible covariances
 NO_SPREAD = 1e-280  # a fraction of a smaller variance could underflow
 
 
@@ -36,7 +36,7 @@ class Scaling(NamedTuple):
 
     @classmethod
     def of(cls, points: Floats, units: Floats, shape: Shape, size: int) -> Self:
-        """For a mixture of this size. Its floor is thin² × the class's covariance + THINNEST.
+        """For `size` components. The floor is thin² × the class's covariance + THINNEST.
 
         The likelihood rewards a component that shrinks onto a few points which happen to lie in a
         plane. The fewer the points for each feature, the higher the floor that prevents it.
@@ -66,15 +66,15 @@ class Scaling(NamedTuple):
         gaussians = tuple(map(Gaussian.of, *self._moments(components)))
         return Mixture(as_vector(components.weights), gaussians)
 
-    def written(self, components: Components) -> Matrix:
+    def rows(self, components: Components) -> Matrix:
         """A row for each component: how many there are, its weight, mean and covariance."""
         means, covariances = self._moments(components)
         size = len(means)
         columns = np.full(size, size), components.weights, means, covariances.reshape(size, -1)
         return as_matrix(np.column_stack(columns))
 
-    def read(self, start: Matrix, size: int, em: Em) -> Components | None:
-        """The written mixture of this size, unless it is absent or malformed."""
+    def from_rows(self, start: Matrix, size: int, em: EmSteps) -> Components | None:
+        """The mixture of this size among saved `rows`, or None if it is absent or malformed."""
         d = len(self.units)
         rows = [row[1:] for row in start if row and row[0] == size]
         if len(rows) != size or any(len(row) != 1 + d + d * d for row in rows):
@@ -90,8 +90,10 @@ class Scaling(NamedTuple):
 
 
 def robust_variances(points: Floats) -> Floats:
-    """The variance of each feature, to which a wild value adds little."""
-    return np.maximum(feature_variances(winsorised(points)), WILD * feature_variances(points))
+    """The variance of each feature, to which an outlier adds little."""
+    return np.maximum(
+        feature_variances(winsorised(points)), OUTLIER_SHARE * feature_variances(points)
+    )
 
 
 def class_units(own: Floats, overall: Floats, shape: Shape, standard: Floats | None) -> Floats:

@@ -1,4 +1,8 @@
-"""One Gaussian for each class."""
+"""One Gaussian for each class.
+
+The two functions are the whole method. The model adds its settings, and gets the same densities
+sooner from `densities.Gaussian`, which factors each covariance once.
+"""
 
 from dataclasses import dataclass
 from itertools import cycle
@@ -9,12 +13,13 @@ from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats
 from engine.core.record import Coordinate
 from engine.core.wording import counted
 from engine.densities import Gaussian
 from engine.models.covariance import (
     ShapeSetting,
+    feature_variances,
     floored,
     free_parameters,
     is_singular,
@@ -23,6 +28,18 @@ from engine.models.covariance import (
 )
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardisedDensityFit, StandardiseSetting, standard_units
+
+
+def log_density(x: Floats, mu: Floats, sigma: Floats) -> Floats:
+    """ln N(x; μ, Σ) = -½ (x - μ)' Σ⁻¹ (x - μ) - ½ ln |Σ| - (d/2) ln 2π, for points x (n, d)."""
+    squared_mahalanobis = np.vecdot((x - mu) @ np.linalg.inv(sigma), x - mu)
+    return -(squared_mahalanobis + np.linalg.slogdet(sigma)[1] + len(mu) * np.log(2 * np.pi)) / 2
+
+
+def maximum_likelihood(x: Floats) -> tuple[Floats, Floats]:
+    """μ = (1/n) sum of x, and Σ = (1/n) sum of (x - μ)(x - μ)', for one class's points (n, d)."""
+    mu = x.mean(axis=0)
+    return mu, (x - mu).T @ (x - mu) / len(x)
 
 
 class GaussianModel(Model, frozen=True, tag="gaussian"):
@@ -104,16 +121,21 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         means, scatters = map(np.array, zip(*moments, strict=True))
 
         groups, sums = [[k] for k in labels], scatters
-        freedom = counts - (self.estimate == "unbiased")
+        divisors = counts - (self.estimate == "unbiased")
         if self.shared:
-            groups, sums, freedom = [labels], scatters.sum(axis=0)[None], freedom.sum()[None]
+            groups, sums, divisors = [labels], scatters.sum(axis=0)[None], divisors.sum()[None]
         # Covariances are shaped and floored in standard units, and then carried back.
         units = standard_units(self.uses("standardise") and self.standardise, training)
         scale = np.ones((1, 1)) if units is None else np.outer(units, units)
-        covariances = self._constrained(sums / np.maximum(freedom, 1)[:, None, None] / scale)
-        notes, doubts = [], {}
+        full = sums / np.maximum(divisors, 1)[:, None, None] / scale
+        covariances = shaped(full, self.covariance)
+        if self.shrinkage:
+            spherical = shaped(full, "spherical")
+            covariances = (1 - self.shrinkage) * covariances + self.shrinkage * spherical
+        notes, mean_covariances = [], {}
         for flat in is_singular(covariances).nonzero()[0]:
-            variances = _total_variances(counts, means, scatters) / scale.diagonal()
+            variances = training.memo("variances", feature_variances, sample.values)
+            variances = variances / scale.diagonal()
             covariances[flat] = floored(covariances[flat], self.covariance, variances)
             names = " and ".join(training.names[k] for k in groups[flat])
             points = counted(sample.counts[groups[flat]].sum(), "point")
@@ -121,26 +143,22 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         covariances *= scale
         for k, mean, covariance in zip(labels, means, cycle(covariances)):
             if self.prior_strength:
-                mean, doubts[k] = self._posterior(mean, covariance / sample.counts[k])
-            # An unchanged class keeps its density, and all that that caches.
+                mean, mean_covariances[k] = self._mean_posterior(
+                    mean, covariance / sample.counts[k]
+                )
+            # An unchanged class keeps its density object, with its cached factors.
             densities[k] = training.memo(("density", k), Gaussian.of, mean, covariance)
 
-        spreads = len(groups) * free_parameters(self.covariance, means.shape[1])
+        covariance_count = len(groups) * free_parameters(self.covariance, means.shape[1])
         return GaussianFit(
             densities=tuple(densities),
-            parameter_count=means.size + spreads,
+            parameter_count=means.size + covariance_count,
             notes=tuple(notes),
             units=units,
-            doubts=doubts,
+            mean_covariances=mean_covariances,
         )
 
-    def _constrained(self, covariance: Floats) -> Floats:
-        own = shaped(covariance, self.covariance)
-        if not self.shrinkage:
-            return own
-        return (1 - self.shrinkage) * own + self.shrinkage * shaped(covariance, "spherical")
-
-    def _posterior(self, mean: Floats, error: Floats) -> tuple[Floats, Floats]:
+    def _mean_posterior(self, mean: Floats, error: Floats) -> tuple[Floats, Floats]:
         """The true mean's posterior, from a prior N(m0, I/s) and a sample mean of covariance E.
 
         With A = I + s E, its mean is m0 + inv(A)(mean - m0) and its covariance inv(A) E.
@@ -153,18 +171,13 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GaussianFit(StandardisedDensityFit):
-    doubts: dict[int, Floats]  # under a prior: the posterior covariance of each class's mean
+    mean_covariances: dict[int, Floats]  # under a prior: each mean's posterior covariance
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         named = super().parameters(label)
-        if label in self.doubts:
-            named["posterior covariance of the mean"] = self.doubts[label]
-            named["predictive covariance"] = self.doubts[label] + np.array(named["covariance"])
+        if label in self.mean_covariances:
+            named["posterior covariance of the mean"] = self.mean_covariances[label]
+            named["predictive covariance"] = self.mean_covariances[label] + np.array(
+                named["covariance"]
+            )
         return named
-
-
-def _total_variances(counts: Integers, means: Floats, scatters: Floats) -> Floats:
-    """Each feature's variance over all classes: the scatter within them plus that between."""
-    offsets = means - means[0]
-    between = counts @ (offsets - counts @ offsets / counts.sum()) ** 2
-    return (scatters.sum(axis=0).diagonal() + between) / counts.sum()

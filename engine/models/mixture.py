@@ -1,4 +1,8 @@
-"""A mixture of Gaussians for each class, fitted by EM."""
+"""A mixture of Gaussians for each class, fitted by expectation-maximisation (EM).
+
+EM repeats `e_step` and `m_step`. The model takes the same steps sooner, in `fast/em_steps.py`;
+`em.py` says where they start and when they stop.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, NamedTuple
@@ -7,12 +11,13 @@ import numpy as np
 from msgspec import Meta
 
 from engine.core import limits
-from engine.core.arrays import Floats, Matrix, as_vector
+from engine.core.arrays import Floats, Matrix, as_vector, log_sum_exp
 from engine.core.progress import Progress, part_of
 from engine.core.wording import counted
 from engine.densities.mixture import Mixture
+from engine.models import gaussian
 from engine.models.covariance import ShapeSetting, feature_variances, free_parameters
-from engine.models.em import Em, Run
+from engine.models.em import Em
 from engine.models.em_scaling import Scaling, class_units, robust_variances
 from engine.models.fast.class_fields import FieldKeepingFit
 from engine.models.model import DensityFit, Model, Training
@@ -23,6 +28,23 @@ MOST_STEPS = 200
 PATIENCE = 2  # the search by BIC ends when this many sizes in a row fail to beat the best
 
 ComponentCount = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
+
+
+def e_step(x: Floats, w: Floats, mu: Floats, sigma: Floats) -> tuple[Floats, Floats]:
+    """The responsibilities r_kn = w_k N(x_n; μ_k, Σ_k) / p(x_n), and the mixture's ln p(x_n)."""
+    log_joint = np.array(
+        [np.log(w[k]) + gaussian.log_density(x, mu[k], sigma[k]) for k in range(len(w))]
+    )
+    log_p = log_sum_exp(log_joint)
+    return np.exp(log_joint - log_p), log_p
+
+
+def m_step(x: Floats, r: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each component's weight w, mean μ and covariance Σ, counting point n r_kn times."""
+    n = r.sum(axis=1)
+    mu = r @ x / n[:, None]
+    sigma = np.array([r[k] * (x - mu[k]).T @ (x - mu[k]) / n[k] for k in range(len(n))])
+    return n / len(x), mu, sigma
 
 
 class ClassFit(NamedTuple):
@@ -123,10 +145,18 @@ def _fit_class(
     def run(size: int, steps: Iterator[int]) -> ClassFit:
         scaling = Scaling.of(points, units, model.covariance, size)
         em = Em(scaling(points), model.covariance, scaling.floor)
-        earlier = scaling.read(start, size, em)
-        resumed = earlier and em.resumed(earlier)
-        first = resumed or em.seeded(size, scaling.root, np.random.default_rng([seed, size]))
-        return _reported(em.run(first, steps, bool(resumed)), em, scaling)
+        earlier = scaling.from_rows(start, size, em)
+        resumed = earlier and em.warm_start(earlier)
+        first = resumed or em.cold_start(size, scaling.root, np.random.default_rng([seed, size]))
+        result, remarks = em.run(first, steps, bool(resumed)), []
+        if floored := np.count_nonzero(result.last.variances.min(axis=1) < 1.001 * em.floor):
+            remarks.append(f"covariance floored in {counted(int(floored), 'component')}")
+        if len(result.objective) > MOST_STEPS:
+            remarks.append(f"EM stopped after {MOST_STEPS} steps, still improving")
+        objective = count * (np.array(result.objective) - scaling.log_volume)
+        return ClassFit(
+            scaling.mixture(result.last), objective, scaling.rows(result.resume), remarks
+        )
 
     def bic(size: int) -> float:
         return (
@@ -151,17 +181,6 @@ def _fit_class(
         remarks.append(f"{counted(best, 'component')}, chosen by BIC")
     starts = tuple(row for each in fits.values() for row in each.start)
     return fits[best]._replace(start=starts, remarks=remarks + fits[best].remarks)
-
-
-def _reported(run: Run, em: Em, scaling: Scaling) -> ClassFit:
-    """A run of EM in the data's own units."""
-    remarks = []
-    if floored := em.floored(run.last):
-        remarks.append(f"covariance floored in {counted(floored, 'component')}")
-    if len(run.objective) > MOST_STEPS:
-        remarks.append(f"EM stopped after {MOST_STEPS} steps, still improving")
-    objective = len(em.points) * (np.array(run.objective) - scaling.log_volume)
-    return ClassFit(scaling.mixture(run.last), objective, scaling.written(run.resume), remarks)
 
 
 def _distinct(points: Floats, enough: int) -> int:

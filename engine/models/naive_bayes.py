@@ -1,21 +1,21 @@
 """Naive Bayes: within a class, the features are taken to be independent."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Integers
 from engine.core.record import Coordinate
 from engine.core.wording import counted, percent
 from engine.densities import Density, Gaussian
 from engine.densities.histogram import Binary, Bins, Histogram
 from engine.densities.laplace import Laplace
-from engine.models.covariance import reference_variances
+from engine.models.covariance import floored_spreads, reference_variances
 from engine.models.gaussian import GaussianModel
 from engine.models.model import DensityFit, Model, Training
-from engine.models.spread import floored_spreads
 
 SLACK = 1e-6  # a value within this fraction of a bin from a computed cut counts as on it
 
@@ -25,6 +25,30 @@ FACTORS = {
     "histogram": r"\ln \frac{n_{ij}(x_j) + a}{N_i + a B}",
     "binary": r"\left( x_j \ln p_{ij} + (1 - x_j) \ln (1 - p_{ij}) \right)",
 }
+
+
+def log_density(x: Floats, marginals: Sequence[Density]) -> Floats:
+    """ln p(x) = sum over the features j of ln p(x_j), given a class's 1-D density of each."""
+    return np.sum([p.log_density(x[:, [j]]) for j, p in enumerate(marginals)], axis=0)
+
+
+def bin_probabilities(counts: Integers, a: float) -> Floats:
+    """P(bin) = (count + a) / (N + a B), from a class's counts (d, B): additive smoothing."""
+    smoothed = counts + a
+    smoothed[~smoothed.any(axis=1)] = 1  # the class has no value of this feature
+    return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+
+def median_and_deviation(points: Floats) -> tuple[Floats, Floats]:
+    """The maximum-likelihood Laplace location and scale of each feature, skipping gaps."""
+    median = np.nanmedian(points, axis=0) if np.isnan(points).any() else np.median(points, axis=0)
+    return median, np.nanmean(np.abs(points - median), axis=0)
+
+
+def mean_and_deviation(points: Floats) -> tuple[Floats, Floats]:
+    """The maximum-likelihood Gaussian mean and deviation of each feature, skipping gaps."""
+    offsets = points - (origin := np.fmin.reduce(points))  # so a constant has exactly no spread
+    return origin + np.nanmean(offsets, axis=0), np.nanstd(offsets, axis=0)
 
 
 class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
@@ -102,7 +126,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         return _fit_location_and_scale(training, is_laplace=self.marginal == "laplace")
 
     def _fit_counts(self, training: Training) -> DensityFit:
-        """P(bin | class) = (count + a) / (N + a bins), for each feature."""
+        """A histogram of each feature for each class, all on the same bins."""
         sample = training.sample
         kind, size = (Binary, 2) if self.marginal == "binary" else (Histogram, self.bins)
         lows, highs = (np.nan_to_num(end.reduce(sample.values)) for end in (np.fmin, np.fmax))
@@ -125,9 +149,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         if constant.any():
             notes.append(f"{counted(constant.sum(), 'constant feature')}: the same in every class")
         for label in np.flatnonzero(sample.counts):
-            smoothed = counts[:, label] + self.smoothing
-            smoothed[~smoothed.any(axis=1)] = 1  # the class has no value of this feature
-            densities[label] = kind(bins, smoothed / smoothed.sum(axis=1, keepdims=True))
+            densities[label] = kind(bins, bin_probabilities(counts[:, label], self.smoothing))
             if empty := np.mean(counts[:, label] == 0):
                 effect = "smoothed" if self.smoothing else "each vetoing the class"
                 notes.append(f"{training.names[label]}: {percent(empty)} of cells empty, {effect}")
@@ -150,7 +172,7 @@ def _fit_location_and_scale(training: Training, is_laplace: bool) -> DensityFit:
     sample, estimate = training.sample, median_and_deviation if is_laplace else mean_and_deviation
     gaps, locations, estimates = np.isnan(sample.values), {}, {}
     if gaps.any():
-        # A feature that nobody has becomes a constant, which is the same in every class.
+        # A feature that no point has becomes a constant, which is the same in every class.
         sample = sample._replace(values=np.where(gaps.all(axis=0), 0, sample.values))
         overall = np.array(estimate(sample.values))
         filled = sample._replace(values=np.where(gaps, overall[0], sample.values))
@@ -161,23 +183,10 @@ def _fit_location_and_scale(training: Training, is_laplace: bool) -> DensityFit:
         own = training.memo(("location", k, is_laplace), estimate, np.where(lacks, 0, points))
         locations[k], estimates[k] = np.where(lacks, overall, own) if lacks.any() else own
     scales, notes = floored_spreads(estimates, training, "scale" if is_laplace else "variance")
-    densities: list[Density | None] = [None] * sample.classes
-    for k, scale in scales.items():
-        place = locations[k]
-        densities[k] = (
-            Laplace.of(place, scale) if is_laplace else Gaussian.of(place, np.diag(scale**2))
-        )
+    fitted = {
+        k: Laplace.of(locations[k], s) if is_laplace else Gaussian.of(locations[k], np.diag(s**2))
+        for k, s in scales.items()
+    }
+    densities = tuple(map(fitted.get, range(sample.classes)))
     free = 2 * len(scales) * sample.values.shape[1]
-    return DensityFit(densities=tuple(densities), parameter_count=free, notes=notes)
-
-
-def median_and_deviation(points: Floats) -> tuple[Floats, Floats]:
-    """The likeliest Laplace location and scale of each feature of points (n, d), skipping gaps."""
-    median = np.nanmedian(points, axis=0) if np.isnan(points).any() else np.median(points, axis=0)
-    return median, np.nanmean(np.abs(points - median), axis=0)
-
-
-def mean_and_deviation(points: Floats) -> tuple[Floats, Floats]:
-    """The likeliest Gaussian mean and deviation of each feature of points (n, d), skipping gaps."""
-    offsets = points - (origin := np.fmin.reduce(points))  # so a constant has exactly no spread
-    return origin + np.nanmean(offsets, axis=0), np.nanstd(offsets, axis=0)
+    return DensityFit(densities=densities, parameter_count=free, notes=notes)

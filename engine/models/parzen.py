@@ -1,20 +1,35 @@
-"""Parzen windows: a Gaussian kernel on every training point."""
+"""Parzen windows: a Gaussian kernel on every training point.
+
+The model gets `log_density` sooner from `KernelSum`, by a fast Gauss transform.
+"""
 
 from typing import Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, log_sum_exp
 from engine.core.limits import MAGNITUDE
 from engine.densities.kernel_sum import KernelSum
-from engine.models.covariance import feature_variances
+from engine.models.covariance import feature_variances, floored_spreads
 from engine.models.fast.class_fields import FieldKeepingFit
 from engine.models.model import DensityFit, Model, Training
-from engine.models.spread import floored_spreads
 from engine.models.standardising import StandardiseSetting, standard_units, winsorised
 
 Bandwidth = Annotated[float, Meta(ge=1e-50, le=MAGNITUDE)]
+
+
+def log_density(x: Floats, points: Floats, h: Floats) -> Floats:
+    """ln (1/n) sum of N(x; x_i, h²) over a class's points x_i, with a bandwidth h (d,)."""
+    u = (x - points[:, None]) / h
+    log_kernels = (-(u**2) / 2 - np.log(np.sqrt(2 * np.pi) * h)).sum(axis=2)
+    return log_sum_exp(log_kernels) - np.log(len(points))
+
+
+def scotts_rule(points: Floats) -> Floats:
+    """Each feature's standard deviation, times n^(-1/(d + 4)). Outliers are clipped first."""
+    count, dimensions = points.shape
+    return np.sqrt(feature_variances(winsorised(points))) * count ** (-1 / (dimensions + 4))
 
 
 class ParzenModel(Model, frozen=True, tag="parzen"):
@@ -50,16 +65,8 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
         else:
             widths = self.bandwidth * (np.ones(sample.values.shape[1]) if units is None else units)
             bandwidths, notes = dict.fromkeys(points, widths), ()
-        densities = tuple(
-            training.memo(("kernels", k), KernelSum, points[k], bandwidths[k])
-            if k in points
-            else None
-            for k in range(sample.classes)
-        )
+        kernels = {
+            k: training.memo(("kernels", k), KernelSum, points[k], bandwidths[k]) for k in points
+        }
+        densities = tuple(map(kernels.get, range(sample.classes)))
         return FieldKeepingFit(densities=densities, notes=notes, units=units, memo=training.memo)
-
-
-def scotts_rule(points: Floats) -> Floats:
-    """Each feature's standard deviation, times n^(-1/(d + 4)). A wild value does not widen it."""
-    count, dimensions = points.shape
-    return np.sqrt(feature_variances(winsorised(points))) * count ** (-1 / (dimensions + 4))

@@ -29,6 +29,7 @@ from sklearn.base import clone
 from sklearn.metrics import roc_curve
 
 from engine import Analysis
+from engine.core.arrays import reuse_freed_memory
 from engine.core.grid import nodes
 from engine.core.memo import Memo
 from engine.models.text import parse_model
@@ -138,6 +139,7 @@ def main():
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument("--json", action="store_true", help="one object a line")
     options = parser.parse_args()
+    reuse_freed_memory()  # as the app does
 
     names = "fit", "posterior", "roc", "settled", "drag", "error"
     if not options.json:

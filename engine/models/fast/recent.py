@@ -1,4 +1,4 @@
-"""Keeping what was found at some points, since the next frame will ask about nearly the same."""
+"""A cache of results at sets of points, so that a frame recomputes only the points that moved."""
 
 from typing import Generic, NamedTuple, TypeVar
 

@@ -2,17 +2,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from scenes import clouds, drawn
-from scipy.spatial.distance import cdist
-from scipy.special import logsumexp
 from scipy.stats import gaussian_kde
 from sklearn.neighbors import KernelDensity
 
 from engine.analysis.analysis import Analysis
 from engine.core.grid import nodes
 from engine.core.memo import Memo
-from engine.densities import gauss_transform, kernel_sum
+from engine.densities import kernel_sum
+from engine.densities.fast import gauss_transform
 from engine.densities.kernel_sum import KernelSum
-from engine.models.parzen import ParzenModel
+from engine.models.parzen import ParzenModel, log_density
 
 
 def analysed(*points, bandwidth=None, memo=None):
@@ -20,9 +19,7 @@ def analysed(*points, bandwidth=None, memo=None):
 
 
 def by_definition(points, bandwidth, places):
-    exponents = -cdist(places, points, "sqeuclidean") / (2 * bandwidth**2)
-    normaliser = len(points) * (2 * np.pi * bandwidth**2) ** (points.shape[1] / 2)
-    return logsumexp(exponents, axis=1) - np.log(normaliser)
+    return log_density(places, points, np.full(points.shape[1], bandwidth))
 
 
 @pytest.mark.parametrize("dimensions", [1, 2, 5, 64])
@@ -31,6 +28,7 @@ def test_density_agrees_with_scikit_learn(dimensions):
     expected = KernelDensity(bandwidth=0.9).fit(points).score_samples(places)
     density = KernelSum(points, np.full(dimensions, 0.9))
     assert density.log_density(places) == pytest.approx(expected)
+    assert by_definition(points, 0.9, places) == pytest.approx(expected)
 
 
 def test_automatic_bandwidth_is_scotts_rule_for_each_feature():

@@ -5,18 +5,22 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 from engine import Analysis
-from engine.densities import gauss_transform
+from engine.densities.fast import gauss_transform
 from engine.files.export import points_as_csv
 
 
 def test_exporting_ten_times_the_rows_is_about_ten_times_the_work(monkeypatch):
-    exponentials, plain = [], gauss_transform._exp
+    exponentials = []
 
-    def counting(exponents, *lowest):
-        exponentials[-1] += exponents.size
-        return plain(exponents, *lowest)
+    def counting(plain):
+        def counted(exponents, *others, **options):
+            exponentials[-1] += exponents.size
+            return plain(exponents, *others, **options)
 
-    monkeypatch.setattr(gauss_transform, "_exp", counting)
+        return counted
+
+    for name in "_exp", "log_sum_exp":
+        monkeypatch.setattr(gauss_transform, name, counting(getattr(gauss_transform, name)))
     for rows in 12_000, 120_000:
         exponentials.append(0)
         first, second = np.random.default_rng(0).normal(size=(2, rows // 2, 2))

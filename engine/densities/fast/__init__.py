@@ -1,0 +1,1 @@
+"""Accelerators. Each gives the answer of a density's plain formula, sooner."""
