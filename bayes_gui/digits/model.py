@@ -1,22 +1,18 @@
 """The second card: one of the six models, and its settings."""
 
-from typing import Any
-
-from msgspec import inspect
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 
-from bayes_gui.plane.panels.model import Setting
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.widgets.choices import Choice, Slider
 from bayes_gui.widgets.controls import label, tooltip
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
+from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.core.wording import counted
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import DigitsScene
-from engine.models.settings import checked_model
 
 TITLES = {name: family.title for name, family in FAMILIES.items()}
 SHRINKAGE_TIP = (
@@ -55,9 +51,8 @@ class ModelPanel(Card):
 
     def _build(self, family: str) -> None:
         self.family.show_value(family)
-        record = inspect.type_info(type(FAMILIES[family].model))
-        assert isinstance(record, inspect.StructType)
-        self.settings = {each.name: DigitsSetting(self.document, each) for each in record.fields}
+        settings = settings_of(type(FAMILIES[family].model), self.document, _with_model)
+        self.settings = {each.name: each for each in settings}
         replace_contents(self._form, boxed(column(*self.settings.values())))
 
     def _show(self, model: DigitsModel) -> None:
@@ -73,18 +68,11 @@ class ModelPanel(Card):
             self.shrinkage.setValue(round(100 * getattr(model, "shrinkage", 0)))
 
     def _shrink(self, hundredths: int) -> None:
-        self.document.edit("Change model", _with_setting, "shrinkage", hundredths / 100)
+        self.document.edit("Change model", self.settings["shrinkage"].changed, hundredths / 100)
 
 
-class DigitsSetting(Setting):
-    def _changed(self, scene: Any, value: object) -> Any:
-        return _with_setting(scene, self.name, value)
-
-
-def _with_setting(scene: DigitsScene, name: str, value: object) -> DigitsScene:
-    return replace(
-        scene, model=checked_model(type(scene.model), asdict(scene.model) | {name: value})
-    )
+def _with_model(scene: DigitsScene, model: DigitsModel) -> DigitsScene:
+    return replace(scene, model=model)
 
 
 def _gist(notes: list[str]) -> str:

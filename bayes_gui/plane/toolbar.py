@@ -10,7 +10,6 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Picker, Slider
 from bayes_gui.widgets.controls import button, enable, label, styled
 from bayes_gui.widgets.layout import row
-from engine.models.model import PosteriorModel
 from engine.scene.scene import Colouring
 
 COLOURINGS: dict[Colouring, str] = {
@@ -53,7 +52,7 @@ class Toolbar(QWidget):
         self.setLayout(row(None, self.tools, None, self.colouring, None, self.pin))
         document.watch(lambda _: document.pinned is not None, self.pin.setChecked)
         document.watch(lambda scene: scene.view.colouring, self.colouring.show_value)
-        document.watch(lambda scene: isinstance(scene.model, PosteriorModel), self._allow_density)
+        document.watch(lambda scene: scene.model.has_density, self._allow_density)
         document.watch(lambda scene: scene.names[document.current_class], lambda _: self._hint())
 
     def use_tool(self, name: str) -> None:
@@ -71,8 +70,8 @@ class Toolbar(QWidget):
         name = self.document.scene.names[self.document.current_class]
         self.hinted.emit(f"{self.tool_name}: {TOOLS[self.tool_name].hint.format(name)}")
 
-    def _allow_density(self, lacks_density: bool) -> None:
+    def _allow_density(self, has_density: bool) -> None:
         why_not = (
-            "This model learns only the posterior, so it has no density." if lacks_density else ""
+            "" if has_density else "This model learns only the posterior, so it has no density."
         )
         enable(self.colouring.buttons["density"], COLOURINGS["density"], unless=why_not)

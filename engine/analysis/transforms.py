@@ -16,7 +16,6 @@ from engine.core.wording import counted
 from engine.models import AnyModel
 from engine.models.covariance import is_singular
 from engine.models.gaussian import GaussianModel
-from engine.models.line import LineModel
 from engine.scene.scene import AffineMap, Scene, unused_name
 
 # Whose covariance becomes the identity: that pooled within the classes, that of all points
@@ -154,14 +153,9 @@ def _mapped_values(values: Floats, axes: tuple[int, ...], matrix: Floats, shift:
 
 
 def _mapped_model(model: AnyModel, matrix: Floats, shift: Floats) -> AnyModel:
-    if isinstance(model, LineModel):  # w·x = (inv(matrix)' w) · (matrix x + shift) - a constant
-        weights = np.linalg.solve(matrix.T, model.weights[1:])
-        moved = [model.weights[0] - weights @ shift, *weights]
-        limits.check_magnitude(moved, "the line's weights")
-        return replace(model, weights=as_vector(moved))
     if isinstance(model, GaussianModel) and model.prior_strength:
         return replace(model, prior_mean=_mapped_place(model.prior_mean, matrix, shift))
-    return model
+    return model.transformed(matrix, shift)
 
 
 def _mapped_place(place: tuple[float, float], matrix: Floats, shift: Floats) -> tuple[float, ...]:

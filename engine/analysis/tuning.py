@@ -8,36 +8,33 @@ from engine.core.arrays import Floats, as_vector
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.decision.criteria import MinimumRisk
-from engine.models.model import PosteriorModel
 from engine.scene.scene import Scene
 
 MOST_VALUES = 40_000  # of log-likelihoods; past this an even spread of the points is used
-REACHES = 8.0, 2.0, 0.5, 0.1  # of each sweep, in log-odds
+SEARCH_RADII = 8.0, 2.0, 0.5, 0.1  # in log-odds, for each pass over the classes
 
 
 def tuned_priors(scene: Scene, analysis: Analysis) -> Scene:
-    """The priors of least mean loss there, searched class by class from the points' own shares."""
+    """The scene with the priors of least validation loss, found by coordinate search."""
     labels, counts = analysis.sample(Role.VALIDATION)[1:]
     present = analysis.fit.present
     if not len(labels) or not counts[present].all() or present.sum() < 2:
         raise InputError(
             "tuning needs validation points of every class: hold some out under Scores"
         )
-    if isinstance(scene.model, PosteriorModel) and not scene.model.corrected:
+    if not scene.model.uses_priors:
         raise InputError("priors decide nothing until “Correct for the priors” is on")
     some = slice(None, None, len(labels) * len(counts) // MOST_VALUES + 1)
-    log_likelihoods, rule = (
-        analysis.log_likelihoods_of(Role.VALIDATION)[:, some],
-        analysis.bayes_rule,
-    )
+    log_likelihoods = analysis.log_likelihoods_of(Role.VALIDATION)[:, some]
+    rule = analysis.bayes_rule
 
     def total_loss(weights: Floats) -> float:
         actions = rule.under(weights / weights.sum()).decide(log_likelihoods).actions
         return float(rule.loss[actions, labels[some]].sum())
 
     weights = (counts * present).astype(float)
-    for reach in REACHES:
-        steps = np.array(sorted(np.linspace(-reach, reach, 17), key=abs))  # ties go to the least
+    for radius in SEARCH_RADII:
+        steps = np.array(sorted(np.linspace(-radius, radius, 17), key=abs))  # ties: move least
         for label in np.flatnonzero(present):
             tries = weights * np.exp(np.outer(steps, np.arange(len(weights)) == label))
             weights = min(tries, key=total_loss)
@@ -45,6 +42,6 @@ def tuned_priors(scene: Scene, analysis: Analysis) -> Scene:
 
 
 def validation_loss(analysis: Analysis) -> float:
-    """The plain mean over those points: what tuning lowers. Scores weigh classes by the priors."""
+    """The mean loss over the validation points. Unlike a risk, it is not weighted by priors."""
     confusion = analysis.evaluation(Role.VALIDATION).confusion
     return float((confusion * analysis.rule.loss).sum() / confusion.sum())

@@ -5,28 +5,25 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.cross_validation import folds_of
 from engine.analysis.splitting import cross_validate
 from engine.core.arrays import Floats, Integers
-from engine.core.memo import Memo, same
+from engine.core.memo import Memo
 from engine.core.points import Points, Role
 from engine.core.progress import Progress, unwatched
 from engine.decision.evaluation import Evaluation
 from engine.decision.probe import Probe, work_through
+from engine.decision.rule import Rule
 from engine.densities.histogram import Binary
 from engine.digits.completion import map_estimate
 from engine.digits.data import digit_points, shown_pixels
 from engine.digits.families import FAMILIES, DigitsModel, family_of
 from engine.digits.scene import FULL, PIXELS, DigitsScene
 from engine.models import DensityFit, Fit
-from engine.models.knn import KnnModel
 from engine.models.learner import Learner
 from engine.models.missing import PartialFit
-
-MOST_TRIALS = 40  # that are remembered
 
 
 class Trial(NamedTuple):
@@ -44,8 +41,7 @@ class DigitsAnalysis:
         self, scene: DigitsScene, *, memo: Memo | None = None, progress: Progress = unwatched
     ) -> None:
         self.scene, self.memo, self.progress = scene, memo or Memo(), progress
-        self.whole = self._analysis(scene, self.memo)  # fitted to every digit
-        self._trials: dict[tuple[DigitsModel, int], Trial] = self.memo("trials", dict)
+        self.whole = _analysis(scene, digit_points(), self.memo, progress)  # fitted to every digit
 
     @property
     def priors(self) -> Floats:
@@ -72,7 +68,7 @@ class DigitsAnalysis:
             part = self.memo("uncovered", Learner.restricted, *inputs) if keep else None
             fit = PartialFit.of(fit, keep, part)
         log_likelihoods = fit.log_likelihoods(self.seen[None])
-        if keep and isinstance(self.scene.model, KnnModel):
+        if keep and self.scene.model.scored_by_leave_one_out:
             # Votes are divided by the whole classes' sizes, as in leave-one-out.
             kept = reader.sample(Role.TRAINING).counts / self.whole.sample(Role.TRAINING).counts
             log_likelihoods += np.log(kept)[:, None]
@@ -97,51 +93,52 @@ class DigitsAnalysis:
 
     def has_tried(self, model: DigitsModel) -> bool:
         """Whether `trial` would answer at once."""
-        return (model, self.scene.seed) in self._trials
+        return self.memo.has(_trial_key(model), model, self.scene.seed)
 
     def trial(self, model: DigitsModel | None = None) -> Trial:
         """Cross-validation on all 64 pixels, under the scene's priors and reject cost."""
         model = model or self.scene.model
-        key, whole = (model, self.scene.seed), self.whole
-        trial = self._trials.get(key) or self._try(model)
-        rule = whole.rule
+        key, rule, memo = _trial_key(model), self.whole.rule, self.memo
         if model != self.scene.model:  # the scene's own may disregard the priors
-            rule = self.memo("common rule", type(rule).under, rule, self.priors)
-        old, priors = trial.evaluation, whole.priors_on_points
-        if old.rule is not rule or not same(old.priors, priors):
-            trial = trial._replace(evaluation=dataclasses.replace(old, rule=rule, priors=priors))
-        self._trials.pop(key, None)
-        self._trials[key] = trial  # last, as the most recently used
-        if len(self._trials) > MOST_TRIALS:
-            del self._trials[next(iter(self._trials))]
-        return trial
-
-    def _try(self, model: DigitsModel) -> Trial:
-        analysis = self.whole
-        if model != self.scene.model:
-            analysis = self._analysis(replace(self.scene, model=model), Memo())
-        self.progress(0)
-        validation = cross_validate(analysis)
-        assert validation
-        return Trial(analysis.fit.parameter_count, *validation)
+            rule, memo = self.memo("common rule", type(rule).under, rule, self.priors), Memo()
+        trial = self.memo(key, _tried, model, self.scene.seed, memo=memo, progress=self.progress)
+        return self.memo((key, "rule"), _under_rule, trial, rule, self.whole.priors_on_points)
 
     @cached_property
     def _reader(self) -> Analysis:
-        """One of the data's own digits is read by the fit that judged it in cross-validation."""
+        """The analysis that reads the digit. It holds out the fold of one from the data."""
         row, points = self.scene.example, digit_points()
         if row is None:
             return self.whole
         folds: Integers = np.arange(len(points))
-        if not isinstance(self.scene.model, KnnModel):
+        if not self.scene.model.scored_by_leave_one_out:
             folds = self.memo("folds", folds_of, points.labels, self.scene.seed)
         roles = np.where(folds == folds[row], Role.TEST, Role.TRAINING)
         held = self.memo("held out", _with_roles, roles)
-        memo = self.memo.child("held-out memo")
-        return Analysis(self.scene.on(held), all_features=True, memo=memo, progress=self.progress)
+        return _analysis(self.scene, held, self.memo.child("held-out memo"), self.progress)
 
-    def _analysis(self, scene: DigitsScene, memo: Memo) -> Analysis:
-        plane = scene.on(digit_points())
-        return Analysis(plane, all_features=True, memo=memo, progress=self.progress)
+
+def _analysis(scene: DigitsScene, points: Points, memo: Memo, progress: Progress) -> Analysis:
+    return Analysis(scene.on(points), all_features=True, memo=memo, progress=progress)
+
+
+def _trial_key(model: DigitsModel) -> tuple[str, str, bool]:
+    """The memo's key: each family keeps a trial at its usual settings, and one at the latest."""
+    family = family_of(model)
+    return "trial", family, model == FAMILIES[family].model
+
+
+def _tried(model: DigitsModel, seed: int, memo: Memo, progress: Progress) -> Trial:
+    progress(0)
+    analysis = _analysis(DigitsScene(model=model, seed=seed), digit_points(), memo, progress)
+    validation = cross_validate(analysis)
+    assert validation
+    return Trial(analysis.fit.parameter_count, *validation)
+
+
+def _under_rule(trial: Trial, rule: Rule, priors: Floats | None) -> Trial:
+    evaluation = dataclasses.replace(trial.evaluation, rule=rule, priors=priors)
+    return trial._replace(evaluation=evaluation)
 
 
 def _with_roles(roles: Integers) -> Points:

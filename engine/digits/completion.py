@@ -8,7 +8,7 @@ from engine.densities import Gaussian
 from engine.models import DensityFit, Fit
 
 MOST_STEPS = 200
-SETTLED = 1e-9  # a change in the classes' shares
+TOLERANCE = 1e-9  # of the change in the posteriors
 
 
 def map_estimate(fit: Fit, rule: Rule, point: Floats) -> Floats | None:
@@ -26,16 +26,16 @@ def map_estimate(fit: Fit, rule: Rule, point: Floats) -> Floats | None:
     hidden = np.isnan(point)
     known = np.where(hidden, 0, point)
     rows = np.array([each.whitening.T[hidden] @ each.whitening for each in gaussians])
-    pulls = np.einsum("khd,kd->kh", rows, [each.mean for each in gaussians] - known)
+    weighted_means = np.einsum("khd,kd->kh", rows, [each.mean for each in gaussians] - known)
     precisions = rows[:, :, hidden]
 
-    shares: Floats = np.eye(len(gaussians))[rule.priors > 0]  # (starts, classes)
-    peaks = np.tile(known, (len(shares), 1))
+    posteriors: Floats = np.eye(len(gaussians))[rule.priors > 0]  # (starts, classes)
+    peaks = np.tile(known, (len(posteriors), 1))
     for _ in range(MOST_STEPS):
-        matrices, targets = np.tensordot(shares, precisions, 1), shares @ pulls
+        matrices, targets = np.tensordot(posteriors, precisions, 1), posteriors @ weighted_means
         peaks[:, hidden] = np.linalg.solve(matrices, targets[..., None])[..., 0]
         log_likelihoods = fit.log_likelihoods(peaks)
-        shares, before = rule.posterior(log_likelihoods).T, shares
-        if np.abs(shares - before).max() < SETTLED:
+        posteriors, before = rule.posterior(log_likelihoods).T, posteriors
+        if np.abs(posteriors - before).max() < TOLERANCE:
             break
     return peaks[log_sum_exp(rule.log_joint(log_likelihoods)).argmax()]

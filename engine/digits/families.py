@@ -14,14 +14,20 @@ class Family(NamedTuple):
     title: str
     model: DigitsModel
     settings: tuple[str, ...]  # those worth changing
+    defined_by: tuple[str, ...] = ()  # the settings that tell it from an earlier one of its kind
 
 
 FAMILIES = {
     "gaussian": Family("Per-class Gaussian", GaussianModel(shrinkage=0.25), ("shrinkage",)),
-    "shared": Family("Shared Gaussian", GaussianModel(shared=True, shrinkage=0.1), ("shrinkage",)),
+    "shared": Family(
+        "Shared Gaussian", GaussianModel(shared=True, shrinkage=0.1), ("shrinkage",), ("shared",)
+    ),
     "naive": Family("Gaussian naive Bayes", NaiveBayesModel(), ()),
     "binary": Family(
-        "Binary naive Bayes", NaiveBayesModel(marginal="binary"), ("threshold", "smoothing")
+        "Binary naive Bayes",
+        NaiveBayesModel(marginal="binary"),
+        ("threshold", "smoothing"),
+        ("marginal",),
     ),
     "knn": Family("Nearest neighbours", KnnModel(k=3), ("k", "weights", "metric")),
     "softmax": Family("Softmax", LogisticModel(penalty=1), ("penalty",)),
@@ -29,8 +35,10 @@ FAMILIES = {
 
 
 def family_of(model: DigitsModel) -> str:
-    if isinstance(model, GaussianModel):
-        return "shared" if model.shared else "gaussian"
-    if isinstance(model, NaiveBayesModel):
-        return "binary" if model.marginal == "binary" else "naive"
-    return "knn" if isinstance(model, KnnModel) else "softmax"
+    """The name of the last family whose kind and defining settings the model has."""
+    return next(
+        name
+        for name, family in reversed(FAMILIES.items())
+        if type(model) is type(family.model)
+        and all(getattr(model, each) == getattr(family.model, each) for each in family.defined_by)
+    )

@@ -12,7 +12,6 @@ from engine.core.points import Points
 from engine.core.record import Record
 from engine.core.saved import Saved
 from engine.digits.families import FAMILIES, DigitsModel
-from engine.models.logistic import LogisticModel
 from engine.scene.scene import Index, Scene, SceneClass
 
 SIDE = 8
@@ -61,7 +60,7 @@ class DigitsScene(Saved, frozen=True):
         self._check_digit()
         if not all(0 <= pixel < PIXELS for pixel in self.covered):
             raise InputError(f"covered pixels are numbered from 0 to {PIXELS - 1}")
-        if isinstance(self.model, LogisticModel) and self.model.degree > 1:
+        if getattr(self.model, "degree", 1) > 1:
             raise InputError(f"on {PIXELS} pixels, softmax must have degree 1")
         self.on(Points())  # which checks the priors and the reject cost
 

@@ -1,21 +1,21 @@
 """A scene as a problem in one dimension: its projection on a line, or its slice along it."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from engine.analysis.analysis import Analysis
-from engine.core.arrays import Floats, Matrix
+from engine.core.arrays import Floats
+from engine.core.memo import Memo
 from engine.core.points import Role, Sample
+from engine.core.progress import Progress
 from engine.line.axis import Axis
 from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
-from engine.models import DensityFit, Fit, Training
+from engine.models import DensityFit, Fit, Model, Training
+from engine.models.fast.warm_start import WarmStart
 from engine.models.logistic import LogisticModel
-from engine.models.neural import NeuralModel
 from engine.scene.scene import Scene
 
 MOST_LIVE_POINTS = 10_000  # past this, a refit waits until a drag pauses
@@ -40,7 +40,7 @@ def is_planes_own(scene: Scene) -> bool:
 
 
 def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Problem | None:
-    """None if it would take a slow refit, and the caller is not `patient`."""
+    """The problem along an axis. None if that takes a slow refit and one is not `patient`."""
     memo, learnt = analysis.memo, analysis.learnt
     if is_planes_own(analysis.scene):
         return memo("slice", _sliced, analysis.fit, learnt, analysis.observed, axis)
@@ -50,21 +50,22 @@ def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Proble
 
     scene, sample = analysis.scene, line_sample(analysis, axis)
     model = LogisticModel() if scene.model.plane_only else scene.model
-    done: deque[Problem] = memo("line refit", _slot, model, sample, scene.fit_seed)
-    is_slow = isinstance(model, NeuralModel) or len(sample.labels) > MOST_LIVE_POINTS
-    if not done and (patient or not is_slow):
-        if scene.model.plane_only:  # a hand-set line parts the first two classes only
-            sample = sample.where(sample.labels < 2)
-        # A logistic fit has one answer, so the last one is only a shorter way there.
-        starts: deque[Matrix | None] = memo("line start", _slot, model)
-        start = starts[0] if starts else None
-        training = Training(
-            sample, scene.names, seed=scene.fit_seed, start=start, progress=analysis.progress
-        )
-        fit = model.fit(training)
-        starts.append(fit.start if isinstance(model, LogisticModel) else None)
-        done.append(Problem(lambda places: fit.log_likelihoods(places[:, None]), [], False))
-    return done[0] if done else None
+    if scene.model.plane_only:  # a hand-set line parts the first two classes only
+        sample = sample.where(sample.labels < 2)
+    inputs = model, sample, scene.names, scene.fit_seed
+    is_slow = model.fits_slowly or len(sample.labels) > MOST_LIVE_POINTS
+    if is_slow and not patient and not memo.has("line refit", *inputs):
+        return None
+    return memo("line refit", _refitted, *inputs, memo=memo, progress=analysis.progress)
+
+
+def _refitted(
+    model: Model, sample: Sample, names: tuple[str, ...], seed: int, memo: Memo, progress: Progress
+) -> Problem:
+    """The problem of a model with no density to project, which is fitted again on the line."""
+    training = Training(sample, names, seed=seed, progress=progress)
+    fit = memo.incremental("line start", WarmStart).fit(model, training)
+    return Problem(lambda places: fit.log_likelihoods(places[:, None]), [], False)
 
 
 def line_sample(analysis: Analysis, axis: Axis) -> Sample:
@@ -82,11 +83,6 @@ def _placed(sample: Sample, axis: Axis, thickness: float | None) -> Sample:
     return sample._replace(values=(sample.values @ axis.direction)[:, None])
 
 
-def _slot(*_: object) -> deque[Any]:
-    """A place for one result, which is empty again whenever the stage's inputs change."""
-    return deque(maxlen=1)
-
-
 def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
     """The width of the strip whose points count as on a slice. None if all points count."""
     scene, values = analysis.scene, analysis.sample(Role.TRAINING).complete().values
@@ -96,17 +92,17 @@ def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
 
 
 def _projected(fit: DensityFit, axis: Axis) -> Problem:
-    shadows = [projected(density, axis) if density else None for density in fit.densities]
-    stretches = [stretch for each in shadows if each for stretch in each.stretches]
-    exact = [each.log_density if each else None for each in shadows]
-    rough = [each.rough or each.log_density if each else None for each in shadows]
+    marginals = [projected(density, axis) if density else None for density in fit.densities]
+    stretches = [stretch for each in marginals if each for stretch in each.stretches]
+    exact = [each.log_density if each else None for each in marginals]
+    rough = [each.rough or each.log_density if each else None for each in marginals]
     stretches = _affordable(stretches, fit)
     return Problem(partial(_log_densities, exact), stretches, True, partial(_log_densities, rough))
 
 
-def _log_densities(shadows: list[LogDensity | None], places: Floats) -> Floats:
-    result = np.full((len(shadows), len(places)), -np.inf)
-    for label, each in enumerate(shadows):
+def _log_densities(marginals: list[LogDensity | None], places: Floats) -> Floats:
+    result = np.full((len(marginals), len(places)), -np.inf)
+    for label, each in enumerate(marginals):
         if each:
             result[label] = each(places)
     return result
@@ -127,6 +123,6 @@ def _sliced(fit: Fit, learnt: Fit, observed: tuple[int, ...], axis: Axis) -> Pro
 
 
 def _affordable(stretches: list[Stretch], fit: Fit) -> list[Stretch]:
-    """Each stretch once. Thousands of needle-thin kernels get none: curves, but no areas."""
+    """The distinct stretches, or none if they are too many to integrate over."""
     distinct = list(dict.fromkeys(stretches))
     return distinct if len(distinct) * len(fit.present) <= MOST_STRETCHES else []

@@ -17,13 +17,17 @@ from engine.models.fast.knn_grid import SIDES, poll_grid
 from engine.models.fast.recount import Recount
 from engine.models.left_out import votes_without_each
 from engine.models.metrics import MetricSetting, metric_for
-from engine.models.model import PosteriorModel, Training
+from engine.models.model import Fit, PosteriorModel, Training
+from engine.models.nearness import Nearness
 from engine.models.neighbour_index import NeighbourIndex
-from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
+from engine.models.standardising import StandardiseSetting, standard_units
+
+MOST_SPOKES = 200  # lines drawn from the probe to its neighbours
 
 
 class KnnModel(PosteriorModel, frozen=True, tag="knn"):
     title: ClassVar[str] = "Nearest neighbours"
+    scored_by_leave_one_out: ClassVar[bool] = True
     draft_step: ClassVar[int] = 8
 
     k: Annotated[
@@ -70,6 +74,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
         return KnnFit(
             present=sample.counts > 0,
             notes=tuple(notes),
+            covariance_floored=bool(metric.notes),
             units=units,
             sample=sample,
             index=NeighbourIndex(sample, metric, k, self.weights == "distance") if k else None,
@@ -88,7 +93,7 @@ class Neighbours(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class KnnFit(StandardisedFit):
+class KnnFit(Fit):
     sample: Sample
     index: NeighbourIndex | None  # None without points
     recount: Recount
@@ -159,6 +164,15 @@ class KnnFit(StandardisedFit):
         return Neighbours(
             voters, values[voters], labels[voters], distances[voters], weights[voters]
         )
+
+    def nearness(self, point: Floats) -> Nearness | None:
+        if not self.index:
+            return None
+        near = self.neighbours(point)
+        spokes = list(zip(near.labels[:MOST_SPOKES].tolist(), near.places, strict=False))
+        ball = point + near.distances[-1] * self.index.metric.unit_ball()
+        votes = np.bincount(near.labels, near.weights, len(self.present))
+        return Nearness(spokes, [(None, ball)], votes.astype(float))
 
     def _from_votes(self, votes: Floats) -> Floats:
         """ln(q / t), where q is a class's share of the votes and t its share of the points."""

@@ -1,13 +1,15 @@
 """A two-class logistic model whose weights are set by hand."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats
+from engine.core import limits
+from engine.core.arrays import Floats, Vector, as_vector
 from engine.core.grid import Bands
 from engine.core.record import Coordinate
 from engine.models.fast.smooth_grid import interpolated
@@ -31,6 +33,20 @@ class LineModel(PosteriorModel, frozen=True, tag="line"):
     @property
     def formula(self) -> str:
         return r"\ln \frac{P(\omega_2 \mid x)}{P(\omega_1 \mid x)} = w_0 + w_1 x_1 + w_2 x_2"
+
+    @property
+    def line(self) -> Vector:
+        return self.weights
+
+    def with_line(self, weights: Vector) -> Self:
+        return replace(self, weights=weights)
+
+    def transformed(self, matrix: Floats, shift: Floats) -> Self:
+        # w·x = v·(matrix x + shift) - v·shift, where v = inv(matrix)' w
+        slopes = np.linalg.solve(matrix.T, self.weights[1:])
+        weights = as_vector([self.weights[0] - slopes @ shift, *slopes])
+        limits.check_magnitude(weights, "the line's weights")
+        return self.with_line(weights)
 
     def fit(self, training: Training) -> "LineFit":
         sample = training.sample.where(training.sample.labels < 2)

@@ -36,6 +36,7 @@ RIDGE = 1e-11  # of the Hessian's diagonal: keeps it invertible where weights ar
 class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
     title: ClassVar[str] = "Logistic regression"
     objective_name: ClassVar[str] = "Penalised loss"
+    is_convex: ClassVar[bool] = True
 
     degree: Annotated[
         int,

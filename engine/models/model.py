@@ -1,15 +1,15 @@
-"""The one interface behind which every model stands."""
+"""The interface of every model. Other code asks these classes, and never which model it has."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from msgspec import Meta
 from numpy.typing import ArrayLike, NDArray
 
-from engine.core.arrays import Floats, Mask, Matrix
+from engine.core.arrays import Floats, Mask, Matrix, Vector
 from engine.core.grid import Bands, pointwise, stacked
 from engine.core.memo import Memo, StageInputs
 from engine.core.points import Sample
@@ -17,6 +17,7 @@ from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
 from engine.densities import Density, Gaussian
 from engine.densities.gaussian_batch import GaussianBatch
+from engine.models.nearness import Nearness
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,9 @@ class Fit:
 
     present: Mask  # (classes,): False for a class that is left out
     parameter_count: int | None = None  # None for a model that keeps its points instead
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # remarks for the user; code never reads their words
+    covariance_floored: bool = False  # whether a singular covariance had to be widened
+    units: Floats | None = None  # (d,): what each feature is divided by, if it is standardised
     objective: tuple[float, ...] = ()  # of an iterative fit: at its start and after each step
     start: Matrix | None = None  # of an iterative fit: the parameters from which it can go on
 
@@ -67,7 +70,11 @@ class Fit:
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         """What was learnt about a class that is present, by name, in the data's own units."""
-        return {}
+        return {} if self.units is None else {"standardised by": self.units}
+
+    def nearness(self, point: Floats) -> Nearness | None:
+        """The neighbours or means that decide a point (2,), if the model goes by distance."""
+        return None
 
     def quadrics(self) -> Floats | None:
         """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
@@ -124,7 +131,7 @@ class DensityFit(Fit):
         return density.on_grid(xs, ys)
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
-        return dict(self._listed)[label].parameters()
+        return dict(self._listed)[label].parameters() | super().parameters(label)
 
     def quadrics(self) -> Floats | None:
         if not self._listed:
@@ -153,10 +160,14 @@ class Model(Record, frozen=True, tag_field="kind"):
     """
 
     title: ClassVar[str]
+    has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False
     skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
+    is_convex: ClassVar[bool] = False  # its fit has one optimum, so any start gives the same answer
+    fits_slowly: ClassVar[bool] = False  # a fit from no start is too slow for a frame
+    scored_by_leave_one_out: ClassVar[bool] = False  # since a training point votes for itself
     draft_step: ClassVar[int] = 4  # pixels between the plane's samples during a drag
 
     @property
@@ -167,6 +178,23 @@ class Model(Record, frozen=True, tag_field="kind"):
     def formula(self) -> str:
         """The discriminant g_i(x), in LaTeX."""
         return r"g_i(x) = \ln p(x \mid \omega_i) + \ln P(\omega_i)"
+
+    @property
+    def uses_priors(self) -> bool:
+        """Whether it decides by the scene's priors, and not by the training proportions."""
+        return True
+
+    @property
+    def line(self) -> Vector | None:
+        """(w0, w1, w2), if the model is a line that the user drags. See `with_line`."""
+        return None
+
+    def with_line(self, weights: Vector) -> Self:
+        raise NotImplementedError
+
+    def transformed(self, matrix: Floats, shift: Floats) -> Self:
+        """The model for a plane in which each x has become matrix x + shift."""
+        return self
 
     def fit(self, training: Training) -> Fit:
         raise NotImplementedError
@@ -182,6 +210,8 @@ class PosteriorModel(Model, frozen=True, kw_only=True):
     Its fit gives ln(q / t) as the log-likelihood, so that other priors p yield q p / t.
     """
 
+    has_density: ClassVar[bool] = False
+
     corrected: Annotated[
         bool,
         Meta(
@@ -190,3 +220,7 @@ class PosteriorModel(Model, frozen=True, kw_only=True):
             extra={"rare": True},
         ),
     ] = True
+
+    @property
+    def uses_priors(self) -> bool:
+        return self.corrected

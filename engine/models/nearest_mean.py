@@ -12,8 +12,9 @@ from engine.models.covariance import feature_variances, floored, free_parameters
 from engine.models.fast.smooth_grid import interpolated
 from engine.models.metrics import Metric, MetricSetting, metric_for
 from engine.models.model import PosteriorModel, Training
+from engine.models.nearness import Nearness
 from engine.models.scoring import ScoringFit, within_reach
-from engine.models.standardising import StandardisedFit, StandardiseSetting, standard_units
+from engine.models.standardising import StandardiseSetting, standard_units
 
 
 class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
@@ -52,6 +53,7 @@ class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
             present=present,
             parameter_count=means[present].size + spreads if present.any() else 0,
             notes=notes,
+            covariance_floored=bool(metric.notes),
             means=means[present],
             units=units,
             metric=metric,
@@ -60,7 +62,7 @@ class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class NearestMeanFit(StandardisedFit, ScoringFit):
+class NearestMeanFit(ScoringFit):
     means: Floats  # (present classes, d)
     metric: Metric
     spread: float  # s: the root mean square distance of points from their own mean, per feature
@@ -69,9 +71,10 @@ class NearestMeanFit(StandardisedFit, ScoringFit):
         """From points (n, d) to each mean, as (classes, n); inf for an absent class."""
         return self.for_every_class(self.spread * self._spreads_away(points), np.inf)
 
-    def unit_ball(self) -> Floats:
-        """Times a distance and plus a mean, it is the curve at that distance from the mean."""
-        return self.metric.unit_ball()
+    def nearness(self, point: Floats) -> Nearness:
+        distances, ball = self.distances(point[None])[self.present, 0], self.metric.unit_ball()
+        balls = list(self.means[:, None] + distances[:, None, None] * ball)
+        return Nearness.to_means(point, self.present, self.means, distances, balls)
 
     def scores(self, points: Floats) -> Floats:
         return -(self._spreads_away(points) ** 2) / 2

@@ -42,6 +42,7 @@ GRID_ERROR = 5e-4  # in the log-likelihoods
 class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
     title: ClassVar[str] = "Neural network"
     objective_name: ClassVar[str] = "Penalised loss"
+    fits_slowly: ClassVar[bool] = True
 
     hidden: Annotated[
         int,

@@ -1,15 +1,13 @@
 """Measuring each feature in its own standard deviations, so that no unit drowns the others."""
 
-from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
-from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats, Mask
+from engine.core.arrays import Floats
 from engine.models.covariance import feature_variances
-from engine.models.model import DensityFit, Fit, Training
+from engine.models.model import DensityFit, Training
 
 StandardiseSetting = Annotated[
     bool | None,
@@ -27,20 +25,7 @@ FENCE = 1.5  # times the range of the middle 80%, beyond it: 5 deviations from a
 NO_SPREAD = 1e-100  # dividing by less could overflow
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class StandardisedFit(Fit):
-    """The fit of a model that has the setting."""
-
-    units: Floats | None = None  # (d,): what each feature is divided by; None if it is not
-
-    def parameters(self, label: int) -> dict[str, ArrayLike]:
-        named = super().parameters(label)
-        return named if self.units is None else named | {"standardised by": self.units}
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class StandardisedDensityFit(StandardisedFit, DensityFit):
-    present: Mask = field(init=False)
+StandardisedDensityFit = DensityFit
 
 
 def standard_units(

@@ -15,7 +15,6 @@ from engine.core.memo import Memo
 from engine.core.points import Role
 from engine.core.progress import Progress
 from engine.models import MODELS, AnyModel
-from engine.models.line import LineModel
 from engine.plane.handles import line_through
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_plane
@@ -38,34 +37,38 @@ class Tile(NamedTuple):
 
 
 def entrant(scene: Scene, kind: str) -> AnyModel:
-    """The scene's own model keeps its settings, and the others have their defaults."""
+    """The model of a tile: the scene's own if it is of this kind, else one with the defaults."""
     if kind == scene.model.kind:
         return scene.model
-    if MODELS[kind] is not LineModel:
-        return MODELS[kind]()
+    model = MODELS[kind]()
+    if not model.line:
+        return model
     bounds = np.array(fitted_bounds(scene))
-    return line_through(scene, bounds.mean(axis=1), float(np.ptp(bounds[0]))).model
+    return line_through(set_model(scene, model), bounds.mean(axis=1), np.ptp(bounds[0])).model
 
 
 def contest(scene: Scene) -> Scene:
-    """All of a scene that the tiles of other models depend on."""
+    """The scene without its model, or anything else that other models' tiles do not depend on."""
     view = View(colouring=scene.view.colouring, pale_doubt=scene.view.pale_doubt)
-    return replace(scene, model=LineModel(), start=None, pause_at=None, view=view)
+    any_model = next(iter(MODELS.values()))()
+    return replace(scene, model=any_model, start=None, pause_at=None, view=view)
 
 
 def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[Tile]:
-    """One at a time, with a chance to cancel before each. A finished tile is remembered."""
+    """A tile for each model, with a chance to cancel before each. Finished tiles are cached."""
     scene, shared = analysis.scene, contest(analysis.scene)
     bounds = fitted_bounds(scene)
     viewport = Viewport.showing(bounds, *size, scene.view.equal_axes)
     for index, kind in enumerate(MODELS):
         analysis.progress(index / len(MODELS))
-        entered = set_model(shared, entrant(scene, kind))
+        tile_scene = set_model(shared, entrant(scene, kind))
         if kind == scene.model.kind:
-            entered = replace(entered, start=scene.start, pause_at=scene.pause_at)
+            tile_scene = replace(tile_scene, start=scene.start, pause_at=scene.pause_at)
         # Each model has a memo of its own, so that a new prior or loss refits none of them.
         memo = analysis.memo.child(("gallery memo", kind))
-        yield memo("tile", _tile, entered, viewport, paper, memo=memo, progress=analysis.progress)
+        yield memo(
+            "tile", _tile, tile_scene, viewport, paper, memo=memo, progress=analysis.progress
+        )
 
 
 def _tile(scene: Scene, viewport: Viewport, paper: Paper, memo: Memo, progress: Progress) -> Tile:
@@ -100,11 +103,11 @@ def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:
                 return
 
 
-def winners(entered: Iterable[Tile]) -> list[str]:
+def winners(compared: Iterable[Tile]) -> list[str]:
     """The kinds of the learnt models with the least held-out risk. Training scores rank none."""
     risks = {
         tile.model.kind: figures.plain_risk if figures.risk is None else figures.risk
-        for tile in entered
+        for tile in compared
         for source, figures in tile.scores[:1]
         if source != "training" and not tile.model.reads_truth
     }

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from engine.core.arrays import Floats, as_vector
 from engine.densities import Mixture, Truth
-from engine.models.line import LineModel
 from engine.plane.viewport import Viewport
 from engine.scene.edits import set_model
 from engine.scene.scene import Scene
@@ -28,7 +27,7 @@ class Handle(NamedTuple):
 
 
 def truth_handles(scene: Scene, current: int) -> list[Handle]:
-    """All those of the current class, and the centre of each other one."""
+    """Every handle of the current class's truth, and the centre of each other truth."""
     others = (label for label in range(len(scene.classes)) if label != current)
     return [*_handles_of(scene, current), *(h for k in others for h in _handles_of(scene, k)[:1])]
 
@@ -64,7 +63,7 @@ def _moved(truth: Truth, to: Floats) -> Truth:
 
 
 def _pulled(truth: Truth, axis: int, to: Floats) -> Truth:
-    """One axis ends at the new place. The other turns with it, and keeps its length."""
+    """The truth with one axis ending at `to`. The other turns with it, and keeps its length."""
     origin, axes = truth.frame()
     old, new, other = (complex(*v) for v in (axes[:, axis], to - origin, axes[:, 1 - axis]))
     if abs(new) < 1e-3 * abs(old):
@@ -82,10 +81,10 @@ def _component_moved(truth: Mixture, index: int, to: Floats) -> Truth:
 
 
 def line_handles(scene: Scene, viewport: Viewport) -> list[Handle]:
-    """One slides the line. The other turns it, and sharpens it by coming closer."""
-    if not isinstance(scene.model, LineModel):
+    """The two handles of a hand-set line: one slides it, the other turns and steepens it."""
+    if not scene.model.line:
         return []
-    bias, *weights = scene.model.weights
+    bias, *weights = scene.model.line
     middle = viewport.to_plane((viewport.width / 2, viewport.height / 2))
     slope = weights * viewport.pixel  # log-odds for each pixel
     if not slope @ slope > 1e-200:
@@ -107,10 +106,9 @@ def line_handles(scene: Scene, viewport: Viewport) -> list[Handle]:
 
 
 def line_through(scene: Scene, place: Floats, width: float) -> Scene:
-    """An upright line to start from, in a view of this width."""
+    """The scene with its hand-set line upright through a place, in a view of this width."""
     return _with_line(scene, place, np.array([10 * TIP_LOG_ODDS / width, 0]))
 
 
 def _with_line(scene: Scene, through: Floats, weights: Floats) -> Scene:
-    model = scene.model if isinstance(scene.model, LineModel) else LineModel()
-    return set_model(scene, replace(model, weights=as_vector([-weights @ through, *weights])))
+    return set_model(scene, scene.model.with_line(as_vector([-weights @ through, *weights])))

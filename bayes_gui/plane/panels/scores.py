@@ -14,7 +14,6 @@ from engine.analysis.imputation import mean_imputed
 from engine.analysis.scoreboard import WEIGHTED, Figures, columns, figures_of, figures_on
 from engine.analysis.sources import TITLES, Source, repriced, scores_on
 from engine.core.points import Role
-from engine.models.knn import KnnModel
 from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
 
@@ -79,10 +78,11 @@ def _rows(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[Row]:
 
 
 def _headline(analysis: Analysis, precise: bool) -> tuple[Source, ...]:
-    """A point is its own nearest neighbour, so kNN leads with each point left out."""
-    is_knn = isinstance(analysis.scene.model, KnnModel) and analysis.scene.layout not in PROJECTIONS
+    """The sources to show. Leave-one-out leads where a training point would vote for itself."""
+    scene = analysis.scene
+    leaves_one_out = scene.model.scored_by_leave_one_out and scene.layout not in PROJECTIONS
     is_quick = precise or len(analysis.sample(Role.TRAINING).labels) <= MOST_LEFT_OUT_LIVE
-    return ("cross_validated", *HEADLINE) if is_knn and is_quick else HEADLINE
+    return ("cross_validated", *HEADLINE) if leaves_one_out and is_quick else HEADLINE
 
 
 def _rivals(analysis: Analysis, pinned: Scene | None, source: Source, precise: bool) -> list[Row]:

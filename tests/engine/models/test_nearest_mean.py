@@ -69,13 +69,13 @@ def test_mahalanobis_distance_is_short_along_the_correlation():
     ("metric", "area"), [("euclidean", np.pi), ("manhattan", 2), ("chebyshev", 4)]
 )
 def test_unit_balls_are_a_circle_a_diamond_and_a_square(metric, area):
-    x, y = analysed(NearestMeanModel(metric), *clouds(3)).fit.unit_ball().T
+    x, y = analysed(NearestMeanModel(metric), *clouds(3)).fit.metric.unit_ball().T
     assert (x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 == pytest.approx(area, rel=1e-3)
 
 
 def test_the_mahalanobis_ball_is_at_distance_one():
     fit = analysed(NearestMeanModel("mahalanobis"), *clouds(3)).fit
-    np.testing.assert_allclose(fit.distances(fit.means[1] + fit.unit_ball())[1], 1)
+    np.testing.assert_allclose(fit.distances(fit.means[1] + fit.metric.unit_ball())[1], 1)
 
 
 def test_without_the_correction_priors_are_the_counted_ones():
