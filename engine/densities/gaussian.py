@@ -126,11 +126,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return self.place(radius * UNIT_CIRCLE)
 
     def outlines(self) -> list[Outline]:
-        return list(self._outlines)
-
-    @cached_property
-    def _outlines(self) -> tuple[Outline, Outline]:
-        return Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)
+        return [Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)]
 
 
 def _box_muller(square: Floats) -> tuple[Floats, Floats]:

@@ -44,7 +44,9 @@ class Em(EmSteps):
             if allowance <= 0:
                 break
             if allowance < 1:
-                proposal = self._interpolated(last, proposal, allowance)
+                ends = ((each.weights, each.means, each.covariances) for each in (last, proposal))
+                pairs = zip(*ends, strict=True)
+                proposal = self.constrained(*(a + allowance * (b - a) for a, b in pairs))
                 expected = self.expect(proposal)
             last = proposal
             objective.append(float(expected.objective))
@@ -53,10 +55,6 @@ class Em(EmSteps):
         else:
             resume = last
         return EmResult(last, resume, objective)
-
-    def _interpolated(self, first: Components, last: Components, part: float) -> Components:
-        ends = ((each.weights, each.means, each.covariances) for each in (first, last))
-        return self.constrained(*(a + part * (b - a) for a, b in zip(*ends, strict=True)))
 
     def cold_start(self, count: int, metric: Floats, random: np.random.Generator) -> Components:
         """The best of a few k-means++ starts, with distances measured between points @ metric."""

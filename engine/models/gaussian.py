@@ -6,14 +6,15 @@ sooner from `densities.Gaussian`, which factors each covariance once.
 
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, as_vector
 from engine.core.record import Coordinate
 from engine.core.wording import counted
 from engine.densities import Gaussian
@@ -27,7 +28,7 @@ from engine.models.covariance import (
     shaped,
 )
 from engine.models.model import DensityFit, Model, Training
-from engine.models.standardising import StandardisedDensityFit, StandardiseSetting, standard_units
+from engine.models.standardising import StandardiseSetting, standard_units
 
 
 def log_density(x: Floats, mu: Floats, sigma: Floats) -> Floats:
@@ -107,6 +108,12 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             return self.covariance == "spherical" or self.shrinkage > 0
         return setting != "prior_mean" or self.prior_strength > 0
 
+    def transformed(self, matrix: Floats, shift: Floats) -> Self:
+        if not self.prior_strength:
+            return self
+        mean = (matrix @ self.prior_mean + shift).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
+        return replace(self, prior_mean=as_vector(mean))
+
     def fit(self, training: Training) -> DensityFit:
         sample = training.sample
         densities: list[Gaussian | None] = [None] * sample.classes
@@ -154,6 +161,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             densities=tuple(densities),
             parameter_count=means.size + covariance_count,
             notes=tuple(notes),
+            covariance_floored=bool(notes),
             units=units,
             mean_covariances=mean_covariances,
         )
@@ -170,7 +178,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GaussianFit(StandardisedDensityFit):
+class GaussianFit(DensityFit):
     mean_covariances: dict[int, Floats]  # under a prior: each mean's posterior covariance
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:

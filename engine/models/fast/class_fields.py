@@ -14,13 +14,13 @@ from engine.core.memo import Memo
 from engine.core.progress import Progress, in_batches, part_of
 from engine.densities import Density
 from engine.models.fast.recent import Recent, resized
-from engine.models.standardising import StandardisedDensityFit
+from engine.models.model import DensityFit
 
 MOST_KEPT = 2_000_000  # values over all classes: room for a draft, not for every pixel
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FieldKeepingFit(StandardisedDensityFit):
+class FieldKeepingFit(DensityFit):
     """A fit that does not evaluate an unchanged density again."""
 
     memo: Memo
