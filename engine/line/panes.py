@@ -74,9 +74,8 @@ def pane_of(section: Section, curve: Curve) -> Pane:
         return _labels_pane(section)
     scene, settings, places = section.scene, section.settings, section.tabulation.places
     shown = section.tabulation.shown
-    is_drawn = (
-        section.analysis.bayes_rule.options if curve == "risk" else section.analysis.fit.present
-    )
+    analysis = section.analysis
+    is_drawn = analysis.bayes_rule.options if curve == "risk" else analysis.fit.present
     rows = np.arange(len(scene.actions if curve == "risk" else scene.classes))[is_drawn]
     values, xs = curve_values(section, curve, shown)[rows], across(section, places[shown])
     colours = (*scene.action_colours, "muted")

@@ -14,7 +14,7 @@ MODE_STEPS = 5, 20  # of the search for the mode, likewise
 DENSITY_PLACES = 200
 
 
-class Estimate(NamedTuple):
+class PointEstimate(NamedTuple):
     value: float
     density: float  # of the predicted coordinate there
 
@@ -22,9 +22,9 @@ class Estimate(NamedTuple):
 class Prediction(NamedTuple):
     predicted: int  # the index of the predicted axis
     given: float  # the probe's other coordinate
-    mode: Estimate
-    mean: Estimate
-    median: Estimate
+    mode: PointEstimate
+    mean: PointEstimate
+    median: PointEstimate
     variance: float
     slope: float | None  # of the straight line that a single Gaussian gives
     weights: Floats  # of the components, once the probe's coordinate is seen
@@ -43,7 +43,9 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
     given = regression.given(np.array([seen]))
     places = places_for(given, bounds[predicted], DENSITY_PLACES)
     values = given.mode(3 * MODE_STEPS[fine])[0], given.mean[0], given.median()
-    mode, mean, median = (Estimate(float(y), given.density(np.array([[y]])).item()) for y in values)
+    mode, mean, median = (
+        PointEstimate(float(y), given.density(np.array([[y]])).item()) for y in values
+    )
     return Prediction(
         predicted,
         seen,

@@ -134,9 +134,8 @@ def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
     if scene.layout == "line":
         raise InputError("this table has one feature, so there is nothing to predict it from")
     densities = analysis.learnt.densities if isinstance(analysis.learnt, DensityFit) else ()
-    stands_in = not densities or not all(
-        isinstance(d, Gaussian | Mixture | None) for d in densities
-    )
+    is_gaussian = [isinstance(each, Gaussian | Mixture | None) for each in densities]
+    stands_in = not (densities and all(is_gaussian))
     if stands_in and scene.model.reads_truth and not len(analysis.sample(Role.TRAINING).labels):
         raise InputError("regression needs Gaussians or mixtures, or points to fit them to")
     if stands_in:

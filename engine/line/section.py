@@ -213,7 +213,7 @@ def without_threshold(scene: Scene) -> Scene:
     return with_line(scene, threshold=None)
 
 
-class Ratios(NamedTuple):
+class LikelihoodRatios(NamedTuple):
     """The log-likelihood ratio along the line, by which a place becomes a threshold."""
 
     tabulation: Tabulation

@@ -10,7 +10,7 @@ from engine.core.arrays import Floats
 from engine.line.axis import Axis
 from engine.line.panes import Pane, Range, across, pane_of, rug, shown_curves
 from engine.line.problem import Problem, slice_thickness
-from engine.line.section import Ratios, Section, section_of
+from engine.line.section import LikelihoodRatios, Section, section_of
 from engine.line.words import caption, details, score
 from engine.scene.scene import Bounds, Scene, View
 
@@ -39,7 +39,7 @@ class Drawn(NamedTuple):
     axis: Axis
     is_on_plane: bool  # a projection on one of the plane's axes needs no line drawn there
     thickness: float | None  # of the strip whose points a slice shows
-    ratios: Ratios | None  # if there are two classes, and so a threshold to drag
+    ratios: LikelihoodRatios | None  # if there are two classes, and so a threshold to drag
     boundary: float | None  # the last place in view at which the decision changes
     has_threshold: bool
     window: Range | None  # its centre and width
@@ -74,9 +74,8 @@ def _drawn(
         step = min(RUG_HEIGHT * len(panes), 0.4 / max(len(present), 1))
         ticks = rug(section, {k: (i * step, (i + 1) * step) for i, k in enumerate(present)})
         panes[-1] = panes[-1]._replace(strokes=(*ticks, *panes[-1].strokes))
-    labelled = section.window if "labels" in settings.curves else None
-    window = labelled[1:] if labelled else None
-    ends = across(section, window[0] + window[1] * np.array([-0.5, 0.5])) if window else None
+    window = section.window if "labels" in settings.curves else None
+    ends = across(section, window.centre + window.width * np.array([-0.5, 0.5])) if window else None
     has_probe = settings.probe or settings.kind == "slice"
     colours = (*analysis.scene.action_colours, "faint")
     owners = section.regions.actions.tolist() if analysis.fit.present.sum() > 1 else []
@@ -99,8 +98,8 @@ def _drawn(
         section.axis,
         _is_on_plane(section) and analysis.scene.layout != "line",
         slice_thickness(analysis, section.axis) if has_points else None,
-        None if negative is None else Ratios(section.tabulation, analysis.positive, negative),
+        None if negative is None else LikelihoodRatios(section.tabulation, analysis.positive, negative),
         in_view[-1] if in_view else None,
         section.has_threshold,
-        window,
+        window[1:] if window else None,
     )

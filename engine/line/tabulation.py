@@ -94,8 +94,8 @@ class Tabulation:
 
     def regions(self, rule: Rule) -> Regions:
         """The rule's decision regions. A cell in which the action changes is subdivided."""
-        actions = rule.decide(self.log_likelihoods).actions
-        places, changes = self.places, np.flatnonzero(actions[1:] != actions[:-1])
+        places, actions = self.places, rule.decide(self.log_likelihoods).actions
+        changes = np.flatnonzero(actions[1:] != actions[:-1])
         for _ in range(4 if self.fine else 1):
             if not 0 < len(changes) <= MOST_CUT_CELLS[self.fine]:
                 break

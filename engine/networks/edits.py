@@ -99,15 +99,13 @@ def remove_state(network: Network, name: str, state: str) -> Network:
     node = network.node(name)
     if len(node.states) <= 2:
         raise InputError("a node needs two states")
-    kept = np.delete(np.arange(len(node.states)), node.state_index(state))
+    kept, reject = np.delete(np.arange(len(node.states)), node.state_index(state)), node.reject
     shrunk = replace(
         node,
         states=tuple(node.states[k] for k in kept),
         table=_rows(node.probabilities[:, kept]),
         loss=node.loss and as_matrix(np.array(node.loss)[np.ix_(kept, kept)]),
-        reject=as_vector(np.take(node.reject, kept))
-        if isinstance(node.reject, tuple)
-        else node.reject,
+        reject=as_vector(np.take(reject, kept)) if isinstance(reject, tuple) else reject,
     )
     if network.evidence.get(name) == state:
         network = observe(network, name, None)

@@ -133,7 +133,7 @@ def _column(name: str, cells: NDArray[Any]) -> Column:
     builder = ColumnBuilder(".")
     if cells.dtype.kind in "biuf":
         with np.errstate(all="ignore"):
-            builder.add_numbers(cells.astype(float))
+            builder.blocks.append(cells.astype(float))
     else:
         builder.add_cells(_texts(cells))
     return builder.build(name)

@@ -24,7 +24,7 @@ class ColumnBuilder(dict[str, int]):
         self._decimal_mark = decimal_mark
         self._numbers: list[float] = []  # by spelling
         self._codes: list[int] = []
-        self._blocks: list[Floats | Integers] = []
+        self.blocks: list[Floats | Integers] = []  # of numbers, or of indices of spellings
 
     def __missing__(self, spelling: str) -> int:
         cell = tidy(spelling)
@@ -42,7 +42,7 @@ class ColumnBuilder(dict[str, int]):
         return len(self.words) > max(MOST_WORDS, 0.9 * len(self))
 
     def add_unread(self, count: int) -> None:
-        self.add_spellings(np.full(count, self["…"], np.int32))
+        self.blocks.append(np.full(count, self["…"], np.int32))
 
     def add_cells(self, cells: Sequence[str]) -> None:
         if self.is_free_text:
@@ -50,22 +50,16 @@ class ColumnBuilder(dict[str, int]):
             return
         if not self.words and self._decimal_mark == "." and not _NOT_PLAIN.search("".join(cells)):
             with suppress(ValueError):  # far quicker, where every cell is a plain number
-                self.add_numbers(np.array(cells, float))
+                self.blocks.append(np.array(cells, float))
                 return
-        self.add_spellings(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
-
-    def add_spellings(self, indices: Integers) -> None:
-        self._blocks.append(indices)
-
-    def add_numbers(self, numbers: Floats) -> None:
-        self._blocks.append(numbers)
+        self.blocks.append(np.fromiter(map(self.__getitem__, cells), np.int32, len(cells)))
 
     def build(self, name: str) -> Column:
         number_of, code_of = np.array(self._numbers), np.array(self._codes, np.int32)
-        numbers = np.empty(sum(map(len, self._blocks)))
+        numbers = np.empty(sum(map(len, self.blocks)))
         codes = np.full(len(numbers), NO_WORD, np.int32)
         start = 0
-        for block in self._blocks:
+        for block in self.blocks:
             rows = slice(start, start := start + len(block))
             if block.dtype.kind == "f":
                 numbers[rows] = block

@@ -7,7 +7,7 @@ from itertools import islice
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.tables.cells import is_number, tidy
-from engine.tables.records import WHITESPACE, Record, split_records
+from engine.tables.records import WHITESPACE, CsvRecord, split_records
 
 DELIMITERS = ("\t", ";", "|", ",", WHITESPACE)  # the less likely inside a cell, the earlier
 SAMPLE_ROWS = 200
@@ -16,7 +16,7 @@ SAMPLE_CELLS = 20_000
 _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 
 
-def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[Record]]:
+def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[CsvRecord]]:
     """The delimiter, and the first records as it splits them, with tidy cells."""
     samples = {delimiter: _sample(lines, delimiter) for delimiter in chosen or DELIMITERS}
     best = max(samples, key=lambda delimiter: _score(samples[delimiter], delimiter))
@@ -25,7 +25,7 @@ def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[Reco
     return best, samples[best]
 
 
-def usual_rows(sample: list[Record]) -> list[list[str]]:
+def usual_rows(sample: list[CsvRecord]) -> list[list[str]]:
     """The rows with numbers that have the commonest length."""
     rows = [record.cells for record in sample if any(map(is_number, record.cells))]
     lengths = Counter(map(len, rows))
@@ -33,8 +33,8 @@ def usual_rows(sample: list[Record]) -> list[list[str]]:
     return [row for row in rows if len(row) == usual]
 
 
-def _sample(lines: list[str], delimiter: str) -> list[Record]:
-    sample: list[Record] = []
+def _sample(lines: list[str], delimiter: str) -> list[CsvRecord]:
+    sample: list[CsvRecord] = []
     cell_count = 0
     for record in islice(split_records(lines, 0, delimiter, strict=False), SAMPLE_ROWS):
         if delimiter != WHITESPACE or any(map(is_number, record.cells[:2])):  # not a long text
@@ -46,7 +46,7 @@ def _sample(lines: list[str], delimiter: str) -> list[Record]:
     return sample
 
 
-def _score(sample: list[Record], delimiter: str) -> float:
+def _score(sample: list[CsvRecord], delimiter: str) -> float:
     """How nearly the rows have one length and two numbers each.
 
     More numbers earn no more, or spaces would win by cutting up labels such as "group 1".

@@ -32,7 +32,6 @@ def _footer_word(cells: list[str], width: int, delimiter: str, is_apart: bool) -
         return words[0]
     if width < 2 or not is_word(cells[0]):
         return None
-    is_prose = (
-        delimiter == WHITESPACE and len(cells) != width and not any(map(is_number, cells[:2]))
-    )
+    is_misshapen = delimiter == WHITESPACE and len(cells) != width
+    is_prose = is_misshapen and not any(map(is_number, cells[:2]))
     return cells[0] if len(filled) == 1 or is_prose or (is_apart and len(filled) < width) else None

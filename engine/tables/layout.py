@@ -8,7 +8,7 @@ from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.column_guessing import LABEL_NAMES, ROW_NAMES
 from engine.tables.delimiter_guessing import find_delimiter, usual_rows
 from engine.tables.footer import find_footer
-from engine.tables.records import WHITESPACE, Record, split_records
+from engine.tables.records import WHITESPACE, CsvRecord, split_records
 from engine.tables.table import Form
 
 _UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
@@ -130,7 +130,7 @@ class _RowPattern:
         return len(names) == len(self.rows)
 
 
-def _header_score(record: Record) -> tuple[int, int]:
+def _header_score(record: CsvRecord) -> tuple[int, int]:
     """The count of distinct names that are not units, then the line, so that later wins."""
     names = set(record.cells) - {""}
     units = sum(bool(_UNIT.fullmatch(name)) for name in names)
@@ -160,7 +160,7 @@ def _stands_out(cells: list[str], rows: list[list[str]]) -> bool:
     return any(is_word(c) and c not in below and 3 * len(below) < len(rows) for c, below in columns)
 
 
-def _titles(above: list[Record], pattern: _RowPattern) -> list[Record]:
+def _titles(above: list[CsvRecord], pattern: _RowPattern) -> list[CsvRecord]:
     """The records above the first row of numbers, up to any row whose numbers are all missing."""
     for count, record in enumerate(above):
         gaps = len(record.cells) == len(pattern.rows[0]) and not pattern.has_words(record.cells)
@@ -179,7 +179,7 @@ def _header_in_other_form(top: list[str], delimiter: str, pattern: _RowPattern) 
     return next(filter(None, headers), [])
 
 
-def _refuse_broken_row(title: Record, first_row: Record, delimiter: str) -> None:
+def _refuse_broken_row(title: CsvRecord, first_row: CsvRecord, delimiter: str) -> None:
     """Raise if what looks like a title is a header or a row of the wrong length."""
     cells = [cell for cell in title.cells if cell]
     like_header = delimiter != WHITESPACE and title.last_line + 1 == first_row.line
@@ -191,7 +191,7 @@ def _refuse_broken_row(title: Record, first_row: Record, delimiter: str) -> None
         )
 
 
-def _holds_data(records: list[Record], pattern: _RowPattern) -> bool:
+def _holds_data(records: list[CsvRecord], pattern: _RowPattern) -> bool:
     return any(pattern.shares_word(cells) or any(map(is_number, cells)) for *_, cells in records)
 
 
@@ -199,6 +199,6 @@ def _filled_length(cells: list[str]) -> int:
     return max((count for count, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _span(records: list[Record]) -> str:
+def _span(records: list[CsvRecord]) -> str:
     first, last = records[0].line, records[-1].last_line
     return f"line {first}" if first == last else f"lines {first}-{last}"

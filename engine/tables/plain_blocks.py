@@ -19,11 +19,8 @@ def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuild
         block = [line.removesuffix(layout.delimiter) for line in block]
     text = "\n".join(block)
     # A search for one character is far quicker than for two.
-    if (
-        any(sign[0] in text and sign in text for sign in COMMENT_SIGNS)
-        or not text.strip()
-        or block[-1].count('"') % 2
-    ):
+    has_comment = any(sign[0] in text and sign in text for sign in COMMENT_SIGNS)
+    if has_comment or not text.strip() or block[-1].count('"') % 2:
         return False
     swapped = layout.decimal_mark == ","  # NumPy knows only the decimal point
     delimiter = _swap_marks(layout.delimiter) if swapped else layout.delimiter
@@ -51,12 +48,11 @@ def add_plain_block(block: list[str], layout: Layout, builders: list[ColumnBuild
         return False
     if len(rows) != len(block):  # empty lines or quoted line breaks would shift the line numbers
         return False
-    for index, (builder, (_, kind)) in enumerate(zip(builders, fields, strict=True)):
-        if kind == "U1":
+    for index, builder in enumerate(builders):
+        if fields[index][1] == "U1":
             builder.add_unread(len(rows))
         else:
-            add = builder.add_numbers if kind is float else builder.add_spellings
-            add(rows[f"f{index}"])
+            builder.blocks.append(rows[f"f{index}"])
     return True
 
 

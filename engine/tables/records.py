@@ -17,7 +17,7 @@ _COMMENT_LINE = re.compile(
 _TRAILING_COMMENT = re.compile(r'(?<=[^\s,;]) +# [^\d"][^"]*$')
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     line: int  # its first line, from 1
     last_line: int  # later than the first if a quoted cell holds a line break
     cells: list[str]
@@ -29,7 +29,7 @@ def is_comment(line: str) -> bool:
 
 def split_records(
     lines: list[str], start: int, delimiter: str, *, strict: bool = True
-) -> Iterator[Record]:
+) -> Iterator[CsvRecord]:
     """The records from `lines[start]` on. If strict, a misplaced quote is an error."""
     first = last = 0
     padding_after_quote = re.compile(f'" +(?={re.escape(delimiter)})')
@@ -53,7 +53,7 @@ def split_records(
     try:
         for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=strict):
             if "".join(cells).strip():
-                yield Record(first, last, cells)
+                yield CsvRecord(first, last, cells)
             first = 0
     except csv.Error as error:
         if strict:

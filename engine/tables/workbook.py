@@ -27,11 +27,9 @@ def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         except calamine.CalamineError as error:
-            if "limit" in str(error):
-                raise InputError(
-                    f"its range is past the limit of {limits.CELLS:,} cells"
-                ) from error
-            raise InputError("the sheet is damaged") from error
+            too_large = f"its range is past the limit of {limits.CELLS:,} cells"
+            is_too_large = "limit" in str(error)  # calamine has no class for this error
+            raise InputError(too_large if is_too_large else "the sheet is damaged") from error
         return _read(sheet, sheet.merged_cell_ranges if has_merges else None, form, progress)
 
     try:

@@ -13,7 +13,7 @@ from engine.core.memo import Memo
 from engine.line.axis import Axis, chosen_axis, heading, with_line
 from engine.line.panes import curve_values
 from engine.line.projection import projected
-from engine.line.section import Ratios, section_of, without_threshold
+from engine.line.section import LikelihoodRatios, section_of, without_threshold
 from engine.models import MODELS
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler
@@ -207,13 +207,13 @@ def test_a_slow_refit_waits_for_a_pause_and_is_then_kept():
 
 def test_a_cut_on_a_slice_is_the_planes_and_one_on_a_projection_is_not():
     sliced, whole = section(fish(), kind="slice"), section(fish())
-    moved = Ratios(sliced.tabulation, 1, 0).cut_at(sliced.scene, 1.7)
+    moved = LikelihoodRatios(sliced.tabulation, 1, 0).cut_at(sliced.scene, 1.7)
     assert moved.rule.log_ratio == pytest.approx(2 * 1.7 - 2)
     assert Analysis(moved).decide([(1.69, 3), (1.71, -3)]).tolist() == [0, 1]
     assert section(moved).regions.edges == pytest.approx([1.7])
     assert section(moved, kind="projection").regions.edges == pytest.approx([1])
     assert without_threshold(moved) == sliced.scene
-    own = Ratios(whole.tabulation, 1, 0).cut_at(whole.scene, 1.7)
+    own = LikelihoodRatios(whole.tabulation, 1, 0).cut_at(whole.scene, 1.7)
     assert (own.rule, own.view.line.threshold) == (whole.scene.rule, 1.7)
     assert with_line(own, along="y").view.line.threshold is None
 
