@@ -14,15 +14,8 @@ from msgspec.structs import replace
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import BayesFloor
-from engine.analysis.scoreboard import (
-    Figures,
-    columns,
-    counted_figures,
-    evaluation_on,
-    figures_on,
-    floor_rows,
-)
-from engine.analysis.sources import SLOW, TITLES, Source, floor_of, roc_on
+from engine.analysis.scoreboard import Figures, columns, counted_figures, figures_on, floor_rows
+from engine.analysis.sources import SLOW, TITLES, Source, evaluation_on, floor_of, roc_on
 from engine.card import model_card
 from engine.core.errors import InputError
 from engine.core.points import Role
