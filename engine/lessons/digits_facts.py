@@ -1,15 +1,12 @@
 """The numbers of the digits."""
 
-from engine.digits.analysis import DigitsAnalysis, Trial, commonest_mistake
+from engine.digits.analysis import DigitsAnalysis, commonest_mistake
 from engine.lessons.fact import Fact, known
 
 
-def _trial(digits: DigitsAnalysis, *family: int) -> Trial:
-    return digits.trial(*([*digits.contenders.values()][index] for index in family))
-
-
 def _accuracy(digits: DigitsAnalysis, *family: int) -> float:
-    return known(_trial(digits, *family).evaluation.plain).right
+    trial = digits.trial(*([*digits.contenders.values()][index] for index in family))
+    return known(trial.evaluation.plain).right
 
 
 def _mistake(digits: DigitsAnalysis) -> tuple[int, int]:

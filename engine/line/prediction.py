@@ -43,9 +43,8 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
     given = regression.given(np.array([seen]))
     places = places_for(given, bounds[predicted], DENSITY_PLACES)
     values = given.mode(3 * MODE_STEPS[fine])[0], given.mean[0], given.median()
-    mode, mean, median = (
-        PointEstimate(float(y), given.density(np.array([[y]])).item()) for y in values
-    )
+    densities = given.density(np.array(values)[:, None])[:, 0].tolist()
+    mode, mean, median = map(PointEstimate, map(float, values), densities)
     return Prediction(
         predicted,
         seen,

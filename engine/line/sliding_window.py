@@ -21,14 +21,8 @@ class BinaryLabels:
         self.places = sample.values[order, 0]
         self.ones = (sample.labels[order] == positive).astype(int)
         self._ones_before = np.append(0, self.ones.cumsum())
-
-    @property
-    def middle(self) -> float:
-        return float(self.places.mean())
-
-    @property
-    def default_width(self) -> float:
-        return float(f"{WIDTH * self.places.std():.2g}") or 1.0
+        self.middle = float(self.places.mean())
+        self.default_width = float(f"{WIDTH * self.places.std():.2g}") or 1.0
 
     def within(self, centres: Floats, width: float) -> tuple[Integers, Integers]:
         """The number of 1s and the number of points in each window, its ends included."""

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from itertools import compress
 
 import numpy as np
 
@@ -70,12 +71,10 @@ def score(section: Section) -> str:
 def details(section: Section) -> tuple[str, ...]:
     """A line of text for each of the moments, the probe and the window that is asked for."""
     settings = section.settings
-    wanted = (
-        (settings.moments, _moments),
-        (settings.probe, _bayes_rule_at_probe),
-        ("labels" in settings.curves, _window),
+    wanted = settings.moments, settings.probe, "labels" in settings.curves
+    return tuple(
+        text(section) for text in compress((_moments, _bayes_rule_at_probe, _window), wanted)
     )
-    return tuple(words(section) for is_wanted, words in wanted if is_wanted)
 
 
 def _moments(section: Section) -> str:

@@ -65,17 +65,13 @@ class Beliefs:
         self._possible_logs()
         log_joint, states = self._elimination.most_probable()
         pairs = zip(self.network.nodes, states, strict=True)
-        return Assignment(
-            {node.name: node.states[state] for node, state in pairs},
-            min(log_joint - self.log_evidence, 0.0),
-        )
+        names = {node.name: node.states[state] for node, state in pairs}
+        return Assignment(names, min(log_joint - self.log_evidence, 0.0))
 
     def independent_of(self, name: str) -> tuple[str, ...]:
         """The unobserved nodes that are d-separated from this one by the evidence on others."""
-        network = self.network
-        return self._named(
-            graph.independent_of(network.parents, network.index(name), network.observed)
-        )
+        parents, observed = self.network.parents, self.network.observed
+        return self._named(graph.independent_of(parents, self.network.index(name), observed))
 
     def support(self, name: str) -> Support | None:
         """π and λ, or None if the node is observed or does not separate above from below."""

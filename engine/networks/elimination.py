@@ -33,9 +33,8 @@ class Elimination:
         self._plan, self._observed, self._sizes = plan_of(network), observed, network.sizes
         self._position = {bucket.scope[0]: index for index, bucket in enumerate(self._plan)}
         self._kept = [1 if k in observed else size for k, size in enumerate(network.sizes)]
-        self._factors = [
-            self._factor(network, k, k == without_table) for k in range(len(self._plan))
-        ]
+        nodes = range(len(network.nodes))
+        self._factors = [self._factor(network, k, k == without_table) for k in nodes]
 
     def log_beliefs(self) -> tuple[float, list[Floats] | None]:
         """ln P(evidence), and ln P(state | evidence) for each node unless that is undefined."""

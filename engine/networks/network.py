@@ -67,10 +67,8 @@ class Network(Saved, frozen=True, dict=True):
     @cached_property
     def shapes(self) -> tuple[tuple[int, ...], ...]:
         """The shape of each node's table: an axis for each parent, then the node's own."""
-        return tuple(
-            tuple(self.sizes[k] for k in (*parents, own))
-            for own, parents in enumerate(self.parents)
-        )
+        families = ((*parents, own) for own, parents in enumerate(self.parents))
+        return tuple(tuple(self.sizes[k] for k in family) for family in families)
 
     @property
     def order(self) -> tuple[int, ...]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import LOWEST_EXPONENT, Floats, Integers, Mask, relative_exp
-from engine.core.grid import Bands
 from engine.core.polylines import NO_CURVES, thinned
 from engine.decision.rule import Rule, first_least, first_true
 from engine.plane.boundaries import hatching, trace_boundaries
@@ -96,7 +95,8 @@ class Sampler:
     def bands(self) -> Iterator[tuple[slice | Integers, Band]]:
         """Flat node indices with their samples. Near ties come again, decided in float64."""
         classes, width = len(self.rule.priors), len(self.xs)
-        field, height = self._field(), max(4, BAND_VALUES // (width * classes))
+        kept, height = self._kept, max(4, BAND_VALUES // (width * classes))
+        field = self.plane.fit.on_grid(self.xs, self.ys) if kept is None else lambda r: kept[:, r]
         deciding = self.rule.deciding
         takes_largest = deciding.names_likeliest and not self._skips_actions
         margin = CLOSE if self._kept is None else DRAFT_CLOSE
@@ -124,12 +124,6 @@ class Sampler:
             if top + height >= len(self.ys) or sum(map(len, undecided)) * classes > BAND_VALUES:
                 yield from self._decide_exactly(np.concatenate(undecided), exact)
                 undecided, exact = [], []
-
-    def _field(self) -> Bands:
-        kept = self._kept
-        if kept is None:
-            return self.plane.fit.on_grid(self.xs, self.ys)
-        return lambda rows: kept[:, rows]
 
     def _decide_exactly(
         self, nodes: Integers, known: list[Floats]

@@ -57,7 +57,8 @@ def shading(plane: PlaneInputs, paper: Paper) -> Shading:
     colouring = plane.colouring
     if colouring == "density" and not isinstance(plane.learnt, DensityFit):
         colouring = "posterior"
-    return _SHADINGS[colouring](plane, paper)
+    shade = {"posterior": _posterior, "regions": _regions, "risk": _risk, "density": _density}
+    return shade.get(colouring, _log_odds)(plane, paper)
 
 
 def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
@@ -130,15 +131,6 @@ def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
     colours = tuple(f"#{int(each) & 0xFFFFFF:06x}" for each in ramp[::127])
     title = f"Log-odds of {plane.positive_name}"
     return Shading(pixels, Scale(title, f"−{LOG_ODDS}", f"+{LOG_ODDS}", colours))
-
-
-_SHADINGS = {
-    "posterior": _posterior,
-    "regions": _regions,
-    "risk": _risk,
-    "density": _density,
-    "log-odds": _log_odds,
-}
 
 
 def _tints(plane: PlaneInputs, paper: Paper) -> Floats:

@@ -12,7 +12,7 @@ from engine.core.progress import Progress
 from engine.tables.cells import is_number, tidy
 from engine.tables.column_builder import ColumnBuilder
 from engine.tables.delimiter_guessing import SAMPLE_ROWS
-from engine.tables.layout import Layout, find_layout
+from engine.tables.layout import Layout
 from engine.tables.plain_blocks import add_plain_block
 from engine.tables.records import WHITESPACE, is_comment, split_records
 from engine.tables.table import Form, Table, unique_names
@@ -21,10 +21,6 @@ from engine.tables.thousands import with_thousands
 FIRST_BLOCK_LINES = 100
 BLOCK_CELLS = 16_000
 TOP_LINES = 12
-
-
-def read_delimited(lines: list[str], form: Form, progress: Progress) -> Table:
-    return read_rows(lines, find_layout(lines, form), progress)
 
 
 def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:

@@ -1,7 +1,7 @@
 """Finding which lines of a text table are its titles, its header and its rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
@@ -73,17 +73,10 @@ def find_layout(lines: list[str], form: Form) -> Layout:
     names = (names + [""] * width)[:width]
     if stop := find_footer(lines, max(start, first_row.last_line - 1), delimiter, width):
         notes.append(f"left out from line {stop + 1} on: a total or a remark under the table")
-    return Layout(
-        delimiter,
-        form.decimal_mark or decimal_mark,
-        names,
-        start,
-        tuple(notes),
-        tuple(doubts),
-        header_line,
-        stop,
-        is_mark_chosen=form.decimal_mark is not None,
-    )
+    layout = Layout(delimiter, decimal_mark, names, start, (*notes,), (*doubts,), header_line, stop)
+    if form.decimal_mark:
+        return replace(layout, decimal_mark=form.decimal_mark, is_mark_chosen=True)
+    return layout
 
 
 class _RowPattern:

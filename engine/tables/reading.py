@@ -15,8 +15,9 @@ from engine.core.progress import Progress, unwatched
 from engine.core.subprocess_reader import read_in_subprocess
 from engine.tables.arff import is_arff, read_arff
 from engine.tables.array_files import read_matlab, read_numpy
-from engine.tables.delimited import read_delimited
+from engine.tables.delimited import read_rows
 from engine.tables.export_columns import as_exported
+from engine.tables.layout import find_layout
 from engine.tables.orange import is_orange, read_orange
 from engine.tables.table import GUESSED, Form, Table
 from engine.tables.workbook import read_workbook
@@ -66,7 +67,7 @@ def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -
         return read_arff(lines, progress)
     if is_orange(lines):
         return read_orange(lines, progress)
-    return as_exported(read_delimited(lines, form, progress))
+    return as_exported(read_rows(lines, find_layout(lines, form), progress))
 
 
 def _split_lines(text: str) -> list[str]:
