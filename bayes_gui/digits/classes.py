@@ -3,10 +3,10 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from bayes_gui.digits.images import paint_remark
-from bayes_gui.digits.tiles import Tile, Tiles, real_tile
+from bayes_gui.digits.tiles import Thumbnail, Tiles, real_tile
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Stage
+from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import colour, em, font
 from engine.core.arrays import Floats
 from engine.digits.analysis import DigitsAnalysis
@@ -18,14 +18,14 @@ ROWS = ("Average", "Real", *["Sampled"] * SAMPLES)
 NO_DENSITY = "This model learns only the posterior. It has no density to draw digits from."
 
 
-class ClassSheet(Tiles):
+class ClassGrid(Tiles):
     def __init__(self, document: Document[DigitsScene]) -> None:
         super().__init__(document, "Average, real and sampled digits")
 
     def job(self, stage: Stage) -> Job | None:
         return _sheet if stage is Stage.LIVE else None
 
-    def show_result(self, tiles: list[Tile] | None) -> None:
+    def show_result(self, tiles: list[Thumbnail] | None) -> None:
         if tiles is not self.tiles:
             self.show_tiles(tiles or [])
 
@@ -51,18 +51,18 @@ class ClassSheet(Tiles):
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
             if 0 < filled < len(ROWS):
                 rest = QRectF(self.rect()).adjusted(0, filled * height, 0, 0)
-                paint_remark(painter, rest, NO_DENSITY)
+                paint_prompt(painter, rest, NO_DENSITY, margin=1)
 
 
-def _sheet(analysis: DigitsAnalysis) -> list[Tile]:
+def _sheet(analysis: DigitsAnalysis) -> list[Thumbnail]:
     """The very same list while nothing in it changes, so that it is not painted again."""
     return analysis.memo("sheet", _tiles, analysis.samples(SAMPLES), analysis.scene.sample_seed)
 
 
-def _tiles(samples: Floats | None, seed: int) -> list[Tile]:
-    def row_of(images: Floats, about: str) -> list[Tile]:
+def _tiles(samples: Floats | None, seed: int) -> list[Thumbnail]:
+    def row_of(images: Floats, about: str) -> list[Thumbnail]:
         pairs = zip(images, CLASSES, strict=True)
-        return [Tile(pixels, each.colour, about.format(each.name)) for pixels, each in pairs]
+        return [Thumbnail(pixels, each.colour, about.format(each.name)) for pixels, each in pairs]
 
     tiles = row_of(average_digits(), "The average {}") + list(map(real_tile, one_of_each(seed)))
     for images in () if samples is None else samples:

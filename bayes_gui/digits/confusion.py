@@ -18,7 +18,7 @@ from engine.core.wording import counted
 from engine.digits.analysis import DigitsAnalysis, Trial, commonest_mistake, rows_in_cell
 from engine.digits.scene import CLASSES, DigitsScene
 
-Cell = tuple[int, int]  # the action, and the true digit
+CellIndex = tuple[int, int]  # the action, and the true digit
 
 TIP = "How often each digit (across) gets each answer (down). Click a cell to see its digits."
 DEEPEST = 10  # mistakes in a cell that give it the deepest tint
@@ -28,21 +28,21 @@ class ConfusionPanel(QWidget):
     def __init__(self, document: Document[DigitsScene]) -> None:
         super().__init__()
         self.document = document
-        self.matrix, self.behind = Matrix(), Tiles(document, "The digits in this cell")
+        self.matrix, self.behind = ConfusionMatrix(), Tiles(document, "The digits in this cell")
         self.about, self.totals = label(wrap=True), label(muted=True, wrap=True)
         self.about.setFont(font(1.08, bold=True))
         body = row(self.matrix, column(self.about, self.behind, self.totals), spacing=0.9)
         body.setStretch(0, 6)
         body.setStretch(1, 5)
         self.setLayout(body)
-        self._shown: tuple[Trial, Cell | None] | None = None
+        self._shown: tuple[Trial, CellIndex | None] | None = None
         self.matrix.pressed.connect(self._open)
         self.matrix.selectionModel().currentChanged.connect(self._follow_keys)
 
     def job(self, stage: Stage) -> Job | None:
-        return None if stage is Stage.EXTRA else partial(_tried, wait=stage is Stage.SETTLED)
+        return None if stage is Stage.EXTRA else partial(_trial, wait=stage is Stage.SETTLED)
 
-    def show_result(self, shown: tuple[Trial, Cell | None] | None) -> None:
+    def show_result(self, shown: tuple[Trial, CellIndex | None] | None) -> None:
         if shown != self._shown:
             self._shown = shown
             for part in self.matrix, self.about:
@@ -52,7 +52,7 @@ class ConfusionPanel(QWidget):
             else:
                 self._grey()
 
-    def _show(self, trial: Trial, cell: Cell | None) -> None:
+    def _show(self, trial: Trial, cell: CellIndex | None) -> None:
         evaluation = trial.evaluation
         counts = evaluation.confusion
         if not cell or cell[0] >= len(counts):
@@ -79,7 +79,7 @@ class ConfusionPanel(QWidget):
             self.document.look(cell=(index.row() - 1, index.column() - 1))
 
 
-class Matrix(QTableView):
+class ConfusionMatrix(QTableView):
     """Laid out like the loss: actions down, true classes across. It has its headings as cells."""
 
     def __init__(self) -> None:
@@ -101,7 +101,7 @@ class Matrix(QTableView):
         self.setColumnWidth(0, em(3.4))
         self.setMinimumSize(em(23.4), em(14))
 
-    def show_counts(self, counts: Integers, chosen: Cell) -> None:
+    def show_counts(self, counts: Integers, chosen: CellIndex) -> None:
         self.items.setRowCount(len(counts) + 1)
         self._put(0, 0, "really", "muted")
         for digit, each in enumerate(CLASSES):
@@ -136,14 +136,14 @@ class Matrix(QTableView):
         return item
 
 
-def _phrase(cell: Cell, counts: Integers) -> str:
+def _phrase(cell: CellIndex, counts: Integers) -> str:
     action, digit = cell
     answer = f"read as {action}" if action < len(CLASSES) else "rejected"
     images = counted(int(counts[cell]), "image").replace(" ", "\N{NO-BREAK SPACE}")
     return f"Really {digit}, {answer} ({images})"
 
 
-def _tried(analysis: DigitsAnalysis, wait: bool) -> tuple[Trial, Cell | None] | None:
-    """None while a live frame would have to wait for it."""
+def _trial(analysis: DigitsAnalysis, wait: bool) -> tuple[Trial, CellIndex | None] | None:
+    """The cross-validation and the chosen cell, or None if a live frame would have to wait."""
     scene = analysis.scene
     return (analysis.trial(), scene.view.cell) if wait or analysis.has_tried(scene.model) else None

@@ -20,8 +20,7 @@ COST_TIP = "The cost of declining to answer, where a wrong answer costs 1."
 
 class DigitPriors(PriorsPanel):
     def badge(self, each: SceneClass) -> QWidget:
-        digit = label(each.name)
-        digit.setFont(font(1.15, bold=True))
+        digit = label(each.name, face=font(1.15, bold=True))
         digit.setStyleSheet(f"color: {colour(each.colour).name()}")
         return digit
 

@@ -25,13 +25,6 @@ def paint_digit(painter: QPainter, area: QRectF, pixels: Floats, ink: str = "ink
     blit(painter, large, np.reshape(area.getCoords(), (2, 2)), opaque=False)  # type: ignore[call-overload]
 
 
-def paint_remark(painter: QPainter, area: QRectF, text: str) -> None:
-    painter.setPen(colour("muted"))
-    painter.setFont(font())
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    painter.drawText(area.adjusted(em(), 0, -em(), 0), flags, text)
-
-
 class Square(QWidget):
     """The largest square that fits under a title and above a caption."""
 

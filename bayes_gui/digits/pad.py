@@ -4,9 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
-from bayes_gui.digits.images import Square, paint_digit, paint_remark
+from bayes_gui.digits.images import Square, paint_digit
 from bayes_gui.state.document import Document
 from bayes_gui.style.drawing import path_of
+from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import colour
 from engine.digits import edits
 from engine.digits.data import digit_points, shown_pixels
@@ -57,7 +58,7 @@ class Pad(Square):
         elif (pixels := shown_pixels(scene)) is not None:
             paint_digit(painter, area, pixels)
         else:
-            paint_remark(painter, area, "Draw here")
+            paint_prompt(painter, area, "Draw here", margin=1)
 
 
 def _caption(scene: DigitsScene) -> str:

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from bayes_gui.digits.images import Square, paint_digit, paint_remark
+from bayes_gui.digits.images import Square, paint_digit
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.drawing import pen
+from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import colour
 from engine.core.arrays import Floats
 from engine.core.wording import counted
@@ -117,7 +118,7 @@ class Estimate(Square):
     def paint_inside(self, painter: QPainter) -> None:
         shown, area = self.shown, self.area
         if shown.pixels is None:
-            paint_remark(painter, area, shown.remark)
+            paint_prompt(painter, area, shown.remark, margin=1)
             return
         is_covered = np.isin(range(PIXELS), shown.covered)
         for cell in map(self.cell, shown.covered):

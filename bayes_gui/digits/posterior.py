@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Stage
-from bayes_gui.style.drawing import pen
+from bayes_gui.style.drawing import pen, smooth_painter
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import described, label
@@ -35,7 +35,7 @@ BARS_TIP = (
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 
-class Reading(NamedTuple):
+class Posterior(NamedTuple):
     probe: Probe
     has_density: bool
     is_log: bool
@@ -47,32 +47,29 @@ class PosteriorPanel(Card):
     def __init__(self, document: Document[DigitsScene]) -> None:
         self.scale = Segmented("Scale of the bars", SCALES, SCALE_TIPS)
         super().__init__("Posterior", None, self.scale)
-        self.bars, self.risks, self.verdict = Bars(), label(muted=True), Verdict()
-        self.risks.setMinimumWidth(1)
+        self.bars, self.risks, self.verdict = Bars(), label(muted=True, shrinks=True), Verdict()
         self.verdict.setAccessibleName("Action for this digit")
         self.add(self.bars, self.risks, self.verdict)
         self.scale.chosen.connect(lambda is_log: document.look(log_bars=is_log))
         document.watch(lambda scene: scene.view.log_bars, self.scale.show_value)
 
     def job(self, stage: Stage) -> Job | None:
-        return _reading if stage is Stage.LIVE else None
+        return _posterior if stage is Stage.LIVE else None
 
-    def show_result(self, reading: Reading | None) -> None:
-        self.bars.show_reading(reading)
-        if not reading:
+    def show_result(self, shown: Posterior | None) -> None:
+        self.bars.show_posterior(shown)
+        if not shown:
             self.risks.clear()
             self.verdict.show_text("No model yet", "faint")
             return
-        probe = reading.probe
+        probe = shown.probe
         right = probe.rounded_posterior[probe.likeliest]
         risks = f"Risk of “{probe.likeliest}”: 1 − {right} = {1 - right}"
-        if reading.reject is not None:
-            risks += f" · reject: {number(reading.reject)}"
+        if shown.reject is not None:
+            risks += f" · reject: {number(shown.reject)}"
         self.risks.setText(risks)
         is_digit = probe.action < len(CLASSES)
-        self.verdict.show_text(
-            reading.verdict, CLASSES[probe.action].colour if is_digit else "muted"
-        )
+        self.verdict.show_text(shown.verdict, CLASSES[probe.action].colour if is_digit else "muted")
 
 
 class Bars(QWidget):
@@ -80,14 +77,14 @@ class Bars(QWidget):
         super().__init__()
         described(self, "Posterior bars", BARS_TIP)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.reading: Reading | None = None
+        self.reading: Posterior | None = None
 
     def minimumSizeHint(self) -> QSize:
         return QSize(em(16), em(14))
 
-    def show_reading(self, reading: Reading | None) -> None:
-        self.reading = reading
-        shares = enumerate(reading.probe.posterior if reading else ())
+    def show_posterior(self, shown: Posterior | None) -> None:
+        self.reading = shown
+        shares = enumerate(shown.probe.posterior if shown else ())
         self.setAccessibleDescription(", ".join(f"{k}: {share:.3f}" for k, share in shares))
         self.update()
 
@@ -98,33 +95,32 @@ class Bars(QWidget):
         return QRectF(em(1.5), top, self.width() - em(11.4), 0.72 * step)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not (reading := self.reading):
+        if not (shown := self.reading):
             return
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_headings(painter, reading)
+        with smooth_painter(self) as painter:
+            self._paint_headings(painter, shown)
             for digit in range(len(CLASSES)):
-                self._paint_row(painter, reading, digit)
-            if reading.reject is not None and 0 <= reading.reject < 1:
+                self._paint_row(painter, shown, digit)
+            if shown.reject is not None and 0 <= shown.reject < 1:
                 first, last = self.track(0), self.track(len(CLASSES) - 1)
-                x = first.left() + first.width() * _length(math.log1p(-reading.reject), reading)
+                x = first.left() + first.width() * _length(math.log1p(-shown.reject), shown)
                 painter.setPen(pen("ink", 1.4, dashes=(3, 2)))
                 painter.drawLine(QLineF(x, first.top() - 2, x, last.bottom() + 2))
 
-    def _paint_headings(self, painter: QPainter, reading: Reading) -> None:
+    def _paint_headings(self, painter: QPainter, shown: Posterior) -> None:
         line = QRectF(self.track(0).left(), 0, self.track(0).width(), em(1.5))
         painter.setFont(font(0.92))
-        _write(painter, line, f"1e-{DECADES}" if reading.is_log else "0", "muted", LEFT)
+        _write(painter, line, f"1e-{DECADES}" if shown.is_log else "0", "muted", LEFT)
         _write(painter, line, "1", "muted")
         _write(painter, self._column(line, 0), "posterior", "muted")
-        if reading.has_density:
+        if shown.has_density:
             _write(painter, self._column(line, 1), "ln density", "muted")
 
-    def _paint_row(self, painter: QPainter, reading: Reading, digit: int) -> None:
-        probe, track, each = reading.probe, self.track(digit), CLASSES[digit]
+    def _paint_row(self, painter: QPainter, shown: Posterior, digit: int) -> None:
+        probe, track, each = shown.probe, self.track(digit), CLASSES[digit]
         share, log_share = probe.posterior[digit], _log_posterior(probe, digit)
         painter.setPen(Qt.PenStyle.NoPen)
-        bar = _length(log_share, reading), colour(each.colour)
+        bar = _length(log_share, shown), colour(each.colour)
         for length, paint in (1, colour("faint", 0.15)), bar:
             painter.setBrush(paint)
             painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
@@ -135,7 +131,7 @@ class Bars(QWidget):
         painter.setFont(font(1.2 if is_top else 0.95 if is_tiny else 1.1, bold=is_top))
         text = exponential(log_share) if is_tiny else written(probe.rounded_posterior[digit])
         _write(painter, self._column(line, 0), text, "muted" if is_tiny else "ink")
-        if reading.has_density:
+        if shown.has_density:
             painter.setFont(font(0.95))
             text = fixed(probe.log_likelihoods[digit], 1)
             _write(painter, self._column(line, 1), text, "muted")
@@ -153,24 +149,22 @@ def _write(
 
 
 def _log_posterior(probe: Probe, digit: int) -> float:
-    """Also where the posterior itself is too small for a float."""
+    """The log of a digit's posterior, even where the posterior underflows to 0."""
     if share := probe.posterior[digit]:
         return math.log(share)
     evidence = probe.log_evidence
     return evidence if evidence == -math.inf else probe.log_joint[digit] - evidence
 
 
-def _length(log_share: float, reading: Reading) -> float:
-    return (
-        max(0, 1 + log_share / (DECADES * math.log(10))) if reading.is_log else math.exp(log_share)
-    )
+def _length(log_share: float, shown: Posterior) -> float:
+    return max(0, 1 + log_share / (DECADES * math.log(10))) if shown.is_log else math.exp(log_share)
 
 
-def _reading(analysis: DigitsAnalysis) -> Reading:
+def _posterior(analysis: DigitsAnalysis) -> Posterior:
     scene, probe = analysis.scene, analysis.probe
-    verdict = verdict_of(analysis.whole.scene, probe)
+    verdict = verdict_of(analysis.whole.scene.actions, probe)
     is_blind = bool(np.isnan(analysis.seen).all())
     if is_blind:
         verdict = "Nothing is seen: these are the priors"
     has_density = analysis.whole.has_density and not is_blind
-    return Reading(probe, has_density, scene.view.log_bars, scene.reject, verdict)
+    return Posterior(probe, has_density, scene.view.log_bars, scene.reject, verdict)

@@ -28,7 +28,7 @@ HEADINGS = [
 ]
 
 
-class Standing(NamedTuple):
+class Comparison(NamedTuple):
     chosen: str
     trials: dict[str, Trial | None]  # None for one that has yet to catch up
 
@@ -39,8 +39,7 @@ class ScoresPanel(Card):
         self.table = Readout("Cross-validated accuracy", (0, 5.8, 5.2), row_height=1.65)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.setMinimumHeight(em(1.65) * (len(FAMILIES) + 1))
-        self.summary = label(muted=True, wrap=True)
-        self.summary.setMinimumWidth(1)
+        self.summary = label(muted=True, wrap=True, shrinks=True)
         self.add(self.table, self.summary)
         self._choose = choose
         self._numbers = {name: [Cell("…"), Cell("…")] for name in FAMILIES}
@@ -48,10 +47,10 @@ class ScoresPanel(Card):
         self.show_result(None)
 
     def job(self, stage: Stage) -> Job | None:
-        return partial(_standing, stage=stage)
+        return partial(_comparison, stage=stage)
 
-    def show_result(self, standing: Standing | None) -> None:
-        chosen, trials = standing or ("", dict.fromkeys(FAMILIES))
+    def show_result(self, comparison: Comparison | None) -> None:
+        chosen, trials = comparison or ("", dict.fromkeys(FAMILIES))
         rows = [HEADINGS]
         for name, trial in trials.items():
             if trial:
@@ -91,10 +90,10 @@ def _summary(trial: Trial | None) -> str:
     return f"{plain}\n{lead}{' · '.join(more)}" if more else plain
 
 
-def _standing(analysis: DigitsAnalysis, stage: Stage) -> Standing:
+def _comparison(analysis: DigitsAnalysis, stage: Stage) -> Comparison:
     """A live frame shows what is known. Then the scene's own model is tried, and last the rest."""
     chosen, trials = family_of(analysis.scene.model), {}
     for name, model in analysis.contenders.items():
         is_due = stage >= (Stage.SETTLED if name == chosen else Stage.EXTRA)
         trials[name] = analysis.trial(model) if is_due or analysis.has_tried(model) else None
-    return Standing(chosen, trials)
+    return Comparison(chosen, trials)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
-from bayes_gui.digits.classes import ClassSheet
+from bayes_gui.digits.classes import ClassGrid
 from bayes_gui.digits.confusion import ConfusionPanel
 from bayes_gui.state.document import Document
 from bayes_gui.widgets.choices import Segmented
@@ -23,7 +23,7 @@ class TabsCard(Card):
         super().__init__()
         self.setAccessibleName("Classes and mistakes")
         self.document = document
-        self.sheet, self.confusion = ClassSheet(document), ConfusionPanel(document)
+        self.sheet, self.confusion = ClassGrid(document), ConfusionPanel(document)
         self.tabs = Segmented("Shown", TABS, TIPS)
         for tab in self.tabs.buttons.values():
             styled(tab, "tab")

@@ -21,17 +21,17 @@ LARGEST = 6  # ems a side
 TIP = "Click a digit to classify it, or choose one with the arrow keys and Enter."
 
 
-class Tile(NamedTuple):
+class Thumbnail(NamedTuple):
     pixels: Floats
     ink: str
     about: str
     row: int | None = None  # if it is one of the data
 
 
-def real_tile(row: int) -> Tile:
+def real_tile(row: int) -> Thumbnail:
     points = digit_points()
     each = CLASSES[points.labels[row]]
-    return Tile(points.values[row], each.colour, f"Image {row + 1:,}: a real {each.name}", row)
+    return Thumbnail(points.values[row], each.colour, f"Image {row + 1:,}: a real {each.name}", row)
 
 
 class Tiles(QWidget):
@@ -41,7 +41,7 @@ class Tiles(QWidget):
         super().__init__()
         described(self, name, TIP)
         self.document = document
-        self.tiles: list[Tile] = []
+        self.tiles: list[Thumbnail] = []
         self.is_stale = False
         self._cursor = 0
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -52,7 +52,7 @@ class Tiles(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(em(7), em(7))
 
-    def show_tiles(self, tiles: list[Tile]) -> None:
+    def show_tiles(self, tiles: list[Thumbnail]) -> None:
         self.tiles, self.is_stale, self._cursor = tiles, False, 0
         self.update()
 
@@ -121,11 +121,11 @@ class Tiles(QWidget):
             return True
         return super().event(event)
 
-    def _at(self, place: QPointF) -> Tile | None:
+    def _at(self, place: QPointF) -> Thumbnail | None:
         pairs = zip(self.tiles, self.boxes(), strict=True)
         return next((tile for tile, box in pairs if box.contains(place)), None)
 
-    def _open(self, tile: Tile) -> None:
+    def _open(self, tile: Thumbnail) -> None:
         if tile.row is None:
             self.document.edit("Show a digit", edits.show_image, tile.pixels)
         else:

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.gestures import AddNode, Gesture, Link, Move, gesture_at
-from bayes_gui.network.painting import NOTHING, NetworkPainter, Shown, shown_of
-from bayes_gui.network.sheet import Sheet
+from bayes_gui.network.painting import NOTHING, NetworkPainter, NodeBeliefs, node_beliefs
+from bayes_gui.network.sheet import NetworkLayout
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
@@ -39,7 +39,7 @@ class Canvas(QWidget):
         super().__init__(accessibleName="Network", mouseTracking=True)
         self.document, self._is_figure = document, is_figure
         self.tool, self._shown, self.is_veiled = "Observe", NOTHING, False
-        self._sheet: Sheet | None = None
+        self._sheet: NetworkLayout | None = None
         self._gesture: Gesture | None = None
         self._still: tuple[object, QPixmap] = None, QPixmap()
         self._mouse: QPointF | None = None
@@ -49,14 +49,14 @@ class Canvas(QWidget):
         document.changed.connect(self._follow)
 
     @property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> NetworkLayout:
         sheet, network = self._sheet, self.document.scene
         if not sheet or sheet.network is not network or sheet.size != self.size():
-            self._sheet = sheet = Sheet(network, self.size())
+            self._sheet = sheet = NetworkLayout(network, self.size())
         return sheet
 
     @property
-    def shown(self) -> Shown:
+    def shown(self) -> NodeBeliefs:
         return NOTHING if self.is_veiled else self._shown
 
     def pose(self, ratio: float) -> None:
@@ -64,9 +64,9 @@ class Canvas(QWidget):
         self._is_figure = True
 
     def job(self, stage: Stage) -> Job | None:
-        return shown_of if stage is Stage.LIVE else None
+        return node_beliefs if stage is Stage.LIVE else None
 
-    def show_result(self, shown: Shown | None) -> None:
+    def show_result(self, shown: NodeBeliefs | None) -> None:
         if (shown or NOTHING) != self._shown:
             self._shown = shown or NOTHING
             self.update()
@@ -174,7 +174,7 @@ class Canvas(QWidget):
         self.update()
 
     def _picture(self, without: str | None) -> QPixmap:
-        """What stands still while the mouse points or carries a node. It is painted once."""
+        """A cached picture of everything but the node that is being dragged, if any."""
         network, ratio = self.document.scene, self.devicePixelRatioF()
         nodes = [node for node in network.nodes if node.name != without]
         subject = nodes, network.evidence, network.view, self.shown, self.size(), ratio

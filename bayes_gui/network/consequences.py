@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.network import readings
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.editors import NO_NODE
-from bayes_gui.network.item_models import LossTable
+from bayes_gui.network.item_models import NodeLossTable
 from bayes_gui.network.number_grid import NumberGrid
-from bayes_gui.network.readings import Reading
-from bayes_gui.network.tall import fill_height
+from bayes_gui.network.readings import Summary
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, check_box, enable, label
@@ -28,13 +27,13 @@ PAGES: dict[Page, str] = {
 }
 
 
-class ReadingView(QWidget):
+class SummaryView(QWidget):
     """A table of numbers, a remark and a verdict, of which it shows those that it is given."""
 
     def __init__(
         self,
         name: str,
-        read: Callable[[NetworkAnalysis], Reading],
+        read: Callable[[NetworkAnalysis], Summary],
         widths: Sequence[float] = (0,),
         most_rows: int | None = 6,
         *,
@@ -44,17 +43,16 @@ class ReadingView(QWidget):
         super().__init__(accessibleName=name)
         self._read = read
         self.table = Readout(name, widths, row_height=1.55, most_rows=most_rows or 99)
-        self.remark, self.subject = label(muted=muted, wrap=True), label(muted=True)
+        self.remark = label(muted=muted, wrap=True, shrinks=True)
+        self.subject = label(muted=True, shrinks=True)
         self.verdict = Verdict()
         self.verdict.setAccessibleName(f"{name}: verdict")
         self.subject.setParent(self)  # until a card puts it beside its title
         self.subject.hide()
-        for text in self.remark, self.subject:
-            text.setMinimumWidth(1)
         self.remark.setIndent(3)  # as a cell's text is
         self.setLayout(stack := column(self.table, self.remark, self.verdict, spacing=0.3))
         if most_rows is None:
-            fill_height(self.table)
+            self.table.fill_height()
             stack.setStretchFactor(self.table, 1)
             stack.addStretch(0)
         self.show_result(None)
@@ -62,8 +60,8 @@ class ReadingView(QWidget):
     def job(self, stage: Stage) -> Job | None:
         return self._read if stage is Stage.LIVE else None
 
-    def show_result(self, reading: Reading | None) -> None:
-        cells, remark, subject, verdict = reading or Reading([])
+    def show_result(self, reading: Summary | None) -> None:
+        cells, remark, subject, verdict = reading or Summary([])
         self.table.show_cells(cells)
         self.table.setVisible(bool(cells))
         self.remark.setText(remark)
@@ -78,8 +76,8 @@ class EvidencePanel(Card):
         tip = "Retract every observation (C)."
         self.clear = button("Clear", tip, document.clear_evidence, flat=True)
         super().__init__("Evidence", None, self.clear)
-        self.seen = ReadingView("Evidence", readings.evidence, (0, 7.5), muted=False)
-        self.best = ReadingView("Most probable together", readings.most_probable, (0, 7.5))
+        self.seen = SummaryView("Evidence", readings.evidence, (0, 7.5), muted=False)
+        self.best = SummaryView("Most probable together", readings.most_probable, (0, 7.5))
         self.add(self.seen, self.best)
         self.body.addStretch()
         document.watch(
@@ -90,7 +88,7 @@ class EvidencePanel(Card):
 
 class BeliefPanel(Card):
     def __init__(self) -> None:
-        self.view = ReadingView("Belief", readings.belief, (0, 4.5), most_rows=7)
+        self.view = SummaryView("Belief", readings.belief, (0, 4.5), most_rows=7)
         super().__init__("Belief", self.view.subject)
         self.view.subject.show()
         self.add(self.view)
@@ -104,10 +102,10 @@ class ExplainPanel(Card):
         self.setAccessibleName("Explain")
         self.tabs = Segmented("Explain", {page: page.capitalize() for page in PAGES}, PAGES)
         self.tabs.chosen.connect(lambda page: document.look(page=page))
-        self.independence = ReadingView("Independence", readings.independence, (0, 8), None)
-        self.joint = ReadingView("Joint", readings.joint, (0, 7.9), None)
-        self.risks = ReadingView("Risks", readings.decision, (7.9, 0))
-        self.loss = NumberGrid("Loss", LossTable(document), 6, 0.1, math.inf)
+        self.independence = SummaryView("Independence", readings.independence, (0, 8), None)
+        self.joint = SummaryView("Joint", readings.joint, (0, 7.9), None)
+        self.risks = SummaryView("Risks", readings.decision, (7.9, 0))
+        self.loss = NumberGrid("Loss", NodeLossTable(document), 6, 0.1, math.inf)
         self.reject = check_box("Allow “reject”", "", lambda _: self.toggle_reject())
         self.pages: dict[Page, QWidget] = {
             "independence": self.independence,

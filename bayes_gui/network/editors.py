@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.item_models import ProbabilityTable, StateTable
 from bayes_gui.network.number_grid import NumberGrid
-from bayes_gui.network.tall import fill_height
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import (
@@ -52,18 +51,11 @@ class StructurePanel(Card):
         self.size_label.setText(f"{counted(len(network.nodes), 'node')} · {counted(links, 'link')}")
         ours = "The free numbers in all the tables. The last of each row follows from the others."
         full = "One number for each joint state of all the nodes, less one."
-        self.counts.show_cells(
-            [
-                [
-                    heading("Parameters", ours, left=True),
-                    Cell(whole(network.parameters), bold=True),
-                ],
-                [
-                    heading("The full joint would take", full, left=True),
-                    Cell(whole(network.joint_parameters), bold=True),
-                ],
-            ]
+        counts = (
+            (heading("Parameters", ours, left=True), network.parameters),
+            (heading("The full joint would take", full, left=True), network.joint_parameters),
         )
+        self.counts.show_cells([[name, Cell(whole(count), bold=True)] for name, count in counts])
 
 
 class NodePanel(Card):
@@ -90,10 +82,8 @@ class NodePanel(Card):
             self.delete,
             spacing=0.2,
         )
-        self._controls, self._hint = (
-            boxed(column(self.states, commands)),
-            label(NO_NODE, muted=True),
-        )
+        self._controls = boxed(column(self.states, commands))
+        self._hint = label(NO_NODE, muted=True)
         self.add(self._controls, self._hint)
         document.watch(lambda scene: scene.selected.name if scene.selected else None, self._show)
 
@@ -149,11 +139,10 @@ class TablePanel(Card):
     def __init__(self, document: NetworkDocument) -> None:
         self.count = label(muted=True)
         super().__init__("3  Table", None, self.count)
-        self.formula, self.remark = label(wrap=True), label(muted=True, wrap=True)
-        self.formula.setMinimumWidth(1)
-        self.remark.setMinimumWidth(1)
+        self.formula = label(wrap=True, shrinks=True)
+        self.remark = label(muted=True, wrap=True, shrinks=True)
         self.grid = NumberGrid("Probabilities", ProbabilityTable(document), 99, 0.01, 1)
-        fill_height(self.grid)
+        self.grid.fill_height()
         stack = column(self.formula, self.grid, self.remark)
         stack.setStretchFactor(self.grid, 1)
         stack.addStretch(0)

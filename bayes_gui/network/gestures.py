@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 
 from bayes_gui.network.document import NetworkDocument
-from bayes_gui.network.sheet import Box, Sheet
+from bayes_gui.network.sheet import Box, NetworkLayout
 from engine.networks import edits
 from engine.networks.layout import HEAD
 
@@ -28,9 +28,9 @@ TOOLS = {
 
 
 class Gesture:
-    """It keeps the sheet as it was at the press. Unless told otherwise, a drag pans."""
+    """One press, drag and release, in the layout as it was at the press. This one pans."""
 
-    def __init__(self, document: NetworkDocument, sheet: Sheet, start: QPointF) -> None:
+    def __init__(self, document: NetworkDocument, sheet: NetworkLayout, start: QPointF) -> None:
         self.document, self.sheet, self.start = document, sheet, start
         self.has_moved = False
 
@@ -44,7 +44,7 @@ class Gesture:
         """Released after a drag."""
 
     def _hold_view(self) -> None:
-        """A view that fits itself to the nodes would slide away under the mouse."""
+        """Fix the view: one that fits itself to the nodes would slide away under the mouse."""
         self.document.look(window=self.sheet.window)
 
 
@@ -70,7 +70,9 @@ class Erase(Gesture):
 
 
 class OnCard(Gesture):
-    def __init__(self, document: NetworkDocument, sheet: Sheet, start: QPointF, box: Box) -> None:
+    def __init__(
+        self, document: NetworkDocument, sheet: NetworkLayout, start: QPointF, box: Box
+    ) -> None:
         super().__init__(document, sheet, start)
         self.box, self.name = box, box.node.name
 
@@ -106,7 +108,9 @@ class Link(OnCard):
                 self.document.select(name)  # whose table has grown
 
 
-def gesture_at(tool: str, document: NetworkDocument, sheet: Sheet, point: QPointF) -> Gesture:
+def gesture_at(
+    tool: str, document: NetworkDocument, sheet: NetworkLayout, point: QPointF
+) -> Gesture:
     if tool == "Erase":
         return Erase(document, sheet, point)
     if box := sheet.port_at(point):

@@ -7,17 +7,15 @@ from PySide6.QtCore import Qt
 from bayes_gui.network.painting import state_colour
 from bayes_gui.style.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.item_model import Roles, SceneTable, editable
+from bayes_gui.widgets.item_model import CENTRED, Roles, SceneTable, editable_number
 from engine.core.wording import fraction, number, parse_number
 from engine.networks import edits
 from engine.networks.network import Network
 from engine.networks.node import Node
 
-CENTRED = {Roles.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter}
-
 
 class NodeTable(SceneTable[Network]):
-    """It is empty while no node is selected."""
+    """A table about the selected node, empty while there is none."""
 
     def size(self, node: Node) -> tuple[int, int]:
         raise NotImplementedError
@@ -101,17 +99,6 @@ class NumberTable(NodeTable):
             ),
         )
 
-    @staticmethod
-    def number_cell(value: float, text: str, meaning: str) -> dict[int, Any]:
-        return CENTRED | {
-            Roles.DisplayRole: text,
-            Roles.EditRole: editable(value, text),
-            Roles.UserRole: value,
-            Roles.ForegroundRole: colour("ink" if value else "muted"),
-            Roles.AccessibleDescriptionRole: meaning,
-            Roles.ToolTipRole: tooltip(f"{meaning}. Type it, or drag sideways."),
-        }
-
 
 class ProbabilityTable(NumberTable):
     step_name = "Change probability"
@@ -134,7 +121,7 @@ class ProbabilityTable(NumberTable):
             }
         value = node.rows[row][state]
         meaning = f"P({node.name} = {node.states[state]}{given and ' | '}{given})"
-        cell = self.number_cell(value, number(value, 4), meaning)
+        cell = editable_number(value, number(value, 4), meaning, meaning)
         if (row, state) == in_use:
             cell |= {Roles.BackgroundRole: colour("warning_paper"), Roles.FontRole: font(bold=True)}
         return cell
@@ -143,7 +130,7 @@ class ProbabilityTable(NumberTable):
         return edits.set_probability(network, self.node.name, row, state, value)
 
 
-class LossTable(NumberTable):
+class NodeLossTable(NumberTable):
     step_name = "Change loss"
 
     def part(self, scene: Network) -> object:
@@ -161,7 +148,8 @@ class LossTable(NumberTable):
         if not column:
             return {Roles.DisplayRole: action, Roles.ToolTipRole: tooltip(action)}
         cost, truth = node.loss_rows[row][column - 1], node.states[column - 1]
-        return self.number_cell(cost, fraction(cost), f"The loss for “{action}, really {truth}”")
+        meaning = f"The loss for “{action}, really {truth}”"
+        return editable_number(cost, fraction(cost), meaning, meaning)
 
     def changed(self, network: Network, row: int, state: int, value: float) -> Network:
         return edits.set_loss(network, self.node.name, row, state, value)

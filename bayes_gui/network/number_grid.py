@@ -2,10 +2,7 @@
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from bayes_gui.network.item_models import NumberTable
 from bayes_gui.style.lettering import elided

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayes_gui.network.shapes import CENTRE, LEFT, RIGHT, ShapePainter, font_of, ink_on
-from bayes_gui.network.sheet import LEGEND, Box, Sheet
+from bayes_gui.network.sheet import LEGEND, Box, NetworkLayout
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.theme import colour, em
 from engine.core.arrays import Floats
@@ -23,7 +23,7 @@ IMPOSSIBLE = "This evidence is impossible. Click an observed state to retract it
 EMPTY = "Double-click to add a node."
 
 
-class Shown(NamedTuple):
+class NodeBeliefs(NamedTuple):
     """All that is computed for the picture, by node and state."""
 
     beliefs: dict[str, dict[str, float]]
@@ -33,15 +33,15 @@ class Shown(NamedTuple):
     is_impossible: bool = False
 
 
-NOTHING = Shown({}, {})
+NOTHING = NodeBeliefs({}, {})
 
 
-def shown_of(analysis: NetworkAnalysis) -> Shown:
+def node_beliefs(analysis: NetworkAnalysis) -> NodeBeliefs:
     network, beliefs = analysis.network, analysis.beliefs
     if not beliefs.is_possible:
         return NOTHING._replace(is_impossible=True)
     node = network.selected if network.view.independence else None
-    return Shown(
+    return NodeBeliefs(
         beliefs.all,
         analysis.before.all if network.evidence else {},
         frozenset(beliefs.independent_of(node.name) if node else ()),
@@ -54,14 +54,16 @@ def state_colour(state: int) -> str:
 
 
 class NetworkPainter(ShapePainter):
-    def __init__(self, painter: QPainter, sheet: Sheet, shown: Shown, *, is_figure: bool) -> None:
+    def __init__(
+        self, painter: QPainter, sheet: NetworkLayout, shown: NodeBeliefs, *, is_figure: bool
+    ) -> None:
         super().__init__(painter)
         self.sheet, self.shown = sheet, shown
         self.network = sheet.network
         self._selected = None if is_figure else self.network.view.selected
 
     def paint(self, without: str | None = None) -> None:
-        """All but one node and its links, if one is being carried."""
+        """Paint the network, without the node that is being dragged and its links."""
         sheet, area = self.sheet, QRectF(QPointF(), self.sheet.size)
         self.painter.fillRect(area, colour("card"))
         # Among many, the selected node's links are drawn over the cards, so as to be followed.
@@ -143,12 +145,7 @@ class NetworkPainter(ShapePainter):
             if state == seen:
                 self.rounded(track, 0.2 * unit, tint)
             elif p:
-                bar = QRectF(track.topLeft(), track.size())
-                bar.setWidth(p * track.width())
-                self.painter.fillRect(bar, colour(tint, 0.3))
-                self.painter.fillRect(
-                    bar.adjusted(0, bar.height() - 0.2 * unit, 0, 0), colour(tint)
-                )
+                self._bar(track.adjusted(0, 0, (p - 1) * track.width(), 0), tint, 0.2 * unit)
             if state in before:
                 self._tick(track.left() + before[state] * track.width(), track.bottom(), unit)
             words = track.adjusted(0.35 * unit, -0.18 * unit, -0.35 * unit, 0)
@@ -159,6 +156,11 @@ class NetworkPainter(ShapePainter):
                 words.setLeft(words.left() + 0.9 * unit)
             self.text(words.adjusted(0, 0, -0.3 * unit, 0), state, unit, ink, LEFT, False, 0.8)
 
+    def _bar(self, rect: QRectF, tint: str, foot: float) -> None:
+        """A pale bar that text can lie on, with a strip of full colour along its foot."""
+        self.painter.fillRect(rect, colour(tint, 0.3))
+        self.painter.fillRect(rect.adjusted(0, rect.height() - foot, 0, 0), colour(tint))
+
     def _stacked(self, box: Box) -> None:
         """One bar for all the states, with the likeliest in words."""
         node, inset = box.node, 0.3 * box.unit
@@ -167,10 +169,7 @@ class NetworkPainter(ShapePainter):
         left, before = track.left(), 0.0
         for k, state in enumerate(node.states):
             part = QRectF(left, track.top(), belief.get(state, 0) * track.width(), track.height())
-            self.painter.fillRect(part, colour(state_colour(k), 0.3))
-            self.painter.fillRect(
-                part.adjusted(0, track.height() - inset, 0, 0), colour(state_colour(k))
-            )
+            self._bar(part, state_colour(k), inset)
             left = part.right()
         for p in list(self.shown.before.get(node.name, {}).values())[:-1]:
             before += p
@@ -206,15 +205,8 @@ class NetworkPainter(ShapePainter):
                 cell = box.cell(row + 1, first + k)
                 if is_used := (row, k) == (row_in_use, column_in_use):
                     self.rounded(cell, 0.2 * box.unit, "warning_paper", pen("warning", 1.5))
-                self.text(
-                    cell.adjusted(3, 0, -3, 0),
-                    number(value),
-                    1.1 * size,
-                    "ink",
-                    CENTRE,
-                    is_used,
-                    0.7,
-                )
+                inside = cell.adjusted(3, 0, -3, 0)
+                self.text(inside, number(value), 1.1 * size, "ink", CENTRE, is_used, 0.7)
 
     def _legend(self, strip: QRectF) -> None:
         shown, size = self.shown, em(0.92)

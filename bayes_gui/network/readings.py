@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
 from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
-from bayes_gui.widgets.verdict import risk_rows
+from bayes_gui.widgets.verdict import risk_rows, verdict_of
 from engine.core import rounding
 from engine.core.arrays import Floats
 from engine.core.rounding import Factor, from_log, written
@@ -22,14 +22,14 @@ JOINT_DIGITS = 6
 LINE = 30  # letters of the joint's product
 
 
-class Reading(NamedTuple):
+class Summary(NamedTuple):
     cells: list[list[Cell]]
     remark: str = ""
     subject: str = ""  # beside the card's title
     verdict: tuple[str, str] | None = None  # words, and their colour
 
 
-def evidence(analysis: NetworkAnalysis) -> Reading:
+def evidence(analysis: NetworkAnalysis) -> Summary:
     network, beliefs = analysis.network, analysis.beliefs
     seen = listed([f"{name}\xa0=\xa0{state}" for name, state in network.evidence.items()], 6)
     chance = probability_of_log(beliefs.log_evidence)
@@ -37,14 +37,14 @@ def evidence(analysis: NetworkAnalysis) -> Reading:
         [heading("Probability of the evidence", left=True), Cell(chance, scale=1.25, bold=True)]
     ]
     if not beliefs.is_possible:
-        return Reading(rows, seen, verdict=("This evidence is impossible", "error"))
-    return Reading(rows, seen if network.evidence else "Nothing is observed. Click a state.")
+        return Summary(rows, seen, verdict=("This evidence is impossible", "error"))
+    return Summary(rows, seen if network.evidence else "Nothing is observed. Click a state.")
 
 
-def most_probable(analysis: NetworkAnalysis) -> Reading:
+def most_probable(analysis: NetworkAnalysis) -> Summary:
     network, beliefs = analysis.network, analysis.beliefs
     if not beliefs.is_possible or len(network.evidence) == len(network.nodes):
-        return Reading([])
+        return Summary([])
     best = beliefs.most_probable
     tip = "The most probable joint assignment of the unobserved nodes, given the evidence."
     chance = Cell(probability_of_log(best.log_probability), scale=1.25, bold=True)
@@ -58,13 +58,13 @@ def most_probable(analysis: NetworkAnalysis) -> Reading:
         if name not in network.evidence:
             ink = "warning" if differs else "ink"
             rows.append([Cell(name, tip=name, left=True), Cell(state, ink, tip=state)])
-    return Reading(rows, remark)
+    return Summary(rows, remark)
 
 
-def belief(analysis: NetworkAnalysis) -> Reading:
+def belief(analysis: NetworkAnalysis) -> Summary:
     network, beliefs, node = analysis.network, analysis.beliefs, analysis.network.selected
     if not node or not beliefs.is_possible:
-        return Reading([], NO_BELIEFS if node else NO_NODE)
+        return Summary([], NO_BELIEFS if node else NO_NODE)
     after, support = beliefs.log_belief(node.name), analysis.support
     shown = [probability_of_log(each) for each in after]
     if support:
@@ -99,7 +99,7 @@ def belief(analysis: NetworkAnalysis) -> Reading:
         rows.append([name, *steps, number_cell(shown[k], bold=True)])
     if len(node.states) == 2 and node.name not in network.evidence:
         rows.append(_log_odds(node.states, logs, after))
-    return Reading(rows, remark, f"in {node.name}")
+    return Summary(rows, remark, f"in {node.name}")
 
 
 def _log_odds(states: tuple[str, ...], steps: list[Floats], belief: Floats) -> list[Cell]:
@@ -122,10 +122,10 @@ def _as_read(text: str) -> Decimal:
     return rounding.significant(value, max(rounding.DIGITS, len(value.as_tuple().digits)))
 
 
-def independence(analysis: NetworkAnalysis) -> Reading:
+def independence(analysis: NetworkAnalysis) -> Summary:
     network, node = analysis.network, analysis.network.selected
     if not node:
-        return Reading([], NO_NODE)
+        return Summary([], NO_NODE)
     apart = analysis.beliefs.independent_of(node.name)
     given = [name for name in network.evidence if name != node.name]
     joined = [name for name in network.names if name not in {*apart, *given, node.name}]
@@ -133,10 +133,10 @@ def independence(analysis: NetworkAnalysis) -> Reading:
     rows = [[heading(f"Independent of {node.name}", left=True), Cell(count, bold=True)]]
     for names, word, ink in (apart, "independent", "accent"), (joined, "connected", "muted"):
         rows += [[Cell(name, tip=name, left=True), Cell(word, ink)] for name in names]
-    return Reading(rows, f"By d-separation, given {listed(given, 4) if given else 'nothing else'}.")
+    return Summary(rows, f"By d-separation, given {listed(given, 4) if given else 'nothing else'}.")
 
 
-def joint(analysis: NetworkAnalysis) -> Reading:
+def joint(analysis: NetworkAnalysis) -> Summary:
     network, rows, by_hand = analysis.network, [], Decimal(1)
     for k, (text, value) in enumerate(factors(network)):
         first, *more = textwrap.wrap(f"{'×' if k else '='} {text}", LINE, subsequent_indent=" " * 8)
@@ -146,29 +146,24 @@ def joint(analysis: NetworkAnalysis) -> Reading:
         rows.append([Cell(first, scale=0.92, tip=text, left=True), entry])
         rows += [[Cell(line, scale=0.92, tip=text, left=True), Cell("")] for line in more]
     if not rows:
-        return Reading([], "There are no nodes yet.")
+        return Summary([], "There are no nodes yet.")
     if len(network.evidence) < len(network.nodes):
         remark = "Observe every node to pick one entry from each table."
-        return Reading([[heading("P(all nodes)", left=True), Cell("")], *rows], remark)
+        return Summary([[heading("P(all nodes)", left=True), Cell("")], *rows], remark)
     exact = from_log(analysis.beliefs.log_evidence)
     total = rounding.trimmed(rounding.result(exact, by_hand, JOINT_DIGITS))
-    return Reading([[heading("P(these states)", left=True), Cell(total, bold=True)], *rows])
+    return Summary([[heading("P(these states)", left=True), Cell(total, bold=True)], *rows])
 
 
-def decision(analysis: NetworkAnalysis) -> Reading:
+def decision(analysis: NetworkAnalysis) -> Summary:
     node = analysis.network.selected
     if not node or not analysis.beliefs.is_possible:
-        return Reading([], NO_BELIEFS if node else NO_NODE)
+        return Summary([], NO_BELIEFS if node else NO_NODE)
     probe, rows = analysis.beliefs.decide(node.name), []
     posterior = [_as_read(probability(each)) for each in probe.posterior]
     for k, (action, costs) in enumerate(zip(node.actions, node.loss_rows, strict=True)):
         terms = risk_terms(costs, posterior, probe.risks[k])
         rows += risk_rows(action.removeprefix("say "), *terms, is_chosen=k == probe.action)
     if probe.action == len(node.states):
-        return Reading(rows, verdict=("Reject: any answer would risk more", "muted"))
-    words = f"Say {node.states[probe.action]}"
-    if probe.tied:
-        words = f"A tie. {words}, which is listed first"
-    elif probe.action != probe.likeliest:
-        words += f", though {node.states[probe.likeliest]} is likelier"
-    return Reading(rows, verdict=(words, state_colour(probe.action)))
+        return Summary(rows, verdict=("Reject: any answer would risk more", "muted"))
+    return Summary(rows, verdict=(verdict_of(node.states, probe), state_colour(probe.action)))

@@ -25,6 +25,8 @@ Window = tuple[float, float, float, float]
 
 
 class Box(NamedTuple):
+    """Where a node's card is, and the form in which it is drawn."""
+
     node: Node
     rect: QRectF
     unit: float  # pixels to an em of this card
@@ -36,7 +38,7 @@ class Box(NamedTuple):
         return QPointF(self.rect.center().x(), self.rect.bottom())
 
     def cell(self, row: int, column: int) -> QRectF:
-        """Of its table. Row 0 has the headings, and the parents' columns come first."""
+        """A cell of its table. Row 0 has the headings, and the parents' columns come first."""
         width = (WIDTH - 2 * FOOT) / (len(self.node.parents) + len(self.node.states))
         return self._part(FOOT + column * width, HEAD + row * TABLE_ROW, width, TABLE_ROW)
 
@@ -55,7 +57,9 @@ class Box(NamedTuple):
         return QRectF(*sides).translated(self.rect.topLeft())
 
 
-class Sheet:
+class NetworkLayout:
+    """A network's cards and links in pixels, for painting and for finding what is clicked."""
+
     def __init__(self, network: Network, size: QSize) -> None:
         self.network, self.size = network, size
         self._forms = [self._form(node) for node in network.nodes]
@@ -77,7 +81,7 @@ class Sheet:
 
     @cached_property
     def boxes(self) -> dict[str, Box]:
-        """By name, in the order of painting: the selected one is last, and is never brief."""
+        """The cards by name, in painting order: the selected one is last, and is never brief."""
         boxes = {}
         widths = self._brief_widths() if self.is_brief else [WIDTH * self.unit] * len(self._forms)
         corners = (self._tops * self.unit + self._origin).tolist()
@@ -123,7 +127,7 @@ class Sheet:
         return nearest if nearest and distance(nearest) <= em(0.5) else None
 
     def place(self, point: QPointF) -> tuple[float, float]:
-        """In the network's own ems."""
+        """A pixel's place in the network's own coordinates."""
         x, y = (np.array([point.x(), point.y()]) - self._origin) / self.unit
         return float(x), float(y / self._stretch)
 
@@ -132,7 +136,7 @@ class Sheet:
         return _bounded(x - by.x() / self.unit, y - by.y() / self.unit, width, height)
 
     def zoomed(self, factor: float, about: QPointF) -> Window:
-        """The point stays where it is."""
+        """The window after a zoom that keeps the point `about` in place."""
         unit = min(max(self.unit * factor, em() * SMALLEST), em() * LARGEST)
         offset = np.array([about.x(), about.y()]) - self._room / 2 - em(MARGIN)
         centre = self.window[:2] + offset * (1 / self.unit - 1 / unit)
@@ -152,7 +156,7 @@ class Sheet:
         return "table" if self.network.view.tables and fits else "bars"
 
     def _brief_widths(self) -> list[float]:
-        """A card widens for its name, as far as its neighbours and the margins allow."""
+        """Each brief card's width: enough for its name, if neighbours and margins allow."""
         across, down = (abs(each[:, None] - each) for each in self._tops.T)
         beside = (down < BRIEF_HEIGHT) & ~np.eye(len(down), dtype=bool)
         room = np.where(beside, across - 0.7, np.inf).min(axis=1, initial=1.8 * WIDTH)
@@ -164,7 +168,7 @@ class Sheet:
         return np.maximum(WIDTH * self.unit, np.minimum(wanted, room * self.unit)).tolist()
 
     def _opened(self, brief: Box) -> Box:
-        """At full size, and wholly in view if its brief card is."""
+        """A brief card opened to full size, and moved wholly into view if its centre was."""
         form = self._form(brief.node)
         rect = QRectF(0, 0, em() * WIDTH, em() * _height(brief.node, form))
         rect.moveCenter(brief.rect.center())
@@ -172,6 +176,9 @@ class Sheet:
             rect.moveLeft(max(2, min(rect.left(), self.size.width() - rect.width() - 2)))
             rect.moveTop(max(2, min(rect.top(), self.size.height() - rect.height() - em(LEGEND))))
         return Box(brief.node, rect, em(), form)
+
+
+Sheet = NetworkLayout
 
 
 def _height(node: Node, form: Form) -> float:

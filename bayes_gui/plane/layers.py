@@ -28,15 +28,13 @@ MOST_RINGS = 1500  # more would hide the points
 @dataclass(frozen=True, eq=False)
 class Layers:
     scene: Scene
-    viewport: Viewport  # in device pixels, as is the crowd
+    viewport: Viewport  # in device pixels, as is the raster
     picture: Picture | None
-    rivals: dict[
-        str, Floats
-    ]  # other rules' boundaries in the plane's own coordinates, as outlines are
+    rivals: dict[str, Floats]  # other rules' boundaries, in the plane's coordinates
     outlines: list[tuple[int, Outline]]
     mistaken: Integers | None  # rows to ring; None if there are too many
-    marked: Integers  # rows in view, unless they make a crowd
-    crowd: NDArray[np.int32] | None
+    marked: Integers  # rows in view, unless there are so many that they become the raster
+    raster: NDArray[np.int32] | None  # an image with a dot for each point
     notes: tuple[str, ...]
     piles: tuple[Pile, ...] = ()
 
@@ -53,11 +51,11 @@ def prepare_layers(
     scene, view, memo = analysis.scene, analysis.scene.view, analysis.memo
     colours = tuple(each.colour for each in scene.classes)
     marks = scene.points, scene.axes, view.test_points, viewport, colours
-    marked, crowd = memo("marks", _marks, *marks)
+    marked, raster = memo("marks", _marks, *marks)
     if len(analysis.columns) > 2:  # such a model has no regions on the plane
         note = f"the model uses all {len(analysis.columns)} features, so it has no regions here"
         rings = _mistaken(analysis, marked)
-        return Layers(scene, viewport, None, {}, [], rings, marked, crowd, (note,))
+        return Layers(scene, viewport, None, {}, [], rings, marked, raster, (note,))
     draft = round(scene.model.draft_step * ratio)
     inputs = PlaneInputs.of(analysis), viewport, paper(), draft, is_figure
     return Layers(
@@ -65,15 +63,15 @@ def prepare_layers(
         viewport,
         memo.rough_or_fine("picture", _picture, settled, *inputs),
         {
-            name: rival.memo.rough_or_fine(
-                "boundary", _boundary, settled, PlaneInputs.of(rival), viewport, ratio
+            name: other.memo.rough_or_fine(
+                "boundary", _boundary, settled, PlaneInputs.of(other), viewport, ratio
             )
-            for name, rival in _rivals(analysis, pinned).items()
+            for name, other in _other_rules(analysis, pinned).items()
         },
         _outlines(analysis),
-        _mistaken(analysis, marked) if crowd is None else None,
+        _mistaken(analysis, marked) if raster is None else None,
         marked,
-        crowd,
+        raster,
         analysis.notes,
         memo("piles", piles, scene.points, scene.axes, marked),
     )
@@ -128,7 +126,7 @@ def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
     return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
 
 
-def _rivals(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
+def _other_rules(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
     scene = analysis.scene
     is_bayes = scene.model.reads_truth and not analysis.cut
     rivals = {

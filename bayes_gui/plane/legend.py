@@ -1,4 +1,4 @@
-"""The words on the plane: its legend, its remarks, and the prompt while it is empty."""
+"""The words on the plane: its legend and its remarks."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,11 +14,11 @@ from bayes_gui.plane.painting import (
     contour_pen,
     hatch_pen,
     marker_radius,
+    other_rule_pen,
     ring,
-    rival_pen,
 )
 from bayes_gui.style import theme
-from bayes_gui.style.drawing import is_exporting, pen, stamp
+from bayes_gui.style.drawing import is_exporting, pen, smooth_painter, stamp
 from bayes_gui.style.lettering import elided
 from bayes_gui.style.markers import class_sprite
 from bayes_gui.style.theme import cached, colour, em, font, paper
@@ -30,7 +30,7 @@ from engine.scene.scene import Scene, SceneClass
 MOST_REMARKS = 4
 LINE, INDENT = 1.4, 2.6  # in ems
 BRIEF = {"bayes": "Bayes rule", "hollow": "Held out", "tied": "Tie", "filled in": "Mean filled in"}
-RIVALS = {
+OTHER_RULES = {
     "bayes": "Bayes rule (true distributions)",
     "pinned": "Pinned rule",
     "filled in": "With the mean filled in",
@@ -46,11 +46,11 @@ class Line(NamedTuple):
     dashes: tuple[float, ...] = ()
 
 
-Sample = str | SceneClass | Scale | Line
+Swatch = str | SceneClass | Scale | Line
 
 
 class Entry(NamedTuple):
-    sample: Sample  # what to draw before the text
+    swatch: Swatch  # what to draw before the text
     text: str
 
 
@@ -59,7 +59,7 @@ def class_entries(scene: Scene) -> tuple[Entry, ...]:
 
 
 def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
-    """One for each thing that is on the plane."""
+    """An entry for each thing that is drawn on the plane."""
     scene, picture = layers.scene, layers.picture
     entries = list(class_entries(scene) if with_classes else ())
     is_held_out = scene.points.roles != Role.TRAINING.value
@@ -67,10 +67,10 @@ def legend_entries(layers: Layers, *, with_classes: bool) -> tuple[Entry, ...]:
         levels = ", ".join(map(str, CONTOUR_LEVELS))
         rings = "Misclassified" if layers.mistaken is not None else "Misclassified: zoom in to see"
         entries += [
-            Entry(sample, text)
-            for sample, text, is_there in (
+            Entry(swatch, text)
+            for swatch, text, is_there in (
                 ("rule", "This rule", len(picture.boundary)),
-                *((name, RIVALS[name], len(curves)) for name, curves in layers.rivals.items()),
+                *((name, OTHER_RULES[name], len(curves)) for name, curves in layers.rivals.items()),
                 ("rejected", "Reject", scene.reject is not None),
                 ("tied", "Tie: the first listed wins", len(picture.tied)),
                 ("contour", f"Top posterior {levels}", scene.view.contours),
@@ -109,16 +109,16 @@ def paint_legend(
 
 @cached
 def _laid_out(entries: tuple[Entry, ...], room: int) -> tuple[QSize, list[tuple[QPoint, Entry]]]:
-    """In rows that are at most `room` wide, and so with 0 in one column."""
+    """The legend's size and each entry's corner, in rows `room` wide. 0 gives one column."""
     metrics, placed, x, y, widest = QFontMetrics(font(0.92)), [], 0, 0, 0
-    for sample, text in entries:
-        if room and isinstance(sample, str):
-            text = BRIEF.get(sample, text)
+    for swatch, text in entries:
+        if room and isinstance(swatch, str):
+            text = BRIEF.get(swatch, text)
         text = elided(metrics, text, em(22))
         width = em(INDENT + 0.4) + metrics.horizontalAdvance(text)
         if x and x + width > room:
             x, y = 0, y + em(LINE)
-        placed.append((QPoint(x, y + em(0.2)), Entry(sample, text)))
+        placed.append((QPoint(x, y + em(0.2)), Entry(swatch, text)))
         x += width
         widest = max(widest, x)
     return QSize(widest + em(0.3), y + em(LINE + 0.4)), placed
@@ -129,54 +129,46 @@ def _pixmap(entries: tuple[Entry, ...], room: int, ratio: float, look: theme.Loo
     pixmap = QPixmap(_laid_out(entries, room)[0] * ratio)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         _paint_entries(painter, entries, room, ratio)
     return pixmap
 
 
 def _paint_entries(painter: QPainter, entries: tuple[Entry, ...], room: int, ratio: float) -> None:
     (size, placed), line = _laid_out(entries, room), em(LINE)
-    _plate(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card", "line")
+    _paint_box(painter, QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), "card")
     painter.setFont(font(0.92))
-    for corner, (sample, text) in placed:
-        _sample(
-            painter,
-            sample,
-            QRectF(em(0.5), line / 5, em(1.7), 0.6 * line).translated(corner),
-            ratio,
-        )
+    for corner, (swatch, text) in placed:
+        box = QRectF(em(0.5), line / 5, em(1.7), 0.6 * line).translated(corner)
+        _paint_swatch(painter, swatch, box, ratio)
         painter.setPen(colour("ink"))
         box = QRectF(em(INDENT), 0, size.width(), line).translated(corner)
         painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def _sample(painter: QPainter, sample: Sample, box: QRectF, ratio: float) -> None:
+def _paint_swatch(painter: QPainter, swatch: Swatch, box: QRectF, ratio: float) -> None:
     middle = np.array([box.center().toTuple()])
-    lines = {"rule": boundary_pen(), "contour": contour_pen()} | {n: rival_pen(n) for n in RIVALS}
-    if isinstance(sample, Scale):
+    lines = {"rule": boundary_pen(), "contour": contour_pen()}
+    lines |= {name: other_rule_pen(name) for name in OTHER_RULES}
+    if isinstance(swatch, Scale):
         gradient = QLinearGradient(box.topLeft(), box.topRight())
-        for index, shade in enumerate(sample.colours):
-            gradient.setColorAt(index / (len(sample.colours) - 1), QColor(shade))
+        for index, shade in enumerate(swatch.colours):
+            gradient.setColorAt(index / (len(swatch.colours) - 1), QColor(shade))
         painter.setBrush(gradient)
         painter.setPen(pen("line", 1))
         painter.drawRect(box)
-    elif isinstance(sample, SceneClass) or sample == "hollow":
-        each = sample if isinstance(sample, SceneClass) else SceneClass("", "muted")
-        stamp(
-            painter,
-            middle,
-            class_sprite(each, marker_radius(), ratio, hollow=each is not sample),
-            ratio,
-        )
-    elif sample == "ring":
+    elif isinstance(swatch, SceneClass) or swatch == "hollow":
+        each = swatch if isinstance(swatch, SceneClass) else SceneClass("", "muted")
+        marker = class_sprite(each, marker_radius(), ratio, hollow=each is not swatch)
+        stamp(painter, middle, marker, ratio)
+    elif swatch == "ring":
         stamp(painter, middle, ring(ratio), ratio)
-    elif isinstance(sample, Line) or sample in lines:
-        painter.setPen(pen(*sample) if isinstance(sample, Line) else lines[sample])
+    elif isinstance(swatch, Line) or swatch in lines:
+        painter.setPen(pen(*swatch) if isinstance(swatch, Line) else lines[swatch])
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
     else:
         painter.setPen(hatch_pen())
-        ys = (box.bottom(), box.top()) if sample == "rejected" else (box.top(), box.bottom())
+        ys = (box.bottom(), box.top()) if swatch == "rejected" else (box.top(), box.bottom())
         for x in np.linspace(box.left(), box.right() - box.height(), 3):
             painter.drawLine(QLineF(x, ys[0], x + box.height(), ys[1]))
 
@@ -186,26 +178,15 @@ def paint_remarks(painter: QPainter, frame: QRectF, notes: tuple[str, ...]) -> N
         notes = (*notes[: MOST_REMARKS - 1], f"and {len(notes) - MOST_REMARKS + 1} more remarks")
     if notes:
         room = frame.adjusted(em(1), em(0.7), -em(1), 0)
-        _notice(painter, room, "\n".join(notes), Qt.AlignmentFlag.AlignTop, "warning")
+        text, flags = "\n".join(notes), Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+        painter.setFont(font(0.95))
+        box = painter.boundingRect(room, flags, text)
+        _paint_box(painter, box.adjusted(-em(0.6), -em(0.3), em(0.6), em(0.3)), "warning_paper")
+        painter.setPen(colour("warning"))
+        painter.drawText(room, flags, text)
 
 
-def paint_prompt(painter: QPainter, frame: QRectF, text: str, scale: float = 1.25) -> None:
-    painter.setFont(font(scale))
-    painter.setPen(colour("muted"))
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    painter.drawText(frame.adjusted(em(2), 0, -em(2), 0), flags, text)
-
-
-def _notice(painter: QPainter, room: QRectF, text: str, side: Qt.AlignmentFlag, ink: str) -> None:
-    painter.setFont(font(0.95))
-    flags = side | Qt.TextFlag.TextWordWrap
-    box = painter.boundingRect(room, flags, text)
-    _plate(painter, box.adjusted(-em(0.6), -em(0.3), em(0.6), em(0.3)), f"{ink}_paper", "line")
-    painter.setPen(colour(ink))
-    painter.drawText(room, flags, text)
-
-
-def _plate(painter: QPainter, box: QRectF, fill: str, edge: str) -> None:
-    painter.setPen(pen(edge, 1))
+def _paint_box(painter: QPainter, box: QRectF, fill: str) -> None:
+    painter.setPen(pen("line", 1))
     painter.setBrush(colour(fill, 0.93))
     painter.drawRoundedRect(box, 4, 4)

@@ -27,7 +27,7 @@ def boundary_pen() -> QPen:
     return pen("ink", em(2) / 10)
 
 
-def rival_pen(name: str) -> QPen:
+def other_rule_pen(name: str) -> QPen:
     if name == "pinned":
         return pen("muted", em(2.6) / 10, 0.55)
     return (
@@ -82,11 +82,11 @@ class PlanePainter:
             stroke(self.painter, self.viewport.to_pixels(vertices), line)
         for ghost in ghosts:
             stroke(self.painter, self.viewport.to_pixels(ghost), pen("ink", 1, 0.35))
-        if layers.crowd is not None:
-            corners = self._from(layers.viewport, np.array([(0, 0), layers.crowd.shape[::-1]]))
-            blit(self.painter, layers.crowd, corners, opaque=False)
+        if layers.raster is not None:
+            corners = self._from(layers.viewport, np.array([(0, 0), layers.raster.shape[::-1]]))
+            blit(self.painter, layers.raster, corners, opaque=False)
         for name, curves in layers.rivals.items():
-            stroke(self.painter, self.viewport.to_pixels(curves), rival_pen(name))
+            stroke(self.painter, self.viewport.to_pixels(curves), other_rule_pen(name))
         if layers.picture:
             boundary = self._from(layers.picture.viewport, layers.picture.boundary)
             stroke(self.painter, boundary, boundary_pen())

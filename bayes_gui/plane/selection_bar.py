@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.controls import button, label, menu_button, menu_text
+from bayes_gui.widgets.controls import button, label, live_menu, menu_button, menu_text
 from bayes_gui.widgets.layout import row
 from engine.core.points import Role
 from engine.core.wording import counted
@@ -21,11 +21,8 @@ class SelectionBar(QFrame):
         self.hide()
         self.document = document
         self.count = label(muted=True)
-        self.class_menu, self.role_menu = (
-            QMenu("Relabel selection", self),
-            QMenu("Use selection for", self),
-        )
-        self.class_menu.aboutToShow.connect(self._offer_classes)
+        self.class_menu = live_menu("Relabel selection", self, self._offer_classes)
+        self.role_menu = QMenu("Use selection for", self)
         for role in Role:
             self.role_menu.addAction(str(role).capitalize(), partial(self._set_role, role))
         relabel = menu_button("Relabel", "Give the selected points another class.", self.class_menu)
@@ -38,7 +35,7 @@ class SelectionBar(QFrame):
         self.setLayout(layout)
 
     def show_at(self, right: int, top: int) -> None:
-        """Only if points are selected."""
+        """Show the bar with this top right corner, if any points are selected."""
         self.count.setText(counted(len(self.document.selection), "point"))
         self.adjustSize()
         self.move(right - self.width(), top)
@@ -53,9 +50,6 @@ class SelectionBar(QFrame):
     def _set_role(self, role: Role) -> None:
         self.document.edit("Change role", edits.set_role, self.document.selection, role)
 
-    def _offer_classes(self) -> None:
-        self.class_menu.clear()
+    def _offer_classes(self, menu: QMenu) -> None:
         for index, each in enumerate(self.document.scene.classes):
-            self.class_menu.addAction(
-                marker_icon(each), menu_text(each.name), partial(self.relabel, index)
-            )
+            menu.addAction(marker_icon(each), menu_text(each.name), partial(self.relabel, index))

@@ -40,13 +40,22 @@ class Drag:
         self.start, self.before = at, view.document.scene
 
     def move(self, at: Floats) -> None:
-        """Also called for the press itself."""
+        """Follow the mouse. The press itself counts as the first move."""
 
     def finish(self) -> None:
         """The button is up, or the drag was abandoned."""
 
     def paint(self, painter: QPainter) -> None:
-        """Anything that the drag itself shows."""
+        """Paint anything that the drag itself shows."""
+
+    def edit_from_start(self, change: Callable[..., Scene], *arguments: object) -> None:
+        """Edit the scene as it was at the press, but keep the fit's present warm start."""
+
+        def edit(now: Scene) -> Scene:
+            scene = change(self.before, *arguments)
+            return scene if scene.start is now.start else replace(scene, start=now.start)
+
+        self.document.edit(self.name, edit)
 
 
 class Pan(Drag):
@@ -66,9 +75,7 @@ class AddPoint(Drag):
 
     def move(self, at: Floats) -> None:
         place, label = self.plane.to_plane([at]), self.document.current_class
-        self.document.edit(
-            self.name, lambda now: carried(edits.add_points(self.before, place, label), now)
-        )
+        self.edit_from_start(edits.add_points, place, label)
 
 
 class Spray(Drag):
@@ -96,7 +103,7 @@ class Erase(Drag):
     name = "Erase"
 
     def move(self, at: Floats) -> None:
-        """Along the whole way from the last position, so that a quick sweep misses nothing."""
+        """Erase all along the way from the last position, so that a quick sweep misses nothing."""
         swept = near_segment(point_pixels(self.view), self.start, at, self.view.brush_radius)
         self.start = at
         self.document.edit(self.name, edits.remove_points, np.flatnonzero(swept))
@@ -111,9 +118,7 @@ class MoveSelection(Drag):
 
     def move(self, at: Floats) -> None:
         shift = (at - self.start) * self.plane.pixel
-        self.document.edit(
-            self.name, lambda now: carried(edits.move_points(self.before, self._rows, shift), now)
-        )
+        self.edit_from_start(edits.move_points, self._rows, shift)
 
 
 class MoveHandle(Drag):
@@ -126,12 +131,10 @@ class MoveHandle(Drag):
     def move(self, at: Floats) -> None:
         if (at != self.start).any() or not same_work(self.before, self.document.scene):
             to = self._handle.place + (at - self.start) * self.plane.pixel
-            self.document.edit(
-                self.name, lambda now: carried(self._handle.drag(self.before, to), now)
-            )
+            self.edit_from_start(self._handle.drag, to)
 
 
-class Box(Drag):
+class BoxSelect(Drag):
     """Selects what its outline encloses. With Shift, the earlier selection stays."""
 
     def __init__(self, view: "PlaneView", at: Floats, adding: bool) -> None:
@@ -157,15 +160,10 @@ class Box(Drag):
         painter.drawPath(path_of(np.vstack([self.outline, self.outline[:1]])))
 
 
-class Lasso(Box):
+class Lasso(BoxSelect):
     def move(self, at: Floats) -> None:
         if len(self.outline) == 1 or np.hypot(*(at - self.outline[-1])) >= 4:
             self._enclose(np.vstack([self.outline, at]))
-
-
-def carried(scene: Scene, now: Scene) -> Scene:
-    """An edit of the scene at a drag's start, with the warm start of the present."""
-    return scene if scene.start is now.start else replace(scene, start=now.start)
 
 
 def point_pixels(view: "PlaneView") -> Floats:
@@ -183,7 +181,7 @@ def nearest(pixels: Floats, at: Floats) -> int | None:
     return int(close[np.hypot(*(pixels[close] - at).T).argmin()]) if len(close) else None
 
 
-def _grab(enclosure: type[Box], view: "PlaneView", at: Floats, adding: bool) -> Drag:
+def _grab(enclosure: type[BoxSelect], view: "PlaneView", at: Floats, adding: bool) -> Drag:
     """Take hold of a handle, the probe or a point. On bare plane, begin to select."""
     document, handles = view.document, view.handles()
     places = np.reshape([handle.place for handle in handles], (-1, 2))
@@ -217,7 +215,7 @@ def _plain(drag: type[Drag]) -> Callable[["PlaneView", Floats, bool], Drag]:
 _ARROW, _CROSS = Qt.CursorShape.ArrowCursor, Qt.CursorShape.CrossCursor
 TOOLS = {
     "Move": Tool(
-        "V", "drag a point, or a box around several. Shift adds.", _ARROW, partial(_grab, Box)
+        "V", "drag a point, or a box around several. Shift adds.", _ARROW, partial(_grab, BoxSelect)
     ),
     "Lasso": Tool(
         "L", "draw around points to select them. Shift adds.", _ARROW, partial(_grab, Lasso)

@@ -18,18 +18,13 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.layers import Layers, prepare_layers
-from bayes_gui.plane.legend import (
-    class_entries,
-    legend_entries,
-    paint_legend,
-    paint_prompt,
-    paint_remarks,
-)
+from bayes_gui.plane.legend import class_entries, legend_entries, paint_legend, paint_remarks
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.drawing import pen
+from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.plot import Plot
 from engine.core.arrays import Floats
@@ -51,7 +46,7 @@ class PlaneView(Plot):
         self.document, self._figure_ratio = document, 0.0
         self.tool, self.brush_radius = TOOLS["Move"], 36
         self.is_veiled = False  # only the points are shown, so that a class can guess the rest
-        self.names_classes = False  # in its legend, since no card does
+        self.names_classes = False  # true if the legend must, because the Data card is hidden
         self.overlays: list[Overlay] = []
         self.bars: list[QWidget] = []  # those that float in its top right corner
         self.layers: Layers | None = None
@@ -108,7 +103,7 @@ class PlaneView(Plot):
         return [each for each in self.overlays if each.isVisible() and not self.is_veiled]
 
     def leave_ghost(self) -> None:
-        """Keep the boundary that is on screen, faintly."""
+        """Go on showing the present boundary, faintly, under later ones."""
         if self.layers and (picture := self.layers.picture):
             self.ghosts.append(picture.viewport.to_plane(picture.boundary))
 
@@ -129,11 +124,10 @@ class PlaneView(Plot):
     def job(self, stage: Stage) -> Job | None:
         if stage is Stage.EXTRA:
             return None
-        viewport, ratio = self.device_plane, self.ratio
         return partial(
             prepare_layers,
-            viewport=viewport,
-            ratio=ratio,
+            viewport=self.device_plane,
+            ratio=self.ratio,
             settled=stage is Stage.SETTLED,
             pinned=self.document.pinned,
             is_figure=bool(self._figure_ratio),
@@ -176,7 +170,7 @@ class PlaneView(Plot):
         if layers and (layers.picture or len(scene.points) or self.is_veiled):
             paint_remarks(painter, self._beside_bars(paint.frame), layers.notes)
         elif layers:
-            paint_prompt(painter, paint.frame, _prompt(layers))
+            paint_prompt(painter, paint.frame, _prompt(layers), 1.25)
         names_classes = self.names_classes or bool(self._figure_ratio)
         if layers and names_classes and not scene.view.legend:
             paint_legend(painter, paint.frame, class_entries(layers.scene), ratio)
@@ -207,13 +201,10 @@ class PlaneView(Plot):
 
     # The mouse and the trackpad
 
-    def _position(self, event: QMouseEvent | QWheelEvent | QNativeGestureEvent) -> Floats:
-        return np.array((event.position() - QPointF(self.area.topLeft())).toTuple())
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._drag or not self.area.contains(event.position().toPoint()):
             return
-        at, self._button = self._position(event), event.button()
+        at, self._button = self.position(event), event.button()
         if self._button == Qt.MouseButton.LeftButton:
             self._drag = self.tool.press(
                 self, at, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -228,7 +219,7 @@ class PlaneView(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer, scene = self._position(event), self.document.scene
+        self._pointer, scene = self.position(event), self.document.scene
         if self._drag and not event.buttons() & self._button:  # the release went to another window
             self._finish_drag()
         if self._drag:
@@ -252,7 +243,7 @@ class PlaneView(Plot):
         """A wheel zooms. Two fingers on a trackpad pan, or with Ctrl zoom."""
         is_trackpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
         if not is_trackpad or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), self._position(event))
+            self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), self.position(event))
         elif not self._drag:
             shift = event.angleDelta() / 3 if event.pixelDelta().isNull() else event.pixelDelta()
             self.document.look(bounds=self.plane.panned((shift.x(), shift.y())))
@@ -260,7 +251,7 @@ class PlaneView(Plot):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.zoom(max(0.5, 1 + event.value()), self._position(event))
+                self.zoom(max(0.5, 1 + event.value()), self.position(event))
             return True
         if event.type() == QEvent.Type.Leave and self.tool.has_brush:
             self._pointer = None

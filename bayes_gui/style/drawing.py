@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QPainterPath, QPen, QPixmap
 from shiboken6 import wrapInstance
 
+from bayes_gui.style.quick_import import pg
 from bayes_gui.style.theme import cached, colour
 from engine.core.arrays import Floats
 from engine.core.polylines import dashed
 
 FAR = 30_000  # pixels; Qt's rasteriser fails past 32,767
 
-Stencil = Callable[[QPainter, float, float], None]  # draws a shape round a place
+PaintAt = Callable[[QPainter, float, float], None]  # draws a shape round a place
 
 _EXPORTING = ContextVar("exporting", default=False)
 is_exporting = _EXPORTING.get
@@ -37,12 +37,11 @@ def exporting() -> Iterator[None]:
 class Sprite(QPixmap):
     """A square pixmap of what `paint` draws, in device pixels. A figure calls `paint` instead."""
 
-    def __init__(self, half: int, ratio: float, paint: Stencil) -> None:
+    def __init__(self, half: int, ratio: float, paint: PaintAt) -> None:
         super().__init__(2 * half, 2 * half)
         self.paint, self._ratio, self._reach = paint, ratio, half / ratio
         self.fill(Qt.GlobalColor.transparent)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.translate(half, half)
             painter.scale(ratio, ratio)
             paint(painter, 0, 0)
@@ -69,7 +68,7 @@ def pen(
     *,
     square: bool = False,
 ) -> QPen:
-    """`square` ends close the corners of a staircase. Pens are shared: copy one to change it."""
+    """A shared pen: copy it to change it. `square` ends close the corners of a staircase."""
     cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.FlatCap
     result = QPen(colour(name, opacity), width, c=cap)
     if dashes:
@@ -77,9 +76,16 @@ def pen(
     return result
 
 
+def smooth_painter(device: QPaintDevice) -> QPainter:
+    """An antialiasing painter, for use in a `with` statement."""
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
 def path_of(curves: Floats) -> QPainterPath:
-    """A row of NaN lifts the pen."""
-    return arrayToQPath(*curves.clip(-FAR, FAR).T, connect="finite")
+    """A path through points (n, 2), with a gap at each row of NaN."""
+    return pg.arrayToQPath(*curves.clip(-FAR, FAR).T, connect="finite")
 
 
 def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
@@ -101,9 +107,10 @@ def stroke(painter: QPainter, curves: Floats, line: QPen) -> None:
 
 
 def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
-    """Without antialiasing, which is slow, and which a line along the edge makes needless."""
+    """Fill a polygon (n, 2). Antialiasing is slow, and a line along the edge makes it needless."""
     outline = _within_reach(outline.clip(1 - FAR, FAR - 1))
-    ndarray_from_qpolygonf(corners := create_qpolygonf(len(outline)))[:] = outline
+    corners = pg.functions.create_qpolygonf(len(outline))
+    pg.functions.ndarray_from_qpolygonf(corners)[:] = outline
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -114,9 +121,7 @@ def fill(painter: QPainter, outline: Floats, paint: QColor) -> None:
 
 def stamp(painter: QPainter, places: Floats, pixmap: Sprite, ratio: float) -> None:
     """Centre a sprite on each place (n, 2), on whole device pixels so that it stays sharp."""
-    if not len(places):
-        return
-    places = _within_reach(places)
+    places = _within_reach(places) if len(places) else places
     if is_exporting():
         for x, y in places.tolist():
             pixmap.put(painter, x, y)

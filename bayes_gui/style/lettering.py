@@ -1,12 +1,12 @@
-"""Single lines of text, painted without Qt's paragraph layout, which costs several times more."""
+"""Painting text. Single lines skip Qt's paragraph layout, which costs several times more."""
 
 import re
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QFontMetricsF, QPainter
 
-from bayes_gui.style.theme import cached, colour, font
+from bayes_gui.style.theme import cached, colour, em, font
 
 Side = Literal["left", "centre", "right"]
 
@@ -24,8 +24,18 @@ def elided(metrics: QFontMetrics | QFontMetricsF, text: str, room: float) -> str
     return f"{text[:end]}…"
 
 
-class Type(NamedTuple):
-    """The arguments of a `font`."""
+def paint_prompt(
+    painter: QPainter, area: QRectF, text: str, scale: float = 1, margin: float = 2
+) -> None:
+    """Grey words, wrapped and centred in an area that has nothing else to show."""
+    painter.setFont(font(scale))
+    painter.setPen(colour("muted"))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.drawText(area.adjusted(em(margin), 0, -em(margin), 0), flags, text)
+
+
+class TextStyle(NamedTuple):
+    """A size and weight of type, which measures, shortens and paints one line of text."""
 
     scale: float = 1.0
     bold: bool = False
@@ -41,7 +51,7 @@ class Type(NamedTuple):
     def write(
         self, painter: QPainter, text: str, ink: str, x: float, middle: float, side: Side = "left"
     ) -> None:
-        """With that side of the text at x, and the line centred on a height."""
+        """Paint the text with its `side` at x, centred on the height `middle`."""
         if side != "left":
             x -= self.width(text) / (2 if side == "centre" else 1)
         painter.setFont(font(self.scale, bold=self.bold))
@@ -50,16 +60,16 @@ class Type(NamedTuple):
 
 
 @cached
-def _metrics(face: Type) -> QFontMetricsF:
+def _metrics(face: TextStyle) -> QFontMetricsF:
     return QFontMetricsF(font(face.scale, bold=face.bold))
 
 
 @cached
-def _width(face: Type, text: str) -> float:
+def _width(face: TextStyle, text: str) -> float:
     return _metrics(face).horizontalAdvance(text)
 
 
 @cached
-def _drop(face: Type) -> float:
+def _drop(face: TextStyle) -> float:
     """From the middle of a line to its baseline."""
     return (_metrics(face).ascent() - _metrics(face).descent()) / 2

@@ -82,7 +82,7 @@ def em(multiple: float = 1.0) -> int:
 
 
 def type_size(screen: QSize, *, presenting: bool = False) -> int:
-    """Type is larger on a larger screen, and larger still for the back row."""
+    """The size of type in pixels: larger on a larger screen, and larger still to present."""
     if presenting:
         return max(14, min(screen.height() // 48, screen.width() // 64))
     return min(16, max(13, min(screen.height() // 64, screen.width() // 110)))
@@ -99,7 +99,7 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 
 
 def apply_theme(app: QApplication) -> None:
-    """Once, at the start. It leaves the style sheet for later."""
+    """Load the fonts and set the first look, without the style sheet. Call it once."""
     for file in (FOLDER / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     app.setStyle("Fusion")
@@ -123,7 +123,7 @@ def use(chosen: Look) -> None:
 
 
 def apply_style_sheet(app: QApplication) -> None:
-    """From now on. It may be replaced, but must never be emptied.
+    """Set the application's style sheet. It may be replaced, but must never be emptied.
 
     Qt would drop its cache of styled widgets, and the next cache would not hear when a widget
     that was hidden meanwhile is deleted. Any later change of look would then follow a dead pointer.
@@ -135,7 +135,7 @@ def apply_style_sheet(app: QApplication) -> None:
 
 
 def _palette() -> QPalette:
-    """Every role is set, so that a dark desktop hides nothing."""
+    """A palette with every role set, so that a dark desktop hides nothing."""
     role = QPalette.ColorRole
     palette = QPalette(colour("card"), colour("desk"))
     for name, roles in {

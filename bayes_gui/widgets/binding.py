@@ -9,7 +9,7 @@ from bayes_gui.widgets.number_field import NumberField
 def bound(
     document: Document[State], field: NumberField, name: str, change: Callable[[State, str], State]
 ) -> NumberField:
-    """Each entry is an edit, and a whole scrub is one step of undo."""
+    """The field, wired so that each entry is an edit and a whole drag is one step of undo."""
     field.entered.connect(lambda text: document.edit(name, change, text))
     field.scrub_began.connect(lambda: document.begin(name))
     field.scrub_ended.connect(document.end)

@@ -5,13 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import (
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -28,7 +22,7 @@ from PySide6.QtWidgets import (
 from bayes_gui.style.lettering import elided
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import colour, em
-from bayes_gui.widgets.controls import button, described, paints_its_own_paper
+from bayes_gui.widgets.controls import button, described, set_opaque
 from bayes_gui.widgets.layout import row
 
 
@@ -143,7 +137,7 @@ class Slider(QSlider):
         described(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tint = tint
-        paints_its_own_paper(self)
+        set_opaque(self)
 
     def sizeHint(self) -> QSize:
         return QSize(em(6), em(1.6))

@@ -1,20 +1,12 @@
-"""Labels, buttons and menus, with the app's manners built in."""
+"""Labels, buttons and menus, each with its accessible name, tooltip and focus policy."""
 
 import html
 from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QPixmap,
-)
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QLabel,
-    QMenu,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtGui import QFont, QPixmap
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QPushButton, QWidget
 
 from bayes_gui.style.theme import em
 
@@ -22,12 +14,12 @@ Control = TypeVar("Control", bound=QWidget)
 
 
 def tooltip(text: str) -> str:
-    """Qt reads a tooltip as HTML. This keeps it text, and lets it wrap."""
+    """The text escaped for a tooltip, which Qt reads as HTML. The tags let it wrap."""
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
 def menu_text(text: str) -> str:
-    """Menus and buttons read & as the mark of a shortcut."""
+    """The text escaped for a menu or a button, which read & as the mark of a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -38,19 +30,31 @@ def described(control: Control, name: str, tip: str = "") -> Control:
 
 
 def styled(control: Control, style: str) -> Control:
-    """Under a name that the style sheet knows."""
+    """The control, given a name that the style sheet knows."""
     control.setObjectName(style)
     return control
 
 
-def paints_its_own_paper(widget: QWidget) -> None:
-    """Otherwise each of its repaints would also fill the card and the window underneath."""
+def set_opaque(widget: QWidget) -> None:
+    """Promise that the widget fills its background, so that Qt need not paint what is behind."""
     widget.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
     widget.setAutoFillBackground(False)
 
 
-def label(text: str = "", *, muted: bool = False, wrap: bool = False) -> QLabel:
+def label(
+    text: str = "",
+    *,
+    muted: bool = False,
+    wrap: bool = False,
+    shrinks: bool = False,
+    face: QFont | None = None,
+) -> QLabel:
+    """A label of plain text. One that `shrinks` is cut off rather than widen its card."""
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if shrinks:
+        result.setMinimumWidth(1)
+    if face:
+        result.setFont(face)
     return styled(result, "muted") if muted else result
 
 
@@ -94,6 +98,6 @@ def check_box(text: str, tip: str, act: Callable[[bool], object]) -> QCheckBox:
 
 
 def enable(control: QWidget, tip: str, *, unless: str = "") -> None:
-    """A control that cannot act says why."""
+    """Enable a control, unless there is a reason not to, which then becomes its tooltip."""
     control.setEnabled(not unless)
     control.setToolTip(tooltip(unless or tip))

@@ -1,17 +1,17 @@
 """Widgets that keep to another's place: a ring that points it out, and a cover that hides it."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.style.drawing import pen
+from bayes_gui.style.drawing import pen, smooth_painter
 from bayes_gui.style.theme import colour, em, font
 
 _MOVES = frozenset({QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide})
 
 
 class Ring(QWidget):
-    """Round a control that lies anywhere within `parent`."""
+    """A ring round a control that lies anywhere within `parent`."""
 
     def __init__(self, target: QWidget, parent: QWidget) -> None:
         super().__init__(parent)
@@ -29,8 +29,7 @@ class Ring(QWidget):
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(pen("accent", em(0.2)))
             inset = em(0.2) / 2 + 0.5
             painter.drawRoundedRect(
@@ -65,8 +64,7 @@ class Cover(QWidget):
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(pen("line", 1))
             painter.setBrush(colour("card"))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)

@@ -1,15 +1,18 @@
-"""What the document's tables share."""
+"""The base of the table models that show and edit a scene."""
 
 from typing import Any, Generic
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from bayes_gui.state.document import Document, State
+from bayes_gui.style.theme import colour
+from bayes_gui.widgets.controls import tooltip
 from engine.core.wording import number, parse_number
 
 Index = QModelIndex | QPersistentModelIndex
 Roles = Qt.ItemDataRole
 ROOT = QModelIndex()
+CENTRED = {Roles.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter}
 
 MOST_COMPARED = 200  # cells; with more in use, all are announced as changed
 
@@ -17,13 +20,21 @@ READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
 
 
-def editable(value: float, shown: str) -> str:
-    """The text that an editor opens on. Were it rounded, typing it would change nothing."""
-    return shown if parse_number(shown) == value else number(value, 10)
+def editable_number(value: float, text: str, meaning: str, tip: str) -> dict[int, Any]:
+    """The cell of a number that is typed or dragged."""
+    return CENTRED | {
+        Roles.DisplayRole: text,
+        # Not the rounded text: typing that again would count as no change.
+        Roles.EditRole: text if parse_number(text) == value else number(value, 10),
+        Roles.UserRole: value,
+        Roles.ForegroundRole: colour("ink" if value else "muted"),
+        Roles.AccessibleDescriptionRole: meaning,
+        Roles.ToolTipRole: tooltip(f"{tip}. Type it, or drag sideways."),
+    }
 
 
 class SceneTable(QAbstractTableModel, Generic[State]):
-    """A table that shows part of the scene. It reads a snapshot, which it announces as it moves."""
+    """A Qt table model over part of the scene. It tells its views which cells an edit changed."""
 
     def __init__(self, document: Document[State]) -> None:
         super().__init__()
@@ -42,11 +53,11 @@ class SceneTable(QAbstractTableModel, Generic[State]):
         raise NotImplementedError
 
     def cell(self, row: int, column: int) -> dict[int, Any]:
-        """Its data by role. A cell with an edit role can be edited."""
+        """A cell's data by role. A cell with an edit role can be edited."""
         raise NotImplementedError
 
     def headings(self) -> tuple[str, ...]:
-        """Of the columns, if they have any."""
+        """The headings of the columns, if they have any."""
         return ()
 
     def entered(self, row: int, column: int, value: Any) -> bool:

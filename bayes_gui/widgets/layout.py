@@ -19,7 +19,7 @@ Part = QWidget | QLayout | None  # None is a stretch
 
 
 def is_put_away(widget: QWidget) -> bool:
-    """Hidden on purpose, rather than merely not shown yet."""
+    """Whether it was hidden on purpose, rather than merely not shown yet."""
     return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
 
 
@@ -75,8 +75,7 @@ class Card(QFrame):
 
     def add_title(self, title: str, *beside: Part) -> None:
         self.setAccessibleName(title)
-        heading = label(title)
-        heading.setFont(font(1.08, bold=True))
+        heading = label(title, face=font(1.08, bold=True))
         heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.body.addLayout(row(heading, *(beside or [None])))
 

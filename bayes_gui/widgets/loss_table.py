@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
-
 from bayes_gui.style.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.item_model import Roles, SceneTable, editable
+from bayes_gui.widgets.item_model import CENTRED, Roles, SceneTable, editable_number
 from engine.core.wording import fraction, parse_number
 from engine.scene import edits
 from engine.scene.scene import Scene
@@ -25,7 +23,7 @@ class LossTable(SceneTable[Scene]):
         return len(scene.actions) + 1, len(scene.classes) + 1
 
     def cell(self, row: int, column: int) -> dict[int, Any]:
-        scene, centred = self.scene, {Roles.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter}
+        scene = self.scene
         if not row and not column:
             return {Roles.DisplayRole: "Loss if really", Roles.ForegroundRole: colour("muted")}
         if not column:
@@ -39,7 +37,7 @@ class LossTable(SceneTable[Scene]):
             return cell
         truth = scene.classes[column - 1]
         if not row:
-            return centred | {
+            return CENTRED | {
                 Roles.DisplayRole: truth.name,
                 Roles.ToolTipRole: tooltip(f"really {truth.name}"),
                 Roles.ForegroundRole: colour(truth.colour),
@@ -47,14 +45,7 @@ class LossTable(SceneTable[Scene]):
             }
         cost = scene.loss_rows[row - 1][column - 1]
         words = f"{action_phrase(scene, row - 1)}, really {truth.name}"
-        return centred | {
-            Roles.DisplayRole: fraction(cost),
-            Roles.EditRole: editable(cost, fraction(cost)),
-            Roles.UserRole: cost,
-            Roles.ForegroundRole: colour("ink" if cost else "muted"),
-            Roles.AccessibleDescriptionRole: words,
-            Roles.ToolTipRole: tooltip(f"The loss for “{words}”. Type it, or drag sideways."),
-        }
+        return editable_number(cost, fraction(cost), words, f"The loss for “{words}”")
 
     def entered(self, row: int, column: int, value: Any) -> bool:
         if not column:

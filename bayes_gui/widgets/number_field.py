@@ -27,7 +27,7 @@ class Scrub:
         self.is_active = False
 
     def value_at(self, x: float) -> float | None:
-        """None until the mouse has moved too far for a click."""
+        """The value with the mouse at x, or None while it has moved no more than a click does."""
         self.is_active |= abs(x - self._x) >= QApplication.startDragDistance() / 2
         steps = round(self.value / self._step + (x - self._x) / 4)
         return float(f"{steps * self._step:.12g}") if self.is_active else None
@@ -73,7 +73,7 @@ class NumberField(QLineEdit):
         return self._scrub is not None
 
     def mark(self, is_waiting: bool) -> None:
-        """As showing a number that is not yet in use."""
+        """Style the field as holding a number that is not yet applied, or as usual."""
         if self.objectName() != (name := "waiting" if is_waiting else ""):
             self.style().polish(styled(self, name))
             self.update()

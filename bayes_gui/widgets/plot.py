@@ -6,17 +6,19 @@ Painting in pixels keeps data of any size or offset away from Qt's transforms.
 import html
 import math
 
-import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent, QSinglePointEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.quick_import import pg
 from bayes_gui.style.theme import COLOURS, cached, colour, em, font
-from bayes_gui.widgets.controls import paints_its_own_paper
+from bayes_gui.widgets.controls import set_opaque
+from engine.core.arrays import Floats
 from engine.core.wording import number
 
-TICKS = Type(0.92)
+TICKS = TextStyle(0.92)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -30,7 +32,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str) -> None:
-        """Where ticks would share many digits, those move into the title."""
+        """Set the range and the title. Leading digits that all ticks share move into the title."""
         if self._asked == (asked := (low, high, title, self.size())):
             return
         self._asked, unit = asked, 10.0 ** math.ceil(math.log10(high - low) + 1)
@@ -40,14 +42,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         length = height + em(3) if self.orientation == "left" else width
         if (title, length) != self._title:
             self._title, room = (title, length), max(int(length), em(8))
-            self.setLabel(html.escape(Type().cut(title, room)), color=COLOURS["ink"])
+            self.setLabel(html.escape(TextStyle().cut(title, room)), color=COLOURS["ink"])
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
             # Not `update`: by way of the scene it makes the window repaint twice.
             self.scene().views()[0].viewport().update(self.sceneBoundingRect().toAlignedRect())
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """pyqtgraph's own measures every label, which would be a fifth of each frame of a pan."""
+        """Replaces pyqtgraph's, whose measuring of labels would take a fifth of a pan's frame."""
         self.paint_line(painter)
         width = self.width()
         for value, along in self._ticks():
@@ -57,7 +59,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
                 TICKS.write(painter, number(value, 6), "muted", along - 1, em(0.92), "centre")
 
     def paint_line(self, painter: QPainter) -> None:
-        """With its ticks."""
+        """Paint the axis and its tick marks, without any text."""
         (width, height), ink = self.size().toTuple(), colour("faint")
         if self.orientation == "left":
             lines = [
@@ -76,15 +78,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 def tick_step(span: float, count: float) -> float:
-    """A round number that cuts a span into about so many parts, and at least three."""
+    """A round number that cuts a span into about `count` parts, and never fewer than two."""
     least = span / max(3.4, count)
     unit = 10.0 ** math.floor(math.log10(least or 1))
-    return next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least)
+    step = next(m * unit for m in (1, 2, 5, 10, 20) if m * unit >= 0.8 * least)
+    return 2 * unit if 0 < span < 2 * step else step  # one tick alone gives no scale
 
 
 @cached
 def _ticks(low: float, high: float, length: float, is_upright: bool) -> list[tuple[float, int]]:
-    """Each one's value and pixel."""
+    """The value and the pixel of each tick."""
     step = tick_step(high - low, length / em(5 if is_upright else 7))
     values = (
         k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
@@ -108,7 +111,7 @@ class Plot(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        paints_its_own_paper(self.viewport())
+        set_opaque(self.viewport())
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.scene().addItem(self.x_axis)
         self.scene().addItem(self.y_axis)
@@ -121,8 +124,12 @@ class Plot(QGraphicsView):
     def minimumSizeHint(self) -> QSize:
         return QSize(em(10), em(8))
 
+    def position(self, event: QSinglePointEvent) -> Floats:
+        """The pointer's place, in pixels of the area."""
+        return np.array((event.position() - QPointF(self.area.topLeft())).toTuple())
+
     def paint_area(self, painter: QPainter) -> None:
-        """The origin is the area's top left corner."""
+        """Paint the contents, with the origin at the area's top left corner."""
         raise NotImplementedError
 
     def resizeEvent(self, event: QResizeEvent) -> None:

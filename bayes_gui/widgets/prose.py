@@ -26,14 +26,17 @@ SCALE = 1.12
 LARGEST_FORMULA = 4000  # pixels
 
 
-class Run(NamedTuple):
+class TypesetPiece(NamedTuple):
     piece: Piece
     svg: bytes = b""  # of a formula; without it, the formula is shown as it was typed
 
 
-def prepared(pieces: list[Piece]) -> tuple[Run, ...]:
-    """On the worker, since typesetting is slow."""
-    return tuple(Run(p, _typeset(p.text) if p.kind == "formula" else b"") for p in pieces)
+Run = TypesetPiece
+
+
+def prepared(pieces: list[Piece]) -> tuple[TypesetPiece, ...]:
+    """The pieces with their formulas typeset. That is slow, so call it on the worker."""
+    return tuple(TypesetPiece(p, _typeset(p.text) if p.kind == "formula" else b"") for p in pieces)
 
 
 @cached
@@ -45,12 +48,12 @@ def _typeset(latex: str) -> bytes:
 
 
 class Prose(QWidget):
-    """As tall as its text. It only grows until `begin`, so that live numbers shift nothing."""
+    """Text with formulas. It shrinks only when shown afresh, so live numbers shift nothing."""
 
     def __init__(self, name: str, *, bold: bool = False) -> None:
         super().__init__(accessibleName=name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.runs: tuple[Run, ...] = ()
+        self.runs: tuple[TypesetPiece, ...] = ()
         self.is_blank = False  # it keeps its room, but shows nothing
         self._bold, self._height = bold, 0
         self._text = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
@@ -63,7 +66,7 @@ class Prose(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(em(10), self._height)
 
-    def show_runs(self, runs: tuple[Run, ...], *, afresh: bool) -> None:
+    def show_runs(self, runs: tuple[TypesetPiece, ...], *, afresh: bool) -> None:
         if runs != self.runs:
             self.runs = runs
             self._text.clear()
@@ -89,7 +92,7 @@ class Prose(QWidget):
             self._height = height
             self.updateGeometry()
 
-    def _insert(self, cursor: QTextCursor, run: Run, name: str) -> None:
+    def _insert(self, cursor: QTextCursor, run: TypesetPiece, name: str) -> None:
         kind, text = run.piece
         if run.svg:
             image, place = _image(run.svg, self.devicePixelRatioF()), QTextImageFormat()
@@ -108,7 +111,7 @@ class Prose(QWidget):
 
 @cached
 def _image(svg: bytes, ratio: float) -> QImage:
-    """Padded so that its baseline is the text's when Qt centres it on the line."""
+    """A formula's image, padded so that it sits on the baseline once Qt centres it."""
     renderer, scale = QSvgRenderer(svg), 1.12 * em(SCALE) / TYPE_SIZE
     box, lift = renderer.viewBoxF(), QFontMetricsF(font(SCALE)).xHeight() / 4
     scale = min(scale, LARGEST_FORMULA / max(box.width(), box.height(), 1))

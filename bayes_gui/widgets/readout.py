@@ -6,14 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import marker_icon, sprite
 from bayes_gui.style.theme import colour, em, font
-from bayes_gui.widgets.controls import paints_its_own_paper, tooltip
+from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.scene.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
@@ -79,6 +79,20 @@ class BareTable(QTableView):
         for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved) if model else ():
             signal.connect(self.updateGeometry)
 
+    def fill_height(self) -> None:
+        """From now on take whatever height the card has, and scroll within that."""
+
+        def follow() -> None:
+            full = self.sizeHint().height()
+            self.setMinimumHeight(min(full, em(8)))
+            self.setMaximumHeight(full)
+
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        model, bar = self.model(), self.horizontalScrollBar()
+        for signal in model.modelReset, model.rowsInserted, model.rowsRemoved, bar.rangeChanged:
+            signal.connect(follow)
+        follow()
+
     def sizeHint(self) -> QSize:
         rows, bar = min(self.model().rowCount(), self._most_rows), self.horizontalScrollBar()
         height = rows * self.verticalHeader().defaultSectionSize()
@@ -89,7 +103,7 @@ class BareTable(QTableView):
 
 
 class Readout(BareTable):
-    """`widths` are the columns', in ems; the last serves any further ones, and 0 stretches."""
+    """A read-only table. `widths` are in ems: 0 stretches, and the last one is repeated."""
 
     def __init__(
         self, name: str, widths: Sequence[float], *, row_height: float = 1.7, most_rows: int = 99
@@ -103,36 +117,29 @@ class Readout(BareTable):
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        paints_its_own_paper(self.viewport())
+        set_opaque(self.viewport())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """A delegate would lay out each cell as a paragraph, under the style sheet."""
+        """Paint the cells directly: a delegate would lay each out as a paragraph, which is slow."""
         exposed, across, down = event.region(), self.horizontalHeader(), self.verticalHeader()
         box = exposed.boundingRect()
-        columns, rows = (
-            _sections(across, box.left(), box.right()),
-            _sections(down, box.top(), box.bottom()),
-        )
+        columns = _sections(across, box.left(), box.right())
+        rows = _sections(down, box.top(), box.bottom())
         with QPainter(self.viewport()) as painter:
             painter.fillRect(box, colour("card"))
             for (r, top, height), (c, left, width) in product(rows, columns):
                 cell, frame = self.cells[r][c], QRect(left, top, width, height)
                 if cell.text and exposed.intersects(frame):
-                    self._paint_cell(
-                        painter, cell, left + MARGIN, top + height / 2, width - 2 * MARGIN
-                    )
+                    self._paint_cell(painter, cell, frame)
 
-    def _paint_cell(
-        self, painter: QPainter, cell: Cell, x: float, middle: float, room: float
-    ) -> None:
-        if cell.marker:
+    def _paint_cell(self, painter: QPainter, cell: Cell, frame: QRect) -> None:
+        x, room, middle = frame.x() + MARGIN, frame.width() - 2 * MARGIN, QRectF(frame).center().y()
+        if each := cell.marker:
             size, ratio = self.iconSize().width(), self.devicePixelRatioF()
-            marker = sprite(
-                cell.marker.marker or "circle", cell.marker.colour, "", size / 3, ratio, 0
-            )
+            marker = sprite(each.marker or "circle", each.colour, "", size / 3, ratio, 0)
             marker.put(painter, x + size / 2, middle)
             x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
-        face = Type(cell.scale, cell.bold)
+        face = TextStyle(cell.scale, cell.bold)
         text = face.cut(cell.text, room)
         if cell.left:
             face.write(painter, text, cell.ink, x, middle)
@@ -140,7 +147,7 @@ class Readout(BareTable):
             face.write(painter, text, cell.ink, x + room, middle, "right")
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
-        """Every row has as many cells."""
+        """Show rows of equal length, updating only the cells that differ."""
         widths = self.widths
         least = [em(widths[min(c, len(widths) - 1)]) for c in range(len(cells[0]) if cells else 0)]
         cells = [list(map(_fitted, row, least)) for row in cells]
@@ -169,7 +176,7 @@ class Readout(BareTable):
 
 
 def _needed(cell: Cell) -> float:
-    return Type(cell.scale, cell.bold).width(cell.text) + 2 * MARGIN
+    return TextStyle(cell.scale, cell.bold).width(cell.text) + 2 * MARGIN
 
 
 def _fitted(cell: Cell, width: int) -> Cell:
@@ -187,14 +194,14 @@ def _column_width(column: Sequence[Cell], least: int) -> int:
 
 
 def _sections(header: QHeaderView, low: int, high: int) -> list[tuple[int, int, int]]:
-    """The number, start and size of each between two places in the viewport."""
+    """The index, start and size of each row or column between two pixels."""
     first, last = header.logicalIndexAt(low), header.logicalIndexAt(high)
     numbers = range(first, last + 1 or header.count()) if first >= 0 else ()
     return [(k, header.sectionViewportPosition(k), header.sectionSize(k)) for k in numbers]
 
 
 def _roles(cell: Cell) -> dict[int, object]:
-    """For tooltips, screen readers and measuring. A QStandardItem would never be freed."""
+    """A cell's data for tooltips, screen readers and measuring. A QStandardItem would leak."""
     role = Qt.ItemDataRole
     return {
         role.DisplayRole: cell.text,

@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, qGray
+from PySide6.QtGui import QPaintEvent, qGray
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bayes_gui.style.drawing import smooth_painter
 from bayes_gui.style.lettering import elided
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.readout import Cell, heading, wrapped
 from engine.decision.probe import Probe
-from engine.scene.scene import Scene
 
 RISK_LETTERS = 28  # on one line
 
@@ -37,8 +37,7 @@ class Verdict(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         paper = colour(self._ink)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(paper)
             painter.drawRoundedRect(QRectF(self.rect()), 6, 6)
@@ -65,9 +64,9 @@ def risk_rows(
     ]
 
 
-def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str:
+def verdict_of(actions: Sequence[str], probe: Probe, *, by_threshold: bool = False) -> str:
     """The action in words, with the reason if it is not simply the likeliest class."""
-    name, names_class = scene.actions[probe.action], probe.action < len(scene.classes)
+    name, names_class = actions[probe.action], probe.action < len(probe.posterior)
     act = f"Say {name}" if names_class else name[:1].upper() + name[1:]
     if probe.log_evidence == -math.inf:
         return f"{act}: no evidence, so priors decide"
@@ -77,5 +76,5 @@ def verdict_of(scene: Scene, probe: Probe, *, by_threshold: bool = False) -> str
         return f"{act}: any answer would risk more"
     if by_threshold:
         return f"{act}, by the threshold"
-    likeliest = scene.names[probe.likeliest]
+    likeliest = actions[probe.likeliest]
     return act if probe.action == probe.likeliest else f"{act}, though {likeliest} is likelier"

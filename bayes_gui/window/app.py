@@ -1,16 +1,15 @@
 """Starting and ending the application."""
 
 import gc
-import importlib
 import signal
 import sys
 from pathlib import Path
 
-from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from bayes_gui.style.quick_import import import_pyqtgraph_quickly as import_pyqtgraph_quickly
 from bayes_gui.style.theme import apply_style_sheet, apply_theme
 from bayes_gui.version import VERSION
 from bayes_gui.widgets.keyboard import TypingGuard
@@ -43,24 +42,8 @@ def application(*, styled: bool = True) -> Application:
     return app
 
 
-def import_pyqtgraph_quickly() -> None:
-    """It copies every name of Qt into modules of its own, which makes PySide build every class.
-
-    Here it is given Qt's modules themselves, with nothing listed to copy.
-    """
-    before = {module: dict(vars(module)) for module in (QtCore, QtGui, QtWidgets)}
-    for module in before:
-        sys.modules[module.__name__.replace("PySide6", "pyqtgraph.Qt")] = module
-        vars(module)["__dir__"] = list
-    importlib.import_module("pyqtgraph")
-    for module, names in before.items():
-        del vars(module)["__dir__"]
-        vars(module).update(names)  # PySide may have had a `__dir__` of its own
-
-
 def run(file: str | None) -> int:
     gc.disable()  # before the large imports, which it would slow; the pipeline collects from now on
-    import_pyqtgraph_quickly()
     from bayes_gui.window.main_window import MainWindow
     from bayes_gui.window.safety.guard import guarded
 

@@ -1,8 +1,11 @@
 """An overlay whose own results depend on how much of the plane is in view."""
 
+from PySide6.QtWidgets import QMenu
+
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.view import PlaneView
+from bayes_gui.widgets.menus import entry
 from engine.plane.viewport import Viewport
 from engine.scene.extent import EMPTY_BOUNDS
 
@@ -11,12 +14,27 @@ class FollowsPlane(Overlay):
     document: PlaneDocument
     _view: PlaneView | None = None
 
+    @property
+    def settings(self) -> object:
+        raise NotImplementedError
+
+    def change(self, **settings: object) -> None:
+        raise NotImplementedError
+
+    def add_switch(self, menu: QMenu, caption: str, setting: str) -> None:
+        """Add a menu entry for one of the panel's yes-or-no settings."""
+
+        def is_on() -> bool:
+            return getattr(self.settings, setting)
+
+        entry(menu, caption, lambda: self.change(**{setting: not is_on()}), ticked=is_on)
+
     def follow(self, view: PlaneView) -> None:
         """Cover all that the plane shows, which can be more than the scene's bounds."""
         self._view = view
 
     def withdraw(self) -> None:
-        """Once hidden. No frame follows from that, so the plane must be told to repaint."""
+        """Repaint the plane without this overlay. Hiding a panel causes no frame that would."""
         if self._view:
             self._view.redraw()
 

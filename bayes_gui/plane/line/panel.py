@@ -97,14 +97,14 @@ class LinePanel(Card, FollowsPlane):
         self.document.edit("Line view", with_line, **settings)
 
     def look_along(self, along: str) -> None:
-        """A drawn line starts where an oblique one was."""
+        """Choose the direction. A drawn line starts at the angle of an oblique one."""
         drawn = self.plot.drawn
         if along == "drawn" and drawn and drawn.axis.feature is None:
             self.change(angle=drawn.axis.angle)
         self.change(along=along)
 
     def stack(self, curve: Curve) -> None:
-        """Add a curve or take it away. One stays, and past the most the first gives way."""
+        """Add or remove a curve. The last one stays, and one too many replaces the first."""
         others = tuple(each for each in self.settings.curves if each != curve)
         if curve not in self.settings.curves:
             kept = (*others, curve)[-MOST_CURVES:]
@@ -185,34 +185,23 @@ class LinePanel(Card, FollowsPlane):
         return drawn.ratios.cut_at(scene, parse_number(text))
 
     def _fill_showing(self, menu: QMenu) -> None:
-        def is_on(extra: str) -> bool:
-            return getattr(self.settings, extra)
-
         def is_stacked(curve: Curve) -> bool:
             return curve in self.settings.curves
 
-        def switch(extra: str) -> None:
-            self.change(**{extra: not is_on(extra)})
-
         for curve, caption in CURVES.items():
-            entry(
-                menu,
-                caption.capitalize(),
-                partial(self.stack, curve),
-                ticked=partial(is_stacked, curve),
-            )
+            act, ticked = partial(self.stack, curve), partial(is_stacked, curve)
+            entry(menu, caption.capitalize(), act, ticked=ticked)
         menu.addSeparator()
         one_of(menu, SHADINGS, lambda to: self.change(shading=to), lambda: self.settings.shading)
         menu.addSeparator()
         for extra, caption in EXTRAS.items():
-            entry(menu, caption, partial(switch, extra), ticked=partial(is_on, extra))
+            self.add_switch(menu, caption, extra)
         menu.addSeparator()
         release = partial(self.document.edit, MOVE_THRESHOLD, without_threshold)
         entry(menu, "Return the threshold to the least risk", release)
 
     def _lay_out(self) -> None:
-        self._title = label("Line view")
-        self._title.setFont(font(1.08, bold=True))
+        self._title = label("Line view", face=font(1.08, bold=True))
         choices = self.curve, self.kind, self.along, self.angle
         header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
@@ -267,7 +256,7 @@ class LinePanel(Card, FollowsPlane):
 
 
 def _line(analysis: Analysis, bounds: Bounds, fine: bool) -> tuple[Drawn | None, bool]:
-    """The flag says that a slow refit waits for the drag to pause."""
+    """The drawing, and whether a slow refit is waiting for the drag to pause."""
     drawn = draw_line(analysis, bounds, fine=fine)
     return drawn, not drawn and bool(analysis.fit.present.any())
 

@@ -5,11 +5,10 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_text
-from bayes_gui.plane.painting import boundary_pen, rival_pen
+from bayes_gui.plane.painting import boundary_pen, other_rule_pen
 from bayes_gui.style.drawing import fill, pen, stroke
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle, paint_prompt
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.plot import Plot, tick_step
@@ -32,7 +31,7 @@ CURVES: dict[Curve, str] = {
 PANE_GAP = 0.5  # in ems
 RESCALE_AFTER_MS = 150
 MOST_BOLD_EDGES = 8
-SMALL = Type(0.85)
+SMALL = TextStyle(0.85)
 
 Align = Qt.AlignmentFlag
 
@@ -86,7 +85,7 @@ class LinePlot(Plot):
         return self.area.right() - em(0.55)
 
     def _margins(self) -> tuple[int, int]:
-        """The axis needs a title only when that holds the digits which its ticks share."""
+        """The pixels above and below the area. The axis has a title only for shared digits."""
         return len(self._text) * em(TEXT_LINE) + em(0.3), em(3.2 if self.x_axis.labelText else 1.6)
 
     def _arrange(self) -> None:
@@ -111,7 +110,7 @@ class LinePlot(Plot):
     def paint_area(self, painter: QPainter) -> None:
         sketch, frames = self.sketch, self.frames()
         if not sketch:
-            paint_prompt(painter, frames[0], self.prompt, 1)
+            paint_prompt(painter, frames[0], self.prompt)
             return
         painter.setOpacity(0.4 if self.is_stale else 1)
         corner = QPointF(em(0.55) - self.area.left(), -self.area.top())
@@ -129,7 +128,7 @@ class LinePlot(Plot):
             self._paint_tags(painter, pane, frame)
 
     def _to_pixels(self, pane: Pane, frame: QRectF) -> tuple[Floats, Floats]:
-        """The factors, and then the shift."""
+        """The scale and the shift that take a pane's vertices to pixels."""
         (low, high), (bottom, top) = pane.range, self.ranges[pane.curve]
         rise = frame.height() / (top - bottom)
         factors = np.array([frame.width(), (low - high) * rise])
@@ -168,7 +167,7 @@ class LinePlot(Plot):
                 strip = QRectF(self.x_of(left), height - 1, self.x_of(right - left), em(0.35))
                 painter.fillRect(strip, colour(ink))
         marks = [
-            (sketch.bayes_edges.tolist(), rival_pen("bayes")),
+            (sketch.bayes_edges.tolist(), other_rule_pen("bayes")),
             (edges, boundary_pen() if len(edges) <= MOST_BOLD_EDGES else pen("ink", 1, 0.3)),
         ]
         if sketch.probe is not None:

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.legend import Entry, Line, paint_prompt
+from bayes_gui.plane.legend import Entry, Line
 from bayes_gui.plane.line.following import FollowsPlane
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.state.worker import Job, Stage
@@ -19,8 +19,8 @@ from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import check_box, label
 from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.menus import entry, one_of
-from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.readout import Cell, Readout, heading
+from bayes_gui.widgets.xy_plot import XYPlot
 from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
 from engine.core.polylines import thinned
@@ -28,7 +28,6 @@ from engine.core.wording import number
 from engine.line.panes import HEADROOM, steadied
 from engine.line.prediction import Prediction, predict
 from engine.line.words import placed
-from engine.plane.viewport import Viewport
 from engine.scene.line_view import RegressionView
 from engine.scene.scene import Bounds
 
@@ -62,8 +61,7 @@ class RegressionPanel(QWidget, FollowsPlane):
             for part, (caption, tip) in PARTS.items()
         }
         self.table = Readout("Predictions", (0, 5.4, 4.8), row_height=1.4)
-        self.plot, self.remark = ConditionalPlot(document), label(muted=True)
-        self.remark.setMinimumWidth(1)
+        self.plot, self.remark = ConditionalPlot(document), label(muted=True, shrinks=True)
         self.remark.setFixedHeight(em(1.4))
         boxes = row(*self.boxes.values(), None, spacing=0.8)
         controls = boxed(column(self.target, self.source, boxes, self.table, None))
@@ -83,12 +81,6 @@ class RegressionPanel(QWidget, FollowsPlane):
         self.document.look(line=replace(line, regression=replace(self.settings, **settings)))
 
     def fill_menu(self, menu: QMenu) -> None:
-        def is_on(part: str) -> bool:
-            return getattr(self.settings, part)
-
-        def switch(part: str) -> None:
-            self._show_part(part, not is_on(part))
-
         targets = {"y": "Predict the second axis", "x": "Predict the first axis"}
         one_of(menu, targets, lambda axis: self.change(predict=axis), lambda: self.settings.predict)
         menu.addSeparator()
@@ -96,7 +88,7 @@ class RegressionPanel(QWidget, FollowsPlane):
         entry(menu, "Under the current class", lambda: self.change(of=self.document.current_class))
         menu.addSeparator()
         for part, (caption, _) in PARTS.items():
-            entry(menu, caption, partial(switch, part), ticked=partial(is_on, part))
+            self.add_switch(menu, caption, part)
 
     def job(self, stage: Stage) -> Job | None:
         if stage is Stage.EXTRA:
@@ -172,35 +164,32 @@ class RegressionPanel(QWidget, FollowsPlane):
         return f"{text}; weights {weights}" if len(found.weights) <= MOST_NAMED_WEIGHTS else text
 
 
-class ConditionalPlot(Plot):
+class ConditionalPlot(XYPlot):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__("Conditional density")
-        self.document, self.prompt, self._top = document, "", 1.0
+        self.document = document
         self.prediction: Prediction | None = None
 
-    def show_prediction(self, found: Prediction | None, prompt: str) -> None:
-        self.prediction, self.prompt = found, prompt[:1].upper() + prompt[1:] + "." * bool(prompt)
+    def show_prediction(self, found: Prediction | None, why_not: str) -> None:
+        self.prediction = found
+        self.prompt = None if found else why_not and f"{why_not[0].upper()}{why_not[1:]}."
         if found:
             wanted = 0, HEADROOM * found.mode.density or 1
-            held = (0, self._top) if self.document.gesture else wanted
-            self._top = steadied("density", held, wanted)[1]
+            held = self.bounds[1] if self.document.gesture else wanted
+            top = steadied("density", held, wanted)[1]
             name = self.document.scene.axis_names[found.predicted]
-            self.x_axis.show_range(found.places[0], found.places[-1], name)
-            self.y_axis.show_range(0, self._top, "density")
+            self.show_axes(((found.places[0], found.places[-1]), (0, top)), name, "density")
         self.viewport().update(self.area)
 
-    def paint_area(self, painter: QPainter) -> None:
-        found, width, height = self.prediction, self.area.width(), self.area.height()
-        if not found:
-            paint_prompt(painter, QRectF(0, 0, width, height), self.prompt, 1)
-            return
+    def paint_content(self, painter: QPainter) -> None:
+        found, (width, height) = self.prediction, self.area.size().toTuple()
+        assert found
         painter.setClipRect(0, 0, width, height)
-        frame = Viewport(found.places[0], found.places[-1], 0, self._top, width, height)
-        curve = thinned(frame.to_pixels(np.stack([found.places, found.density], axis=1)), 0.2)
+        curve = thinned(self.pixels(np.stack([found.places, found.density], axis=1)), 0.2)
         fill(painter, np.vstack([(0, height), curve, (width, height)]), colour("ink", 0.08))
         stroke(painter, curve, pen("ink", em(1.7) / 10))
         for part in "mean", "mode":
-            x = frame.to_pixels((getattr(found, part).value, 0)).clip(-FAR, FAR)[0]
+            x = self.pixels((getattr(found, part).value, 0)).clip(-FAR, FAR)[0]
             painter.setPen(pen(*line_style(part)))
             painter.drawLine(QLineF(x, 0, x, height))
 

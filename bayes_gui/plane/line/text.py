@@ -5,13 +5,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from engine.line.sketch import Sketch
 from engine.line.words import CLAUSE, DOT
 
 TEXT_LINE = 1.35  # ems
-WORDS = Type(0.92)
+WORDS = TextStyle(0.92)
 MOST_LINES = 3  # of one detail
 CLASS_WIDTH, OTHER_WIDTH = 18, 31  # ems: about what a detail says of each class, and besides
 
@@ -28,7 +28,7 @@ def lines_for(classes: int, width: int) -> int:
 
 
 def set_text(sketch: Sketch | None, width: int) -> list[TextLine]:
-    """The caption's first clause always shows, since it says whose numbers these are."""
+    """The lines that fit a width. The caption's first clause names the model, so it stays."""
     if not sketch:
         return []
     clauses, score = sketch.caption.split(CLAUSE), sketch.score

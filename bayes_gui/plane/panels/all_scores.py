@@ -28,7 +28,7 @@ from engine.scene.scene import Scene
 ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
 
 
-class Table(NamedTuple):
+class ScoreRows(NamedTuple):
     scene: Scene
     rows: dict[str, Row | None]  # None for a score that is still to come
 
@@ -40,7 +40,7 @@ class AllScoresPanel(QWidget):
         super().__init__()
         self.document = document
         self.table = ScoreTable("All scores", row_height=1.5)
-        self._shown: Table | None = None
+        self._shown: ScoreRows | None = None
         self._last: dict[str, Row] = {}
         self._on_all: tuple[Scene, list[Row]] | None = None
         self.fitting = Task(self, must_wait=lambda: False)
@@ -79,7 +79,7 @@ class AllScoresPanel(QWidget):
     def job(self, stage: Stage) -> Job | None:
         return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
 
-    def show_result(self, table: Table | None) -> None:
+    def show_result(self, table: ScoreRows | None) -> None:
         self._shown = table
         self._show_button()
         if not table:
@@ -138,14 +138,15 @@ def _with_share(role: Role, scene: Scene, text: str) -> Scene:
     return split(scene, share, validation if share + validation < 1 else 0)
 
 
-def _table(analysis: Analysis, precise: bool) -> Table:
+def _table(analysis: Analysis, precise: bool) -> ScoreRows:
     rows: dict[str, Row | None] = {}
     for source in TITLES:
         if source in SLOW and not precise:
             rows[source] = None
         elif figures := figures_on(analysis, source, precise):
             rows[source] = Row(_title(analysis, source), MEANINGS[source], figures)
-    return Table(analysis.scene, rows | {each.title: each for each in best_rows(analysis, precise)})
+    rows |= {each.title: each for each in best_rows(analysis, precise)}
+    return ScoreRows(analysis.scene, rows)
 
 
 def _title(analysis: Analysis, source: Source) -> str:

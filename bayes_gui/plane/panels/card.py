@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.state.worker import Job, Stage
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable
 from bayes_gui.widgets.formula import Formula, typeset
@@ -80,7 +80,7 @@ class CardPanel(QWidget):
 
 def _lines(value: str | Equation, room: float) -> list[str]:
     """An equation breaks between terms, and so that no line reads as an equation of its own."""
-    width = Type().width
+    width = TextStyle().width
     if width(str(value)) <= room:
         return [str(value)]
     if isinstance(value, str):
@@ -93,13 +93,9 @@ def _lines(value: str | Equation, room: float) -> list[str]:
 def _contents(analysis: Analysis) -> Contents:
     card = model_card(analysis)
     groups = [(Cell("Model", bold=True, left=True), _model_facts(card))]
-    groups += [
-        (
-            class_cell(analysis.scene.classes[each.label]),
-            list(starmap(Fact, _class_facts(each).items())),
-        )
-        for each in card.classes
-    ]
+    for each in card.classes:
+        facts = list(starmap(Fact, _class_facts(each).items()))
+        groups.append((class_cell(analysis.scene.classes[each.label]), facts))
     boundary = "\n".join(f"{edge.equation}\n{edge.sides}" for edge in card.edges)
     return Contents(typeset(card.formula), groups, boundary)
 

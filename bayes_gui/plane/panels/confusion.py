@@ -19,7 +19,7 @@ from engine.core.wording import percent
 UNITS = {False: "Counts", True: "Rates"}
 TIPS = {False: "The number of points.", True: "The share of each true class, P(action | class)."}
 
-Table = tuple[list[Source], Source, list[list[Cell]]]
+Confusion = tuple[list[Source], Source, list[list[Cell]]]
 
 
 class ConfusionPanel(QWidget):
@@ -38,7 +38,7 @@ class ConfusionPanel(QWidget):
     def job(self, stage: Stage) -> Job | None:
         return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
 
-    def show_result(self, table: Table | None) -> None:
+    def show_result(self, table: Confusion | None) -> None:
         sources, source, cells = table or ([], "training", [])
         self.source.offer({each: TITLES[each] for each in sources})
         self.source.show_value(source)
@@ -49,7 +49,7 @@ class ConfusionPanel(QWidget):
         self.unit.show_value(bool(why_not) or self.document.scene.view.confusion_rates)
 
 
-def _table(analysis: Analysis, precise: bool) -> Table:
+def _table(analysis: Analysis, precise: bool) -> Confusion:
     sources, wanted = curve_sources(analysis), analysis.scene.view.confusion_on
     source = wanted if wanted in sources else sources[0]
     return sources, source, _cells(analysis, source, precise)
@@ -60,15 +60,8 @@ def _cells(analysis: Analysis, source: Source, precise: bool) -> list[list[Cell]
     if source == "true":
         scores = scores_on(analysis, source, precise)
         if not scores:
-            return [
-                [
-                    heading(
-                        "Unknown",
-                        "It needs a fitted model, and a truth for every class.",
-                        left=True,
-                    )
-                ]
-            ]
+            tip = "It needs a fitted model, and a truth for every class."
+            return [[heading("Unknown", tip, left=True)]]
         texts = [[percent(rate) for rate in rates] for rates in scores.rates]
     else:
         counts = analysis.evaluation(Role[source.upper()]).confusion

@@ -76,7 +76,7 @@ class DecisionPanel(Card):
 
 
 def _tuned(scene: Scene, progress: Progress) -> tuple[Scene, str, str]:
-    """With the mean loss before and after."""
+    """The scene with tuned priors, and the mean validation loss before and after."""
     before = Analysis(scene, progress=progress)
     after = Analysis(tuned_priors(scene, before), memo=before.memo, progress=progress)
     return after.scene, number(validation_loss(before)), number(validation_loss(after))

@@ -1,22 +1,20 @@
 """Watching an iterative fit: play, pause and step, with its objective plotted."""
 
-import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.legend import paint_prompt
 from bayes_gui.state.worker import Job, Stage
-from bayes_gui.style.drawing import pen, stroke
-from bayes_gui.style.theme import colour, em
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.widgets.plot import Plot
+from bayes_gui.widgets.xy_plot import XYPlot
+from engine.analysis.analysis import Analysis
 from engine.core.arrays import Vector
 from engine.core.wording import number
-from engine.plane.viewport import Viewport
 from engine.scene.scene import Scene
 
 STEP_MS = 160
@@ -37,7 +35,7 @@ class FittingPanel(QWidget):
         self.commands = {
             "Play": ("Run the fit slowly, or pause it.", self.play_or_pause),
             "Step": ("Take one step.", self.step),
-            "Restart": ("Go back to the first guess.", lambda: self._hold(0)),
+            "Restart": ("Go back to the first guess.", lambda: self._pause_at(0)),
             "New seed": ("Start again from another first guess.", self.reseed),
             "Finish": ("Go to the end of the fit.", self.finish),
         }
@@ -56,25 +54,21 @@ class FittingPanel(QWidget):
             self._play(False)
             return
         if self.document.scene.pause_at is None:
-            self._hold(0)
+            self._pause_at(0)
         self._play(self.document.scene.pause_at is not None)
 
     def step(self, steps: int = 1) -> None:
         at = self.document.scene.pause_at
-        self._hold(0 if at is None else at + steps)
+        self._pause_at(0 if at is None else at + steps)
 
     def reseed(self) -> None:
-        self._hold(0, fit_seed=self.document.scene.fit_seed + 1)
+        self._pause_at(0, fit_seed=self.document.scene.fit_seed + 1)
 
     def finish(self) -> None:
         self.document.amend(WATCH, replace, pause_at=None)
 
     def job(self, stage: Stage) -> Job | None:
-        return (
-            (lambda analysis: (analysis.scene, analysis.learnt.objective))
-            if stage is Stage.LIVE
-            else None
-        )
+        return _objective if stage is Stage.LIVE else None
 
     def show_result(self, result: tuple[Scene, Vector] | None) -> None:
         scene, objective = result or (self.document.scene, ())
@@ -93,11 +87,11 @@ class FittingPanel(QWidget):
 
     @property
     def _is_being_watched(self) -> bool:
-        """A held fit that Open or Undo brings is left as it is: an edit would cost the redo."""
+        """False for a paused fit that Open or Undo brought: finishing it would lose the redo."""
         history = self.document.history
         return not history.future and [step.name for step in history.past[-1:]] == [WATCH]
 
-    def _hold(self, step: int, **changes: int) -> None:
+    def _pause_at(self, step: int, **changes: int) -> None:
         scene = self.document.scene
         if scene.model.objective_name:
             self.document.amend(
@@ -107,7 +101,7 @@ class FittingPanel(QWidget):
             self.document.refused.emit(NOT_ITERATIVE)
 
     def _play_on(self) -> None:
-        """Quicker as it goes, since late steps change little. It waits for each frame."""
+        """Advance once the last step is on screen. Late steps change little, so take several."""
         scene, shown = self.document.scene, self.document.shown
         if shown and shown.scene.pause_at == scene.pause_at and not self.document.gesture:
             self.step(1 + (scene.pause_at or 0) // 12)
@@ -120,44 +114,32 @@ class FittingPanel(QWidget):
         scene = self.document.scene
         if scene.pause_at is None:
             self._play(False)
+        why_not = "" if scene.model.objective_name else NOT_ITERATIVE
         for name, (tip, _) in self.commands.items():
-            enable(
-                self.buttons[name], tip, unless="" if scene.model.objective_name else NOT_ITERATIVE
-            )
+            enable(self.buttons[name], tip, unless=why_not)
 
 
-class ObjectivePlot(Plot):
+def _objective(analysis: Analysis) -> tuple[Scene, Vector]:
+    return analysis.scene, analysis.learnt.objective
+
+
+class ObjectivePlot(XYPlot):
     def __init__(self) -> None:
         super().__init__("Objective", left=3.8)
         self.values: Vector = ()
-        self._name = ""
-        self._bounds = (0.0, 1.0, 0.0, 1.0)
+        self.prompt, self._name = NOT_ITERATIVE, ""
 
     def show_values(self, values: Vector, name: str) -> None:
-        self.values = values
+        self.values, self._name, self.prompt = values, name, None if values else NOT_ITERATIVE
         low, high = (min(values), max(values)) if values else (0, 1)
         margin = 0.08 * (high - low) or 0.1 * abs(high) or 1
-        self._bounds = 0, max(10, 1.05 * len(values)), low - margin, high + margin
-        self.x_axis.show_range(*self._bounds[:2], "step")
-        self.y_axis.show_range(*self._bounds[2:], "")
-        self._name = name
+        steps = 0, max(10, 1.05 * len(values))
+        self.show_axes((steps, (low - margin, high + margin)), "step", "")
         self.viewport().update()
 
-    def paint_area(self, painter: QPainter) -> None:
-        width, height = self.area.width(), self.area.height()
-        if not self.values:
-            paint_prompt(painter, QRectF(0, 0, width, height), NOT_ITERATIVE, 1)
-            return
-        pixels = Viewport(*self._bounds, width, height).to_pixels(
-            np.array(list(enumerate(self.values)))
-        )
-        stroke(painter, pixels, pen("accent", em(1.6) / 10))
-        painter.setPen(colour("muted"))
-        painter.drawText(
-            QRectF(0, 0, width, height),
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-            self._name,
-        )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour("ink"))
-        painter.drawEllipse(QPointF(*pixels[-1]), em(0.35), em(0.35))
+    def paint_content(self, painter: QPainter) -> None:
+        places = list(enumerate(self.values))
+        self.curve(painter, places, "accent", 1.6)
+        right, middle = self.frame.right(), self.frame.center().y()
+        TextStyle().write(painter, self._name, "muted", right, middle, "right")
+        self.dot(painter, places[-1], "ink", "", 0.35)

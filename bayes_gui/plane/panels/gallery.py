@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.state.worker import Job, Stage
-from bayes_gui.style.drawing import blit, pen, stamp, stroke
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.drawing import blit, pen, smooth_painter, stamp, stroke
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import colour, em, font, paper
 from bayes_gui.widgets.controls import described, label, tooltip
@@ -30,13 +30,7 @@ from engine.scene.scene import Scene
 
 COLUMNS = 5
 MOST_DOTS = 2_000
-SCALES = (
-    0.9,
-    0.82,
-    0.76,
-    0.7,
-    0.64,
-)  # of the type; only a title may have the first
+SCALES = (0.9, 0.82, 0.76, 0.7, 0.64)  # of the type; only a title may have the first
 TEXT_LINE, EDGE = 1.05, 0.25  # in ems
 
 
@@ -48,8 +42,7 @@ class GalleryPanel(QWidget):
         self.document = document
         self.buttons = {kind: TileButton(model.title) for kind, model in MODELS.items()}
         self._invitation, self._posed_ratio = "Click a model to use it.", 0.0
-        self.caption = label(self._invitation, muted=True)
-        self.caption.setMinimumWidth(1)
+        self.caption = label(self._invitation, muted=True, shrinks=True)
         grid = QGridLayout()
         grid.setSpacing(em(0.2))
         for index, (kind, each) in enumerate(self.buttons.items()):
@@ -148,8 +141,7 @@ class TileButton(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         frame, centre = self.frame, Qt.AlignmentFlag.AlignCenter
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             if self.is_chosen or self.hasFocus() or (self.underMouse() and self.isEnabled()):
                 painter.setPen(pen("accent" if self.is_chosen else "faint", 1.5))
                 painter.setBrush(colour("chosen" if self.is_chosen else "card"))
@@ -168,14 +160,14 @@ class TileButton(QAbstractButton):
                 ink = "ink" if self.is_best or not index else "muted"
                 ink = ink if self.isEnabled() else "faint"
                 # The type shrinks a little before any digit is cut.
-                faces = [Type(scale, self.is_best) for scale in SCALES[bool(index) :]]
+                faces = [TextStyle(scale, self.is_best) for scale in SCALES[bool(index) :]]
                 face = next((each for each in faces if each.width(text) <= room), faces[-1])
                 middle = frame.bottom() + 1 + (index + 0.5) * em(TEXT_LINE)
                 face.write(painter, face.cut(text, room), ink, self.width() / 2, middle, "centre")
 
 
 def _lines(figures: Figures, scene: Scene) -> tuple[str, str]:
-    """The plain count and share; then the interval, after the weighted error if that differs."""
+    """A tile's two lines: the count and share of errors, then any weighted error and interval."""
     first = percent(figures.error or 0)
     second, interval = [], figures.interval or figures.plain_interval
     if figures.plain_error is not None:
@@ -208,7 +200,7 @@ def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPix
     """The training points on a picture of the plane."""
     pixmap, width = QPixmap(QSize(viewport.width, viewport.height)), max(1, viewport.height / 80)
     points = scene.points.take(np.arange(0, len(scene.points), len(scene.points) // MOST_DOTS + 1))
-    sample = points.select(Role.TRAINING, scene.axes, len(scene.classes))[1]
+    sample = points.select(Role.TRAINING, scene.axes, len(scene.classes))[1].complete()
     with QPainter(pixmap) as painter:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform

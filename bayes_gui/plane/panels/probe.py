@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.plane.panels.probe_working import Working, working
+from bayes_gui.plane.panels.probe_working import ProbeTables, probe_tables
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.theme import em
@@ -47,8 +47,7 @@ class ProbePanel(Card, Overlay):
         self.bayes = Readout("Bayes’ rule", (0,), row_height=1.55, most_rows=6)
         self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
         self.risks = Readout("Risks", (7.9, 0), row_height=1.55, most_rows=5)
-        self.verdict, self.filled_in = Verdict(), label(muted=True)
-        self.filled_in.setMinimumWidth(1)
+        self.verdict, self.filled_in = Verdict(), label(muted=True, shrinks=True)
         self.filled_in.hide()
         self._rule = styled(QFrame(), "rule")
         self._rule.setFixedHeight(1)
@@ -64,10 +63,10 @@ class ProbePanel(Card, Overlay):
         self.document.edit("Change what is observed", edits.set_unobserved, axis, unobserved)
 
     def job(self, stage: Stage) -> Job | None:
-        return working if stage is Stage.LIVE else None
+        return probe_tables if stage is Stage.LIVE else None
 
-    def show_result(self, result: Working | None) -> None:
-        result = result or Working("No model yet", "faint")
+    def show_result(self, result: ProbeTables | None) -> None:
+        result = result or ProbeTables("No model yet", "faint")
         self._near = result.near
         self.bayes.widths = result.bayes.widths
         self.bayes.show_cells(result.bayes.cells)

@@ -28,31 +28,31 @@ SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 Column = list[Cell]
 
 
-class Table(NamedTuple):
+class BayesTable(NamedTuple):
     cells: list[list[Cell]]
     widths: tuple[float, ...]
     notes: list[str]  # the step from the table to the posterior, and what its headings mean
 
 
-class Working(NamedTuple):
+class ProbeTables(NamedTuple):
     verdict: str
     ink: str
-    bayes: Table = Table([], PRODUCT_WIDTHS, [])
+    bayes: BayesTable = BayesTable([], PRODUCT_WIDTHS, [])
     risks: Sequence[list[Cell]] = ()  # none under the 0-1 loss, where the likeliest risks least
     filled_in: str = ""  # what the mean in place of an unobserved feature would have said
     near: Nearness | None = None
     rows: tuple[int, int] = 0, 0  # of the likeliest class in one table, and the action in the other
 
 
-class Steps(NamedTuple):
-    """What leads to the posterior."""
+class Derivation(NamedTuple):
+    """The columns that lead to the posterior, and notes on them."""
 
     columns: list[Column]
     notes: list[str]
     widths: tuple[float, ...] = PRODUCT_WIDTHS
 
 
-def working(analysis: Analysis) -> Working | None:
+def probe_tables(analysis: Analysis) -> ProbeTables | None:
     scene, memo, rule = analysis.scene, analysis.memo, analysis.bayes_rule
     if not (place := scene.view.probe) or not analysis.fit.present.any():
         return None
@@ -65,8 +65,8 @@ def working(analysis: Analysis) -> Working | None:
         "probe's table", _table, probe, scene.classes, scene.view.probe_table, prior, *model
     )
     risks, chosen = memo("probe's risks", _risks, probe, rule, scene.actions)
-    return Working(
-        verdict_of(scene, probe, by_threshold=analysis.cut is not None),
+    return ProbeTables(
+        verdict_of(scene.actions, probe, by_threshold=analysis.cut is not None),
         (*scene.action_colours, "muted")[probe.action],
         table,
         risks,
@@ -84,7 +84,7 @@ def _table(
     near: Nearness | None,
     has_density: bool,
     sizes: Integers,
-) -> Table:
+) -> BayesTable:
     is_extreme = has_density and MOST_LOG_EVIDENCE < abs(probe.log_evidence) < math.inf
     if wanted == "discriminants" or (is_extreme and not near):
         steps = _discriminants(probe, prior, has_density)
@@ -101,7 +101,7 @@ def _table(
     names = [Cell(""), *map(class_cell, classes)]
     posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
     rows = zip(names, *steps.columns, [number_heading("posterior"), *posterior], strict=True)
-    return Table(list(map(list, rows)), steps.widths, steps.notes)
+    return BayesTable(list(map(list, rows)), steps.widths, steps.notes)
 
 
 def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:
@@ -119,7 +119,7 @@ def _are_equal(first: Floats, second: Floats) -> bool:
     return bool((abs(first - second) <= 1e-9 * second).all())
 
 
-def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Steps:
+def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Derivation:
     logs = probe.log_likelihoods
     if not has_density and np.isfinite(logs.max()):
         logs = logs - logs.max()
@@ -131,16 +131,18 @@ def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Steps:
         _column(f"= {product}", table.joints),
     ]
     notes = [f"posterior = {product} ÷ their sum, {table.total}"]
-    return Steps(columns, notes if has_density else [*notes, "ratio: likelihood ÷ the largest one"])
+    return Derivation(
+        columns, notes if has_density else [*notes, "ratio: likelihood ÷ the largest one"]
+    )
 
 
-def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> Steps:
+def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> Derivation:
     """The posterior is proportional to votes ÷ N × prior: the plain vote if priors are counted."""
     exact, posterior = list(map(Decimal, votes)), probe.rounded_posterior
     if _are_equal(probe.priors, np.divide(sizes, sum(sizes))):
         shown, total = rounding.parts(exact, posterior)
         note = f"posterior = votes ÷ their sum, {trimmed(total)}"
-        return Steps([_column("votes", map(trimmed, shown))], [note], (0, 5.5))
+        return Derivation([_column("votes", map(trimmed, shown))], [note], (0, 5.5))
     table = products(exact, probe.exact_priors, posterior, [size or 1 for size in sizes])
     shares = (f"{k} ÷ {n}" if n else "0" for k, n in zip(table.likelihoods, sizes, strict=True))
     columns = [
@@ -149,10 +151,10 @@ def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> St
         _column("= weight", table.joints),
     ]
     notes = [f"posterior = weight ÷ their sum, {table.total}", "N: the class’s training points"]
-    return Steps(columns, notes)
+    return Derivation(columns, notes)
 
 
-def _discriminants(probe: Probe, prior: str, has_density: bool) -> Steps:
+def _discriminants(probe: Probe, prior: str, has_density: bool) -> Derivation:
     totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
     rows = zip(probe.log_likelihoods, log(probe.priors), totals, strict=True)
     pairs = [rounding.addends([Decimal(a), Decimal(b)], total) for a, b, total in rows]
@@ -162,17 +164,17 @@ def _discriminants(probe: Probe, prior: str, has_density: bool) -> Steps:
         _column("= g", map(written, totals)),
     ]
     about = [] if has_density else ["relative: ln likelihood + a shared constant"]
-    return Steps(columns, [SOFTMAX, *about], LOG_WIDTHS)
+    return Derivation(columns, [SOFTMAX, *about], LOG_WIDTHS)
 
 
-def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[float]) -> Steps:
+def _distances(probe: Probe, distances: Iterable[float], straight: Iterable[float]) -> Derivation:
     totals = rounding.logarithms(probe.log_joint.tolist(), probe.rounded_posterior)
     columns = [
         _column("distance", map(fixed, distances), "From the class's mean, by the model's metric."),
         _column("ruler", map(fixed, straight), "The Euclidean distance from the mean."),
-        _column("g", map(written, totals), "The discriminant, whose formula is under Card."),
+        _column("g", map(written, totals), "The discriminant, whose formula is under Parameters."),
     ]
-    return Steps(columns, [SOFTMAX], LOG_WIDTHS)
+    return Derivation(columns, [SOFTMAX], LOG_WIDTHS)
 
 
 def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:

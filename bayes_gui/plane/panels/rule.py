@@ -46,10 +46,8 @@ class RulePanel(QWidget):
         self.on = Choice("Chosen on", "The data that chooses the threshold.", TUNED_ON)
         self.on.chosen.connect(lambda on: self._set(replace(document.scene.rule, on=on)))
         self._on_label = label("Chosen on", muted=True)
-        self.words = label(muted=True)
-        self.words.setFont(font(0.92))
+        self.words = label(muted=True, shrinks=True, face=font(0.92))
         self.words.setFixedHeight(2 * self.words.fontMetrics().lineSpacing() + 2)
-        self.words.setMinimumWidth(1)
         choices = row(self.kind, self.ratio, self.alarms)
         self.setLayout(column(choices, row(self._on_label, self.on), self.words, spacing=0.25))
         document.watch(lambda scene: scene.rule, self._show)
@@ -102,12 +100,9 @@ def _with_alarms(scene: Scene, text: str) -> Scene:
 
 
 def _in_words(analysis: Analysis) -> tuple[float, str] | None:
-    positive, negative, cut, rule = (
-        analysis.positive,
-        analysis.negative,
-        analysis.cut,
-        analysis.rule,
-    )
+    """The log of the threshold, and two lines that explain it. None without just two classes."""
+    positive, negative = analysis.positive, analysis.negative
+    cut, rule = analysis.cut, analysis.rule
     if negative is None:
         return None
     log_ratio = (
@@ -128,10 +123,8 @@ def _in_words(analysis: Analysis) -> tuple[float, str] | None:
         prior = cut.prior_under(stakes)
         reason = "" if prior is None else f"as if its prior were {fraction(prior)}"
     verb = "Prefer" if len(rule.options) > 2 else "Say"  # a third action may beat both classes
-    condition, name = (
-        f"if likelihood ratio > {threshold_text(log_ratio)}",
-        analysis.scene.names[positive],
-    )
+    condition = f"if likelihood ratio > {threshold_text(log_ratio)}"
+    name = analysis.scene.names[positive]
     room = LINE_LETTERS - len(f"{verb}  {condition}")
     name = name if len(name) <= room else f"{name[: max(room - 1, 1)]}…"
     return log_ratio, f"{verb} {name} {condition}\n{reason}"

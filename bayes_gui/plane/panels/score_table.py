@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QResizeEvent
 
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.readout import MARGIN, Cell, Readout, heading
 from engine.analysis.analysis import Analysis
@@ -103,4 +103,4 @@ class ScoreTable(Readout):
 
 
 def _width(cell: Cell) -> int:
-    return int(Type(cell.scale, cell.bold).width(cell.text)) + 2 * MARGIN + 2
+    return int(TextStyle(cell.scale, cell.bold).width(cell.text)) + 2 * MARGIN + 2

@@ -122,9 +122,7 @@ class TransformPanel(QWidget):
             grid.addWidget(field, r, (1, 2, 4)[c])
         grid.addWidget(label("x′ ="), 0, 0, 2, 1)
         grid.addWidget(label("x +"), 0, 3, 2, 1)
-        titles = label("From the data"), label("By a matrix")
-        for title in titles:
-            title.setFont(font(bold=True))
+        titles = [label(text, face=font(bold=True)) for text in ("From the data", "By a matrix")]
         self.whose.setMinimumWidth(em(11))
         self.examples.setMinimumWidth(em(7.6))
         standardise, whiten, apply = self.buttons.values()

@@ -30,6 +30,7 @@ from engine.scene.truth_numbers import (
 )
 
 HINT = "Drag the square to move it, and the circles to stretch and turn it."
+NO_TRUTH = "This class has no truth to sample."
 
 
 class TruthPanel(QWidget):
@@ -174,11 +175,7 @@ class TruthPanel(QWidget):
             (*self.sizes.values(), self.seed), (*sizes, scene.seed), strict=True
         ):
             field.show_value(value, str(value))
-            enable(
-                field,
-                field.accessibleName(),
-                unless="" if truth else "This class has no truth to sample.",
-            )
+            enable(field, field.accessibleName(), unless="" if truth else NO_TRUTH)
 
     def _build(self, lines: list[tuple[str, dict[Path, float]]]) -> None:
         grid, self.fields = QGridLayout(), {}

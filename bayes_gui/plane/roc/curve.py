@@ -5,14 +5,12 @@ import math
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from bayes_gui.plane.roc.chart import Align, Chart
-from bayes_gui.plane.roc.reading import Reading, RocPicture, roc_picture
+from bayes_gui.plane.roc.chart import Chart
+from bayes_gui.plane.roc.reading import RocPicture, RocState, roc_picture
 from bayes_gui.style.drawing import fill, pen, stroke
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import colour, em
 from engine.core.arrays import Floats
-
-CORNER = Align.AlignRight | Align.AlignBottom
 
 
 class RocChart(Chart):
@@ -23,17 +21,18 @@ class RocChart(Chart):
 
     prepare = staticmethod(roc_picture)
 
-    def frame_content(self) -> None:
+    def set_axes(self) -> None:
         self.show_axes(((0, 1), (0, 1)), "false alarms", "hits")
 
-    def drag_to(self, reading: Reading, pixel: Floats) -> None:
+    def drag_to(self, reading: RocState, pixel: Floats) -> None:
         assert reading.curve
         vertices = self.pixels(np.stack([reading.curve.false_alarms, reading.curve.hits], axis=1))
         self.set_threshold(
             reading.curve.threshold_at(int(np.hypot(*(vertices - pixel).T).argmin()))
         )
 
-    def paint_content(self, painter: QPainter, reading: Reading) -> None:
+    def paint_content(self, painter: QPainter) -> None:
+        reading = self.reading
         assert reading.curve
         picture, ink, points = self.content, reading.inks[1], reading.points
         pixels = self.pixels(reading.curve.outline)
@@ -47,31 +46,28 @@ class RocChart(Chart):
             stroke(painter, self.pixels(picture.hull), pen("ink", 1.2, dashes=(3, 2)))
         stroke(painter, pixels, pen(ink, em(1.8) / 10, square=True))
         if points and picture.log_slope is not None:
-            stroke(
-                painter,
-                self.pixels(_through(points[0], picture.log_slope, em(0.4) / self.area.width())),
-                pen("ink", 1, 0.6),
-            )
+            ends = _through(points[0], picture.log_slope, em(0.4) / self.area.width())
+            stroke(painter, self.pixels(ends), pen("ink", 1, 0.6))
         for point in points[1:]:
             self.dot(painter, point, "card", "ink", 0.36)
         for point in points[:1]:
             self.dot(painter, point, "ink", "card", 0.5)
         self._paint_numbers(painter, reading, reading.curve.auc)
 
-    def _paint_numbers(self, painter: QPainter, reading: Reading, auc: float) -> None:
+    def _paint_numbers(self, painter: QPainter, reading: RocState, auc: float) -> None:
         picture, lines = self.content, []
         if points := reading.points:
             lines.append(("hits {1:.2f} · false alarms {0:.2f}".format(*points[0]), "muted"))
         if d := picture.sensitivity:
             exact = "d′" if reading.scene.model.reads_truth else "model’s d′"
             lines.append((f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
-        self.write(painter, lines, CORNER)
+        self.write(painter, lines, "right", "bottom")
         below = 0.3 + 1.15 * len(lines)
         x, y = self.area.width() - em(0.4), self.area.height() - em(below + 0.88)
-        Type(1.45, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
+        TextStyle(1.45, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
         room = max(0, int((self.area.height() / em() - below - 3) / 1.15))
         others = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in picture.others[:room]]
-        self.write(painter, others, CORNER, below + 1.5)
+        self.write(painter, others, "right", "bottom", below + 1.5)
 
 
 def _through(point: tuple[float, float], log_slope: float, margin: float) -> Floats:

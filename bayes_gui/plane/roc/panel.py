@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.roc.chart import Chart
 from bayes_gui.plane.roc.curve import RocChart
-from bayes_gui.plane.roc.reading import Reading, read
+from bayes_gui.plane.roc.reading import RocState, roc_state
 from bayes_gui.plane.roc.tabs import CalibrationChart, HistogramChart, PriorChart
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.theme import em
@@ -29,6 +29,7 @@ CHARTS: dict[RocTab, type[Chart]] = {
     "calibration": CalibrationChart,
     "prior": PriorChart,
 }
+CAPTIONS = {tab: chart.caption for tab, chart in CHARTS.items()}
 SWITCHES = {
     "roc_together": "Training, test and true curves together",
     "equal_risk_line": "Equal-risk line",
@@ -41,9 +42,8 @@ class RocPanel(Card):
         super().__init__()
         self.setAccessibleName("ROC")
         self.document = document
-        self.reading: Reading | None = None
-        captions = {tab: chart.caption for tab, chart in CHARTS.items()}
-        self.tabs = Segmented("Plot", captions, {tab: chart.tip for tab, chart in CHARTS.items()})
+        self.reading: RocState | None = None
+        self.tabs = Segmented("Plot", CAPTIONS, {tab: chart.tip for tab, chart in CHARTS.items()})
         for tab in self.tabs.buttons.values():
             styled(tab, "tab")
         self.tabs.chosen.connect(lambda tab: document.look(roc_tab=tab))
@@ -74,7 +74,7 @@ class RocPanel(Card):
             return None
         return partial(_prepared, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
 
-    def show_result(self, result: tuple[Reading, Any] | None) -> None:
+    def show_result(self, result: tuple[RocState, Any] | None) -> None:
         self.reading, content = result or (None, "")
         tab = (self.reading or self.document).scene.view.roc_tab
         self.charts[tab].show_content(self.reading, content)
@@ -89,6 +89,10 @@ class RocPanel(Card):
         self._stack.setCurrentWidget(self.charts[tab])
 
     def _fill_options(self, menu: QMenu) -> None:
+        def offer(title: str, texts: dict[Any, str], setting: str, now: object) -> None:
+            submenu = menu.addMenu(title)
+            one_of(submenu, texts, lambda to: document.look(**{setting: to}), lambda: now)
+
         document, reading, view = self.document, self.reading, self.document.scene.view
         names = dict(enumerate(map(menu_text, document.scene.names)))
         if reading:
@@ -97,34 +101,25 @@ class RocPanel(Card):
             if len(names) > 2:
                 against = {"rest": "The rest", "all": "The rest, with every class's curve"}
                 others = against | {k: name for k, name in names.items() if k != positive}
-                choose = partial(_look, document, "roc_against")
-                one_of(menu.addMenu("Against"), others, choose, lambda: view.roc_against)
-            sources = {each: _on(each).capitalize() for each in reading.sources}
-            one_of(
-                menu.addMenu("On"), sources, partial(_look, document, "roc"), lambda: reading.source
-            )
-        tabs = {tab: chart.caption for tab, chart in CHARTS.items()}
-        one_of(
-            menu.addMenu("Plot"), tabs, partial(_look, document, "roc_tab"), lambda: view.roc_tab
-        )
+                offer("Against", others, "roc_against", view.roc_against)
+            offer("On", {s: _on(s).capitalize() for s in reading.sources}, "roc", reading.source)
+        offer("Plot", CAPTIONS, "roc_tab", view.roc_tab)
         menu.addSeparator()
         for setting, caption in SWITCHES.items():
             switch(menu, caption, document, setting)
 
 
-def _look(document: PlaneDocument, setting: str, value: object) -> None:
-    document.look(**{setting: value})
-
-
-def _prepared(analysis: Analysis, pinned: Scene | None, precise: bool) -> tuple[Reading, Any]:
-    reading, view = read(analysis, precise), analysis.scene.view
+def _prepared(analysis: Analysis, pinned: Scene | None, precise: bool) -> tuple[RocState, Any]:
+    reading, view = roc_state(analysis, precise), analysis.scene.view
     if not reading.curve:
         return reading, reading.why_not
-    ghost = read(analysis.beside("pinned", replace(pinned, view=view)), precise) if pinned else None
-    return reading, CHARTS[view.roc_tab].prepare(analysis, reading, ghost, precise)
+    if pinned:
+        earlier = analysis.beside("pinned", replace(pinned, view=view))
+        reading = reading._replace(pinned=roc_state(earlier, precise))
+    return reading, CHARTS[view.roc_tab].prepare(analysis, reading)
 
 
-def _caption(reading: Reading) -> str:
+def _caption(reading: RocState) -> str:
     names, (positive, rest) = reading.scene.names, reading.contrast
     others = np.flatnonzero(rest)
     against = f" against {names[others[0]] if len(others) == 1 else 'the rest'}"

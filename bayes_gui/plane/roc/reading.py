@@ -21,7 +21,7 @@ DASHES: dict[Source, tuple[float, ...]] = {
 }
 
 
-class Other(NamedTuple):
+class ExtraCurve(NamedTuple):
     """A curve that is drawn beside the main one."""
 
     name: str
@@ -30,22 +30,24 @@ class Other(NamedTuple):
     dashes: tuple[float, ...] = ()
 
 
-class Reading(NamedTuple):
+class RocState(NamedTuple):
     """One curve of one analysis, with the rule's place on it."""
 
     scene: Scene
     contrast: Contrast
     source: Source
     sources: list[Source]
+    precise: bool  # false while integrals may be rough
     curve: Roc | None = None
     why_not: str = ""
     scores: Scores | None = None
     negative: int | None = None  # if the model has just two classes
     threshold: float | None = None  # the log-likelihood ratio that decides between them
+    pinned: "RocState | None" = None  # the same for the pinned rule
 
     @property
     def inks(self) -> tuple[str, str]:
-        """Of the negatives and of the positives."""
+        """The colours of the negatives and of the positives."""
         classes, others = self.scene.classes, np.flatnonzero(self.contrast.rest)
         negative = classes[others[0]].colour if len(others) == 1 else "muted"
         return negative, classes[self.contrast.positive].colour
@@ -61,7 +63,7 @@ class Reading(NamedTuple):
         return (loss * self.scores.rates).sum(axis=0)[[self.negative, self.contrast.positive]]
 
 
-def read(analysis: Analysis, precise: bool) -> Reading:
+def roc_state(analysis: Analysis, precise: bool) -> RocState:
     scene, present, sources = analysis.scene, analysis.fit.present, curve_sources(analysis)
     source = scene.view.roc if scene.view.roc in sources else sources[0]
     if scene.model.reads_truth and scene.view.roc not in sources and "true" in sources:
@@ -69,7 +71,7 @@ def read(analysis: Analysis, precise: bool) -> Reading:
     against = scene.view.roc_against
     is_pair = against in set(np.flatnonzero(present).tolist()) - {analysis.positive}
     contrast = analysis.contrast(against=int(against) if is_pair else None)
-    reading = Reading(scene, contrast, source, sources)
+    reading = RocState(scene, contrast, source, sources, precise)
     if present.sum() < 2:
         return reading._replace(why_not="An ROC needs two classes.")
     if not (curve := roc_on(analysis, source, precise, contrast)):
@@ -90,31 +92,29 @@ def equal_risk_threshold(analysis: Analysis) -> float | None:
 
 
 class RocPicture(NamedTuple):
-    others: tuple[Other, ...]
+    others: tuple[ExtraCurve, ...]
     hull: Floats | None
     log_slope: float | None  # of the equal-risk line
     sensitivity: Sensitivity | None
 
 
-def roc_picture(
-    analysis: Analysis, reading: Reading, pinned: Reading | None, precise: bool
-) -> RocPicture:
+def roc_picture(analysis: Analysis, reading: RocState) -> RocPicture:
     assert reading.curve
     scene, view, ink = analysis.scene, analysis.scene.view, reading.inks[1]
-    others = [Other("pinned", pinned.curve, "faint")] if pinned and pinned.curve else []
+    pinned, precise = reading.pinned, reading.precise
+    others = [ExtraCurve("pinned", pinned.curve, "faint")] if pinned and pinned.curve else []
     for source in reading.sources if view.roc_together else ():
-        if source != reading.source and (
-            curve := roc_on(analysis, source, precise, reading.contrast)
-        ):
-            others.append(
-                Other(source, curve, "bayes" if source == "true" else ink, DASHES[source])
-            )
+        if source == reading.source:
+            continue
+        if curve := roc_on(analysis, source, precise, reading.contrast):
+            shade = "bayes" if source == "true" else ink
+            others.append(ExtraCurve(source, curve, shade, DASHES[source]))
     for label in np.flatnonzero(analysis.fit.present).tolist() if view.roc_against == "all" else ():
         contrast, each = analysis.contrast(label), scene.classes[label]
         if label != analysis.positive and (
             curve := roc_on(analysis, reading.source, precise, contrast)
         ):
-            others.append(Other(each.name, curve, each.colour))
+            others.append(ExtraCurve(each.name, curve, each.colour))
     for each_curve in reading.curve, *(other.curve for other in others):
         _ = each_curve.outline, each_curve.auc  # here on the worker, and not while painting
     return RocPicture(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from bayes_gui.plane.roc.chart import Align, Chart
-from bayes_gui.plane.roc.reading import Reading
+from bayes_gui.plane.roc.chart import Chart
+from bayes_gui.plane.roc.reading import RocState
 from bayes_gui.style.drawing import fill, pen, stroke
 from bayes_gui.style.theme import colour, em
 from engine.analysis.analysis import Analysis
@@ -26,8 +26,6 @@ from engine.decision.detection import (
 from engine.decision.working import log_threshold_text
 from engine.scene import edits
 
-TOP_LEFT = Align.AlignLeft | Align.AlignTop
-
 
 class HistogramChart(Chart):
     caption = "Ratios"
@@ -36,32 +34,29 @@ class HistogramChart(Chart):
     content: Histograms
 
     @staticmethod
-    def prepare(
-        analysis: Analysis, reading: Reading, pinned: Reading | None, precise: bool
-    ) -> Histograms:
+    def prepare(analysis: Analysis, reading: RocState) -> Histograms:
         assert reading.curve
         return analysis.memo("score histograms", score_histograms, reading.curve)
 
-    def frame_content(self) -> None:
+    def set_axes(self) -> None:
         edges, *shares = self.content
         bounds = (edges[0], edges[-1]), (0, 1.2 * np.max(shares))
         self.show_axes(bounds, "log-likelihood ratio", "share")
 
-    def drag_to(self, reading: Reading, pixel: Floats) -> None:
+    def drag_to(self, reading: RocState, pixel: Floats) -> None:
         self.set_threshold(float(self.plane.to_plane(pixel)[0]))
 
-    def paint_content(self, painter: QPainter, reading: Reading) -> None:
+    def paint_content(self, painter: QPainter) -> None:
         edges, *shares = self.content
-        for ink, heights in zip(reading.inks, shares, strict=True):
+        for ink, heights in zip(self.reading.inks, shares, strict=True):
             steps = self.pixels(np.stack([edges.repeat(2), np.pad(heights.repeat(2), 1)], axis=1))
             fill(painter, steps, colour(ink, 0.25))
             stroke(painter, steps, pen(ink, em(1.3) / 10, square=True))
-        if (threshold := reading.threshold) is not None:
+        if (threshold := self.reading.threshold) is not None:
             x = np.clip(threshold, edges[0], edges[-1])
-            stroke(painter, self.pixels([(x, 0), (x, self.plane.top)]), pen("ink", em(1.6) / 10))
-            side = Align.AlignLeft if x > edges.mean() else Align.AlignRight
+            self.curve(painter, [(x, 0), (x, self.plane.top)], "ink", 1.6)
             lines = [("threshold", "ink"), (log_threshold_text(threshold), "ink")]
-            self.write(painter, lines, side | Align.AlignTop)
+            self.write(painter, lines, "left" if x > edges.mean() else "right", "top")
 
 
 class CalibrationChart(Chart):
@@ -70,9 +65,7 @@ class CalibrationChart(Chart):
     content: tuple[Calibration, Chance | None]  # true distributions leave nothing to chance
 
     @staticmethod
-    def prepare(
-        analysis: Analysis, reading: Reading, pinned: Reading | None, precise: bool
-    ) -> tuple[Calibration, Chance | None]:
+    def prepare(analysis: Analysis, reading: RocState) -> tuple[Calibration, Chance | None]:
         assert reading.curve
         positive, rest = reading.contrast
 
@@ -93,11 +86,11 @@ class CalibrationChart(Chart):
             analysis.memo("calibration by chance", calibration_by_chance, *inputs, sizes),
         )
 
-    def frame_content(self) -> None:
+    def set_axes(self) -> None:
         self.show_axes(((0, 1), (0, 1)), "posterior", "really so")
 
-    def paint_content(self, painter: QPainter, reading: Reading) -> None:
-        (bins, chance), ink = self.content, reading.inks[1]
+    def paint_content(self, painter: QPainter) -> None:
+        (bins, chance), ink = self.content, self.reading.inks[1]
         lines = [(f"mean gap {bins.error:.3f}", "ink")]
         if chance:
             xs = np.concatenate([[0], bins.predicted, [1], bins.predicted[::-1]])
@@ -108,13 +101,12 @@ class CalibrationChart(Chart):
             lines.append((verdict, "ink"))
         places = np.stack([bins.predicted, bins.observed], axis=1)
         stroke(painter, self.pixels([(0, 0), (1, 1)]), pen("faint", 1))
-        stroke(painter, self.pixels(places), pen(ink, em(1.4) / 10))
+        self.curve(painter, places, ink, 1.4)
         for place, mass in zip(places, bins.masses, strict=True):
             self.dot(painter, place, ink, "card", 0.28 + 0.35 * np.sqrt(mass))
-        self.write(painter, lines, TOP_LEFT)
+        self.write(painter, lines, "left", "top")
         if chance:
-            key = [("grey: chance, 95%", "muted")]
-            self.write(painter, key, Align.AlignRight | Align.AlignBottom)
+            self.write(painter, [("grey: chance, 95%", "muted")], "right", "bottom")
 
 
 class Risks(NamedTuple):
@@ -131,35 +123,24 @@ class PriorChart(Chart):
     content: Risks
 
     @staticmethod
-    def prepare(
-        analysis: Analysis, reading: Reading, pinned: Reading | None, precise: bool
-    ) -> Risks | str:
-        rule, positive = analysis.bayes_rule, reading.contrast.positive
+    def prepare(analysis: Analysis, reading: RocState) -> Risks | str:
+        rule, positive, pinned = analysis.bayes_rule, reading.contrast.positive, reading.pinned
         frozen = reading.class_risks(rule.loss)
         if frozen is None or reading.negative is None or not reading.curve:
             return "This plot needs just two classes."
         loss = rule.loss[rule.options][:, [reading.negative, positive]]
-        return Risks(
-            analysis.memo("risk against prior", risk_against_prior, reading.curve, loss),
-            frozen,
-            pinned.class_risks(rule.loss)
-            if pinned and pinned.contrast.positive == positive
-            else None,
-            float(analysis.priors[positive]),
-        )
+        retuned = analysis.memo("risk against prior", risk_against_prior, reading.curve, loss)
+        is_comparable = pinned and pinned.contrast.positive == positive
+        before = pinned.class_risks(rule.loss) if pinned and is_comparable else None
+        return Risks(retuned, frozen, before, float(analysis.priors[positive]))
 
-    def frame_content(self) -> None:
-        assert self.reading
-        retuned, name = (
-            self.content.retuned,
-            self.reading.scene.names[self.reading.contrast.positive],
-        )
-        low = min(0, retuned.min())
-        self.show_axes(
-            ((0, 1), (low, low + 1.8 * (retuned.max() - low or 1))), f"prior of {name}", "risk"
-        )
+    def set_axes(self) -> None:
+        retuned, reading = self.content.retuned, self.reading
+        low, name = min(0, retuned.min()), reading.scene.names[reading.contrast.positive]
+        high = low + 1.8 * (retuned.max() - low or 1)
+        self.show_axes(((0, 1), (low, high)), f"prior of {name}", "risk")
 
-    def drag_to(self, reading: Reading, pixel: Floats) -> None:
+    def drag_to(self, reading: RocState, pixel: Floats) -> None:
         prior = round(float(self.plane.to_plane(pixel)[0].clip(0, 1)), 3)
         if reading.scores:
             priors = reading.scores.priors.tolist()
@@ -168,18 +149,17 @@ class PriorChart(Chart):
                 self.gesture, edits.set_prior, priors, reading.contrast.positive, prior
             )
 
-    def paint_content(self, painter: QPainter, reading: Reading) -> None:
+    def paint_content(self, painter: QPainter) -> None:
         retuned, frozen, pinned, prior = self.content
         painter.save()
         painter.setClipRect(self.frame)
         for ends, ink in (pinned, "faint"), (frozen, "ink"):
             if ends is not None:
-                stroke(painter, self.pixels([(0, ends[0]), (1, ends[1])]), pen(ink, em(1.2) / 10))
-        curve = self.pixels(np.stack([PRIORS, retuned], axis=1))
-        stroke(painter, curve, pen(reading.inks[1], em(1.8) / 10))
+                self.curve(painter, [(0, ends[0]), (1, ends[1])], ink, 1.2)
+        self.curve(painter, np.stack([PRIORS, retuned], axis=1), self.reading.inks[1], 1.8)
         painter.restore()
         risk = min(np.interp(prior, (0, 1), frozen), self.plane.top)
         self.dot(painter, (prior, risk), "ink", "card", 0.5)
         worst = f"this rule, frozen: at worst {fixed(frozen.max())}"
-        lines = [(worst, "ink"), ("following the prior", reading.inks[1])]
-        self.write(painter, lines, Align.AlignHCenter | Align.AlignBottom)  # under the arch
+        lines = [(worst, "ink"), ("following the prior", self.reading.inks[1])]
+        self.write(painter, lines, "centre", "bottom")  # under the arch

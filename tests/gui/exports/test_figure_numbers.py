@@ -11,7 +11,7 @@ from figure_text import SVG, cut_numbers
 
 from bayes_gui.exports.making import exported, finished
 from bayes_gui.exports.order import VIEWS, Order
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.widgets.workspace import workspace_type
 from engine import Network, Node, Scene
 from engine.core.errors import InputError
@@ -80,7 +80,7 @@ def test_a_long_table_is_whole_and_an_endless_one_is_refused():
 
 def test_a_shortened_text_keeps_or_drops_each_number_whole():
     text, numbers = "104 of 1,250 at -3.5e-08, or 12.5%", r"-?\d[\d.,e-]*\d%?|-?\d"
-    shortened = {Type().cut(text, room) for room in range(300)}
+    shortened = {TextStyle().cut(text, room) for room in range(300)}
     found = {number for each in shortened for number in re.findall(numbers, each)}
     assert found == {"104", "1,250", "-3.5e-08", "12.5%"}
     assert {"104 of …", text} <= shortened

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scenes import drawn, fish, normal, written
 
-from bayes_gui.plane.roc.reading import read
+from bayes_gui.plane.roc.reading import roc_state
 from bayes_gui.plane.roc.tabs import CalibrationChart
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from engine import Analysis
 
 
@@ -27,7 +27,7 @@ def sampled(seed, counts, priors, gap=2.0):
 
 def calibrated(scene):
     analysis = Analysis(scene)
-    return CalibrationChart.prepare(analysis, read(analysis, False), None, False)
+    return CalibrationChart.prepare(analysis, roc_state(analysis, False))
 
 
 @pytest.mark.parametrize(
@@ -62,8 +62,10 @@ def test_counted_priors_weigh_every_point_alike():
     ],
 )
 def test_the_chart_says_whether_chance_explains_the_gap(drive, monkeypatch, scene, verdict):
-    chart, painted, write = drive(scene).space.roc.chart, [], Type.write
-    monkeypatch.setattr(Type, "write", lambda *given: (painted.append(given[2]), write(*given)))
+    chart, painted, write = drive(scene).space.roc.chart, [], TextStyle.write
+    monkeypatch.setattr(
+        TextStyle, "write", lambda *given: (painted.append(given[2]), write(*given))
+    )
     image = chart.viewport().grab().toImage()
     assert [text.split()[0] for text in painted if "(up to" in text] == verdict
     near_diagonal = chart.area.topLeft().toTuple() + chart.pixels((0.6, 0.54)).astype(int)

@@ -12,7 +12,7 @@ from scenes import clouds, drawn, fish, known, normal, written
 
 from bayes_gui.digits.workspace import DigitsWorkspace
 from bayes_gui.network.workspace import NetworkWorkspace
-from bayes_gui.style.lettering import Type
+from bayes_gui.style.lettering import TextStyle
 from engine import Analysis, with_line
 from engine.digits.scene import DigitsScene
 from engine.models import MODELS
@@ -204,8 +204,10 @@ def test_votes_are_weighed_only_if_the_priors_are_not_counted(drive):
 
 
 def test_every_card_gives_one_threshold(drive, monkeypatch):
-    painted, write = [], Type.write
-    monkeypatch.setattr(Type, "write", lambda *given: (painted.append(given[2]), write(*given)))
+    painted, write = [], TextStyle.write
+    monkeypatch.setattr(
+        TextStyle, "write", lambda *given: (painted.append(given[2]), write(*given))
+    )
     random, driver = np.random.default_rng(0), drive(fish())
     rule = driver.space.decision.rule
     for part in driver.space.plane, driver.space.scores, driver.space.line:
