@@ -12,6 +12,7 @@ from bayes_gui.state.document import Document
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import described, tooltip
+from bayes_gui.widgets.keyboard import ARROWS
 from engine.core.arrays import Floats
 from engine.digits import edits
 from engine.digits.data import digit_points
@@ -35,7 +36,7 @@ def real_tile(row: int) -> Thumbnail:
 
 
 class Tiles(QWidget):
-    """In rows, as large as lets them all fit."""
+    """Thumbnails in rows, at the largest size at which all fit."""
 
     def __init__(self, document: Document[DigitsScene], name: str) -> None:
         super().__init__()
@@ -58,29 +59,23 @@ class Tiles(QWidget):
 
     @property
     def columns(self) -> int:
-        def side(columns: int) -> float:
-            rows = math.ceil(len(self.tiles) / columns) or 1
-            return min(self.width() / columns, self.height() / rows, em(LARGEST))
+        return max(range(len(self.tiles) or 1, 0, -1), key=self._side)
 
-        return max(range(len(self.tiles) or 1, 0, -1), key=side)
+    def _side(self, columns: int) -> float:
+        rows = math.ceil(len(self.tiles) / columns) or 1
+        return min(self.width() / columns, self.height() / rows, em(LARGEST))
 
     def boxes(self) -> list[QRectF]:
-        columns = self.columns
-        rows = math.ceil(len(self.tiles) / columns) or 1
-        step = min(self.width() / columns, self.height() / rows, em(LARGEST))
+        step = self._side(self.columns)
         return self.laid_out(QPointF(), QPointF(step, step))
 
     def laid_out(self, corner: QPointF, step: QPointF) -> list[QRectF]:
         """Each tile in the middle of its place in a grid."""
         side, columns = round(0.88 * min(step.x(), step.y())), self.columns
         places = (divmod(k, columns) for k in range(len(self.tiles)))
+        left, top = corner.x() + (step.x() - side) / 2, corner.y() + (step.y() - side) / 2
         return [
-            QRectF(
-                round(corner.x() + (column + 0.5) * step.x() - side / 2),
-                round(corner.y() + (row + 0.5) * step.y() - side / 2),
-                side,
-                side,
-            )
+            QRectF(round(left + column * step.x()), round(top + row * step.y()), side, side)
             for row, column in places
         ]
 
@@ -99,18 +94,12 @@ class Tiles(QWidget):
             self._open(tile)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        keys, columns = Qt.Key, self.columns
-        steps = {
-            keys.Key_Left: -1,
-            keys.Key_Right: 1,
-            keys.Key_Up: -columns,
-            keys.Key_Down: columns,
-        }
-        if self.tiles and (step := steps.get(keys(event.key()))):
-            self._cursor = min(max(self._cursor + step, 0), len(self.tiles) - 1)
+        if self.tiles and (step := ARROWS.get(event.key())):
+            moved = self._cursor + step[0] + step[1] * self.columns
+            self._cursor = min(max(moved, 0), len(self.tiles) - 1)
             self.setAccessibleDescription(self.tiles[self._cursor].about)
             self.update()
-        elif self.tiles and event.key() in (keys.Key_Return, keys.Key_Enter):
+        elif self.tiles and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open(self.tiles[self._cursor])
         else:
             super().keyPressEvent(event)

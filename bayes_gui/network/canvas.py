@@ -15,21 +15,16 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.gestures import AddNode, Gesture, Link, Move, gesture_at
-from bayes_gui.network.painting import NOTHING, NetworkPainter, NodeBeliefs, node_beliefs
+from bayes_gui.network.painting import NOTHING, NetworkPainter, NodeBeliefs, shown_of
 from bayes_gui.network.sheet import NetworkLayout
 from bayes_gui.state.worker import Job, Stage
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
+from bayes_gui.widgets.keyboard import ARROWS
 from engine.networks import edits
 from engine.networks.node import listed
 
 Button, Cursor = Qt.MouseButton, Qt.CursorShape
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Canvas(QWidget):
@@ -64,7 +59,7 @@ class Canvas(QWidget):
         self._is_figure = True
 
     def job(self, stage: Stage) -> Job | None:
-        return node_beliefs if stage is Stage.LIVE else None
+        return shown_of if stage is Stage.LIVE else None
 
     def show_result(self, shown: NodeBeliefs | None) -> None:
         if (shown or NOTHING) != self._shown:

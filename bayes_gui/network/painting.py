@@ -36,7 +36,7 @@ class NodeBeliefs(NamedTuple):
 NOTHING = NodeBeliefs({}, {})
 
 
-def node_beliefs(analysis: NetworkAnalysis) -> NodeBeliefs:
+def shown_of(analysis: NetworkAnalysis) -> NodeBeliefs:
     network, beliefs = analysis.network, analysis.beliefs
     if not beliefs.is_possible:
         return NOTHING._replace(is_impossible=True)

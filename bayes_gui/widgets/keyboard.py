@@ -20,7 +20,13 @@ Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
 COMMAND_MODIFIERS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
 ERASING = Key.Key_Backspace, Key.Key_Delete
-MOVING = Key.Key_Home, Key.Key_End, Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
+ARROWS: dict[int, tuple[int, int]] = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, -1),
+    Key.Key_Down: (0, 1),
+}
+MOVING = Key.Key_Home, Key.Key_End, *ARROWS
 
 
 class TypingGuard(QObject):
@@ -75,7 +81,7 @@ def _is_typing(widget: QWidget, event: QKeyEvent) -> bool:
 
 
 def _leave(widget: QWidget) -> bool:
-    """Whether leaving it is all that Esc does: it may also drop a selection."""
+    """Leave a widget on Esc. Returns whether that uses up the key, which may also deselect."""
     if isinstance(widget, NumberField) or _is_in_editable_table(widget.parent()):
         return False  # these see to Esc themselves
     if isinstance(widget, QLineEdit) and widget.isModified():

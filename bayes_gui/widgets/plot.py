@@ -43,6 +43,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if (title, length) != self._title:
             self._title, room = (title, length), max(int(length), em(8))
             self.setLabel(html.escape(TextStyle().cut(title, room)), color=COLOURS["ink"])
+            self.resizeEvent()  # where pyqtgraph centres the title
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
             # Not `update`: by way of the scene it makes the window repaint twice.

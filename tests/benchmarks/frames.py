@@ -26,6 +26,7 @@ from threadpoolctl import threadpool_limits
 from xvfb import on_a_display
 
 from engine import Analysis, Role
+from engine.core.arrays import reuse_freed_memory
 from engine.core.grid import nodes
 from engine.models.text import parse_model
 from engine.plane.inputs import PlaneInputs
@@ -57,10 +58,8 @@ def settled_seconds(scene, viewport, estimator, points, labels):
     ours = seconds(lambda: draw_settled(PlaneInputs.of(Analysis(scene)), viewport), 9)
     pixels = np.ascontiguousarray(nodes(*(axis[1:-1] for axis in viewport.grid(1))))
     with threadpool_limits(os.cpu_count()):  # the peer runs at its defaults
-        fit, fitted = (
-            seconds(lambda: clone(estimator).fit(points, labels), 3),
-            clone(estimator).fit(points, labels),
-        )
+        fit = seconds(lambda: clone(estimator).fit(points, labels), 3)
+        fitted = clone(estimator).fit(points, labels)
         some = pixels[:: len(pixels) // PEER_PIXELS]
         estimate = seconds(lambda: fitted.predict_proba(some), 1) * len(pixels) / len(some)
         return ours, fit + (
@@ -100,6 +99,7 @@ def measure(kind, seed, count):
 
 
 def main():
+    reuse_freed_memory()  # as the app does
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="*", default=list(PEERS), metavar="KIND")
     parser.add_argument("--json", action="store_true", help="end with the ratios as one JSON line")

@@ -44,9 +44,19 @@ def test_nothing_that_the_app_imports_is_left_out_of_the_executable():
 
 def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
     code = (
-        "import sys; from bayes_gui import app, window; app.application(); "
-        "window.MainWindow().stop(); print(*sys.modules)"
+        "import sys; from bayes_gui.window import app, main_window; app.application(); "
+        "main_window.MainWindow().stop(); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "bayes_gui.plane.view" in loaded
     assert not {"engine.tables", "engine.lessons.facts", "bayes_gui.exports.making"} & set(loaded)
+
+
+def test_pyqtgraph_is_always_imported_the_quick_way():
+    from PySide6 import QtCore
+
+    from bayes_gui.widgets.plot import pg
+
+    assert pg.QtCore is QtCore
+    assert "QTimer" in dir(QtCore)
+    assert [name for name in imported() if name.startswith("pyqtgraph")] == ["pyqtgraph"]

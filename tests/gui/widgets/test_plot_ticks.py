@@ -1,4 +1,4 @@
-"""An axis shows enough round numbers to be read."""
+"""An axis shows enough round numbers to be read, under a centred title."""
 
 import math
 
@@ -13,3 +13,11 @@ def test_every_axis_has_room_for_two_ticks_at_round_numbers():
             step = tick_step(span, count)
             assert 2 <= span / step <= 11
             assert round(step / 10 ** math.floor(math.log10(step) + 1e-9), 9) in (1, 2, 5)
+
+
+def test_a_title_that_is_set_late_is_centred(drive):
+    driver = drive()
+    driver.space.document.look(roc_tab="scores")
+    driver.settle()
+    axis = driver.space.roc.chart.x_axis
+    assert abs(axis.label.x() + axis.label.boundingRect().width() / 2 - axis.width() / 2) < 1
