@@ -30,6 +30,7 @@ def application(*, styled: bool = True) -> Application:
     """The one application, made when first wanted, by default with its style sheet."""
     app = QApplication.instance()
     if not isinstance(app, Application):
+        gc.disable()  # it could destroy a Qt object on the worker; the pipeline collects instead
         shield_overrides()
         app = Application(sys.argv[:1])
         app.setOrganizationName("Bayes Explorer")
