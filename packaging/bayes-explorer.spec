@@ -15,6 +15,7 @@ from trimming import graphics_libraries, trimmed, without_debug_symbols
 
 NAME = "bayes-explorer"
 BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
+OWN = "engine", "bayes_gui"  # and so do the registries of workspaces
 
 analysis = Analysis(
     [str(root / "main.py")],
@@ -23,7 +24,7 @@ analysis = Analysis(
         (str(root / "resources"), "resources"),
         *(file for name in BY_NAME for file in collect_data_files(name)),
     ],
-    hiddenimports=[module for name in BY_NAME for module in collect_submodules(name)],
+    hiddenimports=[module for name in (*BY_NAME, *OWN) for module in collect_submodules(name)],
     excludes=[*UNUSED, *STOOD_IN_FOR],
     runtime_hooks=[str(here / "left_out.py")],
 )

@@ -133,7 +133,9 @@ class Driver:
 
     def command(self, *path):
         """Trigger a menu entry, given the starts of its captions from the menu bar down."""
-        actions = [menu.menuAction() for menu in self.window.desk.menus[self.window.kind].all]
+        actions = [
+            menu.menuAction() for menu in self.window.document_set.menus[self.window.kind].all
+        ]
         for caption in path:
             action = next(a for a in actions if a.text().replace("&", "").startswith(caption))
             if menu := action.menu():

@@ -33,9 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from bayes_gui.cli.self_test import self_test
 
         return self_test()
-    if (
-        arguments[:1] == ["--read-in-subprocess"] and len(arguments) == 2
-    ):  # a frozen build's own child
+    if arguments[:-1] == ["--read-in-subprocess"]:  # how a frozen build starts its child process
         from engine.core.subprocess_reader import serve
 
         return serve(arguments[1])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bayes_gui.cli.inputs import OF_PLANES, open_scene, refuse
 from bayes_gui.cli.outputs import check_output, complain
-from bayes_gui.exports.order import ANIMATION, STILLS, Order, Size
+from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Size
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
 from engine.core.saved import Saved
@@ -26,7 +26,7 @@ def render(options: Namespace) -> int:
             check_output(options.output, FIGURE, options.file, options.test)
         scene, _ = open_scene(options.file, options)
         with about_file(options.file):
-            data = _drawn(_order(scene, suffix, options), suffix, options.theme)
+            data = _drawn(_request(scene, suffix, options), suffix, options.theme)
         with about_file(options.output):
             write_atomically(Path(options.output), data)
     except InputError as error:
@@ -34,7 +34,7 @@ def render(options: Namespace) -> int:
     return 0
 
 
-def _order(scene: Saved, suffix: str, options: Namespace) -> Order:
+def _request(scene: Saved, suffix: str, options: Namespace) -> ExportRequest:
     motion = options.animate
     if suffix in ANIMATION and not motion:
         is_whole_lesson = isinstance(scene, Lesson) and options.step is options.sweep is None
@@ -47,7 +47,7 @@ def _order(scene: Saved, suffix: str, options: Namespace) -> Order:
         refuse(options, ("frames", "step", *OF_PLANES), "an animation of a whole lesson")
     frames = FRAMES if options.frames is None else parse_whole(options.frames)
     views = () if options.view is None else options.view.lower().split(",")
-    return Order(
+    return ExportRequest(
         scene,
         tuple(map(str.strip, views)),
         _size(options.size),
@@ -59,7 +59,7 @@ def _order(scene: Saved, suffix: str, options: Namespace) -> Order:
     )
 
 
-def _drawn(order: Order, suffix: str, theme_name: str) -> bytes:
+def _drawn(request: ExportRequest, suffix: str, theme_name: str) -> bytes:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from bayes_gui.exports.making import exported, finished
     from bayes_gui.style import theme
@@ -68,7 +68,7 @@ def _drawn(order: Order, suffix: str, theme_name: str) -> bytes:
     application()
     if theme_name != theme.look.theme:
         theme.use(theme.look._replace(theme=theme_name))
-    return finished(exported(order, suffix))
+    return finished(exported(request, suffix))
 
 
 def _size(text: str | None) -> Size | None:

@@ -9,19 +9,15 @@ from pathlib import Path
 
 from bayes_gui.cli.inputs import open_scene
 from bayes_gui.cli.outputs import check_output, complain
-from engine.analysis.analysis import Analysis
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
 from engine.core.memo import Memo
 from engine.core.wording import parse_number
-from engine.digits.analysis import DigitsAnalysis
-from engine.digits.scene import DigitsScene
 from engine.files import batch
 from engine.files.file_kinds import REPORT
 from engine.files.report import Report, as_text
-from engine.files.report import report as numbers_of
+from engine.files.workspaces import SCENE_KINDS, analysis_type, report_of
 from engine.lessons.lesson import Lesson
-from engine.scene.scene import Scene
 
 
 def report(options: Namespace) -> int:
@@ -66,16 +62,13 @@ def _numbers(options: Namespace, file: str, memo: Memo) -> Report:
     scene, notes = open_scene(file, options)
     scene = scene.step.scene if isinstance(scene, Lesson) else scene
     with about_file(file):
-        analysis: Analysis | DigitsAnalysis
-        if isinstance(scene, Scene):
-            analysis = Analysis(scene, all_features=options.all_features, memo=memo)
-        elif isinstance(scene, DigitsScene):
-            analysis = DigitsAnalysis(scene)
-        else:
-            raise InputError("this is a network; `bayes-explorer query` prints its beliefs")
+        if not SCENE_KINDS[kind := scene.kind].report:
+            raise InputError(f"this is a {kind}; `bayes-explorer query` prints its beliefs")
+        settings = {"all_features": True} if options.all_features else {}  # only a plane takes it
+        analysis = analysis_type(kind)(scene, memo=memo.child(kind), **settings)
         at = [_point(text) for text in options.at]
-        numbers = numbers_of(
-            analysis, at, all_scores=options.all_scores, parameters=options.parameters
+        numbers = report_of(
+            kind, analysis, at=at, all_scores=options.all_scores, parameters=options.parameters
         )
     return numbers | {"notes": [*notes, *numbers["notes"]]}
 

@@ -1,13 +1,13 @@
 """The digits' own menu entries."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from bayes_gui.digits.model import TITLES
 from bayes_gui.digits.tabs import TABS
 from bayes_gui.digits.toolbar import BRUSHES, SIZES
-from bayes_gui.widgets.menus import Menus, entry, one_of
+from bayes_gui.widgets.menus import Menus, entry, one_of, view_choices
 from bayes_gui.widgets.priors import MODES
 from engine.digits.families import family_of
 
@@ -17,16 +17,6 @@ if TYPE_CHECKING:
 
 def fill_menus(menus: Menus, space: "DigitsWorkspace") -> None:
     document, toolbar = space.document, space.toolbar
-
-    def choices(menu: QMenu, setting: str, captions: dict[Any, str], *keys: str) -> None:
-        one_of(
-            menu,
-            captions,
-            lambda value: document.look(**{setting: value}),
-            lambda: getattr(document.scene.view, setting),
-            keys,
-        )
-
     entry(menus.edit, "C&lear the pad", toolbar.clear_pad, "Del", "Backspace")
     data = menus.add("&Data")
     entry(data, "Another &real digit", toolbar.show_next, "N")
@@ -35,14 +25,14 @@ def fill_menus(menus: Menus, space: "DigitsWorkspace") -> None:
     entry(data, "&Project on the plane", space.show_on_plane)
     _model(menus.add("&Model"), space)
     tools = menus.add("&Tools")
-    choices(tools, "brush", BRUSHES, "C", "U")
-    choices(tools.addMenu("Brush &size"), "brush_size", SIZES)
+    view_choices(tools, document, "brush", BRUSHES, "C", "U")
+    view_choices(tools.addMenu("Brush &size"), document, "brush_size", SIZES)
     tools.addSeparator()
     tools.addMenu(toolbar.halves)
     entry(tools, "Uncover &all", toolbar.uncover_all, "Shift+U")
-    choices(menus.view, "tab", TABS, "Ctrl+1", "Ctrl+2")
+    view_choices(menus.view, document, "tab", TABS, "Ctrl+1", "Ctrl+2")
     menus.view.addSeparator()
-    choices(menus.view, "log_bars", {False: "Linear bars", True: "Logarithmic bars"})
+    view_choices(menus.view, document, "log_bars", {False: "Linear bars", True: "Logarithmic bars"})
 
 
 def _model(menu: QMenu, space: "DigitsWorkspace") -> None:

@@ -1,10 +1,7 @@
 """The digits with its panels. Left to right: data, model and decision; the digit; what follows."""
 
-from typing import TYPE_CHECKING, cast
-
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.digits.decision import DecisionPanel
 from bayes_gui.digits.menus import fill_menus
@@ -19,19 +16,15 @@ from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Stage
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.widgets.workspace import GAP, Workspace
-from engine.core.memo import Memo
-from engine.core.progress import Progress
+from bayes_gui.widgets.parts import Figure, Part
+from bayes_gui.widgets.workspace import GAP, SideColumn, Workspace
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.edits import opening_scene
 from engine.digits.scene import IMAGES, DigitsScene
-
-if TYPE_CHECKING:
-    from bayes_gui.window.files import Files
-    from bayes_gui.window.main_window import MainWindow
 
 HINT = (
     "Draw on the pad; a right click clears it. Brush over the pixels to hide them from the model."
@@ -60,44 +53,43 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     toolbar: Toolbar
     presented = ("posterior", "tabs")
 
-    def __init__(self, document: Document[DigitsScene], files: "Files") -> None:
-        super().__init__(document, files, _analysed)
-        self.digit, self.tabs = DigitCard(document), TabsCard(document)
+    digit = Part(lambda s: DigitCard(s.document), Figure("Digit", (58, 24), poses=True))
+    data = Part(lambda s: Card("1  Data", s.about, None, s.project))
+    model = Part(lambda s: ModelPanel(s.document), live=True)
+    decision = Part(lambda s: DecisionPanel(s.document))
+    priors = Part(lambda s: s.decision.priors, live=True)
+    reject = Part(lambda s: s.decision.rejecting)
+    pad = Part(lambda s: s.digit.pad)
+    pixels = Part(lambda s: s.digit.seen, live=True)
+    estimate = Part(lambda s: s.digit.estimate, live=True, veiled=True)
+    brush = Part(lambda s: s.toolbar.covering)
+    posterior = Part(
+        lambda s: PosteriorPanel(s.document),
+        Figure("Posterior", (25, 24), crop=lambda panel: panel.bars),
+        live=True,
+        veiled=True,
+    )
+    tabs = Part(lambda s: TabsCard(s.document))
+    classes = Part(
+        lambda s: s.tabs.sheet, Figure("Averages and samples", (58, 28), is_wide=True), live=True
+    )
+    confusion = Part(
+        lambda s: s.tabs.confusion,
+        Figure("Confusion matrix", (58, 28), is_wide=True),
+        live=True,
+        veiled=True,
+    )
+    scores = Part(lambda s: ScoresPanel(s.model.choose), live=True, veiled=True)
+
+    def __init__(self, document: Document[DigitsScene], files: FileAccess) -> None:
+        super().__init__(document, files)
         self.toolbar, self.notice = Toolbar(document), Notice(self.digit)
-        about = described(label(f"{IMAGES:,} digits", muted=True), "Data", CREDIT)
+        self.about = described(label(f"{IMAGES:,} digits", muted=True), "Data", CREDIT)
         tip = "Open these digits on the plane, projected to two dimensions."
         self.project = button("Project", tip, self.show_on_plane, flat=True)
-        self.data = Card("1  Data", about, None, self.project)
-        self.model, self.decision = ModelPanel(document), DecisionPanel(document)
-        self.posterior, self.scores = PosteriorPanel(document), ScoresPanel(self.model.choose)
+        self.build_parts()
         self._lay_out()
-        self.parts = {
-            "data": self.data,
-            "model": self.model,
-            "decision": self.decision,
-            "priors": self.decision.priors,
-            "reject": self.decision.rejecting,
-            "digit": self.digit,
-            "pad": self.digit.pad,
-            "pixels": self.digit.seen,
-            "estimate": self.digit.estimate,
-            "brush": self.toolbar.covering,
-            "tabs": self.tabs,
-            "classes": self.tabs.sheet,
-            "confusion": self.tabs.confusion,
-            "posterior": self.posterior,
-            "scores": self.scores,
-        }
-        self.answers = [self.posterior, self.scores, self.digit.estimate, self.tabs.confusion]
-        self.figures = {
-            "Digit": self.digit,
-            "Posterior": self.posterior.bars,
-            "Averages and samples": self.tabs.sheet,
-            "Confusion matrix": self.tabs.confusion,
-        }
-        self.setFocusProxy(self.digit.pad)
-        self.pipeline.add(self.digit.seen, self.digit.estimate, self.posterior, self.model)
-        self.pipeline.add(self.decision.priors, self.tabs.sheet, self.tabs.confusion, self.scores)
+        self.setFocusProxy(self.pad)
         self.say_hint(HINT)
 
     @staticmethod
@@ -125,6 +117,10 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
             view.show_result(job(analysis) if job else None)
         return figure
 
+    @staticmethod
+    def usual_parts(scene: DigitsScene, motion: str | None) -> set[str]:
+        return {"posterior"}
+
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
 
@@ -135,9 +131,7 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         return was_dragging or super().escape()
 
     def show_on_plane(self) -> None:
-        window = cast("MainWindow", self.window())
-        window.bring("plane")
-        window.plane.tables.open_dataset("Digits")
+        self.files.open_dataset("Digits")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()  # or the list of models would take the keys
@@ -145,10 +139,7 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     def _lay_out(self) -> None:
         causes = column(self.data, self.model, self.decision, spacing=GAP)
         causes.setStretch(2, 1)
-        left = QScrollArea(widgetResizable=True)
-        left.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        left.setWidget(boxed(causes))
-        left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        left = SideColumn(causes)
         left.setFixedWidth(em(20.5))
         middle = column(self.digit, self.tabs, spacing=GAP)
         middle.setStretch(0, 9)
@@ -157,10 +148,4 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         consequences.setStretch(0, 1)
         right = boxed(consequences)
         right.setFixedWidth(em(24.5))
-        body = row(left, middle, right, spacing=GAP)
-        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
-        self.setLayout(body)
-
-
-def _analysed(scene: DigitsScene, memo: Memo, progress: Progress) -> DigitsAnalysis:
-    return DigitsAnalysis(scene, memo=memo, progress=progress)
+        self.set_columns(left, middle, right)

@@ -1,4 +1,4 @@
-"""A sheet as the bytes of a PNG, SVG or PDF file."""
+"""A figure as the bytes of a PNG, SVG or PDF file."""
 
 import re
 
@@ -6,18 +6,18 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
-from bayes_gui.exports.order import Size
-from bayes_gui.exports.sheet import Sheet
+from bayes_gui.exports.figure_widget import FigureWidget
+from bayes_gui.exports.request import Size
 
 PIXELS_AN_INCH = 96
 FONTS = "Inter, Helvetica, Arial, sans-serif"  # an SVG is drawn in the fonts of whoever opens it
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def as_image(sheet: Sheet, size: Size) -> QImage:
+def as_image(figure: FigureWidget, size: Size) -> QImage:
     image = QImage(*size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        sheet.paint(painter, size)
+        figure.paint(painter, size)
     return image
 
 
@@ -27,17 +27,17 @@ def as_png(image: QImage) -> bytes:
     return bytes(file.data().data())
 
 
-def as_svg(sheet: Sheet, size: Size) -> bytes:
+def as_svg(figure: FigureWidget, size: Size) -> bytes:
     """By way of a recording: drawn directly, a widget's clip would lack the widget's offset."""
     recording = QPicture()
     with QPainter(recording) as painter:
-        sheet.paint(painter, size)
+        figure.paint(painter, size)
     file, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
     drawing.setOutputDevice(file)
     drawing.setSize(QSize(*size))
     drawing.setViewBox(QRect(0, 0, *size))
     drawing.setResolution(recording.logicalDpiX())
-    drawing.setTitle(", ".join(view.title for view in sheet.views))
+    drawing.setTitle(", ".join(view.title for view in figure.views))
     drawing.setDescription("Made with Bayes Explorer")
     with QPainter(drawing) as painter:
         recording.play(painter)
@@ -50,7 +50,7 @@ def as_svg(sheet: Sheet, size: Size) -> bytes:
     return text.replace('font-family="Inter"', f'font-family="{FONTS}"').encode()
 
 
-def as_pdf(sheet: Sheet, size: Size) -> bytes:
+def as_pdf(figure: FigureWidget, size: Size) -> bytes:
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     document = QPdfWriter(file)
@@ -59,8 +59,8 @@ def as_pdf(sheet: Sheet, size: Size) -> bytes:
     document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, matchPolicy=exactly))
     document.setPageMargins(QMarginsF())
     document.setResolution(PIXELS_AN_INCH)
-    document.setTitle(", ".join(view.title for view in sheet.views))
+    document.setTitle(", ".join(view.title for view in figure.views))
     document.setCreator("Bayes Explorer")
     with QPainter(document) as painter:
-        sheet.paint(painter, size)
+        figure.paint(painter, size)
     return bytes(file.data().data())

@@ -12,7 +12,7 @@ from bayes_gui.widgets.prose import Prose, Run, prepared
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
 from engine.files.animations import Shot
-from engine.lessons.facts import quoted
+from engine.files.quoting import quoted
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import pieces
 

@@ -19,9 +19,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.plane.overlay import Overlay
-from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.item_model import Roles
@@ -45,8 +42,8 @@ QScrollBar:vertical, QScrollBar:horizontal { width: 0; height: 0; }
 """
 
 
-def drop_controls(sheet: QWidget) -> None:
-    for widget in sheet.findChildren(QWidget):
+def drop_controls(figure: QWidget) -> None:
+    for widget in figure.findChildren(QWidget):
         if isinstance(widget, QPushButton):
             widget.setMenu(None)  # type: ignore[arg-type]
             is_chosen = widget.isChecked() and isinstance(widget.parent(), Segmented)
@@ -58,12 +55,12 @@ def drop_controls(sheet: QWidget) -> None:
             widget.setPlaceholderText("")
 
 
-def make_room(sheet: QWidget) -> None:
+def make_room(figure: QWidget) -> None:
     """Nobody can scroll a figure or widen it, so each table and label asks for all its room."""
-    for table in sheet.findChildren(QTableView):
+    for table in figure.findChildren(QTableView):
         if table.isVisible():
             _unroll(table)
-    for words in sheet.findChildren(QLabel):
+    for words in figure.findChildren(QLabel):
         if not words.wordWrap():
             words.setMinimumWidth(min(words.sizeHint().width(), em(LONGEST_TEXT)))
 
@@ -106,16 +103,3 @@ def _column_width(table: QTableView, column: int) -> int:
         return metrics.horizontalAdvance(read(Roles.DisplayRole) or "") + icon + PADDING
 
     return min(math.ceil(max(map(width, readers), default=0)), em(LONGEST_TEXT))
-
-
-class ProbeMark(Overlay):
-    """The probe's cross, in a figure that shows what is worked out there."""
-
-    def __init__(self, space: PlaneWorkspace) -> None:
-        self._space = space
-
-    def isVisible(self) -> bool:
-        return self._space.probe.isVisible()
-
-    def paint_over(self, paint: PlanePainter) -> None:
-        paint.probe(self._space.document.probe)

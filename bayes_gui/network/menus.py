@@ -10,7 +10,7 @@ from bayes_gui.network.consequences import PAGES
 from bayes_gui.network.gestures import TOOLS, AddNode
 from bayes_gui.network.toolbar import LAYERS
 from bayes_gui.widgets.controls import menu_text
-from bayes_gui.widgets.menus import Menus, entry, one_of
+from bayes_gui.widgets.menus import Menus, entry, one_of, view_choices
 from engine.networks.examples import NETWORKS
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ def fill_menus(menus: Menus, space: "NetworkWorkspace") -> None:
     for field, (_, key, tip) in LAYERS.items():
         entry(view, tip, partial(toolbar.toggle, field), key, ticked=partial(toolbar.is_on, field))
     view.addSeparator()
-    pages = {page: page.capitalize() for page in PAGES}
-    one_of(view, pages, lambda page: document.look(page=page), lambda: document.scene.view.page)
+    view_choices(view, document, "page", {page: page.capitalize() for page in PAGES})
     view.addSeparator()
     entry(view, "&Fit the network", document.fit_view, "F")
     entry(view, "Zoom &in", partial(space.canvas.zoom, ZOOM), "+", "=")

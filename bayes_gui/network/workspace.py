@@ -1,10 +1,9 @@
 """The network with its panels. Left to right: what is assumed; the network; what follows."""
 
 import math
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QSplitter, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from bayes_gui.network.canvas import Canvas
 from bayes_gui.network.consequences import BeliefPanel, EvidencePanel, ExplainPanel
@@ -15,21 +14,25 @@ from bayes_gui.network.painting import shown_of
 from bayes_gui.network.sheet import LEGEND, MARGIN, Sheet
 from bayes_gui.network.toolbar import Toolbar
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.file_access import FileAccess
+from bayes_gui.widgets.layout import Card, column
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
-from bayes_gui.widgets.workspace import GAP, Workspace
+from bayes_gui.widgets.parts import Figure, Part, Size
+from bayes_gui.widgets.workspace import GAP, SideColumn, Workspace
 from engine.core.errors import InputError
 from engine.files.network_file import write_xmlbif
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 
-if TYPE_CHECKING:
-    from bayes_gui.window.files import Files
-
 FIGURE_SIZE, LARGEST_FIGURE = QSize(800, 600), QSize(3000, 3000)
 LEFT, RIGHT = 21, 24.5  # in ems
+
+
+def _table_size(network: Network) -> Size:
+    node = network.selected
+    return (5 * len(node.parents + node.states), 2 * len(node.rows) + 9) if node else (0, 0)
 
 
 class NetworkWorkspace(Workspace[NetworkDocument]):
@@ -37,34 +40,45 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
     presented = ("show", "evidence", "belief", "explain")
     toolbar: Toolbar
 
-    def __init__(self, document: NetworkDocument, files: "Files") -> None:
-        super().__init__(document, files, NetworkAnalysis)
-        self.canvas = Canvas(document)
+    canvas = Part(
+        lambda s: Canvas(s.document),
+        Figure("Network", (57, 43), poses=True, settings={"window": None}),
+        name="network",
+        live=True,
+    )
+    tools = Part(lambda s: s.toolbar.tools)
+    showing = Part(lambda s: s.toolbar.showing, name="show")
+    structure = Part(lambda s: StructurePanel(s.document))
+    examples = Part(lambda s: s.structure.examples)
+    node = Part(lambda s: NodePanel(s.document))
+    states = Part(lambda s: s.node.states)
+    table = Part(
+        lambda s: TablePanel(s.document),
+        Figure("Table", (28, 13), (26, 0), _table_size, is_text=True),
+    )
+    evidence = Part(
+        lambda s: EvidencePanel(s.document), live=lambda card: (card.seen, card.best), veiled=True
+    )
+    belief = Part(
+        lambda s: BeliefPanel(),
+        Figure("Belief", (28, 12), (26, 0), is_text=True),
+        live=lambda card: (card.view,),
+        veiled=True,
+    )
+    explain = Part(
+        lambda s: ExplainPanel(s.document),
+        live=lambda card: (card.independence, card.joint, card.risks),
+        veiled=True,
+    )
+    left = Part(lambda s: _side(LEFT, s.structure, s.node, s.table))
+    right = Part(lambda s: _side(RIGHT, s.evidence, s.belief, s.explain))
+
+    def __init__(self, document: NetworkDocument, files: FileAccess) -> None:
+        super().__init__(document, files)
         self.toolbar, self.notice = Toolbar(self.canvas), Notice(self.canvas)
-        self.structure, self.node = StructurePanel(document), NodePanel(document)
-        self.table, self.evidence = TablePanel(document), EvidencePanel(document)
-        self.belief, self.explain = BeliefPanel(), ExplainPanel(document)
+        self.build_parts()
         self._lay_out()
-        self.figures = {"Network": self.canvas, "Table": self.table, "Belief": self.belief}
-        self.parts = {
-            "network": self.canvas,
-            "tools": self.toolbar.tools,
-            "show": self.toolbar.showing,
-            "structure": self.structure,
-            "examples": self.structure.examples,
-            "node": self.node,
-            "states": self.node.states,
-            "table": self.table,
-            "evidence": self.evidence,
-            "belief": self.belief,
-            "explain": self.explain,
-            "left": self._left,
-            "right": self._right,
-        }
-        self.answers = [self.evidence, self.belief, self.explain]
         self.setFocusProxy(self.canvas)
-        self.pipeline.add(self.canvas, self.evidence.seen, self.evidence.best, self.belief.view)
-        self.pipeline.add(self.explain.independence, self.explain.joint, self.explain.risks)
         self.canvas.renaming.connect(self.node.begin_renaming)
         self.toolbar.hinted.connect(self.say_hint)
         self.toolbar.use_tool("Observe")
@@ -89,6 +103,17 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         canvas.resize(needed.expandedTo(FIGURE_SIZE).boundedTo(LARGEST_FIGURE))
         canvas.show_result(shown_of(analysis))
         return canvas
+
+    @classmethod
+    def for_export(cls, scene: Network, figures: list[Figure], in_lesson: bool) -> list[Figure]:
+        """The figures, with room for the whole network. Only a lesson shows impossible evidence."""
+        for name in (each.name for each in figures):
+            if name != "network" and not scene.selected:
+                raise InputError(f"the view “{name}” is of the selected node, and none is selected")
+        page = cls.figure_of(scene.given({}) if in_lesson else scene)
+        size = page.width() // em(), page.height() // em()
+        page.deleteLater()
+        return [each._replace(size=size) if each.name == "network" else each for each in figures]
 
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
@@ -126,28 +151,19 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         frame = Card()
         frame.body.setContentsMargins(*[em(0.3)] * 4)
         frame.add(self.canvas)
-        self._left = left = _side(self.structure, self.node, self.table)
-        self._right = right = _side(self.evidence, self.belief, self.explain)
-        left.setMinimumWidth(em(LEFT))
-        right.setMinimumWidth(em(RIGHT))
         # A wide table or a large network can take room from its neighbour.
         splitter = QSplitter(handleWidth=em(GAP))
-        for part in left, frame, right:
+        for part in self.left, frame, self.right:
             splitter.addWidget(part)
         splitter.setCollapsible(1, False)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([em(LEFT), 1, em(RIGHT)])
-        body = row(splitter)
-        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
-        self.setLayout(body)
+        self.set_columns(splitter)
 
 
-def _side(*cards: QWidget) -> QScrollArea:
-    """The last card takes the height that is left."""
-    stack = column(*cards, spacing=GAP)
+def _side(width: float, *cards: QWidget) -> SideColumn:
+    """A column whose last card takes the height that is left."""
+    side = SideColumn(stack := column(*cards, spacing=GAP))
     stack.setStretch(len(cards) - 1, 1)
-    side = QScrollArea(widgetResizable=True)
-    side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    side.setWidget(boxed(stack))
+    side.setMinimumWidth(em(width))
     return side

@@ -6,13 +6,11 @@ Left to right is the order of the theory: data, model and decision; the plane; w
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
-
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.drawer import Drawer
-from bayes_gui.widgets.layout import Card, column, row
+from bayes_gui.widgets.layout import Card, column
 from bayes_gui.widgets.workspace import GAP
 from engine.decision.criteria import Threshold
 
@@ -25,17 +23,15 @@ OPTIONAL = *CARDS, *IN_DECISION, "tools", "colouring", "pin"
 ROOM_FOR_PLANE, ROOM_WITH_DRAWER = 18, 42  # in ems, beside the line view
 
 
-def part_name(page: str) -> str:
-    """By which a lesson asks for a page of the drawer."""
-    return "all-scores" if page == "Scores" else page.lower()
-
-
 class Arrangement:
-    def __init__(self, space: "PlaneWorkspace", pages: dict[str, tuple[str, QWidget]]) -> None:
+    def __init__(self, space: "PlaneWorkspace") -> None:
         self._space, self._document = space, space.document
         self._only: Sequence[str] | None = None
         self._line_tab = button("Line", "The problem along one line.", self._toggle_line, flat=True)
         self._line_tab.setCheckable(True)
+        tabs = {part.name: part.tab for part in space.registry() if part.tab}
+        self._titles = {name: title for name, (title, _) in tabs.items()}
+        pages = {title: (tip, space.parts[name]) for name, (title, tip) in tabs.items()}
         self.drawer = Drawer(pages, self._line_tab, space.toolbar.fit)
         causes = space.data, space.model, space.decision
         self.sides = Sides(causes, (space.roc, space.scores, space.probe))
@@ -44,9 +40,7 @@ class Arrangement:
         frame.add(space.plane)
         middle = column(frame, space.line, self.drawer, spacing=GAP)
         middle.setStretch(0, 1)
-        body = row(self.sides.left, middle, self.sides.right, spacing=GAP)
-        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
-        space.setLayout(body)
+        space.set_columns(self.sides.left, middle, self.sides.right)
         self.sides.arrange(em(ROOM_FOR_BOTH))
         self.drawer.open(self._document.open_page)
         self.drawer.toggled.connect(self._follow_drawer)
@@ -54,10 +48,10 @@ class Arrangement:
         self._document.watch(lambda scene: scene.view.line_view, lambda _: self._fold_line())
 
     def show_only(self, names: Sequence[str] | None) -> None:
-        """A drawer page that is named is opened."""
+        """Show these parts, or with None all. A page of the drawer that is named is opened."""
         self._only, wanted = names, set(names or ())
         self._show_cards()
-        page = next((title for title in self.drawer.pages if part_name(title) in wanted), None)
+        page = next((title for name, title in self._titles.items() if name in wanted), None)
         self._space.plane.names_classes = names is not None and not wanted & {"data", "probe"}
         self.drawer.show_tabs(names is None)
         self.drawer.setVisible(names is None or page is not None)

@@ -11,7 +11,7 @@ from bayes_gui.plane.layers import is_shown
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.widgets.controls import menu_text
-from bayes_gui.widgets.menus import Key, Menus, entry, one_of, switch
+from bayes_gui.widgets.menus import Key, Menus, entry, one_of, switch, view_choices
 from bayes_gui.widgets.priors import MODES
 from engine.decision.criteria import CRITERIA
 from engine.models import MODELS
@@ -128,13 +128,7 @@ def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
     entry(menu, "Zoom &out", partial(space.plane.zoom, 0.8), "-")
     entry(menu, "&Fit view", document.fit_view, "F")
     menu.addSeparator()
-    captions = {name: f"Colour by {name}" for name in COLOURINGS}
-    one_of(
-        menu,
-        captions,
-        lambda name: document.look(colouring=name),
-        lambda: document.scene.view.colouring,
-    )
+    view_choices(menu, document, "colouring", {name: f"Colour by {name}" for name in COLOURINGS})
     menu.addSeparator()
     for layer, caption in LAYERS.items():
         switch(menu, caption, document, layer)
@@ -145,10 +139,4 @@ def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
     space.line.fill_menu(menu.addMenu("&Line view"))
     menu.addSeparator()
     keys = [f"Ctrl+{k + 1}" for k in range(len(drawer.pages))]
-    one_of(
-        menu,
-        {title: title for title in drawer.pages},
-        drawer.toggle,
-        lambda: drawer.open_title,
-        keys,
-    )
+    one_of(menu, {t: t for t in drawer.pages}, drawer.toggle, lambda: drawer.open_title, keys)

@@ -1,26 +1,23 @@
 """The columns of cards beside the plane. They merge where one will do, or two do not fit."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.layout import boxed, column, is_put_away
-from bayes_gui.widgets.workspace import GAP
+from bayes_gui.widgets.layout import column, is_put_away
+from bayes_gui.widgets.workspace import GAP, SideColumn
 
 ROOM_FOR_BOTH = 78  # ems
 FEW_CARDS = 3  # so many share one column, which leaves the plane more room
 
 
-class Side(QScrollArea):
+class Side(SideColumn):
     def __init__(self, width: float) -> None:
-        super().__init__(widgetResizable=True)
         self.cards = column(spacing=GAP)
-        self.setWidget(content := boxed(self.cards))
-        content.setMinimumWidth(1)  # so that it narrows for a scroll bar
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__(self.cards)
+        cast(QWidget, self.widget()).setMinimumWidth(1)  # so that it narrows for a scroll bar
         self.setFixedWidth(em(width))
 
     def hold(self, cards: Sequence[QWidget], elastic: QWidget | None) -> None:

@@ -1,17 +1,18 @@
 """The plane with its panels, wired to one document."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
-from bayes_gui.plane.arrangement import Arrangement, part_name
+from bayes_gui.plane.arrangement import Arrangement
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.plane.line.panel import LinePanel
 from bayes_gui.plane.line.regression import RegressionPanel
 from bayes_gui.plane.menus import fill_menus
+from bayes_gui.plane.overlay import Overlay
+from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.all_scores import AllScoresPanel
 from bayes_gui.plane.panels.card import CardPanel
 from bayes_gui.plane.panels.confusion import ConfusionPanel
@@ -28,12 +29,14 @@ from bayes_gui.plane.panels.transform import TransformPanel
 from bayes_gui.plane.panels.truth import TruthPanel
 from bayes_gui.plane.roc.panel import RocPanel
 from bayes_gui.plane.selection_bar import SelectionBar
-from bayes_gui.plane.tables.commands import Tables
+from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
+from bayes_gui.widgets.parts import Figure, Part, Size
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import Workspace
 from engine.analysis.analysis import Analysis
@@ -42,44 +45,136 @@ from engine.core.progress import Progress
 from engine.scene.ready_scenes import READY
 from engine.scene.scene import Scene, SceneClass
 
-if TYPE_CHECKING:
-    from bayes_gui.window.files import Files
+ROC_FIGURES = [
+    Figure(title, size, least, name=name, settings={"roc_tab": tab})
+    for name, tab, title, size, least in (
+        ("roc", "roc", "ROC", (32, 34), (20, 20)),
+        ("ratios", "scores", "Score histograms", (34, 30), (20, 18)),
+        ("calibration", "calibration", "Calibration", (32, 34), (20, 20)),
+        ("prior", "prior", "Risk against prior", (34, 30), (20, 18)),
+    )
+]
+
+
+def _probe_size(scene: Scene) -> Size:
+    return 27, 8 + 3 * len(scene.actions)
+
+
+def _card_size(scene: Scene) -> Size:
+    return 50, 6 + 7 * len(scene.classes)
+
+
+def _confusion_size(scene: Scene) -> Size:
+    return 20 + 5 * len(scene.classes), 3 + 2 * len(scene.actions)
 
 
 class PlaneWorkspace(Workspace[PlaneDocument]):
     document_type = PlaneDocument
     toolbar: Toolbar
     presented = "model", "priors", "loss", "roc", "scores", "probe", "tools", "colouring", "pin"
+    copied_together: ClassVar = {"Plane with ROC": ("plane", "roc")}
 
-    def __init__(self, document: PlaneDocument, files: "Files") -> None:
-        super().__init__(document, files, _analysed)
-        self.plane = PlaneView(document)
+    plane = Part(
+        lambda s: PlaneView(s.document), Figure("Plane", (57, 43), (18, 14), poses=True), live=True
+    )
+    data = Part(
+        lambda s: DataPanel(s.document, s.files.choose_and_open, s.tables.controls), live=True
+    )
+    resample = Part(lambda s: s.data.resample_button)
+    model = Part(lambda s: ModelPanel(s.document), live=True)
+    decision = Part(lambda s: DecisionPanel(s.document))
+    priors = Part(lambda s: s.decision.priors, live=True)
+    loss = Part(lambda s: s.decision.losses)
+    reject = Part(lambda s: s.decision.reject)
+    rule = Part(lambda s: s.decision.rule, live=True)
+    roc = Part(lambda s: RocPanel(s.document), *ROC_FIGURES, live=True, veiled=True)
+    scores = Part(
+        lambda s: ScoresPanel(s.document),
+        Figure("Scores", (27, 9), (25, 0), is_text=True),
+        live=True,
+        veiled=True,
+    )
+    probe = Part(
+        lambda s: ProbePanel(s.document),
+        Figure("Probe", (27, 15), (25, 0), _probe_size, is_text=True),
+        live=True,
+        veiled=True,
+    )
+    tools = Part(lambda s: s.toolbar.tools)
+    colouring = Part(lambda s: s.toolbar.colouring)
+    pin = Part(lambda s: s.toolbar.pin)
+    line = Part(
+        lambda s: LinePanel(s.document),
+        Figure("Line view", (57, 18), (32, 12), is_wide=True, poses=True),
+        live=True,
+        veiled=True,
+    )
+    points = Part(
+        lambda s: PointsPanel(s.document),
+        tab=("Points", "The points as a table, and the names of the axes."),
+    )
+    truth = Part(
+        lambda s: TruthPanel(s.document),
+        tab=("Truth", "The true distributions, and the sample drawn from them."),
+    )
+    fitting = Part(
+        lambda s: FittingPanel(s.document),
+        Figure("Objective of the fit", (57, 19), is_wide=True),
+        tab=("Fitting", "Watch an iterative fit step by step."),
+        live=True,
+    )
+    card = Part(
+        lambda s: CardPanel(),
+        Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
+        tab=("Parameters", "The model card: the discriminant, and what was learnt."),
+        live=True,
+        veiled=True,
+    )
+    all_scores = Part(
+        lambda s: AllScoresPanel(s.document),
+        tab=("Scores", "Every score with its interval, and the held-out split."),
+        live=True,
+        veiled=True,
+    )
+    confusion = Part(
+        lambda s: ConfusionPanel(s.document),
+        Figure("Confusion matrix", (36, 9), size_for=_confusion_size, is_wide=True, is_text=True),
+        tab=("Confusion", "Which classes are taken for which."),
+        live=True,
+        veiled=True,
+    )
+    regression = Part(
+        lambda s: RegressionPanel(s.document),
+        Figure("Regression", (57, 14), is_wide=True),
+        tab=("Regression", "Predict one coordinate from the other."),
+        live=True,
+        veiled=True,
+    )
+    transform = Part(
+        lambda s: TransformPanel(s.document),
+        tab=("Transform", "Standardise, whiten or map the points and truths."),
+    )
+    gallery = Part(
+        lambda s: GalleryPanel(s.document),
+        Figure("Gallery", (64, 24), (60, 20), is_wide=True, poses=True),
+        tab=("Gallery", "Every model on these points."),
+        live=True,
+        veiled=True,
+    )
+
+    def __init__(self, document: PlaneDocument, files: FileAccess) -> None:
+        super().__init__(document, files)
         self.toolbar, self.notice = Toolbar(document, self.plane), Notice(self.plane)
-        self.selection_bar, self.tables = SelectionBar(document, self.plane), Tables(self)
-        self.data = DataPanel(document, files.choose_and_open, self.tables.controls)
-        self.model, self.decision = ModelPanel(document), DecisionPanel(document)
+        self.selection_bar, self.tables = SelectionBar(document, self.plane), TableCommands(self)
+        self.build_parts()
         self.tuning_bar = TaskBar(self.decision.tuning, self.plane, len(self.tables.bars))
-        self.roc, self.scores = RocPanel(document), ScoresPanel(document)
-        self.probe = ProbePanel(document)
-        self.line, self.regression = LinePanel(document), RegressionPanel(document)
-        self.points, self.truth = PointsPanel(document), TruthPanel(document)
-        self.fitting, self.card = FittingPanel(document), CardPanel()
-        self.all_scores, self.confusion = AllScoresPanel(document), ConfusionPanel(document)
-        self.transform, self.gallery = TransformPanel(document), GalleryPanel(document)
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
-        self.arrangement = Arrangement(self, self._pages())
+        self.arrangement = Arrangement(self)
         self.drawer = self.arrangement.drawer
-        self._name_parts()
         self.plane.overlays += [self.line, self.regression, self.probe]
         self.plane.bars += [self.toolbar.brush_bar, self.selection_bar]
         self.setFocusProxy(self.plane)
-
-        self.pipeline.add(self.plane, self.model, self.decision.priors, self.roc, self.scores)
-        self.pipeline.add(self.data, self.probe, self.line, self.regression, self.fitting)
-        self.pipeline.add(
-            self.card, self.all_scores, self.confusion, self.gallery, self.decision.rule
-        )
         self.toolbar.hinted.connect(self.say_hint)
         self.data.resampling.connect(self.plane.leave_ghost)
         self.plane.moved_on.connect(self._place_bars)
@@ -89,6 +184,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             lambda _: self.plane.ghosts.clear(),
         )
         self._take_first_tool()
+
+    @staticmethod
+    def analyse(scene: Scene, memo: Memo, progress: Progress) -> Analysis:
+        analysis = Analysis(scene, memo=memo, progress=progress)
+        _ = analysis.learnt  # so that the window can read it without computing it
+        return analysis
 
     @staticmethod
     def first_scene() -> Scene:
@@ -101,6 +202,30 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     @classmethod
     def thumbnail(cls, scene: Scene, size: QSize) -> QPixmap:
         return preview(scene, size)
+
+    @staticmethod
+    def usual_parts(scene: Scene, motion: str | None) -> set[str]:
+        wanted = {
+            "line": scene.layout == "line",
+            "roc": motion == "prior",
+            "fitting": motion == "fit",
+        }
+        return {name for name in wanted if wanted[name]}
+
+    @classmethod
+    def for_export(cls, scene: Scene, figures: list[Figure], in_lesson: bool) -> list[Figure]:
+        """The figures, with room on the plane for a legend of all the classes."""
+        (width, height), classes = cls.figures()["plane"].least, len(scene.classes)
+        least = width + classes, height + classes // 2
+        return [each._replace(least=least) if each.name == "plane" else each for each in figures]
+
+    def animations(self) -> dict[str, str]:
+        is_iterative = self.document.scene.model.objective_name
+        return {"prior": "", "fit": "" if is_iterative else "this fit takes no steps"}
+
+    def pose(self) -> None:
+        super().pose()
+        self.plane.overlays.append(ProbeMark(self))
 
     def show_only(self, names: Sequence[str] | None) -> None:
         self.arrangement.show_only(names)
@@ -132,56 +257,13 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrangement.fit_room()
 
-    def _pages(self) -> dict[str, tuple[str, QWidget]]:
-        return {
-            "Points": ("The points as a table, and the names of the axes.", self.points),
-            "Truth": ("The true distributions, and the sample drawn from them.", self.truth),
-            "Fitting": ("Watch an iterative fit step by step.", self.fitting),
-            "Card": ("The model card: the discriminant, and what was learnt.", self.card),
-            "Scores": ("Every score with its interval, and the held-out split.", self.all_scores),
-            "Confusion": ("Which classes are taken for which.", self.confusion),
-            "Regression": ("Predict one coordinate from the other.", self.regression),
-            "Transform": ("Standardise, whiten or map the points and truths.", self.transform),
-            "Gallery": ("Every model on these points.", self.gallery),
-        }
-
-    def _name_parts(self) -> None:
-        decision, toolbar, pages = self.decision, self.toolbar, self.drawer.pages
-        self.parts = {
-            "plane": self.plane,
-            "data": self.data,
-            "resample": self.data.resample_button,
-            "model": self.model,
-            "decision": decision,
-            "priors": decision.priors,
-            "loss": decision.losses,
-            "reject": decision.reject,
-            "rule": decision.rule,
-            "roc": self.roc,
-            "scores": self.scores,
-            "probe": self.probe,
-            "tools": toolbar.tools,
-            "colouring": toolbar.colouring,
-            "pin": toolbar.pin,
-            "line": self.line,
-            **{part_name(title): page for title, page in pages.items()},
-        }
-        self.figures = {"Plane": self.plane, "ROC": self.roc, "Line view": self.line}
-        self.figures |= {"Scores": self.scores, "Probe": self.probe}
-        self.figures |= {
-            title: pages[title]
-            for title in ("Fitting", "Card", "Confusion", "Regression", "Gallery")
-        }
-        self.answers = self.roc, self.scores, self.probe, self.line, self.card, self.all_scores
-        self.answers += self.confusion, self.gallery, self.regression
-
     def _take_first_tool(self) -> None:
         """An empty plane has nothing to move."""
         scene = self.document.scene
         self.toolbar.use_tool("Move" if len(scene.points) or any(scene.truths) else "Spray")
 
     def _place_bars(self) -> None:
-        """The selection's is put away during a drag, when it would be in the way."""
+        """The selection's bar is hidden during a drag, when it would be in the way."""
         area, brush = self.plane.area, self.toolbar.brush_bar
         brush.adjustSize()
         brush.move(area.right() - brush.width() - em(0.4), area.top() + em(0.4))
@@ -192,7 +274,14 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             self.selection_bar.show_at(area.right() - em(0.4), top + em(0.4))
 
 
-def _analysed(scene: Scene, memo: Memo, progress: Progress) -> Analysis:
-    analysis = Analysis(scene, memo=memo, progress=progress)
-    _ = analysis.learnt  # so that the window can read it without computing it
-    return analysis
+class ProbeMark(Overlay):
+    """The probe's cross, in a figure that shows what is worked out there."""
+
+    def __init__(self, space: PlaneWorkspace) -> None:
+        self._space = space
+
+    def isVisible(self) -> bool:
+        return self._space.probe.isVisible()
+
+    def paint_over(self, paint: PlanePainter) -> None:
+        paint.probe(self._space.document.probe)

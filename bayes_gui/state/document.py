@@ -1,4 +1,4 @@
-"""What is open in a workspace, and the one door through which it is edited. GUI thread only."""
+"""What is open in a workspace, and the only way to edit it. GUI thread only."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,14 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.state.history import History
-from bayes_gui.state.work import Work, same_work
+from bayes_gui.state.work import State, Work, same_work
 from engine.core.errors import InputError
 from engine.core.memo import same
-from engine.core.saved import Saved
 
 Arguments = ParamSpec("Arguments")
-Part = TypeVar("Part")
-State = TypeVar("State", bound=Saved)
+Watched = TypeVar("Watched")
 
 
 @dataclass
@@ -63,11 +61,11 @@ class Document(QObject, Generic[State]):
     # What a kind of document may add
 
     def opened(self, scene: State) -> State:
-        """A scene with whatever the window must fill in."""
+        """The scene with whatever the window needs filled in, such as its bounds."""
         return scene
 
     def completed(self, scene: State) -> State:
-        """Likewise, for a scene that an edit has just made."""
+        """The same as `opened`, for a scene that an edit has just made."""
         return self.opened(scene)
 
     def pin(self, scene: Any) -> None:
@@ -104,12 +102,12 @@ class Document(QObject, Generic[State]):
         return self.work.is_modified
 
     def forget(self, work: Work[Any]) -> None:
-        """Stop answering for work that was discarded, or has moved to another document."""
+        """Drop work that was discarded, or has moved to another document."""
         self.set_aside = [each for each in self.set_aside if each.key != work.key]
         if work.key == self.work.key:
             self.work = Work(self.scene, saved=self.scene)
 
-    def watch(self, part: Callable[[State], Part], show: Callable[[Part], object]) -> None:
+    def watch(self, part: Callable[[State], Watched], show: Callable[[Watched], object]) -> None:
         """Show a part of the scene now, and again whenever that part differs."""
         last: list[Any] = [object()]
 
@@ -123,15 +121,9 @@ class Document(QObject, Generic[State]):
         compare()
 
     def forget_watchers(self) -> None:
-        """Before the widgets that show it are thrown away."""
-        for signal in (
-            self.changed,
-            self.picked,
-            self.filed,
-            self.replaced,
-            self.refused,
-            self.remarked,
-        ):
+        """Disconnect every signal, before the widgets that show it are thrown away."""
+        of_state = self.changed, self.picked, self.filed, self.replaced
+        for signal in *of_state, self.refused, self.remarked:
             signal.connect(self.end)  # Qt warns if there is nothing to disconnect
             signal.disconnect()
 

@@ -1,17 +1,14 @@
 """Undo and redo: two stacks of scenes, within a budget of bytes."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
-from bayes_gui.state.work import Work
-from engine.core.saved import Saved
-
-State = TypeVar("State", bound=Saved)
+from bayes_gui.state.work import State, Work
 
 BUDGET = 256_000_000
 OVERHEAD = 100_000  # an allowance for the rest of a scene, which also bounds the number of steps
 
 
-class Step(NamedTuple, Generic[State]):
+class UndoStep(NamedTuple, Generic[State]):
     name: str
     scene: State  # the one that taking this step restores
     work: Work[State] | None = None  # restored with it, if the step went to other work
@@ -19,13 +16,13 @@ class Step(NamedTuple, Generic[State]):
 
 class History(Generic[State]):
     def __init__(self, budget: int = BUDGET) -> None:
-        self.past: list[Step[State]] = []
-        self.future: list[Step[State]] = []
+        self.past: list[UndoStep[State]] = []
+        self.future: list[UndoStep[State]] = []
         self._budget = budget
 
     def record(self, name: str, before: State, work: Work[State] | None = None) -> None:
         """Past the budget the oldest steps are forgotten, but never the last."""
-        self.past.append(Step(name, before, work))
+        self.past.append(UndoStep(name, before, work))
         self.future.clear()
         counted: set[int] = set()
         size = 0
@@ -46,10 +43,10 @@ class History(Generic[State]):
 
 
 def _swap(
-    present: Work[State], source: list[Step[State]], destination: list[Step[State]]
+    present: Work[State], source: list[UndoStep[State]], destination: list[UndoStep[State]]
 ) -> tuple[State, Work[State]]:
     if not source:
         return present.scene, present
     step = source.pop()
-    destination.append(Step(step.name, present.scene, step.work and present))
+    destination.append(UndoStep(step.name, present.scene, step.work and present))
     return step.scene, step.work or present

@@ -1,6 +1,5 @@
 """From each change of the document to a frame in every visible view. GUI thread only."""
 
-import gc
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,8 +49,8 @@ class Pipeline(QObject):
         self._posted.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self._soon = self._timer(0, self.refresh)
         self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
-        # Left to itself the cycle collector could destroy a Qt object on the worker's thread.
-        gc.disable()
+        # The application turns the cycle collector off, since it could destroy a Qt object on the
+        # worker's thread. It is run here instead, at a pause.
         self._collecting = self._timer(COLLECT_AFTER_MS, release_memory)
         document.changed.connect(self.refresh)
 

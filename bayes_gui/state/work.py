@@ -29,7 +29,7 @@ class Work(Generic[State]):
 
     @property
     def name(self) -> str:
-        """As a question puts it."""
+        """Its kind and title, for a question such as “Save the changes to …?”"""
         return f"the {self.scene.kind} “{self.title[:100]}”"
 
     def mark_saved(self, path: Path, digest: str | None) -> None:

@@ -22,7 +22,7 @@ class Menus:
         self.all = [self.file, self.edit, self.view]
 
     def add(self, title: str) -> QMenu:
-        """After those added so far, and before View."""
+        """A new menu, placed just before View."""
         menu = QMenu(title, self._owner)
         self.all.insert(self.all.index(self.view), menu)
         return menu
@@ -68,13 +68,22 @@ def one_of(
     ]
 
 
+def view_choices(
+    menu: QMenu, document: Document[Any], setting: str, captions: Mapping[Any, str], *keys: str
+) -> None:
+    """Add an entry for each value of a setting of the view."""
+    present = partial(_view_setting, document, setting)
+    one_of(menu, captions, lambda value: document.look(**{setting: value}), present, keys)
+
+
 def switch(menu: QMenu, text: str, document: Document[Any], setting: str, *keys: str) -> QAction:
     """An entry for a yes-or-no setting of the view."""
-
-    def is_on() -> bool:
-        return getattr(document.scene.view, setting)
-
+    is_on = partial(_view_setting, document, setting)
     return entry(menu, text, lambda: document.look(**{setting: not is_on()}), *keys, ticked=is_on)
+
+
+def _view_setting(document: Document[Any], setting: str) -> Any:
+    return getattr(document.scene.view, setting)
 
 
 def _tick(action: QAction, ticked: Callable[[], bool]) -> None:

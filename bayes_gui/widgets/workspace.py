@@ -1,28 +1,29 @@
-"""What the plane, the digits and the network have in common as parts of the window."""
+"""The base of every workspace: the widgets that show and edit one kind of scene."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.pipeline import Pipeline
-from bayes_gui.state.worker import Analyse
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.followers import Cover
-from bayes_gui.widgets.layout import is_put_away
+from bayes_gui.widgets.layout import boxed, is_put_away, row
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
+from bayes_gui.widgets.parts import Figure, Part
+from engine.core.memo import Memo
+from engine.core.progress import Progress
 from engine.core.saved import Saved
-
-if TYPE_CHECKING:
-    from bayes_gui.window.files import Files
+from engine.files.workspaces import analysis_type
 
 Shown = TypeVar("Shown", bound=Document[Any])
 
 GAP = 0.55  # between cards, in ems
-TITLES = {"plane": "Plane", "digits": "Digits", "network": "Network"}
 
 
 class Workspace(QWidget, Generic[Shown]):
@@ -33,15 +34,15 @@ class Workspace(QWidget, Generic[Shown]):
     document_type: ClassVar[type[Document[Any]]] = Document
     toolbar: QWidget  # the window puts it in the strip at the top
     notice: Notice  # floats over the main view
-    parts: dict[str, QWidget]  # the panels and controls that a lesson can show or point at
-    figures: dict[str, QWidget]  # the views that can be exported, the main one first
-    answers: Sequence[QWidget] = ()  # the panels that `veil` covers
     presented: tuple[str, ...] | None = None  # the parts to present outside a lesson; None is all
 
-    def __init__(self, document: Shown, files: "Files", analyse: Analyse) -> None:
+    copied_together: ClassVar[dict[str, tuple[str, ...]]] = {}  # captions, each with its figures
+
+    def __init__(self, document: Shown, files: FileAccess) -> None:
+        """A subclass then makes whatever its parts need, and calls `build_parts`."""
         super().__init__()
-        self.document, self.files, self.analyse = document, files, analyse
-        self.pipeline = Pipeline(document, analyse)
+        self.document, self.files = document, files
+        self.pipeline = Pipeline(document, self.analyse)
         self.pipeline.setParent(self)  # or its timers would keep it, and all that it has cached
         self.hint = ""
         self._put_away: list[QWidget] = []
@@ -51,14 +52,36 @@ class Workspace(QWidget, Generic[Shown]):
         document.changed.connect(lambda: self.notice.hide())
         document.replaced.connect(self.make_ready)
 
+    @classmethod
+    def registry(cls) -> list[Part[Any]]:
+        """The parts that the class declares, in order. The first is the main view."""
+        return [each for each in vars(cls).values() if isinstance(each, Part)]
+
+    @classmethod
+    def figures(cls) -> dict[str, Figure]:
+        """What can be exported, by its name for `--view`. The first is the main one."""
+        pairs = ((part.name, figure) for part in cls.registry() for figure in part.figures)
+        return {f.name or name: f._replace(name=f.name or name, part=name) for name, f in pairs}
+
+    def build_parts(self) -> None:
+        registry = self.registry()
+        self.parts: dict[str, QWidget] = {part.name: part.__get__(self) for part in registry}
+        self.live_views = [v for part in registry for v in part.live_views(self.parts[part.name])]
+        self.pipeline.add(*self.live_views)
+
+    @staticmethod
+    def analyse(scene: Any, memo: Memo, progress: Progress) -> Any:
+        """The analysis that the views' jobs are given. On the worker's thread."""
+        return analysis_type(scene.kind)(scene, memo=memo, progress=progress)
+
     @staticmethod
     def first_scene() -> Saved:
-        """What it opens on: never an empty canvas."""
+        """The scene that it opens on, which is never empty."""
         raise NotImplementedError
 
     @staticmethod
     def blank_scene() -> Saved:
-        """What New gives."""
+        """The scene that New gives."""
         raise NotImplementedError
 
     @staticmethod
@@ -75,12 +98,31 @@ class Workspace(QWidget, Generic[Shown]):
             size, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
 
+    @staticmethod
+    def usual_parts(scene: Any, motion: str | None) -> set[str]:
+        """The parts that an export shows by default, besides the main view."""
+        return set()
+
+    @classmethod
+    def for_export(cls, scene: Any, figures: list[Figure], in_lesson: bool) -> list[Figure]:
+        """The figures, adjusted to the scene. Raises `InputError` if it cannot be drawn."""
+        return figures
+
+    def animations(self) -> dict[str, str]:
+        """The motions that can be exported, each with the reason why not just now, if any."""
+        return {}
+
+    def pose(self) -> None:
+        """Become the unseen workspace from which an export takes its views."""
+        self.pipeline.stop()
+        self.document.changed.disconnect(self.pipeline.refresh)
+
     def show_only(self, names: Sequence[str] | None) -> None:
-        """The main view and these parts, or with None everything."""
+        """Show the main view and these parts, or with None everything."""
         for widget in self._put_away:
             widget.show()
         kept = [self.parts[name] for name in names or () if name in self.parts]
-        kept.append(next(iter(self.figures.values())))
+        kept.append(next(iter(self.parts.values())))
         columns = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
         self._put_away = [
             widget
@@ -97,13 +139,13 @@ class Workspace(QWidget, Generic[Shown]):
         for cover in self._covers:
             cover.hide()
             cover.deleteLater()
-        self._covers = [Cover(each) for each in self.answers if hidden]
+        self._covers = [Cover(self.parts[p.name]) for p in self.registry() if p.veiled and hidden]
 
     def fill_menus(self, menus: Menus) -> None:
         raise NotImplementedError
 
     def make_ready(self) -> None:
-        """Take up the tool that a scene which has just arrived calls for."""
+        """Choose the tool that suits a scene which has just been opened."""
         self.setFocus()
 
     def escape(self) -> bool:
@@ -114,21 +156,20 @@ class Workspace(QWidget, Generic[Shown]):
         return had_any
 
     def say_hint(self, text: str) -> None:
-        """In the status bar."""
+        """Show a text in the status bar."""
         self.hint = text
         self.hinted.emit()
 
+    def set_columns(self, *columns: QWidget | QLayout) -> None:
+        self.setLayout(body := row(*columns, spacing=GAP))
+        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
 
-def workspace_type(kind: str) -> type[Workspace[Any]]:
-    """Each is imported when first wanted, to keep the start quick."""
-    if kind == "digits":
-        from bayes_gui.digits.workspace import DigitsWorkspace
 
-        return DigitsWorkspace
-    if kind == "network":
-        from bayes_gui.network.workspace import NetworkWorkspace
+class SideColumn(QScrollArea):
+    """A column of cards, which scrolls if the window is too short for them."""
 
-        return NetworkWorkspace
-    from bayes_gui.plane.workspace import PlaneWorkspace
-
-    return PlaneWorkspace
+    def __init__(self, cards: QLayout) -> None:
+        super().__init__(widgetResizable=True)
+        self.setWidget(boxed(cards))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QMenu
 
-from bayes_gui.exports.menu import fill_export_menu
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
 from bayes_gui.style.theme import THEMES
 from bayes_gui.widgets.controls import menu_text
 from bayes_gui.widgets.menus import Key, Menus, entry, one_of
-from bayes_gui.widgets.workspace import TITLES, Workspace
+from bayes_gui.widgets.workspace import Workspace
 from bayes_gui.window.about import fill_about_menu
+from bayes_gui.window.exporting.menu import fill_export_menu
 from bayes_gui.window.safety.offer import offer_again
 from bayes_gui.window.shortcut_sheet import ShortcutSheet
+from bayes_gui.workspaces import WORKSPACES
 
 if TYPE_CHECKING:
     from bayes_gui.window.main_window import MainWindow
@@ -32,8 +33,9 @@ def menus_of(space: Workspace[Any], window: "MainWindow") -> Menus:
     menus.file.addSeparator()
     entry(menus.file, "&Quit", window.close, "Ctrl+Q")
     menus.view.addSeparator()
-    captions = {kind: f"{title} workspace" for kind, title in TITLES.items()}
-    one_of(menus.view, captions, window.bring, lambda: window.kind, ["F6", "F7", "F8"])
+    captions = {kind: f"{each.title} workspace" for kind, each in WORKSPACES.items()}
+    keys = [each.shortcut for each in WORKSPACES.values()]
+    one_of(menus.view, captions, window.bring, lambda: window.kind, keys)
     menus.all += [QMenu(title, space) for title in ("&Lesson", "&Present", "&Help")]
     _lesson(menus.all[-3], window)
     _present(menus.all[-2], window)

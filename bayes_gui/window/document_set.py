@@ -5,18 +5,19 @@ from typing import Any
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
 from bayes_gui.widgets.menus import Menus
-from bayes_gui.widgets.workspace import Workspace, workspace_type
+from bayes_gui.widgets.workspace import Workspace
+from bayes_gui.workspaces import WORKSPACES, workspace_type
 
 
 class DocumentSet:
     def __init__(self) -> None:
-        self.kind = "plane"  # the one in front
+        self.kind = next(iter(WORKSPACES))  # the one in front
         self.documents: dict[str, Document[Any]] = {}
         self.spaces: dict[str, Workspace[Any]] = {}
         self.menus: dict[str, Menus] = {}
 
     def place(self, work: Work[Any]) -> Document[Any]:
-        """In front, in place of whatever its document held."""
+        """The document of the work's kind, now in front and holding that work."""
         self.kind = kind = work.scene.kind
         if kind not in self.documents:
             self.documents[kind] = workspace_type(kind).document_type(work.scene)
@@ -27,7 +28,7 @@ class DocumentSet:
         return document
 
     def drop_widgets(self) -> None:
-        """The documents stay."""
+        """Let go of the widgets, and keep the documents."""
         for space in self.spaces.values():
             space.pipeline.stop()
             space.document.cancel()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from bayes_gui.state.work import Work
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.task import Task
 from bayes_gui.window.questions import (
     DISCARD_ALL,
@@ -34,7 +35,7 @@ MOST_RECENT = 10
 OPEN_FILTER = "All files (*);;Scenes and lessons (*.bayes);;Networks (*.bif *.gz *.xml *.xmlbif)"
 
 
-class Files:
+class Files(FileAccess):
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self._being_read: Path | None = None
@@ -42,7 +43,7 @@ class Files:
 
     @cached_property
     def reading(self) -> Task:
-        """Of a scene, a lesson or a network. The plane reads its own tables."""
+        """The task that reads a scene, a lesson or a network. The plane reads its own tables."""
         task = Task(self._window, self.is_engaged)
         task.failed.connect(lambda text: self.complain(text))
         task.end_with_application()
@@ -55,7 +56,7 @@ class Files:
 
     @property
     def folder(self) -> Path:
-        """Where the dialogs start: at the last file that was opened, saved or exported."""
+        """The folder of the last file that was opened, saved or exported."""
         return self._folder or (Path(self.recent[0]).parent if self.recent else Path.home())
 
     def new(self) -> None:
@@ -68,21 +69,22 @@ class Files:
     def open(self, path: Path) -> None:
         """The file is read first, so that a bad one leaves the open scene as it is."""
         if is_scene_file(path) or is_network_file(path):
-            self._being_read = path
-            self.reading.start(f"Reading {path.name}", partial(_read, path), self._take_read)
+            self._being_read, take = path, partial(self.take_work, source=path)
+            self.reading.start(f"Reading {path.name}", partial(_read, path), take)
         else:
             self.reading.cancel()
             self._leave_lesson()
-            self._window.bring("plane")
-            self._window.plane.tables.open(path)
+            self._window.bring_plane().tables.open(path)
+
+    def open_dataset(self, title: str) -> None:
+        self._window.bring_plane().tables.open_dataset(title)
 
     def take(self, scene: Saved, source: Path | None = None) -> bool:
-        """Put a scene, or what was made of a table, in its workspace."""
         title = source.name if source else scene.title if isinstance(scene, Lesson) else "Untitled"
         return self.take_work(Work(scene, title, saved=scene), source)
 
     def take_work(self, work: Work[Any], source: Path | None = None) -> bool:
-        """False if the user would rather keep what is in its workspace."""
+        """Whether the work was put in its workspace. The user may keep what is there instead."""
         window, kind = self._window, work.scene.kind
         self.reading.cancel()  # whatever was asked for earlier
         self.finish_typing()
@@ -117,8 +119,8 @@ class Files:
             session.leave()
             document = window.bring(kind).document
             if work is not document.work:
-                if work not in document.set_aside:  # it leaves the lesson's desk
-                    for each in session.desk.documents.values():
+                if work not in document.set_aside:  # it leaves the lesson's documents
+                    for each in session.document_set.documents.values():
                         each.forget(work)
                     work = Work(work.scene, work.title, work.path, work.saved, work.digest)
                 document.switch(f"Go to {work.title}", work)
@@ -181,7 +183,6 @@ class Files:
         return discarded is not None
 
     def choose(self, title: str) -> Path | None:
-        """Ask for a file to read."""
         if self._is_dragging:
             return None
         name = QFileDialog.getOpenFileName(self._window, title, str(self.folder), OPEN_FILTER)[0]
@@ -190,7 +191,6 @@ class Files:
     def choose_target(
         self, title: str, formats: dict[str, str], suggestion: Path | None = None
     ) -> Path | None:
-        """Ask for a file to export to. `formats` maps suffixes to names; the answer has one."""
         path = self._choose_name(title, formats, suggestion)
         if path and any(path.resolve() == each.path for each in self._window.documents):
             self.complain(f"Not exported: “{path.name}” is an open scene.")
@@ -198,7 +198,6 @@ class Files:
         return path and self._clear_of_other_kinds(path, EXPORTS[path.suffix.lower()])
 
     def complain(self, error: InputError | str) -> None:
-        """In the workspace that is in front."""
         self._window.workspace.notice.say_error(str(error))
 
     def ask(self, question: str, buttons: Button) -> int:
@@ -210,7 +209,6 @@ class Files:
             field.clearFocus()
 
     def is_engaged(self) -> bool:
-        """Whether the user is in a drag or a dialog, for which a file that has been read waits."""
         return self._is_dragging or QApplication.activeModalWidget() is not None
 
     @property
@@ -262,9 +260,6 @@ class Files:
         answer = self.ask(question, KEEP_BOTH | REPLACE | Button.Cancel)
         return beside if answer == KEEP_BOTH else path if answer == REPLACE else None
 
-    def _take_read(self, read: tuple[Work[Any], Path]) -> None:
-        self.take_work(*read)
-
     def _leave_lesson(self) -> None:
         """What is opened is the user's own work, unless it is to become a step."""
         if self._window.session.lesson and not self._window.session.is_editing:
@@ -282,10 +277,10 @@ class Files:
         QSettings().setValue("recent", list(paths)[:MOST_RECENT])
 
 
-def _read(path: Path, progress: Progress) -> tuple[Work[Any], Path]:
+def _read(path: Path, progress: Progress) -> Work[Any]:
     if not is_scene_file(path):
         network = read_network_in_background(path, progress)
-        return Work(network, path.name, saved=network), path
+        return Work(network, path.name, saved=network)
     digest = digest_of(path)  # first, so that a change during the reading counts as later
     scene = load(path)
-    return Work(scene, path.name, path.resolve(), scene, digest), path
+    return Work(scene, path.name, path.resolve(), scene, digest)

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QMainWindow
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
 from bayes_gui.style import theme
-from bayes_gui.widgets.workspace import Workspace, workspace_type
+from bayes_gui.widgets.workspace import Workspace
 from bayes_gui.window.appearance import Appearance
 from bayes_gui.window.common_menus import menus_of
 from bayes_gui.window.document_set import DocumentSet
 from bayes_gui.window.files import Files
 from bayes_gui.window.lessons.session import Session
 from bayes_gui.window.shell import Shell
+from bayes_gui.workspaces import workspace_type
 from engine.core.saved import Saved
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.work: dict[str, Document[Any]] = {}  # the user's own documents, by kind
-        self.desk = self.own = DocumentSet()
+        self.document_set = self.own = DocumentSet()  # the one on screen; the user's own
         self.files, self.session, self.appearance = Files(self), Session(self), Appearance(self)
         self.is_veiled = self.shows_all = self.is_browsing = False
         if scene:
@@ -47,7 +48,7 @@ class MainWindow(QMainWindow):
 
     @property
     def kind(self) -> str:
-        return self.desk.kind
+        return self.document_set.kind
 
     @property
     def workspace(self) -> Workspace[Any]:
@@ -64,7 +65,7 @@ class MainWindow(QMainWindow):
 
     @property
     def documents(self) -> list[Document[Any]]:
-        return [*self.work.values(), *self.session.desk.documents.values()]
+        return [*self.work.values(), *self.session.document_set.documents.values()]
 
     @property
     def unsaved(self) -> list[Work[Any]]:
@@ -83,19 +84,23 @@ class MainWindow(QMainWindow):
 
     def bring(self, kind: str) -> Workspace[Any]:
         """Bring a workspace to the front."""
-        self.desk.kind, self.is_browsing = kind, False
+        self.document_set.kind, self.is_browsing = kind, False
         self.arrange()
         return self.workspace
 
+    def bring_plane(self) -> "PlaneWorkspace":
+        self.bring("plane")
+        return self.plane
+
     def arrange(self) -> None:
-        """Show whatever the desk, the lesson and the modes now call for."""
+        """Show whatever the documents, the lesson and the modes now call for."""
         space = self.workspace
-        self.shell.show_front(space, self.desk.menus[self.kind])
+        self.shell.show_front(space, self.document_set.menus[self.kind])
         self.arranged.emit()
         self.work_changed.emit()
 
     def escape(self) -> None:
-        """Out of the innermost thing: the browser, a drag or a selection, presenter mode."""
+        """Leave the innermost thing: the browser, a drag or a selection, presenter mode."""
         if self.is_browsing:
             self.toggle_browser()
         elif not self.workspace.escape() and self.appearance.is_presenting:
@@ -120,8 +125,10 @@ class MainWindow(QMainWindow):
         self.menuBar().clear()
         self.takeCentralWidget()
         theme.use(self.appearance.look)
-        for desk in sorted((self.own, self.session.desk), key=lambda desk: desk is self.desk):
-            desk.drop_widgets()
+        for each in sorted(
+            (self.own, self.session.document_set), key=lambda s: s is self.document_set
+        ):
+            each.drop_widgets()
         if self.session.document:
             self.session.document.forget_watchers()
             self.session.watch()
@@ -137,7 +144,7 @@ class MainWindow(QMainWindow):
 
     def stop(self) -> None:
         """End the workers."""
-        for space in (*self.own.spaces.values(), *self.session.desk.spaces.values()):
+        for space in (*self.own.spaces.values(), *self.session.document_set.spaces.values()):
             space.pipeline.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -163,23 +170,25 @@ class MainWindow(QMainWindow):
         self.workspace.setFocus()
 
     def _space(self, kind: str) -> Workspace[Any]:
-        desk = self.desk
-        if kind not in desk.spaces:
-            space_type: Any = workspace_type(kind)
-            if kind not in desk.documents:
-                desk.documents[kind] = document = space_type.document_type(space_type.first_scene())
+        shown = self.document_set
+        if kind not in shown.spaces:
+            space_type = workspace_type(kind)
+            if kind not in shown.documents:
+                shown.documents[kind] = document = space_type.document_type(
+                    space_type.first_scene()
+                )
                 if lesson := self.session.lesson:
                     document.work.title = f"Made during {lesson.title}"
                 else:
                     self.work[kind] = document
-            desk.spaces[kind] = space = space_type(desk.documents[kind], self.files)
-            desk.menus[kind] = menus_of(space, self)
+            shown.spaces[kind] = space = space_type(shown.documents[kind], self.files)
+            shown.menus[kind] = menus_of(space, self)
             self.shell.add(space)
-            if desk is not self.own:
+            if shown is not self.own:
                 self.shell.add_to_lesson(space)
                 space.document.changed.connect(self.session.keep_scene)
             self.follow(space.document)
-        return desk.spaces[kind]
+        return shown.spaces[kind]
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

@@ -9,16 +9,10 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, enable, menu_button, styled
 from bayes_gui.widgets.layout import row
-from bayes_gui.widgets.workspace import TITLES
+from bayes_gui.workspaces import WORKSPACES
 
 if TYPE_CHECKING:
     from bayes_gui.window.main_window import MainWindow
-
-TIPS = {
-    "plane": "Classify points in a plane (F6).",
-    "digits": "Classify handwritten digits (F7).",
-    "network": "Build and question a Bayes network (F8).",
-}
 
 
 class TopBar(QFrame):
@@ -27,7 +21,8 @@ class TopBar(QFrame):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self.setObjectName("toolbar")
-        self.tabs = Segmented("Workspace", TITLES, TIPS)
+        tips = {kind: f"{each.purpose} ({each.shortcut})." for kind, each in WORKSPACES.items()}
+        self.tabs = Segmented("Workspace", {k: each.title for k, each in WORKSPACES.items()}, tips)
         for tab in self.tabs.buttons.values():
             styled(tab, "tab")
         self.tools = QStackedWidget()

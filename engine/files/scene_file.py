@@ -1,4 +1,4 @@
-"""The `.bayes` file: a plane, the digits, a network or a lesson, as plain JSON."""
+"""The `.bayes` file: a scene of any workspace, or a lesson, as plain JSON."""
 
 import json
 import math
@@ -17,16 +17,15 @@ from engine.core.errors import InputError, about_file, plain
 from engine.core.file_bytes import read_bytes
 from engine.core.points import Points, Role
 from engine.core.saved import Saved
-from engine.digits.scene import DigitsScene
 from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
+from engine.files.workspaces import SCENE_KINDS
 from engine.lessons.lesson import MOST_STEPS, Lesson
-from engine.networks.network import Network
 from engine.scene.sampling import draws
 from engine.scene.scene import AffineMap, Index, Layout, Scene
 
 FORMAT = 1
 SUFFIX = ".bayes"
-KINDS: dict[str, type[Saved]] = {each.kind: each for each in (Scene, DigitsScene, Network, Lesson)}
+KINDS = {kind: each.scene for kind, each in SCENE_KINDS.items()} | {Lesson.kind: Lesson}
 
 Pairs = tuple[tuple[float | None, float | None], ...]
 
@@ -46,14 +45,14 @@ class _ClassPoints(msgspec.Struct):
     sample: Annotated[tuple[Index, ...], msgspec.Meta(max_length=3)] = ()
 
 
-class _Step(msgspec.Struct):
+class _StepFields(msgspec.Struct):
     scene: dict[str, Any] | None = None
     changes: dict[str, Any] = {}
     pinned: dict[str, Any] | None = None
 
 
-class _Steps(msgspec.Struct):
-    steps: list[_Step]
+class _LessonFields(msgspec.Struct):
+    steps: list[_StepFields]
 
 
 class _Rows(msgspec.Struct):
@@ -67,7 +66,7 @@ class _Rows(msgspec.Struct):
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Of the whole table, before any of it is drawn or decoded."""
+        """The whole table's rows and columns, before any of it is drawn or decoded."""
         rows = sum(len(each.points) + len(each.test) + sum(each.sample) for each in self.classes)
         return (rows + self.points.rows, len(self.points.features)) if self.points else (rows, 2)
 
@@ -77,13 +76,13 @@ def is_scene_file(path: str | Path) -> bool:
 
 
 def load(path: str | Path) -> Saved:
-    """A `.bayes` file of any kind."""
+    """The scene or lesson in a `.bayes` file."""
     with about_file(path):
         return decode_scene(read_bytes(Path(path)))
 
 
 def load_scene(path: str | Path) -> Scene:
-    """A `.bayes` file that holds a plane."""
+    """The plane in a `.bayes` file. Any other kind is refused."""
     if isinstance(saved := load(path), Scene):
         return saved
     raise InputError(f"{path}: this file's kind is “{saved.kind}”, where a plane is needed")
@@ -95,7 +94,7 @@ def save_scene(scene: Saved, path: str | Path) -> None:
 
 
 def encode_scene(scene: Saved) -> bytes:
-    """Every setting is written, so that a change of defaults alters no saved scene."""
+    """The file's bytes. They hold every setting, so a change of defaults alters no saved scene."""
     return b"".join(_pieces(scene))
 
 
@@ -117,7 +116,7 @@ def decode_scene(data: bytes) -> Saved:
 
 
 def _pieces(scene: Saved) -> Iterator[bytes]:
-    """Large arrays come a little at a time, which needs no memory and lets other threads run."""
+    """The file's bytes in pieces, so that large arrays need no copy and other threads can run."""
     arrays, mark = [], secrets.token_hex()
 
     def set_aside(array: Any) -> str:
@@ -161,7 +160,7 @@ def _saved(fields: Any) -> Saved:
 
 def _lesson(fields: dict[str, Any]) -> Lesson:
     """In place of a `scene`, a step may give its `changes` to the keys of the scene before."""
-    listed = msgspec.convert(fields, _Steps).steps
+    listed = msgspec.convert(fields, _LessonFields).steps
     limits.refuse_past(MOST_STEPS, len(listed), "steps")
     scenes: list[dict[str, Any]] = [{}]
     for step in listed:
@@ -204,7 +203,7 @@ def _pinned(fields: dict[str, Any] | None) -> Saved | None:
 
 
 def _changed(fields: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Each key is replaced whole, but for those of the view."""
+    """The fields after the changes. Each key is replaced whole, but the view is merged."""
     views = fields.get("view"), changes.get("view")
     has_both = isinstance(views[0], dict) and isinstance(views[1], dict)
     return fields | changes | ({"view": fields["view"] | changes["view"]} if has_both else {})

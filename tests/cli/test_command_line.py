@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.naive_bayes import GaussianNB
 
 from bayes_gui.cli.main import COMMANDS
-from bayes_gui.exports.order import VIEWS
+from bayes_gui.workspaces import WORKSPACES, workspace_type
 from engine.digits.scene import DigitsScene
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
@@ -230,7 +230,9 @@ def test_every_option_and_view_is_in_the_manual():
     )
     usage = "".join(run(*command, "--help").out for command in ((), *zip(COMMANDS)))
     assert {*re.findall(r"--[a-z-]+\b", usage)} <= {*re.findall(r"--[a-z-]+", manual)}
-    assert all(f"`{name}`" in manual for views in VIEWS.values() for name in views)
+    assert all(
+        f"`{name}`" in manual for kind in WORKSPACES for name in workspace_type(kind).figures()
+    )
 
 
 def test_a_network_is_sent_to_query(file_of):

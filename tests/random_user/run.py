@@ -81,12 +81,12 @@ class Run(ExitStack):
         self.tally["unsaved scenes found in recovery copies"] += self.ledger.check_recoverable()
 
     def _quit(self):
-        self._clear_desk()
+        self._clear_documents()
         self.user.press("Ctrl+Q")
         self.tally["quits"] += self.user.start_again()
 
     def _retrace(self):
-        self._clear_desk()
+        self._clear_documents()
         document = self.window.document
         way = [*(step.scene for step in document.history.past), document.scene]
         for keys, scenes in ("Ctrl+Z", way[-2::-1]), ("Ctrl+Y", way[1:]):
@@ -96,7 +96,7 @@ class Run(ExitStack):
         self.tally["steps retraced"] += len(way) - 1
 
     def _reopen(self):
-        self._clear_desk()
+        self._clear_documents()
         user, window = self.user, self.window
         if window.session.lesson:
             return  # Save would save the lesson
@@ -120,7 +120,7 @@ class Run(ExitStack):
             check_same_numbers(on_screen, numbers(afresh))
             self.tally["scenes reopened"] += 1
 
-    def _clear_desk(self):
+    def _clear_documents(self):
         """No dialog, no field being typed in, and nothing still to come."""
         for dialog in self.user.dialogs():
             dialog.close()

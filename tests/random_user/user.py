@@ -108,7 +108,7 @@ class User:
 
     def use_menu(self):
         self.activate(self.window)
-        bar, menus = self.window.menuBar(), self.window.desk.menus[self.window.kind].all
+        bar, menus = self.window.menuBar(), self.window.document_set.menus[self.window.kind].all
         menu = self.curiosity.pick(self.random, menus, QMenu.title, lambda m: len(m.actions()))
         if bar.isVisible():
             Mouse(bar).click(bar.actionGeometry(menu.menuAction()).center())
@@ -116,7 +116,7 @@ class User:
             menu.popup(self.window.geometry().center())
 
     def use_shortcut(self):
-        menus = self.window.desk.menus[self.window.kind].all
+        menus = self.window.document_set.menus[self.window.kind].all
         actions = [action for menu in menus for action in _entries(menu) if action.shortcuts()]
         action = self.curiosity.pick(
             self.random, actions, lambda each: each.shortcut().toString(), _appeal_of_entry

@@ -4,6 +4,7 @@ It shows that a build or an installation lacks no module, library or file. It le
 settings alone.
 """
 
+import gc
 import os
 import sys
 import traceback
@@ -13,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 def self_test() -> int:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    gc.disable()  # as the window does
     from PySide6.QtCore import QSettings, qInstallMessageHandler
 
     from bayes_gui.window.app import import_pyqtgraph_quickly

@@ -21,11 +21,11 @@ import bayes_gui
 import engine
 from bayes_gui.cli.main import main
 from bayes_gui.cli.self_test import samples
-from bayes_gui.exports.order import STILLS, VIEWS
-from bayes_gui.widgets.workspace import TITLES, workspace_type
+from bayes_gui.exports.request import STILLS
 from bayes_gui.window.about import notices
 from bayes_gui.window.app import application
 from bayes_gui.window.main_window import MainWindow
+from bayes_gui.workspaces import WORKSPACES, workspace_type
 from engine.analysis.analysis import Analysis
 from engine.core.progress import unwatched
 from engine.core.saved import Saved
@@ -65,7 +65,7 @@ class Checks:
             yield f"chart {name}", partial(self._show, self._scene.viewed(roc_tab=name))
         for title in self.window.plane.drawer.pages:
             yield f"panel {title}", partial(self._panel, title)
-        for kind in TITLES:
+        for kind in WORKSPACES:
             yield f"workspace {kind}", partial(self._workspace, kind)
         for file in shipped_lessons():
             yield f"lesson {file.stem}", partial(self._lesson, file)
@@ -75,7 +75,7 @@ class Checks:
         yield from self._exports()
 
     def _exports(self) -> Iterator[Check]:
-        for kind in VIEWS:
+        for kind in WORKSPACES:
             for suffix in STILLS:
                 yield f"export {kind}{suffix}", partial(self._render, f"{kind}.bayes", suffix)
         for motion, file, *options in (

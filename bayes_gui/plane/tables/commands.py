@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
 
 
-class Tables(QObject):
+class TableCommands(QObject):
     def __init__(self, space: "PlaneWorkspace") -> None:
         super().__init__(space)
         self._space = space
@@ -30,7 +30,7 @@ class Tables(QObject):
         self._tasks = loader.reading, loader.writing, self.controls.projecting
         self.bars = [TaskBar(task, space.plane, level) for level, task in enumerate(self._tasks)]
         space.document.filed.connect(loader.follow_document)  # a rebuild drops every watcher
-        loader.doubted.connect(self._pop_up)
+        loader.preview_needed.connect(self._pop_up)
         loader.remarked.connect(self._remark)
 
     @property

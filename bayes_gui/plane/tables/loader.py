@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.task import Task
 from engine.analysis.analysis import Analysis
 from engine.core.atomic import write_atomically
@@ -26,7 +27,6 @@ from engine.scene.projection import PROJECTIONS, what_is_seen
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from bayes_gui.window.files import Files
     from engine.files.table_preview import Attempt, Request
     from engine.tables import Table
 
@@ -35,10 +35,10 @@ class Loader(QObject):
     """A child of the document, so that it outlives the widgets."""
 
     changed = Signal()  # the attempt in the preview
-    doubted = Signal()  # the preview is needed
+    preview_needed = Signal()  # the table could be read in more than one way
     remarked = Signal(str)
 
-    def __init__(self, document: PlaneDocument, files: Files) -> None:
+    def __init__(self, document: PlaneDocument, files: FileAccess) -> None:
         super().__init__(document)
         self._document, self._files = document, files
         self.reading = Task(self, must_wait=files.is_engaged)
@@ -125,7 +125,7 @@ class Loader(QObject):
             self._is_file = is_file
             self._show(result)
             if not result.is_clear and self.attempt is result:
-                self.doubted.emit()
+                self.preview_needed.emit()
             elif result is self._loaded:
                 self.remarked.emit("\n".join([result.summary, *result.notes]))
 

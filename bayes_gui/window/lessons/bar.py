@@ -14,7 +14,7 @@ from bayes_gui.widgets.workspace import Workspace
 from bayes_gui.window.lessons.session import Session
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
-from engine.lessons.facts import quoted
+from engine.files.quoting import quoted
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import Quote, pieces
 

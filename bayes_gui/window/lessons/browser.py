@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.workspace import workspace_type
+from bayes_gui.workspaces import workspace_type
 from engine.files.scene_file import load
 from engine.lessons.lesson import Lesson
 from engine.lessons.library import shipped_lessons

@@ -19,8 +19,8 @@ from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import button, described, label, live_menu, menu_button, tooltip
 from bayes_gui.widgets.layout import Card, column, row
 from bayes_gui.widgets.menus import entry, one_of
+from engine.files.workspaces import fact_table
 from engine.lessons import lesson as lessons
-from engine.lessons.facts import NAMES_BY_KIND
 from engine.lessons.lesson import Lesson
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ class LessonEditor(Card):
 
     def _offer_numbers(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        for name, meaning in NAMES_BY_KIND[self.document.scene.step.scene.kind].items():
+        for name, (meaning, _) in fact_table(self.document.scene.step.scene.kind).facts.items():
             menu.addAction(f"{meaning}\t{name}", partial(self.text.insertPlainText, f"{{{name}}}"))
 
     def _show(self, lesson: Lesson) -> None:

@@ -1,4 +1,4 @@
-"""The open lesson. Its scenes live on a desk of their own, so the user's work stays as it was.
+"""The open lesson. Its scenes have a `DocumentSet` of their own, which spares the user's work.
 
 In the editor, a change to the scene on screen goes straight into the lesson. While the lesson is
 given, changes wait beside it, so that Reset and the quoted numbers go by the steps as written.
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Session:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
-        self.desk = DocumentSet()
+        self.document_set = DocumentSet()
         self.document: Document[Lesson] | None = None
         self.is_revealed = self.is_editing = False
         self._index = 0
@@ -37,13 +37,21 @@ class Session:
     @property
     def lesson(self) -> Lesson | None:
         """While one is being given."""
-        return self.document.scene if self.document and self._window.desk is self.desk else None
+        return (
+            self.document.scene
+            if self.document and self._window.document_set is self.document_set
+            else None
+        )
 
     @property
     def step_document(self) -> Document[Any] | None:
         """The one whose scene is part of the lesson, and so no piece of work of its own."""
         is_held = self._written and self._is_held
-        return self.desk.documents[self._written.scene.kind] if self._written and is_held else None
+        return (
+            self.document_set.documents[self._written.scene.kind]
+            if self._written and is_held
+            else None
+        )
 
     @property
     def work(self) -> Work[Lesson] | None:
@@ -86,11 +94,15 @@ class Session:
 
     def enter(self) -> None:
         if self.document:
-            self._window.desk = self.desk
+            self._window.document_set = self.document_set
             self._show_step()
 
     def leave(self) -> None:
-        self._window.desk, self.is_editing, self._window.is_veiled = self._window.own, False, False
+        self._window.document_set, self.is_editing, self._window.is_veiled = (
+            self._window.own,
+            False,
+            False,
+        )
         self._window.bring(self._window.own.kind)
 
     def forward(self) -> None:
@@ -141,7 +153,7 @@ class Session:
         """Follow a change to the scene on screen, or to its pin."""
         if not (self.document and self._written and self._seen):
             return
-        document = self.desk.documents[self._written.scene.kind]
+        document = self.document_set.documents[self._written.scene.kind]
         step = replace(self._written, scene=document.scene, pinned=document.pinned)
         if _has_same_scenes(step, self._seen):
             return
@@ -198,14 +210,14 @@ class Session:
             self._place(lesson)
         self._written = lesson.step
         self._mark_step(lesson)
-        self._window.bring(self.desk.kind)
+        self._window.bring(self.document_set.kind)
         self.keep_scene()  # a field may have handed in its text as the step was placed
 
     def _place(self, lesson: Lesson) -> None:
         self._index, self.is_revealed = lesson.index, False
         step = self._left.get(lesson.index, lesson.step)
         title = f"{lesson.title}, step {lesson.index + 1}"
-        document = self.desk.place(Work(step.scene, title, saved=step.scene))
+        document = self.document_set.place(Work(step.scene, title, saved=step.scene))
         document.pin(step.pinned)
         self._seen = replace(step, scene=document.work.saved, pinned=document.pinned)
         document.work.saved = None

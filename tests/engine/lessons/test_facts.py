@@ -18,7 +18,8 @@ from engine.core.memo import Memo
 from engine.core.progress import unwatched
 from engine.digits.scene import DigitsScene
 from engine.files.scene_file import decode_scene
-from engine.lessons import facts
+from engine.files.quoting import quoted
+from engine.files.workspaces import SCENE_KINDS, fact_table
 from engine.lessons.fact import Integral, printed
 from engine.lessons.lesson import Lesson, Step
 from engine.lessons.markup import Quote, pieces
@@ -37,7 +38,7 @@ def lesson_of(*scenes):
 
 
 def text_of(scene, name, style=""):
-    return facts.quoted(Quote(name, 1, style), lesson_of(scene), None, Memo(), unwatched, True)
+    return quoted(Quote(name, 1, style), lesson_of(scene), None, Memo(), unwatched, True)
 
 
 def value_of(scene, name):
@@ -140,7 +141,7 @@ def test_without_a_step_the_live_scene_is_quoted():
     dragged = Analysis(fish(priors=[9, 1]))
 
     def quote(name, step, precise=True):
-        return facts.quoted(Quote(name, step, "4"), lesson, dragged, memo, unwatched, precise)
+        return quoted(Quote(name, step, "4"), lesson, dragged, memo, unwatched, precise)
 
     assert (quote("true.error", None), quote("true.error", 1)) == ("0.0701", "0.1587")
     assert re.fullmatch(r"0\.0\d\d", quote("true.error", None, precise=False))
@@ -150,7 +151,7 @@ def test_without_a_step_the_live_scene_is_quoted():
 def test_a_live_network():
     live = NetworkAnalysis(ALARM.given({"Alarm": "yes"}))
     quote = Quote("belief.Burglary.yes", None, "")
-    assert facts.quoted(quote, lesson_of(ALARM), live, Memo(), unwatched, True) == "0.374"
+    assert quoted(quote, lesson_of(ALARM), live, Memo(), unwatched, True) == "0.374"
 
 
 def test_a_steps_number_is_worked_once_and_survives_a_cancel():
@@ -159,11 +160,11 @@ def test_a_steps_number_is_worked_once_and_survives_a_cancel():
 
     quote, lesson, memo = Quote("true.error", 1, ""), lesson_of(fish()), Memo()
     with pytest.raises(Cancelled):
-        facts.quoted(quote, lesson, None, memo, cancel, True)
-    assert facts.quoted(quote, lesson, None, memo, unwatched, True) == "0.159"
-    assert facts.quoted(quote, lesson, None, memo, cancel, True) == "0.159"
+        quoted(quote, lesson, None, memo, cancel, True)
+    assert quoted(quote, lesson, None, memo, unwatched, True) == "0.159"
+    assert quoted(quote, lesson, None, memo, cancel, True) == "0.159"
     edited = lesson_of(fish(priors=[2, 1]))
-    assert facts.quoted(quote, edited, None, memo, unwatched, True) == "0.145"
+    assert quoted(quote, edited, None, memo, unwatched, True) == "0.145"
 
 
 @pytest.mark.parametrize(
@@ -190,9 +191,9 @@ def every_name(kind):
         "CLASS": ["1", "2"],
         "AXIS": ["y"],
     }
-    for pattern in facts.NAMES_BY_KIND[kind]:
+    for pattern in fact_table(kind).facts:
         parts = [
-            words.get(part, ["1"]) if part in facts.PLACEHOLDERS else [part]
+            words.get(part, ["1"]) if part in fact_table(kind).placeholders else [part]
             for part in pattern.split(".")
         ]
         yield from (".".join(each) for each in product(*parts))
@@ -229,14 +230,14 @@ AWKWARD = {
 def test_every_name_gives_a_number_or_a_question_mark(scene):
     lesson, memo = lesson_of(scene), Memo()
     for name in every_name(scene.kind):
-        text = facts.quoted(Quote(name, 1, ""), lesson, None, memo, unwatched, True)
+        text = quoted(Quote(name, 1, ""), lesson, None, memo, unwatched, True)
         assert text and "nan" not in text and "inf" not in text, name
 
 
 def test_the_manual_lists_every_name():
     manual = MANUAL.read_text(encoding="utf-8")
-    for names in facts.NAMES_BY_KIND.values():
-        for name, about in names.items():
+    for kind in SCENE_KINDS:
+        for name, (about, _) in fact_table(kind).facts.items():
             assert f"| `{name}` | {about} |" in manual
 
 
@@ -245,7 +246,7 @@ def test_the_manuals_example_lesson():
     lesson = decode_scene(example.encode())
 
     def value(quote):
-        return facts.quoted(quote, lesson, None, Memo(), unwatched, True)
+        return quoted(quote, lesson, None, Memo(), unwatched, True)
 
     answer = "".join(piece.text for piece in pieces(lesson.steps[0].answer, value))
     assert answer == f"The boundary moves to {1 + math.log(9) / 2:.2f}."

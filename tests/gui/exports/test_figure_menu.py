@@ -19,10 +19,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from scenes import fish
 
 from bayes_gui.exports import making
-from bayes_gui.exports.dialog import ExportDialog
-from bayes_gui.exports.run import Run
-from bayes_gui.exports.sheet import Sheet
+from bayes_gui.exports.figure_widget import FigureWidget
 from bayes_gui.widgets.task import TaskBar
+from bayes_gui.window.exporting.dialog import ExportDialog
+from bayes_gui.window.exporting.export_task import ExportTask
 from engine.decision.criteria import Minimax
 from engine.lessons.lesson import Lesson, Step
 from engine.models import MODELS
@@ -68,11 +68,11 @@ def enter(field, text):
 def finish(driver):
     def is_over():
         driver.until(lambda: True)  # which carries out deletions
-        return not driver.window.findChildren(Run)
+        return not driver.window.findChildren(ExportTask)
 
     driver.until(is_over)
     driver.until(lambda: True)
-    assert not [each for each in QApplication.topLevelWidgets() if isinstance(each, Sheet)]
+    assert not [each for each in QApplication.topLevelWidgets() if isinstance(each, FigureWidget)]
 
 
 def test_a_key_copies_the_plane_and_leaves_the_window_as_it_was(drive):
@@ -213,7 +213,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from bayes_gui.app import application
 from bayes_gui.exports import making
-from bayes_gui.exports.exporter import Exporter
+from bayes_gui.window.exporting.exporter import Exporter
 from bayes_gui.window import MainWindow
 
 app, draw = application(), making.formats.as_image
@@ -222,7 +222,7 @@ window.show()
 window.files.choose_target = lambda *_: Path(sys.argv[1])
 making.formats.as_image = lambda *given: QTimer.singleShot(0, window.close) or draw(*given)
 exporter = Exporter(window)
-exporter.save(exporter.order(motion="prior"))
+exporter.save(exporter.request(motion="prior"))
 sys.exit(app.exec())
 """
 

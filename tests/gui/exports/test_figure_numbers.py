@@ -10,9 +10,9 @@ import pytest
 from figure_text import SVG, cut_numbers
 
 from bayes_gui.exports.making import exported, finished
-from bayes_gui.exports.order import VIEWS, Order
+from bayes_gui.exports.request import ExportRequest
 from bayes_gui.style.lettering import TextStyle
-from bayes_gui.widgets.workspace import workspace_type
+from bayes_gui.workspaces import WORKSPACES, workspace_type
 from engine import Network, Node, Scene
 from engine.core.errors import InputError
 from engine.scene import edits
@@ -42,7 +42,7 @@ def with_parents(*sizes):
 
 
 def figure(scene, views, suffix=".svg", **settings):
-    return finished(exported(Order(scene, tuple(views.split(",")), **settings), suffix))
+    return finished(exported(ExportRequest(scene, tuple(views.split(",")), **settings), suffix))
 
 
 def texts(data):
@@ -58,7 +58,8 @@ def test_a_confusion_matrix_is_whole_under_the_plane(classes, settings):
 
 
 @pytest.mark.parametrize(
-    ("kind", "view"), [(kind, view) for kind, views in VIEWS.items() for view in views]
+    ("kind", "view"),
+    [(kind, view) for kind in WORKSPACES for view in workspace_type(kind).figures()],
 )
 def test_no_view_cuts_a_number_when_it_is_cramped(kind, view):
     scene = with_parents(2, 3) if kind == "network" else workspace_type(kind).first_scene()

@@ -14,10 +14,9 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from scenes import clouds, drawn, fish, known, normal
 
-from bayes_gui.exports.order import VIEWS
-from bayes_gui.exports.sheet import Sheet
+from bayes_gui.exports.figure_widget import FigureWidget
 from bayes_gui.style import theme
-from bayes_gui.widgets.workspace import workspace_type
+from bayes_gui.workspaces import WORKSPACES, workspace_type
 from engine import Analysis, Network, Node
 from engine.files.animations import fit_steps, prior_sweep
 from engine.lessons.lesson import Lesson, Step
@@ -81,12 +80,15 @@ def test_a_larger_png_is_the_same_figure(render):
     assert np.abs(reduced - small).mean() < 3
 
 
-@pytest.mark.parametrize("kind", VIEWS)
+@pytest.mark.parametrize("kind", WORKSPACES)
 def test_every_view_of_a_workspace_is_offered(render, kind):
-    sheet = Sheet(workspace_type(kind).blank_scene(), list(VIEWS[kind].values())[:1])
-    figures = set(sheet.space.figures)
+    space_type = workspace_type(kind)
+    views = list(space_type.figures().values())
+    sheet = FigureWidget(space_type.blank_scene(), views[:1])
+    posing = {name for name, widget in sheet.space.parts.items() if hasattr(widget, "pose")}
     sheet.discard()
-    assert {view.figure for view in VIEWS[kind].values()} == figures
+    assert len(views) == sum(len(part.figures) for part in space_type.registry())
+    assert {view.part for view in views if view.poses} == posing
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 from running_app import keep_data_in
 from scenes import clouds, drawn
 
-from bayes_gui.widgets.workspace import workspace_type
 from bayes_gui.window.safety import autosave, copies
 from bayes_gui.window.safety.bar import Bar
 from bayes_gui.window.safety.copies import Origin, claim_abandoned, new_copy
 from bayes_gui.window.safety.guard import guarded
 from bayes_gui.window.safety.offer import Offer, offer_again
+from bayes_gui.workspaces import workspace_type
 from engine.files.scene_file import encode_scene
 from engine.lessons.lesson import Lesson, Step
 from engine.scene.edits import add_points

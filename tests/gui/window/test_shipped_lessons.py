@@ -14,8 +14,8 @@ from engine.analysis.analysis import Analysis
 from engine.analysis.tuning import tuned_priors
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
+from engine.files.quoting import quoted
 from engine.files.scene_file import decode_scene, encode_scene, load
-from engine.lessons.facts import quoted
 from engine.lessons.library import shipped_lessons
 from engine.lessons.markup import Quote, pieces
 from resources import FOLDER

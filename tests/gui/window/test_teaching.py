@@ -199,7 +199,7 @@ def test_the_shortcut_sheet_lists_the_menus_keys_and_no_key_has_two_meanings(dri
     driver = drive()
     for kind in "plane", "digits", "network":
         driver.window.bring(kind)
-        menus = driver.window.desk.menus[kind].all
+        menus = driver.window.document_set.menus[kind].all
         keys = [key.toString() for menu in menus for a in menu.actions() for key in a.shortcuts()]
         assert sorted(keys) == sorted(set(keys))
     driver.keys("F1")

@@ -5,75 +5,61 @@ the window is left as it is.
 """
 
 import math
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QPainter, QRegion
-from PySide6.QtWidgets import (
-    QLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLayout, QWidget
 
-from bayes_gui.exports.order import Page, Size, View, columns, size_in_ems
-from bayes_gui.exports.posing import (
-    STYLE,
-    ProbeMark,
-    drop_controls,
-    make_room,
-)
-from bayes_gui.plane.workspace import PlaneWorkspace
+from bayes_gui.exports.layout import columns, size_in_ems
+from bayes_gui.exports.posing import STYLE, drop_controls, make_room
+from bayes_gui.exports.request import Page, Size
 from bayes_gui.state.pipeline import LiveView
 from bayes_gui.style.drawing import exporting
 from bayes_gui.style.theme import colour, em
+from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.layout import column, row
-from bayes_gui.widgets.workspace import GAP, workspace_type
-from bayes_gui.window.files import Files
+from bayes_gui.widgets.parts import Figure
+from bayes_gui.widgets.workspace import GAP
+from bayes_gui.workspaces import workspace_type
 from engine.core.saved import Saved
 from engine.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from bayes_gui.window.main_window import MainWindow
 
 FINEST_RATIO = 2  # of the colour field's samples; finer ones would crowd its hatching and dots
 UNBOUNDED = 2**24 - 1
 
 
-class Sheet(QWidget):
-    def __init__(self, scene: Saved, views: list[View], heading: QWidget | None = None) -> None:
+class FigureWidget(QWidget):
+    def __init__(self, scene: Saved, views: list[Figure], heading: QWidget | None = None) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setStyleSheet(STYLE)
         self.views, self.scale = views, 1.0
-        space_type: Any = workspace_type(scene.kind)
-        no_files = Files(cast("MainWindow", None))  # nobody can press this workspace's buttons
-        self.space = space = space_type(space_type.document_type(scene), no_files)
-        space.pipeline.stop()
-        space.document.changed.disconnect(space.pipeline.refresh)
-        self.document = space.document
-        self._parts: dict[View, QWidget] = {view: space.figures[view.figure] for view in views}
-        live = [each for each in space.findChildren(QWidget) if hasattr(each, "show_result")]
-        self._inner = [v for v in live if any(p.isAncestorOf(v) for p in self._parts.values())]
-        self._outer = [
-            v for v in live if any(v is not p and v.isAncestorOf(p) for p in self._parts.values())
-        ]
-        if isinstance(space, PlaneWorkspace):
-            space.plane.overlays.append(ProbeMark(space))
+        space_type = workspace_type(scene.kind)
+        self.document = space_type.document_type(scene)
+        self.space = space = space_type(self.document, FileAccess())
+        space.pose()
+        self._parts: dict[str, Any] = {v.name: v.crop(space.parts[v.part]) for v in views}
+        live: list[Any] = space.live_views
+        parts = self._parts.values()
+        self._inner = [v for v in live if any(p.isAncestorOf(v) for p in parts)]
+        self._outer = [v for v in live if any(v is not p and v.isAncestorOf(p) for p in parts)]
         self._lay_out(heading)
 
     def live_views(self) -> list[LiveView]:
-        """Those on the sheet, and those that feed one."""
-        return cast("list[LiveView]", [v for v in self._inner if v.isVisible()] + self._outer)
+        """The views to compute: those in the figure, and those that it shows a piece of."""
+        return [view for view in self._inner if view.isVisible()] + self._outer
 
     def take(self, scene: Saved, pinned: Scene | None = None) -> None:
         for view in self.views:
-            scene = scene.viewed(roc_tab=view.tab) if view.tab else scene
+            scene = scene.viewed(**view.settings)
         self.document.take(self.document.completed(scene))
         if pinned:
             self.document.pinned = pinned
 
     def fit(self, page: Page) -> None:
-        """A larger figure is the same one, sharper. Text gives way before anything is cut off."""
+        """Lay out for a page. The text is made smaller wherever something would be cut off."""
         size, ems, text_scale, is_vector = page
         for part in self._parts.values():
             part.setMaximumSize(UNBOUNDED, UNBOUNDED)
@@ -84,7 +70,8 @@ class Sheet(QWidget):
         self.show()
         make_room(self)
         _lay_out_now()
-        for view, part in self._parts.items():  # a minimum that is set overrides the layout's own
+        for view in self.views:  # a minimum that is set overrides the layout's own
+            part = self._parts[view.name]
             part.setMinimumSize(part.minimumSizeHint().expandedTo(QSize(*map(em, view.least))))
         _lay_out_now()
         least = self.minimumSizeHint()
@@ -94,9 +81,10 @@ class Sheet(QWidget):
             size[1] / max(least.height(), 1),
         )
         self.resize(QSize(*(round(side / self.scale) for side in size)))
-        for widget in self.findChildren(QWidget):
-            if pose := getattr(widget, "pose", None):
-                pose(FINEST_RATIO if is_vector else min(self.scale, FINEST_RATIO))
+        ratio = FINEST_RATIO if is_vector else min(self.scale, FINEST_RATIO)
+        for view in self.views:
+            if view.poses:
+                self._parts[view.name].pose(ratio)
         _lay_out_now()
 
     def paint(self, painter: QPainter, size: Size) -> None:
@@ -117,7 +105,7 @@ class Sheet(QWidget):
         for stack in columns(self.views):
             body.addLayout(layout := column(spacing=GAP), max(view.size[0] for view in stack))
             for view in stack:
-                layout.addWidget(self._parts[view], 0 if view.is_text else view.size[1])
+                layout.addWidget(self._parts[view.name], 0 if view.is_text else view.size[1])
             if all(view.is_text for view in stack):
                 layout.addStretch(1)
             elif (spare := height - sum(view.size[1] for view in stack)) > 1:

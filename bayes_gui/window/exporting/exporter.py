@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bayes_gui.exports import making
-from bayes_gui.exports.dialog import ExportDialog
-from bayes_gui.exports.order import ANIMATION, STILLS, Motion, Order
-from bayes_gui.exports.run import Run
+from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion
 from bayes_gui.widgets.task import TaskBar
+from bayes_gui.window.exporting.dialog import ExportDialog
+from bayes_gui.window.exporting.export_task import ExportTask
 
 if TYPE_CHECKING:
     from bayes_gui.window.main_window import MainWindow
@@ -26,29 +26,29 @@ class Exporter(QObject):
         self._window = window
 
     @property
-    def runs(self) -> list[Run]:
-        return list(self.findChildren(Run))
+    def runs(self) -> list[ExportTask]:
+        return list(self.findChildren(ExportTask))
 
-    def order(self, views: tuple[str, ...] = (), motion: Motion | None = None) -> Order:
-        """Of what is in front."""
+    def request(self, views: tuple[str, ...] = (), motion: Motion | None = None) -> ExportRequest:
+        """A request for what is in front."""
         document, lesson = self._window.document, self._window.session.lesson
         if motion == "lesson" and lesson:
-            return Order(lesson, motion=motion)
-        return Order(document.scene, views, motion=motion, pinned=getattr(document, "pinned", None))
+            return ExportRequest(lesson, motion=motion)
+        return ExportRequest(document.scene, views, motion=motion, pinned=document.pinned)
 
     def ask(self, motion: Motion | None) -> None:
         for earlier in self._window.findChildren(ExportDialog):
             earlier.reject()
         ExportDialog(self, motion, self._window).show()
 
-    def copy(self, order: Order) -> None:
-        self._start("Drawing the figure", making.image(order), self._put_on_clipboard)
+    def copy(self, request: ExportRequest) -> None:
+        self._start("Drawing the figure", making.image(request), self._put_on_clipboard)
 
-    def save(self, order: Order) -> bool:
-        """False if the user chooses no file."""
-        title, formats = ("animation", ANIMATION) if order.motion else ("figure", STILLS)
+    def save(self, request: ExportRequest) -> bool:
+        """Whether the user chose a file, which is then written in the background."""
+        title, formats = ("animation", ANIMATION) if request.motion else ("figure", STILLS)
         if path := self._window.files.choose_target(f"Export the {title}", formats):
-            self._write(making.exported(order, path.suffix.lower()), path)
+            self._write(making.exported(request, path.suffix.lower()), path)
         return path is not None
 
     def save_numbers(self) -> None:
@@ -61,7 +61,9 @@ class Exporter(QObject):
         self._start(f"Writing {path.name}", making.written(steps, path), lambda _: self._say(done))
 
     def _start(self, title: str, steps: making.Steps[Any], finish: Callable[[Any], object]) -> None:
-        bar = TaskBar(run := Run(self, title, steps, finish), self._window, len(self.runs) - 1)
+        bar = TaskBar(
+            run := ExportTask(self, title, steps, finish), self._window, len(self.runs) - 1
+        )
         run.failed.connect(self._complain)
         run.destroyed.connect(bar.deleteLater)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 
-from bayes_gui.exports.making import Steps, Work
+from bayes_gui.exports.making import SlowWork, Steps
 from bayes_gui.state.pipeline import COLLECT_AFTER_MS
 from bayes_gui.style import theme
 from bayes_gui.widgets.task import Task
@@ -17,7 +17,7 @@ from engine.core.progress import Progress
 WAKE_AFTER = 0.05  # seconds; a thread that waits for a step looks whether it is cancelled
 
 
-class Run(Task):
+class ExportTask(Task):
     """It deletes itself once it is over, however it ends."""
 
     _step_wanted = Signal(object, object)
@@ -41,7 +41,7 @@ class Run(Task):
         result = None
         try:
             while True:
-                step: Future[Work | None] = Future()
+                step: Future[SlowWork | None] = Future()
                 self._step_wanted.emit(step, [result])
                 while not wait([step], WAKE_AFTER).done:
                     progress(self.meter.fraction)
@@ -52,7 +52,7 @@ class Run(Task):
         finally:
             self._stopped.emit()
 
-    def _step(self, step: Future[Work | None], result: list[Any]) -> None:
+    def _step(self, step: Future[SlowWork | None], result: list[Any]) -> None:
         try:
             if theme.look != self._look:
                 raise InputError("the theme or the size of the text changed meanwhile")

@@ -9,20 +9,22 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from bayes_gui.exports import making
-from bayes_gui.exports.order import SHORTEST_SIDE, VIEWS, Motion, Order, usual_views
-from bayes_gui.exports.run import Run
+from bayes_gui.exports.layout import usual_views
+from bayes_gui.exports.request import SHORTEST_SIDE, ExportRequest, Motion
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, check_box, label, styled
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.window.exporting.export_task import ExportTask
+from bayes_gui.workspaces import workspace_type
 from engine.core.errors import InputError
 from engine.core.wording import parse_number, parse_whole
 from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from bayes_gui.exports.exporter import Exporter
+    from bayes_gui.window.exporting.exporter import Exporter
 
 TITLES = {
     None: "Export a figure",
@@ -44,12 +46,13 @@ class ExportDialog(QDialog):
     def __init__(self, exporter: "Exporter", motion: Motion | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(TITLES[motion])
-        self._exporter, self.order = exporter, exporter.order(motion=motion)
-        self._previewing: Run | None = None
-        scene = self.order.scene
+        self._exporter, self.request = exporter, exporter.request(motion=motion)
+        self._previewing: ExportTask | None = None
+        scene = self.request.scene
+        self._figures = {} if isinstance(scene, Lesson) else workspace_type(scene.kind).figures()
         self.boxes = {
             name: check_box(view.title, f"Include: {view.title}.", partial(self._include, name))
-            for name, view in VIEWS.get(scene.kind, {}).items()
+            for name, view in self._figures.items()
         }
         self.fields = {
             name: NumberField(name, tip, step=step, low=0)
@@ -70,13 +73,13 @@ class ExportDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=PREVIEW_AFTER_MS)
         self._soon.timeout.connect(self._draw_preview)
         self._lay_out()
-        self._change(views=() if isinstance(scene, Lesson) else usual_views(self.order, scene))
+        self._change(views=() if isinstance(scene, Lesson) else usual_views(self.request, scene))
 
     def changeEvent(self, event: QEvent) -> None:
         """Back from the window, it takes up whatever was changed there."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            now = self._exporter.order(motion=self.order.motion)
-            if now.scene is not self.order.scene and now.scene.kind == self.order.scene.kind:
+            now = self._exporter.request(motion=self.request.motion)
+            if now.scene is not self.request.scene and now.scene.kind == self.request.scene.kind:
                 self._change(scene=now.scene, pinned=now.pinned, swept=None)
 
     def done(self, result: int) -> None:
@@ -98,58 +101,58 @@ class ExportDialog(QDialog):
         sides = row(settings, self.preview, spacing=1.2)
         self.setLayout(whole := column(sides, self.problem, row(None, *buttons), spacing=0.7))
         whole.setContentsMargins(*[em()] * 4)
-        self.copy.setVisible(self.order.motion is None)
-        form.setRowVisible(self.swept, self.order.motion == "prior")
+        self.copy.setVisible(self.request.motion is None)
+        form.setRowVisible(self.swept, self.request.motion == "prior")
 
     def _include(self, name: str, wanted: bool) -> None:
         """One view stays, and one of the ROC card's plots takes the place of another."""
-        known = VIEWS[self.order.scene.kind]
-        kept = {each for each in self.order.views if known[each].figure != known[name].figure}
+        known = self._figures
+        kept = {each for each in self.request.views if known[each].part != known[name].part}
         views = tuple(each for each in known if each in kept or (each == name and wanted))
-        self._change(views=views or self.order.views)
+        self._change(views=views or self.request.views)
 
     def _enter(self, name: str, text: str) -> None:
-        def entered() -> Order:
-            width, height = making.page_for(self.order).size
+        def entered() -> ExportRequest:
+            width, height = making.page_for(self.request).size
             if name == "Text scale":
-                return self.order._replace(text_scale=parse_number(text))
+                return self.request._replace(text_scale=parse_number(text))
             if name == "Frames":
-                return self.order._replace(frames=parse_whole(text))
+                return self.request._replace(frames=parse_whole(text))
             side = parse_whole(text)
-            return self.order._replace(size=(side, height) if name == "Width" else (width, side))
+            return self.request._replace(size=(side, height) if name == "Width" else (width, side))
 
         self._try(entered)
 
     def _change(self, **settings: object) -> None:
-        self._try(lambda: self.order._replace(**settings))  # type: ignore[arg-type]
+        self._try(lambda: self.request._replace(**settings))  # type: ignore[arg-type]
 
-    def _try(self, changed: Callable[[], Order]) -> None:
+    def _try(self, changed: Callable[[], ExportRequest]) -> None:
         try:
-            page = making.page_for(order := changed())
+            page = making.page_for(request := changed())
         except InputError as error:
             self._complain(str(error))
             return
-        self.order = order
+        self.request = request
         self.problem.hide()
         for name, box in self.boxes.items():
-            box.setChecked(name in order.views)
-        values = *page.size, order.text_scale, order.frames
+            box.setChecked(name in request.views)
+        values = *page.size, request.text_scale, request.frames
         for field, value in zip(self.fields.values(), values, strict=False):
             field.show_value(value)
-        if isinstance(order.scene, Scene):
-            self.swept.offer({None: "As the ROC"} | {n: n for n in order.scene.names})
-            self.swept.show_value(order.swept)
+        if isinstance(request.scene, Scene):
+            self.swept.offer({None: "As the ROC"} | {n: n for n in request.scene.names})
+            self.swept.show_value(request.swept)
         self._soon.start()
 
     def _draw_preview(self) -> None:
         self._stop_preview()
         room = self.preview.size() * self.devicePixelRatioF()
-        size = QSize(*making.page_for(self.order).size).scaled(
+        size = QSize(*making.page_for(self.request).size).scaled(
             room, Qt.AspectRatioMode.KeepAspectRatio
         )
         sides = max(size.width(), SHORTEST_SIDE), max(size.height(), SHORTEST_SIDE)
-        steps = making.image(self.order._replace(size=sides, motion=None))
-        self._previewing = run = Run(self._exporter, "Preview", steps, self._show_preview)
+        steps = making.image(self.request._replace(size=sides, motion=None))
+        self._previewing = run = ExportTask(self._exporter, "Preview", steps, self._show_preview)
         run.failed.connect(self._complain)
 
     def _show_preview(self, image: QImage) -> None:
@@ -166,12 +169,12 @@ class ExportDialog(QDialog):
         self.problem.show()
 
     def _save(self) -> None:
-        if self._has_entries() and self._exporter.save(self.order):
+        if self._has_entries() and self._exporter.save(self.request):
             self.accept()
 
     def _copy(self) -> None:
         if self._has_entries():
-            self._exporter.copy(self.order)
+            self._exporter.copy(self.request)
             self.accept()
 
     def _has_entries(self) -> bool:

@@ -1,0 +1,53 @@
+"""What is to be exported: of which scene, in which views and at what size. It imports no Qt."""
+
+from typing import Literal, NamedTuple
+
+from engine.core import limits
+from engine.core.errors import InputError
+from engine.core.saved import Saved
+from engine.files.animations import FRAMES, MOST_FRAMES
+from engine.scene.scene import Scene
+
+STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+ANIMATION = {".gif": "Animated GIF"}
+SHORTEST_SIDE, LONGEST_SIDE = 100, 8192
+LEAST_TEXT, MOST_TEXT = 0.5, 3.0
+USUAL_EM = 14  # pixels, in a figure of the usual size
+PNG_DENSITY = 2
+
+Size = tuple[int, int]
+Motion = Literal["prior", "fit", "lesson"]
+
+
+class ExportRequest(NamedTuple):
+    scene: Saved  # a lesson stands for its step in view, unless it is animated
+    views: tuple[str, ...] = ()  # by default the main one, or those that a lesson's step shows
+    size: Size | None = None  # in pixels
+    text_scale: float = 1.0
+    motion: Motion | None = None
+    swept: str | None = None  # the class whose prior is swept
+    frames: int = FRAMES
+    pinned: Scene | None = None
+    all_features: bool = False
+
+
+class Page(NamedTuple):
+    size: Size  # in pixels
+    ems: Size  # the usual size of what is on it
+    text_scale: float
+    is_vector: bool
+
+
+def page_of(request: ExportRequest, ems: Size, suffix: str) -> Page:
+    """The page to draw on. Raises `InputError` if a setting is out of range."""
+    if not 2 <= request.frames <= MOST_FRAMES:
+        raise InputError(f"an animation has from 2 to {MOST_FRAMES} frames")
+    if size := request.size:
+        limits.refuse_past(LONGEST_SIDE, max(size), "pixels along a figure's side")
+        if min(size) < SHORTEST_SIDE:
+            raise InputError(f"a figure needs at least {SHORTEST_SIDE} pixels along each side")
+    if not LEAST_TEXT <= request.text_scale <= MOST_TEXT:
+        raise InputError(f"the text's scale must lie between {LEAST_TEXT:g} and {MOST_TEXT:g}")
+    density = min(USUAL_EM * (PNG_DENSITY if suffix == ".png" else 1), LONGEST_SIDE // max(ems))
+    size = request.size or (ems[0] * density, ems[1] * density)
+    return Page(size, ems, request.text_scale, suffix in (".svg", ".pdf"))

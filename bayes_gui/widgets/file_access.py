@@ -1,0 +1,40 @@
+"""What a workspace may ask of the window about files."""
+
+from pathlib import Path
+
+from engine.core.errors import InputError
+from engine.core.saved import Saved
+
+
+class FileAccess:
+    """The window overrides all of it. This base declines, as suits an export's unseen workspace."""
+
+    @property
+    def folder(self) -> Path:
+        """The folder in which file dialogs start."""
+        return Path.home()
+
+    def choose(self, title: str) -> Path | None:
+        """The file that the user chooses to read, if any."""
+
+    def choose_target(
+        self, title: str, formats: dict[str, str], suggestion: Path | None = None
+    ) -> Path | None:
+        """The file that the user chooses to export to. `formats` maps suffixes to their names."""
+
+    def choose_and_open(self) -> None:
+        """Open a file of any kind."""
+
+    def open_dataset(self, title: str) -> None:
+        """Show one of the shipped data sets on the plane."""
+
+    def take(self, scene: Saved, source: Path | None = None) -> bool:
+        """Whether the scene was put in its workspace. The user may keep what is there instead."""
+        return False
+
+    def complain(self, error: InputError | str) -> None:
+        """Show an error in the workspace that is in front."""
+
+    def is_engaged(self) -> bool:
+        """Whether the user is in a drag or a dialog, for which a file that has been read waits."""
+        return False

@@ -1,0 +1,57 @@
+"""How a workspace declares its views and controls: one `Part` each, in the body of its class."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.state.pipeline import LiveView
+
+Widget = TypeVar("Widget", bound=QWidget)
+Size = tuple[int, int]
+
+
+class Figure(NamedTuple):
+    """How a part is exported. Sizes are in ems."""
+
+    title: str
+    size: Size
+    least: Size = (0, 0)  # the room that its painted text needs
+    size_for: Callable[[Any], Size] = lambda scene: (0, 0)  # if a scene can need more than `size`
+    is_wide: bool = False  # it goes under the first view, and not beside it
+    is_text: bool = False  # more height than it asks for is of no use to it
+    poses: bool = False  # the widget has a method `pose(pixel_ratio)`, to call before painting
+    crop: Callable[[Any], QWidget] = lambda widget: widget  # the piece of it that is exported
+    settings: Mapping[str, object] = {}  # of the scene's `view`, under which the part shows this
+    name: str = ""  # for `--view`; by default the part's
+    part: str = ""  # `Workspace.figures` fills this in
+
+
+class Part(cached_property[Widget]):
+    """An attribute that holds one widget, with all that the rest of the app knows about it."""
+
+    def __init__(
+        self,
+        make: Callable[[Any], Widget],
+        *figures: Figure,
+        name: str = "",
+        tab: tuple[str, str] | None = None,
+        live: bool | Callable[[Any], Sequence[LiveView]] = False,
+        veiled: bool = False,
+    ) -> None:
+        """`make` takes the workspace. Lessons call the part `name`, by default its attribute's.
+
+        `tab` is a title and a tooltip. `live` says that the pipeline feeds the widget, or lists the
+        children that it feeds. A `veiled` part is covered while a class guesses the answer.
+        """
+        super().__init__(make)
+        self.figures, self.name, self.tab = figures, name, tab
+        self._live, self.veiled = live, veiled
+
+    def __set_name__(self, owner: type[Any], name: str) -> None:
+        super().__set_name__(owner, name)
+        self.name = self.name or name.replace("_", "-")
+
+    def live_views(self, widget: Any) -> Sequence[LiveView]:
+        return self._live(widget) if callable(self._live) else [widget] if self._live else []

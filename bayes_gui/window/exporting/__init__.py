@@ -1,0 +1,1 @@
+"""Exporting from the window: its menu, its dialog, and what runs the export."""
