@@ -56,12 +56,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"“{rest[0]}” needs one of {commands} first; the window takes only one FILE")
     from bayes_gui.window.app import run
 
+    _tune_memory()
     return run(options.file)
+
+
+def _tune_memory() -> None:
+    from engine.core.arrays import reuse_freed_memory
+
+    reuse_freed_memory()
 
 
 def _run_command(command: str, arguments: list[str]) -> int:
     parser = {"report": _report_parser, "render": _render_parser, "query": _query_parser}[command]
     options = parser().parse_intermixed_args(arguments)
+    _tune_memory()
     try:
         if command == "query":
             from bayes_gui.cli.query import query

@@ -39,7 +39,7 @@ class FigureWidget(QWidget):
         space_type = workspace_type(scene.kind)
         self.document = space_type.document_type(scene)
         self.space = space = space_type(self.document, FileAccess())
-        space.pose()
+        space.prepare_export()
         self._parts: dict[str, Any] = {v.name: v.crop(space.parts[v.part]) for v in views}
         live: list[Any] = space.live_views
         parts = self._parts.values()

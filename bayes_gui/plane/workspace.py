@@ -223,8 +223,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         is_iterative = self.document.scene.model.objective_name
         return {"prior": "", "fit": "" if is_iterative else "this fit takes no steps"}
 
-    def pose(self) -> None:
-        super().pose()
+    def prepare_export(self) -> None:
+        super().prepare_export()
         self.plane.overlays.append(ProbeMark(self))
 
     def show_only(self, names: Sequence[str] | None) -> None:

@@ -112,7 +112,7 @@ class Workspace(QWidget, Generic[Shown]):
         """The motions that can be exported, each with the reason why not just now, if any."""
         return {}
 
-    def pose(self) -> None:
+    def prepare_export(self) -> None:
         """Become the unseen workspace from which an export takes its views."""
         self.pipeline.stop()
         self.document.changed.disconnect(self.pipeline.refresh)

@@ -17,8 +17,8 @@ from engine.core.errors import Cancelled
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
 from engine.digits.scene import DigitsScene
-from engine.files.scene_file import decode_scene
 from engine.files.quoting import quoted
+from engine.files.scene_file import decode_scene
 from engine.files.workspaces import SCENE_KINDS, fact_table
 from engine.lessons.fact import Integral, printed
 from engine.lessons.lesson import Lesson, Step

@@ -49,7 +49,7 @@ def test_a_long_equation_breaks_between_terms_and_copies_whole(drive, width):
     values, labels = scene.points.values, scene.points.labels
     points = Points(("bill length + tip", "flipper - span"), values, labels, scene.points.roles)
     driver = drive(replace(scene, points=points), size=(width, 800))
-    driver.open_drawer("Card")
+    driver.open_drawer("Parameters")
     card = driver.space.card
     names, texts = ([row[k].text for row in card.table.cells] for k in (1, 2))
     first, *more = lines = texts[names.index("equation") : names.index("its sides")]
@@ -65,7 +65,7 @@ def test_a_long_equation_breaks_between_terms_and_copies_whole(drive, width):
 
 def test_the_sides_are_named_and_only_an_equation_can_be_copied(drive):
     driver = drive(fish())
-    driver.open_drawer("Card")
+    driver.open_drawer("Parameters")
     driver.click(driver.space.card.copy)
     expected = "x₁ = 1\n“B” where left > right, “A” where left < right"
     assert QGuiApplication.clipboard().text() == expected

@@ -57,7 +57,7 @@ def test_rows_with_a_gap_leave_every_number_finite(drive, along):
     for hidden in (False, False), (True, False):
         driver.document.edit("Hide", replace, unobserved=hidden)
         driver.open_drawer("Regression")
-        driver.open_drawer("Card")
+        driver.open_drawer("Parameters")
         facts = {row[1].text: row[2].text for row in driver.space.card.table.cells}
         assert np.isfinite(float(facts["log-likelihood"].partition(",")[0]))
         assert "nan" not in " ".join(facts.values())
