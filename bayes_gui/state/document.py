@@ -10,12 +10,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.state.history import History
-from bayes_gui.state.work import State, Work, same_work
+from bayes_gui.state.work import Work, same_work
 from engine.core.errors import InputError
 from engine.core.memo import same
+from engine.core.saved import Saved
 
 Arguments = ParamSpec("Arguments")
 Watched = TypeVar("Watched")
+State = TypeVar("State", bound=Saved)
 
 
 @dataclass
