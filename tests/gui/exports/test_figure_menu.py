@@ -211,10 +211,10 @@ QUIT_MEANWHILE = """
 import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from bayes_gui.app import application
+from bayes_gui.window.app import application
 from bayes_gui.exports import making
 from bayes_gui.window.exporting.exporter import Exporter
-from bayes_gui.window import MainWindow
+from bayes_gui.window.main_window import MainWindow
 
 app, draw = application(), making.formats.as_image
 window = MainWindow()

@@ -8,9 +8,9 @@ from command_line import ROOT
 
 PROGRAM = """
 from PySide6.QtCore import QEvent
-from bayes_gui import theme
-from bayes_gui.app import application
-from bayes_gui.window import MainWindow
+from bayes_gui.style import theme
+from bayes_gui.window.app import application
+from bayes_gui.window.main_window import MainWindow
 
 app = application()
 for name in "dark", "contrast":
