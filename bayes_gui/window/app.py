@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from bayes_gui.style.quick_import import import_pyqtgraph_quickly as import_pyqtgraph_quickly
 from bayes_gui.style.theme import apply_style_sheet, apply_theme
 from bayes_gui.version import VERSION
 from bayes_gui.widgets.keyboard import TypingGuard

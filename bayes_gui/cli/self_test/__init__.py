@@ -4,7 +4,6 @@ It shows that a build or an installation lacks no module, library or file. It le
 settings alone.
 """
 
-import gc
 import os
 import sys
 import traceback
@@ -14,12 +13,8 @@ from tempfile import TemporaryDirectory
 
 def self_test() -> int:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    gc.disable()  # as the window does
     from PySide6.QtCore import QSettings, qInstallMessageHandler
 
-    from bayes_gui.window.app import import_pyqtgraph_quickly
-
-    import_pyqtgraph_quickly()  # as the window does
     from bayes_gui.cli.self_test.checks import Checks
 
     faults: list[BaseException] = []
