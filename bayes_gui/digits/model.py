@@ -44,10 +44,10 @@ class ModelPanel(Card):
     def job(self, stage: Stage) -> Job | None:
         return _summary if stage is Stage.LIVE else None
 
-    def show_result(self, lines: tuple[str, ...] | None) -> None:
-        size, *notes = lines or ("",)
-        self.summary.setText("\n".join([size, _gist(notes)]) if notes else size)
-        self.summary.setToolTip(tooltip("; ".join(notes)))
+    def show_result(self, summary: tuple[str, str] | None) -> None:
+        text, remarks = summary or ("", "")
+        self.summary.setText(text)
+        self.summary.setToolTip(tooltip(remarks))
 
     def _build(self, family: str) -> None:
         self.family.show_value(family)
@@ -75,14 +75,12 @@ def _with_model(scene: DigitsScene, model: DigitsModel) -> DigitsScene:
     return replace(scene, model=model)
 
 
-def _gist(notes: list[str]) -> str:
-    """There can be a note for each of the ten classes."""
-    if all(note.endswith("covariance floored") for note in notes):
-        return "Singular: covariance floored"
-    return notes[0] + (f" (and {len(notes) - 1} more)" if notes[1:] else "")
-
-
-def _summary(analysis: DigitsAnalysis) -> tuple[str, ...]:
+def _summary(analysis: DigitsAnalysis) -> tuple[str, str]:
+    """The card's text, and every remark in full: there can be one for each of the ten classes."""
     fit = analysis.whole.fit
-    size = counted(fit.parameter_count, "parameter") if fit.parameter_count else "Keeps its images"
-    return size, *fit.notes
+    text = counted(fit.parameter_count, "parameter") if fit.parameter_count else "Keeps its images"
+    if fit.covariance_floored:
+        text += "\nSingular: covariance floored"
+    elif fit.notes:
+        text += f"\n{fit.notes[0]}" + (f" (and {len(fit.notes) - 1} more)" if fit.notes[1:] else "")
+    return text, "; ".join(fit.notes)

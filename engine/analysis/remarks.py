@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
+    """The remarks, each once. They are for the user: no code may depend on their words."""
     scene, present = analysis.scene, analysis.fit.present
     lacking = "true distribution" if scene.model.reads_truth else "training points"
     counts = analysis.sample(Role.TRAINING).counts

@@ -13,9 +13,7 @@ from engine.core import limits
 from engine.core.arrays import Floats, as_matrix, as_vector
 from engine.core.errors import InputError
 from engine.core.wording import counted
-from engine.models import AnyModel
 from engine.models.covariance import is_singular
-from engine.models.gaussian import GaussianModel
 from engine.scene.scene import AffineMap, Scene, unused_name
 
 # Whose covariance becomes the identity: that pooled within the classes, that of all points
@@ -26,7 +24,7 @@ FLATTEST = 1e-10  # of a determinant, against the two products that make it
 
 
 def why_not_mapped(scene: Scene) -> str:
-    """Empty if the plane can be mapped."""
+    """The reason why the plane cannot be mapped; empty if it can."""
     if scene.layout in ("pca", "fisher"):
         return "these axes are computed from the table; put two of its features on the plane first"
     return ""
@@ -54,7 +52,7 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
         scene,
         points=dataclasses.replace(scene.points, features=tuple(features), values=values),
         classes=tuple(classes),
-        model=_mapped_model(scene.model, matrix, shift),
+        model=scene.model.transformed(matrix, shift),
         start=None,
         maps=(*scene.maps, _remembered(scene, matrix, shift)),
     )
@@ -64,7 +62,7 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
 
 
 def standardised(scene: Scene) -> Scene:
-    """Each axis gets mean 0 and variance 1 over the training points."""
+    """The scene with each axis at mean 0 and variance 1 over the training points."""
     moments = _moments(scene)
     variances = moments.total.diagonal()[: 1 if scene.layout == "line" else 2]
     for name, variance in zip(scene.axis_names, variances, strict=False):
@@ -74,7 +72,7 @@ def standardised(scene: Scene) -> Scene:
 
 
 def whitened(scene: Scene, whose: Whitened = "pooled") -> Scene:
-    """By the inverse square root of a covariance, which of all whitenings turns the plane least."""
+    """The scene after ZCA whitening, which of all whitenings turns the plane least."""
     moments, size = _moments(scene), 1 if scene.layout == "line" else 2
     mean, covariance = moments.mean, moments.pooled if whose == "pooled" else moments.total
     if isinstance(whose, int):
@@ -97,7 +95,7 @@ def _moments(scene: Scene) -> ClassMoments:
 
 
 def _centred(scene: Scene, scaling: Floats, mean: Floats) -> Scene:
-    """`scaling` is 1 x 1 for a one-feature table. Both axes are then in one unit."""
+    """The scene under x -> scaling (x - mean). `scaling` is 1 x 1 for a one-feature table."""
     size, matrix = len(scaling), np.eye(2)
     matrix[:size, :size] = scaling
     result = mapped(scene, matrix, -matrix[:, :size] @ mean[:size])
@@ -139,7 +137,7 @@ def through_maps(scene: Scene, values: Floats) -> Floats:
 
 
 def _mapped_values(values: Floats, axes: tuple[int, ...], matrix: Floats, shift: Floats) -> Floats:
-    """A gap stays a gap, and spoils no coordinate that does not depend on it."""
+    """The mapped rows. A missing value spoils no coordinate that does not depend on it."""
     places, values = values[:, axes], values.copy()
     for axis, row, offset in zip(axes, matrix, shift, strict=True):
         values[:, axis] = places[:, row != 0] @ row[row != 0] + offset
@@ -150,12 +148,6 @@ def _mapped_values(values: Floats, axes: tuple[int, ...], matrix: Floats, shift:
             "remove them, or standardise instead"
         )
     return values
-
-
-def _mapped_model(model: AnyModel, matrix: Floats, shift: Floats) -> AnyModel:
-    if isinstance(model, GaussianModel) and model.prior_strength:
-        return replace(model, prior_mean=_mapped_place(model.prior_mean, matrix, shift))
-    return model.transformed(matrix, shift)
 
 
 def _mapped_place(place: tuple[float, float], matrix: Floats, shift: Floats) -> tuple[float, ...]:

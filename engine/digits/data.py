@@ -20,13 +20,13 @@ def digit_points() -> Points:
 
 @cache
 def average_digits() -> Floats:
-    """(10, 64)."""
+    """The mean image of each digit, as (10, 64)."""
     images, labels = digits()
     return read_only([images[labels == k].mean(axis=0) for k in range(len(CLASSES))], float)
 
 
 def one_of_each(number: int) -> list[int]:
-    """For each digit, the row of its image with this number, counting round and round."""
+    """For each digit, the row of its image with this number, wrapping round past the last."""
     rows = (np.flatnonzero(digits()[1] == k) for k in range(len(CLASSES)))
     return [int(each[number % len(each)]) for each in rows]
 

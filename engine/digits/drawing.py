@@ -19,16 +19,13 @@ END = 0.08  # of the height: the top and the bottom, between which the slant is 
 MOST_SLANT = 0.7
 SPACING, MOST_SAMPLES = 1 / 64, 2_000  # along the strokes; the first is of the drawing's size
 
-_CENTRES = nodes(*[np.arange(DOTS) + 0.5 - DOTS / 2] * 2)
-
 
 def pixels_of(strokes: tuple[Stroke, ...]) -> Floats:
-    """(64,), row by row, from 0 to 16. The drawing's size, place and slant do not matter."""
+    """The 64 pixels, row by row, from 0 to 16. A drawing's size, place and slant do not matter."""
     path = _fitted(_upright(_traced(strokes)))
+    centres = nodes(*[np.arange(DOTS) + 0.5 - DOTS / 2] * 2)
     # |c - p|² = |c|² + |p|² - 2 c·p, for each dot's centre c and the nearest point p of the path
-    squared = (_CENTRES**2).sum(axis=1) + ((path**2).sum(axis=1) - 2 * _CENTRES @ path.T).min(
-        axis=1
-    )
+    squared = (centres**2).sum(axis=1) + ((path**2).sum(axis=1) - 2 * centres @ path.T).min(axis=1)
     squared = squared.round(6)  # so that dots which are equally far are inked together
     inked = squared <= np.clip(np.partition(squared, INK)[INK], THINNEST**2, THICKEST**2)
     return inked.reshape(SIDE, BLOCK, SIDE, BLOCK).sum(axis=(1, 3), dtype=float).ravel()
@@ -48,7 +45,7 @@ def _traced(strokes: tuple[Stroke, ...]) -> Floats:
 
 
 def _upright(path: Floats) -> Floats:
-    """Sheared until the left end of the top lies above the left end of the bottom."""
+    """The path sheared until the left end of the top lies above the left end of the bottom."""
     xs, ys = path.T
     if not (height := np.ptp(ys)):
         return path
@@ -58,7 +55,7 @@ def _upright(path: Floats) -> Floats:
 
 
 def _fitted(path: Floats) -> Floats:
-    """Centred on 0 and filling the box. It is never widened, or a 1 would be all wobble."""
+    """The path centred on 0 and scaled to the box. Widening it would distort a 1, so it is not."""
     low, high = path.min(axis=0), path.max(axis=0)
     across, down = BOX / np.maximum(high - low, [1e-6, 0.4])  # nor is a dash made tall
     return (path - (low + high) / 2) * [min(across, down), down]

@@ -61,7 +61,7 @@ def show_example(scene: DigitsScene, row: int) -> DigitsScene:
 
 
 def next_example(scene: DigitsScene) -> DigitsScene:
-    """Steps through all the data in a scattered order."""
+    """The scene with the next digit of the data, in a scattered order that visits them all."""
     return show_example(scene, ((scene.example or 0) + 701) % IMAGES)
 
 
@@ -77,7 +77,7 @@ def under_brush(place: Place, size: int) -> set[int]:
 
 
 def swept(start: Place, end: Place, size: int) -> set[int]:
-    """Those that the brush passes on its way, however fast it goes."""
+    """The pixels that the brush passes on its way, however fast it goes."""
     return {k for x, y in np.linspace(start, end, 4 * SIDE) for k in under_brush((x, y), size)}
 
 

@@ -1,4 +1,4 @@
-"""Going downhill on a loss, one step at a time."""
+"""Minimising a loss: Armijo line search, early stopping and conjugate gradients."""
 
 import math
 from collections.abc import Callable
@@ -11,17 +11,17 @@ from engine.core.arrays import Floats
 from engine.core.wording import counted
 from engine.models.model import Training
 
-SUFFICIENT = 0.1  # a step must gain this part of what the slope promises
+ARMIJO_C = 0.1  # a step must achieve this part of the decrease that the gradient predicts
 HALVINGS = 30
 ROUNDING = 1e-14  # of the loss; Newton's last step gains less than can be measured
-# In units of the gain that noise alone offers in one step:
-STEP_COST = 0.4  # looking ahead, a step is of use if it gains more than this
+# For early stopping, in units of the decrease that one step gets by fitting noise:
+STEP_COST = 0.4  # a step is useful if it lowers the loss by more than this
 PATIENCE = 1  # the search ends when the steps since the best have fallen this far short
 SIGNIFICANT = 10  # what the steps must gain together, beyond their cost, to be kept
 
 
 class Iterate(NamedTuple):
-    """The loss at some weights. The way on is worked out only for a spot that is moved to."""
+    """Weights and their loss. The next step is computed only if the line search accepts them."""
 
     weights: Floats
     loss: float
@@ -29,6 +29,8 @@ class Iterate(NamedTuple):
 
 
 class Descent(NamedTuple):
+    """Where a minimisation ended, with the loss at its start and after each step."""
+
     weights: Floats
     resume: Floats  # a descent from here ends at the same weights
     objective: tuple[float, ...] = ()
@@ -36,31 +38,31 @@ class Descent(NamedTuple):
 
 
 def descend(
-    spot_at: Callable[[Floats], Iterate],
-    spot: Iterate,
+    evaluate: Callable[[Floats], Iterate],
+    current: Iterate,
     training: Training,
     most: int,
     negligible: Callable[[float], float],
     earlier: tuple[float, ...] = (),
 ) -> Descent:
-    """Step until the slope promises a gain that is negligible, given the loss.
+    """The result of stepping until the expected decrease is below `negligible(loss)`.
 
-    One step more or less would make the boundary flicker during a drag. So the end is gradual:
-    a promise of less than twice the negligible leaves an allowance of steps, which need not be
-    whole. `resume` is where that began, so resuming repeats the ending on the points as they are.
+    One step more or less would make the boundary flicker during a drag, so the end is gradual.
+    Once the expected decrease is under twice the negligible, only an allowance of steps remains,
+    and the last may be a fraction. `resume` is where that began, so resuming repeats the ending.
     `earlier` holds the loss before each step that has already been taken.
     """
-    weights, resume, allowance = spot.weights, spot.weights, math.inf
-    objective = [*earlier, spot.loss]
+    weights, resume, allowance = current.weights, current.weights, math.inf
+    objective = [*earlier, current.loss]
     for _ in islice(training.steps(most), len(earlier), None):
-        loss = spot.loss
-        if not (moved := _step(spot_at, spot, min(allowance, 1))):
+        loss = current.loss
+        if not (moved := _line_search(evaluate, current, min(allowance, 1))):
             return Descent(weights, resume, tuple(objective))
-        spot, promise = moved
-        weights = spot.weights
-        objective.append(min(spot.loss, loss))
-        worth = promise / negligible(loss)
-        allowance = min(allowance - 1, (worth - 1) / (2 - worth) if worth < 2 else math.inf)
+        current, expected_decrease = moved
+        weights = current.weights
+        objective.append(min(current.loss, loss))
+        ratio = expected_decrease / negligible(loss)
+        allowance = min(allowance - 1, (ratio - 1) / (2 - ratio) if ratio < 2 else math.inf)
         if allowance <= 0:
             return Descent(weights, resume, tuple(objective))
         if allowance == math.inf:
@@ -70,7 +72,7 @@ def descend(
 
 
 def past_plateaus(
-    spot_at: Callable[[Floats], Iterate],
+    evaluate: Callable[[Floats], Iterate],
     descent: Descent,
     training: Training,
     most: int,
@@ -85,35 +87,38 @@ def past_plateaus(
     taken = len(descent.objective) - 1
     if taken == training.pause_at:
         return descent
-    spot = spot_at(descent.weights)
-    path, losses, net_gains = [spot.weights], [descent.objective[-1]], [0.0]
+    current = evaluate(descent.weights)
+    path, losses, net_gains = [current.weights], [descent.objective[-1]], [0.0]
     for step in range(taken, most):
         training.progress(step / most)
-        shortfall = max(net_gains) - net_gains[-1]
-        if shortfall > PATIENCE * noise(spot.loss) or not (moved := _step(spot_at, spot, 1)):
+        is_out_of_patience = max(net_gains) - net_gains[-1] > PATIENCE * noise(current.loss)
+        if is_out_of_patience or not (moved := _line_search(evaluate, current, 1)):
             break
-        spot = moved[0]
-        net_gains.append(net_gains[-1] + losses[-1] - spot.loss - STEP_COST * noise(losses[-1]))
-        path.append(spot.weights)
-        losses.append(spot.loss)
+        current = moved[0]
+        net_gains.append(net_gains[-1] + losses[-1] - current.loss - STEP_COST * noise(losses[-1]))
+        path.append(current.weights)
+        losses.append(current.loss)
     if max(net_gains) < SIGNIFICANT * noise(losses[0]):
         return descent
     kept = min(int(np.argmax(net_gains)), (training.pause_at or most) - taken)
     earlier = (*descent.objective[:-1], *losses[:kept])
-    return descend(spot_at, spot_at(path[kept]), training, most, negligible, earlier)
+    return descend(evaluate, evaluate(path[kept]), training, most, negligible, earlier)
 
 
-def _step(
-    spot_at: Callable[[Floats], Iterate], spot: Iterate, longest: float
+def _line_search(
+    evaluate: Callable[[Floats], Iterate], current: Iterate, longest: float
 ) -> tuple[Iterate, float] | None:
-    """The next spot, by Armijo backtracking, and the gain that the slope promised a whole step."""
-    gradient, step = spot.gradient_and_step()
-    promise = -float(np.vdot(gradient, step))
+    """The next iterate, by Armijo backtracking, and the expected decrease of a whole step."""
+    gradient, step = current.gradient_and_step()
+    expected_decrease = -float(np.vdot(gradient, step))
     for halvings in range(HALVINGS):
-        length = longest * 0.5**halvings
-        moved = spot_at(spot.weights + length * step)
-        if moved.loss <= spot.loss - SUFFICIENT * length * promise + ROUNDING * spot.loss:
-            return moved, promise
+        step_size = longest * 0.5**halvings
+        moved = evaluate(current.weights + step_size * step)
+        if (
+            moved.loss
+            <= current.loss - ARMIJO_C * step_size * expected_decrease + ROUNDING * current.loss
+        ):
+            return moved, expected_decrease
     return None
 
 

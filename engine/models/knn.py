@@ -1,8 +1,6 @@
-"""The vote of the k nearest training points."""
+"""k nearest neighbours: take the k nearest training points, and count each class among them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -13,16 +11,27 @@ from engine.core.grid import Bands
 from engine.core.points import Sample
 from engine.core.progress import Progress, unwatched
 from engine.core.wording import counted
-from engine.models.fast.knn_grid import SIDES, poll_grid
-from engine.models.fast.recount import Recount
-from engine.models.left_out import votes_without_each
+from engine.models.fast.knn_grid import SIDES, in_strips
+from engine.models.fast.knn_incremental import IncrementalVote
+from engine.models.fast.left_out import votes_without_each
+from engine.models.fast.neighbour_index import NeighbourIndex
 from engine.models.metrics import MetricSetting, metric_for
 from engine.models.model import Fit, PosteriorModel, Training
 from engine.models.nearness import Nearness
-from engine.models.neighbour_index import NeighbourIndex
 from engine.models.standardising import StandardiseSetting, standard_units
 
 MOST_SPOKES = 200  # lines drawn from the probe to its neighbours
+
+
+def knn_posterior(x: Floats, points: Floats, labels: Integers, k: int) -> Floats:
+    """P(ω_i | x) = k_i / k: take the k nearest and count. Any that tie with the k-th count too.
+
+    This is the definition. `KnnFit` gets the same votes sooner from `fast/`, in any metric.
+    """
+    distances = np.linalg.norm(points - x, axis=1)
+    is_near = distances <= np.sort(distances)[k - 1]
+    k_i = np.bincount(labels[is_near], minlength=labels.max() + 1)
+    return k_i / k_i.sum()
 
 
 class KnnModel(PosteriorModel, frozen=True, tag="knn"):
@@ -78,7 +87,7 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
             units=units,
             sample=sample,
             index=NeighbourIndex(sample, metric, k, self.weights == "distance") if k else None,
-            recount=training.memo.incremental("recount", Recount),
+            incremental=training.memo.incremental("knn vote", IncrementalVote),
         )
 
 
@@ -96,44 +105,32 @@ class Neighbours(NamedTuple):
 class KnnFit(Fit):
     sample: Sample
     index: NeighbourIndex | None  # None without points
-    recount: Recount
+    incremental: IncrementalVote
 
     def log_likelihoods(self, points: Floats) -> Floats:
         if not self.index:
             return np.full((self.sample.classes, len(points)), -np.inf)
-        return self._from_votes(self.index.poll(points).votes)
+        return self._from_votes(self.index.vote(points).votes)
 
     def evaluate(self, points: Floats, progress: Progress) -> Floats:
         if not self.index:
             return self.log_likelihoods(points)
-        return self._from_votes(self.recount.at(self.index, points, progress).votes)
+        return self._from_votes(self.incremental.at(self.index, points, progress).votes)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        if not (index := self.index):
+        if not self.index:
             return super().on_grid(xs, ys)
-        height = SIDES[0]
-        if len(ys) <= height:  # a draft, which the next frame will ask for again
-            field = self._from_votes(self.recount.on_grid(index, xs, ys).votes)
-            return lambda rows: field[:, rows]
-
-        @lru_cache(maxsize=1)
-        def strip(number: int) -> Callable[[slice], Floats]:
-            poll, outcome_at = poll_grid(index, xs, ys[number * height :][:height])
-            outcomes = self._from_votes(poll.votes)
-            return lambda rows: outcomes.take(outcome_at[rows], axis=1)
-
-        def band(rows: slice) -> Floats:
-            start, stop, _ = rows.indices(len(ys))
-            parts = [
-                strip(top // height)(slice(max(start - top, 0), stop - top))
-                for top in range(start - start % height, stop, height)
-            ]
-            return np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
-
-        return band
+        if len(ys) > SIDES[0]:
+            return in_strips(self.index, xs, ys, self._from_votes)
+        # A small grid is a draft, which the next frame will ask for again.
+        field = self._from_votes(self.incremental.on_grid(self.index, xs, ys).votes)
+        return lambda rows: field[:, rows]
 
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
-        """The class sizes stay whole: shrinking a point's own would win it every tied vote."""
+        """Each point's log-likelihoods by the vote of the others.
+
+        N_i still counts the point. Otherwise its own class would win every tied vote.
+        """
         values, labels, _ = self.sample
         if not self.index or len(labels) < 2:
             return None
@@ -144,26 +141,23 @@ class KnnFit(Fit):
         if index.metric.whitening is not None:
             by_others = votes_without_each(index, progress)
             return None if by_others is None else self._from_votes(by_others)
-        votes = self.recount.at(index, values, progress, skip=1).votes.copy()
+        votes = self.incremental.at(index, values, progress, skip=1).votes.copy()
         votes[labels, np.arange(len(labels))] -= 1
         return self._from_votes(votes)
 
     def neighbours(self, point: Floats) -> Neighbours:
-        """Those of one point (d,)."""
+        """The training points that vote at one point (d,)."""
         values, labels, _ = self.sample
-        distances: Floats = np.empty(0)
-        weights = distances
-        if index := self.index:
-            offsets = index.whitened(values) - index.whitened(np.reshape(point, (1, -1)))
-            distances = index.metric.norm(list(offsets))
-            weights = index.weights(distances, np.sort(distances))
-            if index.by_distance:
-                weights /= distances.min() or 1
-        voters = np.flatnonzero(weights)
-        voters = voters[np.argsort(distances[voters], kind="stable")]
-        return Neighbours(
-            voters, values[voters], labels[voters], distances[voters], weights[voters]
-        )
+        if not (index := self.index):
+            return Neighbours(np.empty(0, int), values, labels, np.empty(0), np.empty(0))
+        offsets = index.whitened(values) - index.whitened(np.reshape(point, (1, -1)))
+        distances = index.metric.norm(list(offsets))
+        weights = index.weights(distances, np.sort(distances))
+        if index.by_distance:
+            weights /= distances.min() or 1
+        rows = np.flatnonzero(weights)
+        rows = rows[np.argsort(distances[rows], kind="stable")]
+        return Neighbours(rows, values[rows], labels[rows], distances[rows], weights[rows])
 
     def nearness(self, point: Floats) -> Nearness | None:
         if not self.index:
@@ -176,7 +170,7 @@ class KnnFit(Fit):
 
     def _from_votes(self, votes: Floats) -> Floats:
         """ln(q / t), where q is a class's share of the votes and t its share of the points."""
-        shares = np.maximum(self.sample.counts, 1) / len(self.sample.labels)
+        proportions = np.maximum(self.sample.counts, 1) / len(self.sample.labels)
         ratios = votes / votes.sum(axis=0)
-        ratios /= shares.reshape(-1, *[1] * (votes.ndim - 1))
+        ratios /= proportions.reshape(-1, *[1] * (votes.ndim - 1))
         return log(ratios)

@@ -1,4 +1,4 @@
-"""A two-class logistic model whose weights are set by hand."""
+"""Your own line: a two-class logistic model whose weights are set by hand."""
 
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
@@ -16,6 +16,11 @@ from engine.models.fast.smooth_grid import interpolated
 from engine.models.model import PosteriorModel, Training
 from engine.models.scoring import ScoringFit
 from engine.models.softmax import log_proportions
+
+
+def line_posterior(x: Floats, w: Floats) -> Floats:
+    """P(ω_2 | x) = 1 / (1 + exp(-(w_0 + w_1 x_1 + w_2 x_2))), for points (n, 2)."""
+    return 1 / (1 + np.exp(-(w[0] + x @ w[1:])))
 
 
 class LineModel(PosteriorModel, frozen=True, tag="line"):

@@ -1,4 +1,4 @@
-"""Logistic and softmax regression, on the features and their products."""
+"""Logistic and softmax regression, on the features and their products, by Newton's method."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from msgspec import Meta
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import CACHED, Floats, Integers, Matrix, as_matrix
+from engine.core.arrays import CACHED, Floats, Integers, Matrix, as_matrix, softmax
 from engine.core.grid import Bands
 from engine.models.descent import Descent, Iterate, descend
 from engine.models.fast.smooth_grid import interpolated
@@ -28,9 +28,19 @@ from engine.models.softmax import (
 
 MOST_WEIGHTS = 2_500  # Newton's method solves this many equations at each step
 MOST_STEPS = {"newton": 200, "gradient": 500}
-LEAST_GAIN = 1e-9  # in the summed loss
+TOLERANCE = 1e-9  # in the summed loss
 LEAST_PENALTY = 1e-4  # a weaker one leaves the loss too flat to settle the weights
 RIDGE = 1e-11  # of the Hessian's diagonal: keeps it invertible where weights are redundant
+
+
+def logistic_posterior(w: Floats, phi: Floats) -> Floats:
+    """P(ω_i | x) = softmax_i(w_i' φ(x)), for weights (classes, terms) and features (terms, n)."""
+    return softmax(w @ phi)[0]
+
+
+def logistic_gradient(q: Floats, t: Floats, phi: Floats) -> Floats:
+    """The gradient in w of the cross-entropy -Σ t ln q, for posteriors q and one-hot targets t."""
+    return (q - t) @ phi.T
 
 
 class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
@@ -74,15 +84,14 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
         standardiser = Standardiser.of(sample.values)
         descent = Descent(*np.zeros((2, classes, terms)))
         notes: tuple[str, ...] = ()
-        # Then an earlier fit is only a shorter way to the same weights.
+        # With a single optimum, a warm start changes only the number of steps.
         has_one_answer = classes > 1 and self.method == "newton" and self.penalty >= LEAST_PENALTY
         if classes > 1:
             inputs = monomials(standardiser(sample.values), self.degree)
             loss = _Loss(inputs, one_hot(sample), self.penalty, self.method == "newton")
             first = loss.resumed(training.start if has_one_answer else None)
-            descent = descend(
-                loss.at, first, training, MOST_STEPS[self.method], lambda _: LEAST_GAIN
-            )
+            most = MOST_STEPS[self.method]
+            descent = descend(loss.at, first, training, most, lambda _: TOLERANCE)
             if not self.penalty and loss.is_unbounded(descent):
                 notes = ("separable classes: with no penalty the weights grow for ever; stopped",)
         return LogisticFit(
@@ -106,8 +115,7 @@ class LogisticFit(ScoringFit):
     log_proportions: Floats
 
     def scores(self, points: Floats) -> Floats:
-        inputs = monomials(self.standardiser(points), self.degree)
-        scores = self.weights @ inputs
+        scores = self.weights @ monomials(self.standardiser(points), self.degree)
         scores -= self.log_proportions[:, None]
         return scores
 
@@ -167,10 +175,10 @@ class _Loss:
 
     def at(self, weights: Floats) -> Iterate:
         loss, posterior = cross_entropy(weights @ self.inputs, self.targets)
-        pull = self.penalties * weights
+        decay = self.penalties * weights
 
         def gradient_and_step() -> tuple[Floats, Floats]:
-            gradient = (posterior - self.targets) @ self.inputs.T + pull
+            gradient = logistic_gradient(posterior, self.targets, self.inputs) + decay
             step, slope = np.zeros_like(weights), gradient[self.free]
             if self.newton:
                 solved = np.linalg.solve(self._hessian(posterior), slope.ravel())
@@ -178,21 +186,21 @@ class _Loss:
                 if not self.free.start:  # a shift of all the biases would change nothing
                     step[:, -1] -= step[:, -1].sum() / len(step)
             else:
-                step[self.free] = -self._rate * slope
+                step[self.free] = -self._learning_rate * slope
             return gradient, step
 
-        return Iterate(weights, loss + float(np.vdot(pull, weights)) / 2, gradient_and_step)
+        return Iterate(weights, loss + float(np.vdot(decay, weights)) / 2, gradient_and_step)
 
     def resumed(self, start: Matrix | None) -> Iterate:
-        """Earlier weights if they suit and are better than none, else zeros."""
+        """The first iterate: earlier weights if they suit and beat guessing, else zeros."""
         zeros = np.zeros_like(self.penalties)
         if not start or list(map(len, start)) != list(map(len, zeros)):
             return self.at(zeros)
         weights = np.clip(start, -1e6, 1e6)
         weights[: self.free.start] = 0
         weights[:, -1] -= weights[0, -1] if self.free.start else weights[:, -1].mean()
-        spot = self.at(weights)
-        return spot if spot.loss < guessing_loss(self.targets) else self.at(zeros)
+        warm = self.at(weights)
+        return warm if warm.loss < guessing_loss(self.targets) else self.at(zeros)
 
     def _hessian(self, posterior: Floats) -> Floats:
         """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""
@@ -211,8 +219,8 @@ class _Loss:
         return hessian
 
     @cached_property
-    def _rate(self) -> float:
-        """One over the most curvature that the loss can have, so that no step overshoots."""
+    def _learning_rate(self) -> float:
+        """The learning rate 1 / L, where L bounds the loss's curvature, so no step overshoots."""
         return 1 / (np.linalg.eigvalsh(self.inputs @ self.inputs.T)[-1] / 2 + self.penalties.max())
 
     def is_unbounded(self, descent: Descent) -> bool:

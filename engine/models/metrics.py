@@ -51,11 +51,11 @@ class Metric:
         return within_reach(reduce(np.add, terms))
 
     def length(self, offsets: Floats) -> Floats:
-        """Of offsets (d, n)."""
+        """The lengths of offsets (d, n)."""
         return self.norm(list(self.whitened(offsets)))
 
     def norm(self, parts: Sequence[Floats]) -> Floats:
-        """Of a whitened offset, given as one array for each feature. These may broadcast."""
+        """The p-norm of whitened offsets, given as one array a feature; these may broadcast."""
         if self.power == 2:
             squares = reduce(np.add, map(np.square, parts))
             return np.sqrt(squares, out=squares)

@@ -1,4 +1,4 @@
-"""The class whose mean is nearest."""
+"""The nearest-mean classifier: describe each class by its mean, and name the nearest."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -6,15 +6,22 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats
-from engine.core.grid import FLOAT32_REACH, Bands, pointwise
+from engine.core.arrays import Floats, Integers
+from engine.core.grid import Bands, pointwise
 from engine.models.covariance import feature_variances, floored, free_parameters, mean_and_scatter
+from engine.models.fast.distance_grid import minus_squared_distances
 from engine.models.fast.smooth_grid import interpolated
 from engine.models.metrics import Metric, MetricSetting, metric_for
 from engine.models.model import PosteriorModel, Training
 from engine.models.nearness import Nearness
 from engine.models.scoring import ScoringFit, within_reach
 from engine.models.standardising import StandardiseSetting, standard_units
+
+
+def nearest_mean(x: Floats, points: Floats, labels: Integers) -> int:
+    """The class i of least |x - μ_i|. The model adds other metrics, and a posterior."""
+    mu = np.array([points[labels == i].mean(axis=0) for i in range(labels.max() + 1)])
+    return int(np.linalg.norm(x - mu, axis=1).argmin())
 
 
 class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
@@ -68,8 +75,8 @@ class NearestMeanFit(ScoringFit):
     spread: float  # s: the root mean square distance of points from their own mean, per feature
 
     def distances(self, points: Floats) -> Floats:
-        """From points (n, d) to each mean, as (classes, n); inf for an absent class."""
-        return self.for_every_class(self.spread * self._spreads_away(points), np.inf)
+        """The distances (classes, n) from points (n, d) to each mean; inf for an absent class."""
+        return self.for_every_class(self.spread * self._scaled_distances(points), np.inf)
 
     def nearness(self, point: Floats) -> Nearness:
         distances, ball = self.distances(point[None])[self.present, 0], self.metric.unit_ball()
@@ -77,9 +84,9 @@ class NearestMeanFit(ScoringFit):
         return Nearness.to_means(point, self.present, self.means, distances, balls)
 
     def scores(self, points: Floats) -> Floats:
-        return -(self._spreads_away(points) ** 2) / 2
+        return -(self._scaled_distances(points) ** 2) / 2
 
-    def _spreads_away(self, points: Floats) -> Floats:
+    def _scaled_distances(self, points: Floats) -> Floats:
         result = np.empty((len(self.means), len(points)))
         for row, mean in zip(result, self.means, strict=True):
             offsets = self.metric.whitened(points.T - mean[:, None]) / self.spread
@@ -90,17 +97,8 @@ class NearestMeanFit(ScoringFit):
         if self.metric.power == 2:
             return interpolated(self.scores, xs, ys, (2, 2))
         units = self.spread * np.sqrt(2) * (np.ones(2) if self.units is None else self.units)
-        across = (xs - self.means[:, 0, None, None]) / units[0]
-        up = (ys[:, None] - self.means[:, 1, None, None]) / units[1]
-        if np.abs(across).max(initial=0) + np.abs(up).max(initial=0) > np.sqrt(FLOAT32_REACH / 2):
-            return pointwise(self.scores, xs, ys)
-        across, up = across.astype(np.float32), up.astype(np.float32)
-
-        def band(rows: slice) -> Floats:
-            distances = self.metric.norm([across, up[:, rows]])
-            return np.negative(np.square(distances, out=distances), out=distances)
-
-        return band
+        bands = minus_squared_distances(self.metric, self.means, units, xs, ys)
+        return bands or pointwise(self.scores, xs, ys)
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         mean, whitening = self.means[self.place_of(label)], self.metric.whitening

@@ -1,4 +1,4 @@
-"""A neural network: one layer of tanh units under a softmax."""
+"""A neural network: one layer of tanh units under a softmax, fitted by damped Gauss-Newton."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +6,11 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
+from numpy.linalg import norm
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import CACHED, Floats, Mask, Matrix, as_matrix
+from engine.core.arrays import CACHED, Floats, Mask, Matrix, as_matrix, softmax
 from engine.core.grid import Bands
 from engine.models.descent import Descent, Iterate, conjugate_gradients, descend, past_plateaus
 from engine.models.fast.smooth_grid import interpolated
@@ -27,16 +28,22 @@ from engine.models.standardising import winsorised
 
 MOST_STEPS = 500
 INNER_STEPS = 15  # of conjugate gradients, for each step
-CURVATURE_POINTS = 3000  # so many tell the loss's curvature well enough to choose a step
+CURVATURE_POINTS = 3000  # a subsample this large estimates the curvature well enough
 DAMPING = 0.5  # times the gradient's length, so that no step is longer than 1 / DAMPING
 # Gauss-Newton overlooks the curvature that a misfit point adds. With less damping than this its
 # steps overshoot, and the fit of a few points lurches about while one of them is dragged.
-CALM = 1.0
+BASE_DAMPING = 1.0
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
-# Noise offers more with each feature. Counting too many would stop a fit short of true gains.
+# Each feature lets a step fit more noise. Counting too many would stop the fit too early.
 NOISY_FEATURES, POINTS_PER_FEATURE = 10, 10
 GRID_ERROR = 5e-4  # in the log-likelihoods
+
+
+def network_posterior(x: Floats, w: Floats, a: Floats, v: Floats, b: Floats) -> Floats:
+    """P(ω_i | x) = softmax_i(V tanh(W x + a) + b), for one point (d,)."""
+    hidden = np.tanh(w @ x + a)
+    return softmax(v @ hidden + b)[0]
 
 
 class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
@@ -67,11 +74,11 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
         seeded, learns = loss.seeded(training.seed), present.sum() > 1
         descent = Descent(seeded, seeded)
         if learns:
-            layers = _recalled(training.start, self.hidden, standardiser, present)
-            spot = loss.at(_flat(*layers)) if layers else None
+            layers = _from_start(training.start, self.hidden, standardiser, present)
+            warm = loss.at(_flat(*layers)) if layers else None
             stopping = training, MOST_STEPS, loss.negligible
-            if spot and spot.loss < guessing_loss(loss.targets) + loss.penalty(seeded):
-                descent = descend(loss.at, spot, *stopping)  # a frame of a drag: quick and calm
+            if warm and warm.loss < guessing_loss(loss.targets) + loss.penalty(seeded):
+                descent = descend(loss.at, warm, *stopping)  # a warm start, as during a drag
             else:
                 descent = descend(loss.at, loss.at(seeded), *stopping)
                 descent = past_plateaus(loss.at, descent, *stopping, loss.noise)
@@ -81,7 +88,9 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
             parameter_count=len(descent.weights) if present.any() else 0,
             notes=descent.notes,
             objective=descent.objective,
-            start=_stored(*loss.layers(descent.resume), standardiser, present) if learns else None,
+            start=_as_start(*loss.layers(descent.resume), standardiser, present)
+            if learns
+            else None,
             standardiser=standardiser,
             first=first,
             second=second,
@@ -101,7 +110,9 @@ class NeuralFit(ScoringFit):
         size = CACHED // len(self.first)
         for begin in range(0, len(points), size):
             part = slice(begin, begin + size)
-            result[:, part] = self.second @ _units(self.first, self.standardiser(points[part]))
+            result[:, part] = self.second @ _activations(
+                self.first, self.standardiser(points[part])
+            )
         return result - self.log_proportions[:, None]
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
@@ -127,7 +138,7 @@ class NeuralFit(ScoringFit):
         return {"output weights": weights[:-1], "bias": weights[-1]}
 
 
-def _units(first: Floats, inputs: Floats) -> Floats:
+def _activations(first: Floats, inputs: Floats) -> Floats:
     """(tanh(W z + a), 1), as (hidden + 1, n)."""
     units = np.empty((len(first) + 1, inputs.shape[1]))
     np.tanh(np.matmul(first, inputs, out=units[:-1]), out=units[:-1])
@@ -155,10 +166,10 @@ class _Loss:
         return weights[:cut].reshape(self.hidden, -1), weights[cut:].reshape(-1, self.hidden + 1)
 
     def seeded(self, seed: int) -> Floats:
-        """Soft lines in random directions, spread over the data, on which no class yet depends."""
+        """The initial weights: random hidden units spread over the data, and outputs of zero."""
         random, dimensions = np.random.default_rng(seed), len(self.inputs) - 1
         slopes = random.standard_normal((self.hidden, dimensions))
-        slopes /= np.linalg.norm(slopes, axis=1, keepdims=True)
+        slopes /= norm(slopes, axis=1, keepdims=True)
         first = max(1, STEEPNESS * self.hidden**0.5) * np.column_stack(
             [slopes, random.uniform(-1.5, 1.5, self.hidden)]
         )
@@ -168,11 +179,11 @@ class _Loss:
         return float(self.penalties * weights @ weights) / 2
 
     def noise(self, loss: float) -> float:
-        """What a step gains from noise alone: it grows with the features and the loss's root."""
+        """The decrease in the loss that one step gets by fitting noise (an empirical rule)."""
         return self._noisiness * (0.2 * loss**0.5 + 0.01)
 
     def negligible(self, loss: float) -> float:
-        """A gain that would only overfit. It is less for a small loss, to part a few points."""
+        """The decrease at which to stop. It shrinks with the loss, to separate a few points."""
         return min(self.noise(loss), self._noisiness * (0.04 * loss + 0.01))
 
     def at(self, weights: Floats) -> Iterate:
@@ -181,49 +192,44 @@ class _Loss:
         count, size = self.inputs.shape[1], CACHED // self.hidden
         for begin in range(0, count, size):
             part = slice(begin, begin + size)
-            passed = _Pass(first, second, self.inputs[:, part], self.targets[:, part])
+            passed = _ForwardPass(first, second, self.inputs[:, part], self.targets[:, part])
             loss += passed.loss
             gradient += passed.backward(passed.posterior - self.targets[:, part])
 
         def gradient_and_step() -> tuple[Floats, Floats]:
             """A damped Gauss-Newton step."""
-            some = (
-                passed
-                if count <= min(size, CURVATURE_POINTS)
-                else _Pass(first, second, *self._some)
-            )
-            stiffness = self.penalties + min(CALM, loss / 2) + DAMPING * np.linalg.norm(gradient)
+            is_small = count <= min(size, CURVATURE_POINTS)
+            some = passed if is_small else _ForwardPass(first, second, *self._subsample)
+            ridge = self.penalties + min(BASE_DAMPING, loss / 2) + DAMPING * norm(gradient)
             share = len(some.posterior[0]) / count
 
             def curvature_times(change: Floats) -> Floats:
-                return (
-                    some.backward(some.forward(*self.layers(change))) / share + stiffness * change
-                )
+                return some.backward(some.tangent(*self.layers(change))) / share + ridge * change
 
             return gradient, conjugate_gradients(curvature_times, -gradient, INNER_STEPS)
 
         return Iterate(weights, loss, gradient_and_step)
 
     @cached_property
-    def _some(self) -> tuple[Floats, Floats]:
-        """The inputs and targets of points that stand for all, each class in its proportion."""
+    def _subsample(self) -> tuple[Floats, Floats]:
+        """The inputs and targets of a stratified subsample."""
         count = self.inputs.shape[1]
         evenly = np.linspace(0, count - 1, min(count, CURVATURE_POINTS)).round().astype(int)
         rows = np.argsort(self.targets.argmax(axis=0), kind="stable")[evenly]
         return self.inputs.take(rows, axis=1), self.targets.take(rows, axis=1)
 
 
-class _Pass:
-    """Some points' way through the network."""
+class _ForwardPass:
+    """The forward pass of some points, with what its derivatives need."""
 
     def __init__(self, first: Floats, second: Floats, inputs: Floats, targets: Floats) -> None:
-        self.inputs, self.units = inputs, _units(first, inputs)
+        self.inputs, self.units = inputs, _activations(first, inputs)
         self.loss, self.posterior = cross_entropy(second @ self.units, targets)
         self.slopes, self.outgoing = np.square(self.units[:-1]), second[:, :-1].copy()
         np.subtract(1, self.slopes, out=self.slopes)
 
-    def forward(self, in_first: Floats, in_second: Floats) -> Floats:
-        """The change in the posteriors, for small changes in the layers."""
+    def tangent(self, in_first: Floats, in_second: Floats) -> Floats:
+        """The Jacobian-vector product: the change in the posteriors for changes in the layers."""
         in_units = in_first @ self.inputs
         in_units *= self.slopes
         change = in_second @ self.units + self.outgoing @ in_units
@@ -238,8 +244,8 @@ class _Pass:
         return _flat(at_units @ self.inputs.T, errors @ self.units.T)
 
 
-def _stored(first: Floats, second: Floats, standardiser: Standardiser, present: Mask) -> Matrix:
-    """A row for each unit: its weights in the data's own units, its bias, its weight in each class.
+def _as_start(first: Floats, second: Floats, standardiser: Standardiser, present: Mask) -> Matrix:
+    """The layers as a start. Each unit's row has its weights in data units, bias and outputs.
 
     The last row holds the classes' biases. So a start outlasts a change in the standardisation,
     and in which classes have points.
@@ -250,7 +256,7 @@ def _stored(first: Floats, second: Floats, standardiser: Standardiser, present: 
     return as_matrix(rows)
 
 
-def _recalled(
+def _from_start(
     start: Matrix | None, hidden: int, standardiser: Standardiser, present: Mask
 ) -> tuple[Floats, Floats] | None:
     """The layers of a stored start, if it suits."""

@@ -13,7 +13,7 @@ FARTHEST = 1e25  # in units of the data's spread; its tenth power is still finit
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScoringFit(Fit):
-    """Subclasses deal only in the classes that are present."""
+    """A fit whose subclass scores only the present classes. The others get -inf here."""
 
     def scores(self, points: Floats) -> Floats:
         """The log-likelihoods of points (n, d), as (present classes, n)."""

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from msgspec import Meta
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, softmax
 from engine.core.points import Sample
 from engine.models.covariance import feature_variances
 from engine.models.scoring import within_reach
@@ -56,23 +56,21 @@ class Standardiser(NamedTuple):
 
 
 def one_hot(sample: Sample) -> Floats:
-    """(present classes, n): 1 where a point is of the class."""
+    """The targets (present classes, n): 1 where a point is of the class."""
     return (sample.labels == sample.counts.nonzero()[0][:, None]).astype(float)
 
 
 def log_proportions(sample: Sample) -> Floats:
-    """ln t for the classes that are present. Taken from a score, it leaves a log-likelihood."""
+    """ln(N_i / N) for each present class. A log-posterior minus this is a log-likelihood."""
     return np.log(sample.counts[sample.counts > 0] / len(sample.labels))
 
 
 def cross_entropy(scores: Floats, targets: Floats) -> tuple[float, Floats]:
-    """The sum over points of -ln q(own class), and q = softmax(scores) in their place."""
-    scores -= scores.max(axis=0)
+    """The sum over points of -ln q(own class), and q = softmax(scores), written over the scores."""
+    scores -= scores.max(axis=0)  # so that the two sums below do not cancel each other's digits
     own = np.vecdot(targets, scores).sum()
-    posterior = np.exp(scores.clip(-200, 0, out=scores), out=scores)  # underflow is slow
-    total = posterior.sum(axis=0)
-    posterior /= total
-    return float(np.log(total).sum() - own), posterior
+    posterior, log_totals = softmax(scores)
+    return float(log_totals.sum() - own), posterior
 
 
 def guessing_loss(targets: Floats) -> float:

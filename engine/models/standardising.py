@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from engine.core.arrays import Floats
 from engine.models.covariance import feature_variances
-from engine.models.model import DensityFit, Training
+from engine.models.model import Training
 
 StandardiseSetting = Annotated[
     bool | None,
@@ -23,9 +23,6 @@ UNLIKE = 8  # a ratio of deviations; the iris's lengths, all in centimetres, rea
 GREY_LEVELS = 255
 FENCE = 1.5  # times the range of the middle 80%, beyond it: 5 deviations from a Gaussian's mean
 NO_SPREAD = 1e-100  # dividing by less could overflow
-
-
-StandardisedDensityFit = DensityFit
 
 
 def standard_units(

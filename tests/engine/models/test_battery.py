@@ -18,7 +18,7 @@ from engine.core.progress import unwatched
 from engine.densities.kernel_sum import KernelSum
 from engine.densities.mixture import Mixture
 from engine.models import MODELS
-from engine.models.neighbour_index import NeighbourIndex
+from engine.models.fast.neighbour_index import NeighbourIndex
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler, draw_plane
 from engine.plane.viewport import Viewport
@@ -219,7 +219,7 @@ def test_a_grid_that_claims_to_be_exact_is(settings):
 @pytest.mark.parametrize(
     ("settings", "owner", "work", "most"),
     [
-        ("knn", NeighbourIndex, "poll", 0.05),
+        ("knn", NeighbourIndex, "vote", 0.05),
         ("parzen", KernelSum, "log_density", 1.01),
         ("mixture", Mixture, "log_density", 1.01),
     ],

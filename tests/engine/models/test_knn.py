@@ -17,8 +17,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from engine import Role
 from engine.core.memo import Memo
+from engine.models.fast.neighbour_index import NeighbourIndex
 from engine.models.knn import KnnModel
-from engine.models.neighbour_index import NeighbourIndex
 
 METRICS = ["euclidean", "manhattan", "chebyshev", "mahalanobis"]
 WEIGHTS = ["uniform", "distance"]
@@ -194,16 +194,16 @@ def test_leaving_one_out_stays_exact_from_one_edit_to_the_next(weights):
         assert np.exp(amended) == pytest.approx(np.exp(afresh))
 
 
-def test_moving_one_point_polls_only_the_nodes_near_it(monkeypatch):
-    (values, labels), memo, polled = blobs(7, 2, count=300), Memo(), []
-    axis, poll = np.linspace(-3, 11, 100), NeighbourIndex.poll
+def test_moving_one_point_votes_again_at_only_the_nodes_near_it(monkeypatch):
+    (values, labels), memo, asked = blobs(7, 2, count=300), Memo(), []
+    axis, vote = np.linspace(-3, 11, 100), NeighbourIndex.vote
     fitted(KnnModel(), values, labels, memo=memo).on_grid(axis, axis)
     monkeypatch.setattr(
-        NeighbourIndex, "poll", lambda self, at: polled.append(len(at)) or poll(self, at)
+        NeighbourIndex, "vote", lambda self, at: asked.append(len(at)) or vote(self, at)
     )
     values[0] += 0.1
     fitted(KnnModel(), values, labels, memo=memo).on_grid(axis, axis)
-    assert 0 < sum(polled) < 300
+    assert 0 < sum(asked) < 300
 
 
 @pytest.mark.parametrize("metric", METRICS)

@@ -1,5 +1,7 @@
 """Each training point's vote by the others, under a Mahalanobis metric learnt without it.
 
+It stands for N refits of the metric, and costs about one search.
+
 That metric comes from the labels. With the point in, it draws the point toward its own class.
 
 Leaving out a point at r from the mean of its class of n takes r r' n / (n - 1) from the scatter.
@@ -13,19 +15,19 @@ from engine.core.arrays import Floats
 from engine.core.points import Sample
 from engine.core.progress import Progress
 from engine.models.covariance import feature_variances, is_singular
+from engine.models.fast.neighbour_index import NeighbourIndex
 from engine.models.metrics import metric_for, pooled_covariance
-from engine.models.neighbour_index import NeighbourIndex
 
 LEAST_LEFT = 1e-6  # of 1 - h; with less, the point alone gave the classes width in some direction
 MOST_REFITS = 100
 MOST_PRODUCTS = 2e9  # in all the refits
 
 
-def votes_without_each(neighbour_index: NeighbourIndex, progress: Progress) -> Floats | None:
-    """(classes, n), or None if too many of the points would each need a fit of their own."""
-    values, labels, counts = sample = neighbour_index.sample
+def votes_without_each(index: NeighbourIndex, progress: Progress) -> Floats | None:
+    """The votes (classes, n), or None if too many points would each need a fit of their own."""
+    values, labels, counts = sample = index.sample
     size, dimensions = values.shape
-    places = neighbour_index.whitened(values)
+    places = index.whitened(values)
     means = np.array([np.bincount(labels, each)[labels] for each in places]) / counts[labels]
     v = (places - means) * np.sqrt(counts / np.maximum(counts - 1, 1) / size)[labels]
     left = 1 - np.vecdot(v.T, v.T)
@@ -36,14 +38,14 @@ def votes_without_each(neighbour_index: NeighbourIndex, progress: Progress) -> F
         return None
 
     left[refits] = np.inf
-    votes = neighbour_index.poll(values, 1, progress, stretches=(v / np.sqrt(left)).T).votes
+    votes = index.vote(values, 1, progress, stretches=(v / np.sqrt(left)).T).votes
     votes[labels, np.arange(size)] -= 1
     for done, row in enumerate(refits):
         progress(done / len(refits))
         others = sample.where(np.arange(size) != row)
         metric = metric_for("mahalanobis", others)
-        voters = NeighbourIndex(others, metric, neighbour_index.k, neighbour_index.by_distance)
-        votes[:, row] = voters.poll(values[[row]]).votes[:, 0]
+        refitted = NeighbourIndex(others, metric, index.k, index.by_distance)
+        votes[:, row] = refitted.vote(values[[row]]).votes[:, 0]
     return votes
 
 
