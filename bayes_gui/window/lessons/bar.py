@@ -52,17 +52,10 @@ class LessonBar(Card):
         step, index, count = lesson.step, lesson.index, len(lesson.steps)
         self.title.setText((step.title or lesson.title)[:200])
         self.place.setText(f"{index + 1}/{count}")
-        enable(
-            self.back,
-            "The step before (Page Up).",
-            unless="" if index else "This is the first step.",
-        )
-        is_last = index == count - 1
-        enable(
-            self.next,
-            "The next step (Page Down).",
-            unless="This is the last step." if is_last else "",
-        )
+        no_back = "This is the first step." if index == 0 else ""
+        no_next = "This is the last step." if index == count - 1 else ""
+        enable(self.back, "The step before (Page Up).", unless=no_back)
+        enable(self.next, "The next step (Page Down).", unless=no_next)
         self.reveal.setVisible(bool(step.answer))
         self.reveal.setChecked(self.session.is_revealed)
         self._asking.setVisible(bool(step.question or step.answer))

@@ -56,24 +56,13 @@ class LessonEditor(Card):
             field.textEdited.connect(partial(self._write, key))
         self.text = described(QPlainTextEdit(placeholderText=MARKUP, tabChangesFocus=True), MARKUP)
         self.text.textChanged.connect(lambda: self._write("text", self.text.toPlainText()))
+        session = window.session
         self.buttons = {
             caption: button(caption, tip, act)
             for caption, tip, act in (
-                (
-                    "+ Step",
-                    "Add a step that starts from this scene.",
-                    window.session.add_present_scene,
-                ),
-                (
-                    "Up",
-                    "Move this step earlier.",
-                    partial(document.edit, "Move step", lessons.move_step, -1),
-                ),
-                (
-                    "Down",
-                    "Move this step later.",
-                    partial(document.edit, "Move step", lessons.move_step, 1),
-                ),
+                ("+ Step", "Add a step that starts from this scene.", session.add_present_scene),
+                ("Up", "Move this step earlier.", partial(self._move_step, -1)),
+                ("Down", "Move this step later.", partial(self._move_step, 1)),
                 ("Delete", "Remove this step.", self._remove_step),
                 ("Undo", "Undo the last change to the lesson.", document.undo),
                 ("Redo", "Redo what was undone in the lesson.", document.redo),
@@ -113,6 +102,9 @@ class LessonEditor(Card):
             f"Write step {self.document.scene.index + 1}", lessons.change_step, **{key: text}
         )
 
+    def _move_step(self, by: int) -> None:
+        self.document.edit("Move step", lessons.move_step, by)
+
     def _remove_step(self) -> None:
         before = lessons.problems(self.document.scene)
         self.document.edit("Remove step", lessons.remove_step)
@@ -132,15 +124,9 @@ class LessonEditor(Card):
             entry(menu, name.capitalize(), partial(self._change, "panels", others), ticked=is_shown)
 
     def _offer_highlights(self, menu: QMenu) -> None:
-        captions = {"": "Nothing"} | {
-            name: name.capitalize() for name in self._window.workspace.parts
-        }
-        one_of(
-            menu,
-            captions,
-            partial(self._change, "highlight"),
-            lambda: self.document.scene.step.highlight,
-        )
+        captions = {"": "Nothing"} | {n: n.capitalize() for n in self._window.workspace.parts}
+        step = self.document.scene.step
+        one_of(menu, captions, partial(self._change, "highlight"), lambda: step.highlight)
 
     def _offer_numbers(self, menu: QMenu) -> None:
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
