@@ -1,6 +1,6 @@
 """The vote of `knn_posterior` at every node of a grid, with no search at each node.
 
-On 600 points the picture at rest takes a sixth of the time of a k-d tree search for each pixel.
+On 600 points the picture at rest is about 7 times quicker than by a k-d tree search at each pixel.
 
 If the k-th neighbour of a tile's centre lies at distance d, and no node is farther than r from that
 centre, only points within d + 2r of it can vote in the tile, and those within d - 2r are sure to.
@@ -21,6 +21,7 @@ CUTS = 4  # a tile has CUTS x CUTS parts
 SIDES = (256, 64, 16, 4)  # in nodes
 SEARCH_COST = 10  # finding one neighbour in the tree takes as long as so many distances here
 FEW = 8  # times k: among so few candidates, counting the sure voters early saves time
+HANDFUL = 12  # candidates, among which comparing every pair is quicker than sorting
 
 
 class Tiles(NamedTuple):
@@ -32,6 +33,7 @@ class Tiles(NamedTuple):
     counts: Integers
     wanted: Integers  # how many of the candidates vote, ties apart
     sure_votes: Floats  # (tiles, classes): equal votes that are sure, and so no longer listed
+    kth_bounds: Floats  # (tiles, 2), as in an `Outcome`
     candidates: Integers
 
     def where(self, keep: Mask | Integers) -> "Tiles":
@@ -93,8 +95,9 @@ class _TiledVote:
     def run(self) -> tuple[Outcome, Integers]:
         rows, columns = np.indices(np.array(self.outcome_at.shape) // SIDES[0]).reshape(2, -1)
         begins, counts, wanted = (np.full_like(rows, n) for n in (0, self.padding, self.index.k))
-        sure_votes = np.zeros((len(rows), self.classes), np.float32)
-        tiles = Tiles(rows, columns, begins, counts, wanted, sure_votes, np.arange(self.padding))
+        sure_votes, bounds = (np.zeros((len(rows), n), np.float32) for n in (self.classes, 2))
+        everyone = np.arange(self.padding)
+        tiles = Tiles(rows, columns, begins, counts, wanted, sure_votes, bounds, everyone)
         for side in SIDES:
             crowded = tiles.counts * CUTS**2 > self.search_cost * side**2
             if crowded.any():
@@ -103,7 +106,9 @@ class _TiledVote:
             if not len(tiles.rows):
                 break
             if side == CUTS:
-                self._vote(tiles)
+                few = (tiles.counts <= HANDFUL) & (not self.index.by_distance)
+                self._vote(tiles.where(~few))
+                self._vote_among_few(tiles.where(few))
             else:
                 tiles = self._contested_parts(tiles, side // CUTS)
         votes, kth_bounds = (
@@ -140,24 +145,21 @@ class _TiledVote:
                 a.ravel() for a in (rows, columns, wanted, class_sets)
             )
             sure_votes = sure_votes.reshape(-1, self.classes)
+            bounds = np.add.outer([-radius, radius], kth.ravel()).T
             is_done = (wanted == 0) | (np.bitwise_count(class_sets) == 1)
             done, left = np.flatnonzero(inside & is_done), np.flatnonzero(inside & ~is_done)
             votes = np.where(
                 wanted[done], class_sets[done] == self.bits[:, None], sure_votes[done].T
             )
-            numbers = self._record(votes, np.add.outer([-radius, radius], kth.ravel()[done]))
+            numbers = self._record(votes, bounds.T.take(done, axis=1))
             self._fill(rows[done], columns[done], side, numbers[:, None, None])
 
             near = near.reshape(len(rows), -1).take(left, axis=0)
-            kept = (each.take(left, axis=0) for each in (rows, columns, wanted, sure_votes))
+            kept = (each.take(left, axis=0) for each in (rows, columns, wanted, sure_votes, bounds))
             candidates = candidates.take(left // CUTS**2, axis=0).compress(near.ravel())
             found.append((*kept, _row_counts(near), candidates))
-        rows, columns, wanted, sure_votes, counts, candidates = map(
-            np.concatenate, zip(*found, strict=True)
-        )
-        return Tiles(
-            rows, columns, counts.cumsum() - counts, counts, wanted, sure_votes, candidates
-        )
+        rows, columns, *rest, counts, candidates = map(np.concatenate, zip(*found, strict=True))
+        return Tiles._make([rows, columns, counts.cumsum() - counts, counts, *rest, candidates])
 
     def _vote(self, tiles: Tiles) -> None:
         for batch, candidates in self._batches(tiles):
@@ -167,6 +169,33 @@ class _TiledVote:
             weights = self.index.weights_within(distances, kth, ordered[..., :1])
             votes = weights @ self.class_votes.take(candidates, axis=0) + batch.sure_votes[:, None]
             numbers = self._record(votes.reshape(-1, self.classes).T, np.array([kth.ravel()] * 2))
+            self._fill(batch.rows, batch.columns, CUTS, numbers.reshape(-1, CUTS, CUTS))
+
+    def _vote_among_few(self, tiles: Tiles) -> None:
+        """`_vote` by comparing pairs, which takes a quarter off the picture at rest.
+
+        The tiles lie along the last axis, since NumPy is slow along a short one.
+        """
+        for batch, candidates in self._batches(tiles):
+            rows, columns = (each.transpose(1, 2, 0) for each in _within(batch, CUTS))
+            x, y = self._centres(rows, columns, 1)
+            across, up = self.places.take(candidates.T, axis=1)[:, :, None, None]
+            distances = self.index.metric.norm([x - across, y - up])
+            nearer = np.zeros(distances.shape, np.uint8)  # how many others are, ties apart
+            for rival in distances * (1 + TIE):
+                nearer += (rival < distances).view(np.uint8)
+            voting = (nearer < batch.wanted.astype(np.uint8)).reshape(-1, CUTS**2, len(candidates))
+            # A node shares the outcome of the one before it, unless other candidates vote there.
+            is_new = np.ones((len(candidates), CUTS**2), bool)
+            is_new[:, 1:] = (voting[:, 1:] != voting[:, :-1]).any(axis=0).T
+            new = np.flatnonzero(is_new)
+            votes = voting.T.astype(np.float32, order="C") @ self.class_votes.take(
+                candidates, axis=0
+            )
+            votes = votes.reshape(-1, self.classes).take(new, axis=0)
+            votes += batch.sure_votes.take(new // CUTS**2, axis=0)
+            numbers = self._record(votes.T, batch.kth_bounds.take(new // CUTS**2, axis=0).T)
+            numbers = numbers.repeat(np.diff(new, append=is_new.size))
             self._fill(batch.rows, batch.columns, CUTS, numbers.reshape(-1, CUTS, CUTS))
 
     def _search(self, tiles: Tiles, side: int) -> None:
