@@ -35,6 +35,8 @@ class Drawer(Card):
         self._list.chosen.connect(lambda title: self.toggle(title or self.open_title))
         self._list.setMinimumWidth(em(9))
         self._tabs = boxed(row(*self.tabs.values(), spacing=0.1))
+        # Narrower than other buttons, so that all fit in a window of 1280 pixels.
+        self._tabs.setStyleSheet("QPushButton { padding: 0 2px; }")
         self._flanks = first, last
         self._strip = boxed(row(first, self._tabs, self._list, None, last, spacing=0.1))
         self._pages = boxed(column(*self.pages.values()))
