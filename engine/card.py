@@ -15,7 +15,7 @@ from engine.decision.rule import Rule
 from engine.densities import Density, Gaussian
 from engine.models import DensityFit
 
-__all__ = ["Card", "ClassCard", "EigenAxes", "boundary_name", "model_card"]
+__all__ = ["ClassCard", "EigenAxes", "ModelCard", "boundary_name", "model_card"]
 
 
 class EigenAxes(NamedTuple):
@@ -34,7 +34,7 @@ class ClassCard(NamedTuple):
     monte_carlo: bool  # the entropy is from random draws, and so good to about 0.03 only
 
 
-class Card(NamedTuple):
+class ModelCard(NamedTuple):
     formula: str  # the discriminant, in LaTeX
     classes: tuple[ClassCard, ...]  # those that the model has
     parameter_count: int | None  # None for a model that keeps its points instead
@@ -46,7 +46,7 @@ class Card(NamedTuple):
     bounds: ErrorBounds | None  # on the Bayes error, were the model's two Gaussians true
 
 
-def model_card(analysis: Analysis) -> Card:
+def model_card(analysis: Analysis) -> ModelCard:
     fit = analysis.learnt
     labels = np.flatnonzero(fit.present).tolist()
     densities = fit.densities if isinstance(fit, DensityFit) else (None,) * len(fit.present)
@@ -54,7 +54,7 @@ def model_card(analysis: Analysis) -> Card:
     bounds = None
     if len(labels) == len(gaussians) == 2:
         bounds = error_bounds(gaussians[0], gaussians[1], analysis.priors[labels])
-    return Card(
+    return ModelCard(
         formula=analysis.scene.model.formula,
         classes=tuple(_class_card(analysis, label, densities[label]) for label in labels),
         parameter_count=fit.parameter_count,

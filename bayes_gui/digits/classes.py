@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from bayes_gui.digits.tiles import Thumbnail, Tiles, real_tile
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import colour, em, font
 from engine.core.arrays import Floats
@@ -22,8 +22,8 @@ class ClassGrid(Tiles):
     def __init__(self, document: Document[DigitsScene]) -> None:
         super().__init__(document, "Average, real and sampled digits")
 
-    def job(self, stage: Stage) -> Job | None:
-        return _sheet if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _sheet if phase is Phase.LIVE else None
 
     def show_result(self, tiles: list[Thumbnail] | None) -> None:
         if tiles is not self.tiles:

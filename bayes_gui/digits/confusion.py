@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bayes_gui.digits.tiles import Tiles, real_tile
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import described, label, tooltip
 from bayes_gui.widgets.layout import column, row
@@ -39,8 +39,8 @@ class ConfusionPanel(QWidget):
         self.matrix.pressed.connect(self._open)
         self.matrix.selectionModel().currentChanged.connect(self._follow_keys)
 
-    def job(self, stage: Stage) -> Job | None:
-        return None if stage is Stage.EXTRA else partial(_trial, wait=stage is Stage.SETTLED)
+    def job(self, phase: Phase) -> Job | None:
+        return None if phase is Phase.EXTRA else partial(_trial, wait=phase is Phase.SETTLED)
 
     def show_result(self, shown: tuple[Trial, CellIndex | None] | None) -> None:
         if shown != self._shown:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker
 
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice, Slider
 from bayes_gui.widgets.controls import label, tooltip
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
@@ -41,8 +41,8 @@ class ModelPanel(Card):
         if family != family_of(self.document.scene.model):
             self.document.edit("Change model", replace, model=FAMILIES[family].model)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _summary if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _summary if phase is Phase.LIVE else None
 
     def show_result(self, summary: tuple[str, str] | None) -> None:
         text, remarks = summary or ("", "")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from bayes_gui.digits.images import Square, paint_digit
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import colour
@@ -37,8 +37,8 @@ class SeenPixels(Square):
         document.watch(lambda scene: scene.covered, self._show_cover)
         document.watch(lambda scene: scene.view.brush_size, lambda _: self.update())
 
-    def job(self, stage: Stage) -> Job | None:
-        return (lambda analysis: analysis.pixels) if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return (lambda analysis: analysis.pixels) if phase is Phase.LIVE else None
 
     def show_result(self, pixels: Floats | None) -> None:
         self.pixels = pixels
@@ -107,8 +107,8 @@ class Estimate(Square):
         super().__init__("MAP estimate", ESTIMATE_TIP)
         self.shown = Estimated(self.title)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _estimated if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _estimated if phase is Phase.LIVE else None
 
     def show_result(self, shown: Estimated | None) -> None:
         self.shown = shown or Estimated(self.title)

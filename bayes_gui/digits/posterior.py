@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, smooth_painter
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.choices import Segmented
@@ -53,8 +53,8 @@ class PosteriorPanel(Card):
         self.scale.chosen.connect(lambda is_log: document.look(log_bars=is_log))
         document.watch(lambda scene: scene.view.log_bars, self.scale.show_value)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _posterior if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _posterior if phase is Phase.LIVE else None
 
     def show_result(self, shown: Posterior | None) -> None:
         self.bars.show_posterior(shown)

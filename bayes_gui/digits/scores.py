@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt
 
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import Card
@@ -46,8 +46,8 @@ class ScoresPanel(Card):
         self.table.clicked.connect(self._pick)
         self.show_result(None)
 
-    def job(self, stage: Stage) -> Job | None:
-        return partial(_comparison, stage=stage)
+    def job(self, phase: Phase) -> Job | None:
+        return partial(_comparison, phase=phase)
 
     def show_result(self, comparison: Comparison | None) -> None:
         chosen, trials = comparison or ("", dict.fromkeys(FAMILIES))
@@ -90,10 +90,10 @@ def _summary(trial: Trial | None) -> str:
     return f"{plain}\n{lead}{' · '.join(more)}" if more else plain
 
 
-def _comparison(analysis: DigitsAnalysis, stage: Stage) -> Comparison:
+def _comparison(analysis: DigitsAnalysis, phase: Phase) -> Comparison:
     """A live frame shows what is known. Then the scene's own model is tried, and last the rest."""
     chosen, trials = family_of(analysis.scene.model), {}
     for name, model in analysis.contenders.items():
-        is_due = stage >= (Stage.SETTLED if name == chosen else Stage.EXTRA)
+        is_due = phase >= (Phase.SETTLED if name == chosen else Phase.EXTRA)
         trials[name] = analysis.trial(model) if is_due or analysis.has_tried(model) else None
     return Comparison(chosen, trials)

@@ -13,7 +13,7 @@ from bayes_gui.digits.scores import ScoresPanel
 from bayes_gui.digits.tabs import TabsCard
 from bayes_gui.digits.toolbar import Toolbar
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Stage
+from bayes_gui.state.worker import Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.file_access import FileAccess
@@ -113,7 +113,7 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         figure.resize(em(84), em(25))
         figure.show()
         for view in digit.seen, digit.estimate, posterior:
-            job = view.job(Stage.LIVE)
+            job = view.job(Phase.LIVE)
             view.show_result(job(analysis) if job else None)
         return figure
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import column
-from bayes_gui.widgets.prose import Prose, Run, prepared
+from bayes_gui.widgets.prose import Prose, TypesetPiece, prepared
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
 from engine.files.animations import Shot
@@ -16,7 +16,7 @@ from engine.files.quoting import quoted
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import pieces
 
-Texts = list[tuple[Run, ...]]
+Texts = list[tuple[TypesetPiece, ...]]
 
 
 class Heading(QWidget):
@@ -39,8 +39,8 @@ class Heading(QWidget):
         for prose in self._texts:
             prose.setVisible(shot.lesson is not None)
 
-    def job(self, stage: Stage) -> Job | None:
-        if not self._lesson or stage is not Stage.LIVE:  # first, since the views get what is left
+    def job(self, phase: Phase) -> Job | None:
+        if not self._lesson or phase is not Phase.LIVE:  # first, since the views get what is left
             return None
         return partial(_texts, lesson=self._lesson, memo=self._memo)
 

@@ -21,7 +21,7 @@ from bayes_gui.exports.gif import as_gif
 from bayes_gui.exports.heading import Heading
 from bayes_gui.exports.layout import chosen_views, size_in_ems
 from bayes_gui.exports.request import ExportRequest, Page, Size, page_of
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.parts import Figure
 from engine.analysis.analysis import Analysis
 from engine.core import limits
@@ -174,7 +174,7 @@ def _settled(
     memo: Memo,
     *more: Heading,
 ) -> Steps[None]:
-    """Compute every stage of every view, as a window does that is left alone."""
+    """Compute every phase of every view, as a window does that is left alone."""
 
     def compute(jobs: list[Job], progress: Progress) -> tuple[Any, list[Any]]:
         if request.all_features and isinstance(scene, Scene):
@@ -185,9 +185,9 @@ def _settled(
 
     figure.take(scene, request.pinned)
     scene = figure.document.scene
-    for stage in Stage:
+    for phase in Phase:
         figure.fit(page)
-        jobs = {view: job for view in (*figure.live_views(), *more) if (job := view.job(stage))}
+        jobs = {view: job for view in (*figure.live_views(), *more) if (job := view.job(phase))}
         figure.document.shown, results = yield partial(compute, list(jobs.values()))
         for view, result in zip(jobs, results, strict=True):
             view.show_result(result)

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.gestures import AddNode, Gesture, Link, Move, gesture_at
-from bayes_gui.network.painting import NOTHING, NetworkPainter, NodeBeliefs, shown_of
-from bayes_gui.network.sheet import NetworkLayout
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.network.layout import NetworkLayout
+from bayes_gui.network.painting import NOTHING, NetworkPainter, NodeBeliefs, node_beliefs
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.keyboard import ARROWS
@@ -58,8 +58,8 @@ class Canvas(QWidget):
         """Become part of a figure, which shows no selection."""
         self._is_figure = True
 
-    def job(self, stage: Stage) -> Job | None:
-        return shown_of if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return node_beliefs if phase is Phase.LIVE else None
 
     def show_result(self, shown: NodeBeliefs | None) -> None:
         if (shown or NOTHING) != self._shown:

@@ -11,7 +11,7 @@ from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.item_models import NodeLossTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.readings import Summary
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, check_box, enable, label
 from bayes_gui.widgets.layout import Card, boxed, column
@@ -57,8 +57,8 @@ class SummaryView(QWidget):
             stack.addStretch(0)
         self.show_result(None)
 
-    def job(self, stage: Stage) -> Job | None:
-        return self._read if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return self._read if phase is Phase.LIVE else None
 
     def show_result(self, reading: Summary | None) -> None:
         cells, remark, subject, verdict = reading or Summary([])

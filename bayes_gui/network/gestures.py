@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 
 from bayes_gui.network.document import NetworkDocument
-from bayes_gui.network.sheet import Box, NetworkLayout
+from bayes_gui.network.layout import Box, NetworkLayout
 from engine.networks import edits
 from engine.networks.layout import HEAD
 

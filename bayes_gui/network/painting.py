@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from bayes_gui.network.layout import LEGEND, Box, NetworkLayout
 from bayes_gui.network.shapes import CENTRE, LEFT, RIGHT, ShapePainter, font_of, ink_on
-from bayes_gui.network.sheet import LEGEND, Box, NetworkLayout
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.theme import colour, em
 from engine.core.arrays import Floats
@@ -36,7 +36,7 @@ class NodeBeliefs(NamedTuple):
 NOTHING = NodeBeliefs({}, {})
 
 
-def shown_of(analysis: NetworkAnalysis) -> NodeBeliefs:
+def node_beliefs(analysis: NetworkAnalysis) -> NodeBeliefs:
     network, beliefs = analysis.network, analysis.beliefs
     if not beliefs.is_possible:
         return NOTHING._replace(is_impossible=True)

@@ -9,9 +9,9 @@ from bayes_gui.network.canvas import Canvas
 from bayes_gui.network.consequences import BeliefPanel, EvidencePanel, ExplainPanel
 from bayes_gui.network.document import NetworkDocument
 from bayes_gui.network.editors import NodePanel, StructurePanel, TablePanel
+from bayes_gui.network.layout import LEGEND, MARGIN, NetworkLayout
 from bayes_gui.network.menus import fill_menus
-from bayes_gui.network.painting import shown_of
-from bayes_gui.network.sheet import LEGEND, MARGIN, Sheet
+from bayes_gui.network.painting import node_beliefs
 from bayes_gui.network.toolbar import Toolbar
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
@@ -97,11 +97,11 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         document = NetworkDocument(scene.viewed(window=None))
         analysis = NetworkAnalysis(document.scene)
         _ = analysis.beliefs.all  # which refuses impossible evidence
-        width, height = Sheet(document.scene, FIGURE_SIZE).window[2:]
+        width, height = NetworkLayout(document.scene, FIGURE_SIZE).window[2:]
         needed = QSize(em(math.ceil(width + 2 * MARGIN)), em(height + 2 * MARGIN + LEGEND))
         canvas = Canvas(document, is_figure=True)
         canvas.resize(needed.expandedTo(FIGURE_SIZE).boundedTo(LARGEST_FIGURE))
-        canvas.show_result(shown_of(analysis))
+        canvas.show_result(node_beliefs(analysis))
         return canvas
 
     @classmethod

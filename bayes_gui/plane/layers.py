@@ -17,7 +17,7 @@ from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_boundary, draw_plane
 from engine.plane.point_raster import Pile, dots, piles
 from engine.plane.settled import draw_settled
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
 from engine.scene.scene import Scene
 
@@ -78,7 +78,12 @@ def prepare_layers(
 
 
 def _picture(
-    settled: bool, plane: PlaneInputs, viewport: Viewport, paper: Paper, draft: int, is_figure: bool
+    settled: bool,
+    plane: PlaneInputs,
+    viewport: Viewport,
+    paper: PictureColours,
+    draft: int,
+    is_figure: bool,
 ) -> Picture | None:
     if not settled:
         return draw_plane(plane, viewport.anchored(draft), draft, paper)

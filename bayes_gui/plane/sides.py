@@ -6,7 +6,7 @@ from typing import cast
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.layout import column, is_put_away
+from bayes_gui.widgets.layout import column, is_explicitly_hidden
 from bayes_gui.widgets.workspace import GAP, SideColumn
 
 ROOM_FOR_BOTH = 78  # ems
@@ -26,8 +26,8 @@ class Side(SideColumn):
             pass
         for card in cards:
             self.cards.addWidget(card, int(card is elastic))
-        self.cards.addStretch(int(not elastic or is_put_away(elastic)))
-        self.setVisible(not all(map(is_put_away, cards)))
+        self.cards.addStretch(int(not elastic or is_explicitly_hidden(elastic)))
+        self.setVisible(not all(map(is_explicitly_hidden, cards)))
 
 
 class Sides:
@@ -38,13 +38,14 @@ class Sides:
 
     def arrange(self, width: int) -> None:
         causes, consequences = self._causes, self._consequences
-        hidden = [is_put_away(card) for card in (*causes, *consequences)]
+        hidden = [is_explicitly_hidden(card) for card in (*causes, *consequences)]
         is_merged = width < em(ROOM_FOR_BOTH) or hidden.count(False) <= FEW_CARDS
         state = is_merged, hidden
         if state != self._arranged:
             self._arranged = state
             self.left.hold(
-                () if is_merged else causes, None if any(map(is_put_away, causes)) else causes[-1]
+                () if is_merged else causes,
+                None if any(map(is_explicitly_hidden, causes)) else causes[-1],
             )
             self.right.hold(
                 (*causes, *consequences) if is_merged else consequences, consequences[0]

@@ -22,7 +22,7 @@ from bayes_gui.plane.legend import class_entries, legend_entries, paint_legend, 
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.style.theme import em
@@ -121,14 +121,14 @@ class PlaneView(Plot):
 
     # Frames
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.EXTRA:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.EXTRA:
             return None
         return partial(
             prepare_layers,
             viewport=self.device_plane,
             ratio=self.ratio,
-            settled=stage is Stage.SETTLED,
+            settled=phase is Phase.SETTLED,
             pinned=self.document.pinned,
             is_figure=bool(self._figure_ratio),
         )

@@ -14,7 +14,7 @@ from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.all_scores import AllScoresPanel
-from bayes_gui.plane.panels.card import CardPanel
+from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.plane.panels.confusion import ConfusionPanel
 from bayes_gui.plane.panels.data import DataPanel
 from bayes_gui.plane.panels.decision import DecisionPanel
@@ -124,7 +124,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
     )
     card = Part(
-        lambda s: CardPanel(),
+        lambda s: ParametersPanel(),
         Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
         tab=("Parameters", "The model card: the discriminant, and what was learnt."),
         live=True,

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.memory import release_memory
-from bayes_gui.state.worker import Analyse, Frame, Job, Request, Stage, Worker
+from bayes_gui.state.worker import Analyse, Frame, Job, Phase, Request, Worker
 from engine.core.errors import InputError
 
 QUICK = 0.012  # seconds
@@ -21,8 +21,8 @@ COLLECT_AFTER_MS = 3000
 class LiveView(Protocol):
     """A widget that shows something which the engine computes."""
 
-    def job(self, stage: Stage) -> Job | None:
-        """What to compute for this view on the worker, if anything at this stage."""
+    def job(self, phase: Phase) -> Job | None:
+        """What to compute for this view on the worker, if anything at this phase."""
 
     def show_result(self, result: Any) -> None:
         """The result is None if the model cannot be fitted."""
@@ -48,7 +48,7 @@ class Pipeline(QObject):
         self._worker = Worker(analyse, self._deliver, self.progressed.emit)
         self._posted.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self._soon = self._timer(0, self.refresh)
-        self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Stage.SETTLED))
+        self._settling = self._timer(SETTLE_AFTER_MS, lambda: self._submit(Phase.SETTLED))
         # The application turns the cycle collector off, since it could destroy a Qt object on the
         # worker's thread. It is run here instead, at a pause.
         self._collecting = self._timer(COLLECT_AFTER_MS, release_memory)
@@ -62,7 +62,7 @@ class Pipeline(QObject):
     def refresh(self) -> None:
         self._soon.stop()
         self._settling.stop()
-        self._submit(Stage.LIVE)
+        self._submit(Phase.LIVE)
         if self._is_quick:
             self._is_awaited = True
             self._posted.emit()  # Qt handles this before it repaints
@@ -82,9 +82,9 @@ class Pipeline(QObject):
             self.refresh_soon()
         return False
 
-    def _submit(self, stage: Stage) -> None:
-        wanted = ((view, view.job(stage)) for view in self._views if view.isVisible())
-        self._latest = Request(self.document.scene, stage, {v: job for v, job in wanted if job})
+    def _submit(self, phase: Phase) -> None:
+        wanted = ((view, view.job(phase)) for view in self._views if view.isVisible())
+        self._latest = Request(self.document.scene, phase, {v: job for v, job in wanted if job})
         self.is_settled = False
         self._worker.submit(self._latest)
 
@@ -100,25 +100,25 @@ class Pipeline(QObject):
         with suppress(Empty):
             while True:
                 frame = self._arrivals.get(timeout=max(0, deadline - time.monotonic()))
-                if frame.request.stage is Stage.LIVE:
+                if frame.request.phase is Phase.LIVE:
                     self._is_quick = frame.seconds < QUICK
                 deadline = 0 if frame.request is self._latest else deadline
                 self._show(frame)
 
     def _show(self, frame: Frame) -> None:
         request = frame.request
-        if not self._views or (request.stage is not Stage.LIVE and request is not self._latest):
+        if not self._views or (request.phase is not Phase.LIVE and request is not self._latest):
             return
         self.document.shown = None if frame.error else frame.analysis
         for view in request.jobs:
             view.show_result(frame.results.get(view))
         if request is self._latest:
-            self.is_settled = request.stage is Stage.EXTRA or frame.error is not None
+            self.is_settled = request.phase is Phase.EXTRA or frame.error is not None
             self._collecting.start()
-            if request.stage is Stage.LIVE and not frame.error:
+            if request.phase is Phase.LIVE and not frame.error:
                 self._settling.start()
             elif not self.is_settled:
-                self._submit(Stage.EXTRA)
+                self._submit(Phase.EXTRA)
         self.shown.emit(frame)
         if isinstance(frame.error, InputError):
             self.document.refused.emit(str(frame.error))

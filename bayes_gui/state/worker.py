@@ -20,7 +20,7 @@ Analyse = Callable[[Any, Memo, Progress], Any]
 Job = Callable[[Any], Any]  # from that analysis to what one view shows
 
 
-class Stage(IntEnum):
+class Phase(IntEnum):
     LIVE = 0  # for every edit: a draft picture and rough integrals
     SETTLED = 1  # once edits pause: every pixel, and precise integrals
     EXTRA = 2  # then the slow things, such as cross-validation
@@ -31,7 +31,7 @@ class Request:
     """Carries all that its jobs need, so the worker never reads a widget."""
 
     scene: Saved
-    stage: Stage
+    phase: Phase
     jobs: dict[Any, Job]
 
 
@@ -85,7 +85,7 @@ class Worker:
     def _run(self, request: Request) -> Frame:
         began = time.monotonic()
         report_at = began + PATIENCE
-        yield_at = report_at if request.stage is Stage.LIVE else 0
+        yield_at = report_at if request.phase is Phase.LIVE else 0
 
         def progress(fraction: float) -> None:
             nonlocal report_at

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 from resources import FOLDER
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,11 +31,11 @@ _SHADES = {  # in the order of the themes
     "error_paper": ("#fdecea", "#42191a", "#ffe5e5"),
 }
 _PAPERS = {
-    "light": Paper(),
-    "dark": Paper(
+    "light": PictureColours(),
+    "dark": PictureColours(
         "#14181f", "#a6b0c2", ("#14181f", "#33306b", "#7c3a78", "#b8544f", "#c9913a"), 0.42
     ),
-    "contrast": Paper("#ffffff", "#404040", tint=0.42),
+    "contrast": PictureColours("#ffffff", "#404040", tint=0.42),
 }
 
 
@@ -71,7 +71,7 @@ def _shade(name: str) -> QColor:
     return QColor.fromHslF(given.hslHueF(), given.hslSaturationF(), level)
 
 
-def paper() -> Paper:
+def paper() -> PictureColours:
     return _PAPERS[look.theme]
 
 

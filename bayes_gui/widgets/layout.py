@@ -18,7 +18,7 @@ from bayes_gui.widgets.controls import label
 Part = QWidget | QLayout | None  # None is a stretch
 
 
-def is_put_away(widget: QWidget) -> bool:
+def is_explicitly_hidden(widget: QWidget) -> bool:
     """Whether it was hidden on purpose, rather than merely not shown yet."""
     return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
 

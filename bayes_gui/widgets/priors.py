@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLabel, QWidget
 
 from bayes_gui.state.document import Document
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.binding import bound
@@ -62,8 +62,8 @@ class PriorsPanel(QWidget):
     def choose_mode(self, mode: str) -> None:
         self.document.edit("Change priors", replace, priors=self.priors if mode == "set" else mode)
 
-    def job(self, stage: Stage) -> Job | None:
-        return (lambda analysis: as_vector(analysis.priors)) if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return (lambda analysis: as_vector(analysis.priors)) if phase is Phase.LIVE else None
 
     def show_result(self, priors: Vector | None) -> None:
         if priors and priors != self._derived:

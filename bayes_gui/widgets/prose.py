@@ -31,9 +31,6 @@ class TypesetPiece(NamedTuple):
     svg: bytes = b""  # of a formula; without it, the formula is shown as it was typed
 
 
-Run = TypesetPiece
-
-
 def prepared(pieces: list[Piece]) -> tuple[TypesetPiece, ...]:
     """The pieces with their formulas typeset. That is slow, so call it on the worker."""
     return tuple(TypesetPiece(p, _typeset(p.text) if p.kind == "formula" else b"") for p in pieces)

@@ -12,7 +12,7 @@ from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.followers import Cover
-from bayes_gui.widgets.layout import boxed, is_put_away, row
+from bayes_gui.widgets.layout import boxed, is_explicitly_hidden, row
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Figure, Part
@@ -128,7 +128,7 @@ class Workspace(QWidget, Generic[Shown]):
             widget
             for widget in (*self.parts.values(), *(c for c in columns if not c.isWindow()))
             if names is not None
-            and not is_put_away(widget)
+            and not is_explicitly_hidden(widget)
             and not any(widget.isAncestorOf(each) or each.isAncestorOf(widget) for each in kept)
         ]
         for widget in self._put_away:

@@ -8,7 +8,7 @@ from engine.analysis.cross_validation import out_of_fold
 from engine.core.points import Role
 from engine.decision.criteria import MinimumRisk, NeymanPearson, Threshold
 from engine.decision.roc import Roc, one_against_rest
-from engine.decision.thresholds import Cut, Stakes, Tuning, minimax, neyman_pearson
+from engine.decision.thresholds import Cut, Tuning, TwoClassLoss, minimax, neyman_pearson
 
 if TYPE_CHECKING:
     from engine.analysis.analysis import Analysis
@@ -31,7 +31,9 @@ def cut_on(analysis: "Analysis", curve: Roc, on: Tuning) -> Cut:
     if isinstance(scene.rule, NeymanPearson):
         return neyman_pearson(curve, on, scene.rule.false_alarms)
     assert analysis.negative is not None
-    stakes = Stakes.of(np.array(scene.loss, dtype=float), analysis.positive, analysis.negative)
+    stakes = TwoClassLoss.of(
+        np.array(scene.loss, dtype=float), analysis.positive, analysis.negative
+    )
     return minimax(curve, on, stakes)
 
 

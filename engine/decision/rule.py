@@ -42,12 +42,12 @@ class Rule:
     loss: Floats  # loss[action][true class]
     options: Integers  # the actions that may be taken, in the order in which they win ties
     log_prior_shift: Floats | float = 0.0
-    stand_in: "Rule | None" = None  # takes the decisions; posteriors and risks stay
+    threshold_rule: "Rule | None" = None  # takes the decisions; posteriors and risks stay
 
     @property
     def deciding(self) -> "Rule":
         """The rule whose priors and loss pick the action."""
-        return self.stand_in or self
+        return self.threshold_rule or self
 
     @cached_property
     def log_priors(self) -> Floats:
@@ -71,13 +71,13 @@ class Rule:
         options = pair
         if abs(log_ratio) >= MAGNITUDE:  # this stands for infinity, which not even certainty passes
             options = np.array([negative if log_ratio > 0 else positive])
-        stand_in = Rule(
+        threshold_rule = Rule(
             np.isin(classes, pair) / 2,
             1 - np.eye(*self.loss.shape),
             options,
             np.where(classes == positive, min(-log_ratio, 0), min(log_ratio, 0)),
         )
-        return Rule(self.priors, self.loss, options, stand_in=stand_in)
+        return Rule(self.priors, self.loss, options, threshold_rule=threshold_rule)
 
     def log_joint(self, log_likelihoods: Floats) -> Floats:
         """ln p(x | class) P(class). Where no class could have made x, the prior decides."""
@@ -115,8 +115,8 @@ class Rule:
 
     def decide(self, log_likelihoods: Floats) -> Decisions:
         """The action of least risk."""
-        if self.stand_in:
-            return self.stand_in.decide(log_likelihoods)
+        if self.threshold_rule:
+            return self.threshold_rule.decide(log_likelihoods)
         if self.names_likeliest:
             log_joint = self.log_joint(log_likelihoods)[self.options]
             first, tied = first_true(log_joint >= log_joint.max(axis=0) - TIE)

@@ -24,13 +24,13 @@ class Cut(NamedTuple):
         """The prior of the positive class under which the minimum-error rule is this one."""
         return _prior_at(self.log_ratio)
 
-    def prior_under(self, stakes: "Stakes") -> float | None:
+    def prior_under(self, stakes: "TwoClassLoss") -> float | None:
         """The prior of the positive class under which the minimum-risk rule is this one."""
         factor = stakes.log_factor
         return None if factor is None else _prior_at(self.log_ratio - factor)
 
 
-class Stakes(NamedTuple):
+class TwoClassLoss(NamedTuple):
     """The loss of a two-class decision."""
 
     rejection: float  # the cost of a correct rejection
@@ -39,7 +39,7 @@ class Stakes(NamedTuple):
     hit: float
 
     @classmethod
-    def of(cls, loss: Floats, positive: int, negative: int) -> "Stakes":
+    def of(cls, loss: Floats, positive: int, negative: int) -> "TwoClassLoss":
         pair = negative, positive
         return cls(*loss[np.ix_(pair, pair)].ravel().tolist())
 
@@ -59,7 +59,7 @@ class Stakes(NamedTuple):
 
 def bayes_threshold(priors: Floats, loss: Floats, positive: int, negative: int) -> float | None:
     """Where the two classes' actions risk the same: ln of the loss factor times the prior odds."""
-    factor = Stakes.of(loss, positive, negative).log_factor
+    factor = TwoClassLoss.of(loss, positive, negative).log_factor
     return None if factor is None else factor + float(log(priors[negative]) - log(priors[positive]))
 
 
@@ -71,7 +71,7 @@ def neyman_pearson(curve: Roc, on: Tuning, most_false_alarms: float) -> Cut:
     return _at_vertex(curve, on, int(np.searchsorted(curve.hits, curve.hits[last])))
 
 
-def minimax(curve: Roc, on: Tuning, stakes: Stakes) -> Cut:
+def minimax(curve: Roc, on: Tuning, stakes: TwoClassLoss) -> Cut:
     """The threshold whose worse class-conditional risk is least: where the two cross."""
     negative, positive = stakes.class_risks(curve.false_alarms, curve.hits)
     best, gap = int(np.argmin(np.maximum(negative, positive))), negative - positive
@@ -80,7 +80,7 @@ def minimax(curve: Roc, on: Tuning, stakes: Stakes) -> Cut:
     return _at_vertex(curve, on, best)._replace(worst_prior=_worst_prior(curve, stakes))
 
 
-def _worst_prior(curve: Roc, stakes: Stakes) -> float | None:
+def _worst_prior(curve: Roc, stakes: TwoClassLoss) -> float | None:
     """The least favourable prior: at it, the hull's two corners beside equal risks tie."""
     if stakes.log_factor is None:
         return None

@@ -11,7 +11,7 @@ from engine.core.arrays import Floats, Matrix, Vector, as_matrix, as_vector, rea
 from engine.core.errors import InputError
 from engine.core.grid import Bands
 from engine.densities.density import Density, Outline, inverse, principal_axes
-from engine.densities.gaussian_batch import GaussianBatch
+from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.densities.lattice import Chart, Lattice, Nodes, fibonacci_lattice, polar
 
 RADIUS_95 = 2.447746830680816  # sqrt(-2 ln 0.05); the ellipse of radius 1 holds only 39%
@@ -70,18 +70,18 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return -self.dimensions / 2 * np.log(2 * np.pi) - np.log(self.root.diagonal()).sum()
 
     @cached_property
-    def bell(self) -> GaussianBatch:
+    def as_batch(self) -> GaussianBatch:
         return GaussianBatch(np.array([self.mean]), self.whitening[None], np.array([self.log_peak]))
 
     def squared_distance(self, points: Floats) -> Floats:
         """The squared Mahalanobis distance of points (n, d) from the mean."""
-        return self.bell.squared_distances(points)[0]
+        return self.as_batch.squared_distances(points)[0]
 
     def log_density(self, points: Floats) -> Floats:
-        return self.bell.log_heights(points)[0]
+        return self.as_batch.log_densities(points)[0]
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        band = self.bell.on_grid(xs, ys)
+        band = self.as_batch.on_grid(xs, ys)
         return lambda rows: band(rows)[0]
 
     def place(self, z: Floats) -> Floats:

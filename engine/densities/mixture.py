@@ -11,8 +11,8 @@ from engine.core.arrays import Floats, Vector, log_sum_exp
 from engine.core.errors import InputError
 from engine.core.grid import Bands
 from engine.densities.density import Density, Outline, principal_axes
+from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.densities.gaussian import Gaussian
-from engine.densities.gaussian_batch import GaussianBatch
 from engine.densities.lattice import Nodes
 
 MOST_COMPONENTS = 256
@@ -56,11 +56,11 @@ class Mixture(Density, frozen=True, tag="mixture"):
 
     @cached_property
     def _batch(self) -> GaussianBatch:
-        batch = GaussianBatch.joined(each.bell for _, each in self._parts)
+        batch = GaussianBatch.joined(each.as_batch for _, each in self._parts)
         return batch._replace(log_peaks=batch.log_peaks + np.log(self.shares[self.shares > 0]))
 
     def log_density(self, points: Floats) -> Floats:
-        return log_sum_exp(self._batch.log_heights(points), overwrite=True)
+        return log_sum_exp(self._batch.log_densities(points), overwrite=True)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         band = self._batch.on_grid(xs, ys)

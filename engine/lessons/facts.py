@@ -3,7 +3,7 @@
 from engine.core.fact_table import FactTable
 from engine.digits.families import FAMILIES
 from engine.lessons import digits_facts, model_facts, network_facts, probe_facts, score_facts
-from engine.lessons.subject import Plane
+from engine.lessons.plane_analysis import PlaneAnalysis
 
 PLANE = FactTable(
     score_facts.FACTS | probe_facts.FACTS | model_facts.FACTS,
@@ -14,7 +14,7 @@ PLANE = FactTable(
         "N": lambda *_: tuple("123456789"),
         "SET": lambda *_: tuple(score_facts.SETS),
     },
-    lambda analysis, precise: (analysis.scene, Plane(analysis, precise)),
+    lambda analysis, precise: (analysis.scene, PlaneAnalysis(analysis, precise)),
 )
 DIGITS = FactTable(
     digits_facts.FACTS,

@@ -11,29 +11,29 @@ from engine.core.points import Role
 from engine.decision.bounds import ErrorBounds, error_bounds
 from engine.densities.histogram import Histogram
 from engine.lessons.fact import Fact, known
-from engine.lessons.subject import Plane
+from engine.lessons.plane_analysis import PlaneAnalysis
 from engine.models.covariance import mean_and_scatter
 
 
-def _per_point(plane: Plane) -> float:
+def _per_point(plane: PlaneAnalysis) -> float:
     total = known(training_log_likelihood(plane.analysis))
     return total / len(plane.analysis.rows(Role.TRAINING))
 
 
-def _bounds(plane: Plane) -> ErrorBounds:
+def _bounds(plane: PlaneAnalysis) -> ErrorBounds:
     pair = [known(plane.analysis.negative), plane.analysis.positive]
     first, second = map(plane.gaussian, pair)
     return error_bounds(first, second, plane.analysis.priors[pair])
 
 
-def _linear_discriminant(plane: Plane, label: int) -> Floats:
+def _linear_discriminant(plane: PlaneAnalysis, label: int) -> Floats:
     """(w1, w2, w0) of a Gaussian's discriminant, without the quadratic term."""
     gaussian = plane.gaussian(label)
     z = gaussian.whitening @ gaussian.mean
     return np.append(z @ gaussian.whitening, np.log(plane.analysis.priors[label]) - z @ z / 2)
 
 
-def _log_odds_weights(plane: Plane) -> Floats:
+def _log_odds_weights(plane: PlaneAnalysis) -> Floats:
     """(w1, w2, w0) of the positive class's log-odds, if that is linear."""
     analysis = plane.analysis
     forms, positive, negative = known(analysis.fit.quadrics()), analysis.positive, analysis.negative
@@ -43,27 +43,27 @@ def _log_odds_weights(plane: Plane) -> Floats:
     return known(np.append(2 * form[2, :2], bias) if is_linear else None)
 
 
-def _signed_distance(plane: Plane) -> float:
+def _signed_distance(plane: PlaneAnalysis) -> float:
     weights = _log_odds_weights(plane)
     return weights @ (*plane.place, 1) / np.hypot(*weights[:2])
 
 
-def _correlation(plane: Plane, label: int) -> float:
+def _correlation(plane: PlaneAnalysis, label: int) -> float:
     (first, shared), (_, second) = plane.gaussian(label).covariance
     return shared / math.sqrt(first) / math.sqrt(second)
 
 
-def _sample_covariance(plane: Plane, label: int, first: int, second: int) -> float:
+def _sample_covariance(plane: PlaneAnalysis, label: int, first: int, second: int) -> float:
     points = plane.points(label)
     return mean_and_scatter(points)[1][first, second] / len(points)
 
 
-def _sample_within(plane: Plane, label: int, index: int) -> float:
+def _sample_within(plane: PlaneAnalysis, label: int, index: int) -> float:
     places = plane.points(label)[:, 0]
     return float(np.mean(abs(places - places.mean()) <= (index + 1) * places.std()))
 
 
-def _cells(plane: Plane, label: int) -> tuple[int, int]:
+def _cells(plane: PlaneAnalysis, label: int) -> tuple[int, int]:
     """How many cells of a histogram's whole grid hold a point of the class, and how many exist."""
     density = plane.density(label)
     bins = known(density.bins if isinstance(density, Histogram) else None)

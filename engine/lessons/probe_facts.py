@@ -4,33 +4,33 @@ import numpy as np
 
 from engine.decision.probe import Probe
 from engine.lessons.fact import Fact, Value, known, printed
-from engine.lessons.subject import Plane
+from engine.lessons.plane_analysis import PlaneAnalysis
 
 MOST_PLACES = 4
 
 
-def _line_probe(plane: Plane) -> Probe:
+def _line_probe(plane: PlaneAnalysis) -> Probe:
     return known(plane.section.probe if plane.section.problem.has_density else None)
 
 
-def _crossing(plane: Plane, index: int) -> Value:
+def _crossing(plane: PlaneAnalysis, index: int) -> Value:
     edges = plane.section.regions.edges
     return plane.integral(edges[index] if index < len(edges) else None)
 
 
-def _places(plane: Plane) -> str:
+def _places(plane: PlaneAnalysis) -> str:
     edges = plane.section.regions.edges.tolist()
     more = " and more" if len(edges) > MOST_PLACES else ""
     return (" and ".join(printed(edge, "3") for edge in edges[:MOST_PLACES]) or "none") + more
 
 
-def _least_prior(plane: Plane, label: int) -> Value:
+def _least_prior(plane: PlaneAnalysis, label: int) -> Value:
     """The prior at which the prior odds times the class's best likelihood ratio equal 1."""
     logs = plane.section.tabulation.log_likelihoods
     return plane.integral(1 / (1 + np.exp((logs[label] - logs[plane.other(label)]).max())))
 
 
-def _entropy(plane: Plane, label: int) -> Value:
+def _entropy(plane: PlaneAnalysis, label: int) -> Value:
     table = plane.section.tabulation
     if not table.has_areas or not np.isfinite(table.log_areas[label]):
         return None

@@ -17,11 +17,11 @@ from engine.analysis.splitting import cross_validate
 from engine.core.points import Role
 from engine.decision.roc import operating_points
 from engine.decision.scores import Scores
-from engine.decision.thresholds import Stakes, bayes_threshold
+from engine.decision.thresholds import TwoClassLoss, bayes_threshold
 from engine.lessons.fact import Fact, Value, known
-from engine.lessons.subject import Plane
+from engine.lessons.plane_analysis import PlaneAnalysis
 
-SETS: dict[str, Callable[[Plane], Scores | None]] = {
+SETS: dict[str, Callable[[PlaneAnalysis], Scores | None]] = {
     "training": lambda p: p.analysis.scores(Role.TRAINING),
     "validation": lambda p: p.analysis.scores(Role.VALIDATION),
     "test": lambda p: p.analysis.scores(Role.TEST),
@@ -33,7 +33,7 @@ SETS: dict[str, Callable[[Plane], Scores | None]] = {
 
 
 def _scored(about: str, read: Callable[..., float | None]) -> Fact:
-    def value(plane: Plane, which: int, *indices: int) -> Value:
+    def value(plane: PlaneAnalysis, which: int, *indices: int) -> Value:
         scores = known([*SETS.values()][which](plane))
         result = read(plane, scores, *indices)
         if scores.count:
@@ -47,48 +47,50 @@ def _scored(about: str, read: Callable[..., float | None]) -> Fact:
 def _counted(about: str, read: Callable[[Scores], float]) -> Fact:
     """A fact that only counted points have, and integrated scores lack."""
 
-    def value(plane: Plane, which: int) -> Value:
+    def value(plane: PlaneAnalysis, which: int) -> Value:
         scores = known([*SETS.values()][which](plane))
         return read(scores) if scores.count else None
 
     return Fact(about, value)
 
 
-def _operating_point(plane: Plane, scores: Scores) -> tuple[float, float]:
+def _operating_point(plane: PlaneAnalysis, scores: Scores) -> tuple[float, float]:
     """The false-alarm rate and the hit rate."""
     contrast = plane.analysis.contrast()
     return known(operating_points(scores.rates, contrast)[0] if contrast.rest.any() else None)
 
 
-def _counted_auc(role: Role, plane: Plane) -> float:
+def _counted_auc(role: Role, plane: PlaneAnalysis) -> float:
     return known(plane.analysis.roc(role)).auc
 
 
-def _d_prime(plane: Plane) -> float | None:
+def _d_prime(plane: PlaneAnalysis) -> float | None:
     analysis = plane.analysis
     curve = known(analysis.roc(Role.TRAINING) or true_roc(analysis, plane.precise))
     found = known(sensitivity(analysis, analysis.contrast(), curve))
     return found.value if found.is_exact else None
 
 
-def _log_threshold(plane: Plane, label: int) -> float:
+def _log_threshold(plane: PlaneAnalysis, label: int) -> float:
     analysis, other = plane.analysis, plane.other(label)
     if analysis.cut:
         return analysis.cut.log_ratio * (1 if label == analysis.positive else -1)
     return known(bayes_threshold(analysis.rule.priors, analysis.rule.loss, label, other))
 
 
-def _loss_factor(plane: Plane, label: int) -> float:
-    return np.exp(known(Stakes.of(plane.analysis.rule.loss, label, plane.other(label)).log_factor))
+def _loss_factor(plane: PlaneAnalysis, label: int) -> float:
+    return np.exp(
+        known(TwoClassLoss.of(plane.analysis.rule.loss, label, plane.other(label)).log_factor)
+    )
 
 
-def _worst_prior(plane: Plane, label: int) -> Value:
+def _worst_prior(plane: PlaneAnalysis, label: int) -> Value:
     prior = known(known(plane.analysis.cut).worst_prior)
     is_positive = plane.other(label) == plane.analysis.negative
     return plane.integral(prior if is_positive else 1 - prior, rough=True)
 
 
-def _least_accepted(plane: Plane) -> float | None:
+def _least_accepted(plane: PlaneAnalysis) -> float | None:
     """Chow's reject threshold, if all mistakes cost the same and all rejects do too."""
     scene, wrong = plane.scene, max(map(max, plane.scene.loss))
     is_plain = wrong > 0 and np.array_equal(scene.loss, wrong * (1 - np.eye(len(scene.classes))))

@@ -106,7 +106,7 @@ def pane_of(section: Section, curve: Curve) -> Pane:
     return Pane(curve, (low, high), tuple(strokes), tuple(areas), tags, settings.curves != (curve,))
 
 
-def steadied(curve: Curve, held: Range, wanted: Range) -> Range:
+def range_during_drag(curve: Curve, held: Range, wanted: Range) -> Range:
     """The vertical range during a drag: `held`, widened only if the curves would leave it."""
     low, high = wanted
     if curve == "discriminant" and held[0] < (low + high) / 2:  # a log has no natural bottom

@@ -31,11 +31,11 @@ class Prediction(NamedTuple):
     places: Floats  # across the view
     density: Floats  # the conditional density at those places
     curves: Curves
-    stands_in: bool  # the model has no Gaussians, so one was fitted to each class
+    fitted_gaussians: bool  # the model has no Gaussians, so one was fitted to each class
 
 
 def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Prediction:
-    regression, stands_in = regression_of(analysis)
+    regression, fitted_gaussians = regression_of(analysis)
     predicted = regression.predicted
     seen = (analysis.scene.view.probe or (0.0, 0.0))[1 - predicted]
     span = bounds[1 - predicted]
@@ -57,7 +57,7 @@ def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Predict
         places,
         given.density(places[:, None])[:, 0],
         curves,
-        stands_in,
+        fitted_gaussians,
     )
 
 

@@ -12,21 +12,21 @@ from engine.core.memo import Memo
 from engine.core.points import Role, Sample
 from engine.core.progress import Progress
 from engine.line.axis import Axis
-from engine.line.projection import LogDensity, Stretch, projected, slice_stretches
+from engine.line.marginal import Interval, LogDensity, projected, slice_intervals
 from engine.models import DensityFit, Fit, Model, Training
 from engine.models.fast.warm_start import WarmStart
 from engine.models.logistic import LogisticModel
 from engine.scene.scene import Scene
 
 MOST_LIVE_POINTS = 10_000  # past this, a refit waits until a drag pauses
-MOST_STRETCHES = 24_000  # times the classes, each of which is sampled all along each
+MOST_INTERVALS = 24_000  # times the classes, each of which is sampled all along each
 NEAR = 0.25  # a slice shows the points within this many standard deviations of its line
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     log_likelihoods: Callable[[Floats], Floats]  # from places (n,) to (classes, n)
-    stretches: list[Stretch]  # where the densities have their mass; none if they have no area
+    intervals: list[Interval]  # where the densities have their mass; none if they have no area
     has_density: bool
     rough: Callable[[Floats], Floats] | None = None  # quicker log-likelihoods, for a drag
 
@@ -34,7 +34,7 @@ class Problem:
         return self.rough(places) if self.rough and not fine else self.log_likelihoods(places)
 
 
-def is_planes_own(scene: Scene) -> bool:
+def uses_plane_rule(scene: Scene) -> bool:
     """Whether the line shows the plane's rule, and not a rule of its own."""
     return scene.view.line.kind == "slice" or scene.layout == "line"
 
@@ -42,7 +42,7 @@ def is_planes_own(scene: Scene) -> bool:
 def line_problem(analysis: Analysis, axis: Axis, patient: bool = True) -> Problem | None:
     """The problem along an axis. None if that takes a slow refit and one is not `patient`."""
     memo, learnt = analysis.memo, analysis.learnt
-    if is_planes_own(analysis.scene):
+    if uses_plane_rule(analysis.scene):
         return memo("slice", _sliced, analysis.fit, learnt, analysis.observed, axis)
     axis = Axis(axis.direction)  # where the line lies makes no difference to a projection
     if isinstance(learnt, DensityFit):
@@ -93,11 +93,11 @@ def slice_thickness(analysis: Analysis, axis: Axis) -> float | None:
 
 def _projected(fit: DensityFit, axis: Axis) -> Problem:
     marginals = [projected(density, axis) if density else None for density in fit.densities]
-    stretches = [stretch for each in marginals if each for stretch in each.stretches]
+    intervals = [interval for each in marginals if each for interval in each.intervals]
     exact = [each.log_density if each else None for each in marginals]
     rough = [each.rough or each.log_density if each else None for each in marginals]
-    stretches = _affordable(stretches, fit)
-    return Problem(partial(_log_densities, exact), stretches, True, partial(_log_densities, rough))
+    intervals = _affordable(intervals, fit)
+    return Problem(partial(_log_densities, exact), intervals, True, partial(_log_densities, rough))
 
 
 def _log_densities(marginals: list[LogDensity | None], places: Floats) -> Floats:
@@ -110,19 +110,19 @@ def _log_densities(marginals: list[LogDensity | None], places: Floats) -> Floats
 
 def _sliced(fit: Fit, learnt: Fit, observed: tuple[int, ...], axis: Axis) -> Problem:
     densities = [d for d in learnt.densities if d] if isinstance(learnt, DensityFit) else []
-    stretches: list[Stretch] = []
+    intervals: list[Interval] = []
     if len(observed) == 2:
-        stretches = [each for density in densities for each in slice_stretches(density, axis)]
+        intervals = [each for density in densities for each in slice_intervals(density, axis)]
     elif observed and (pace := axis.direction[observed[0]]):
         # The likelihoods are those of one feature, which changes at this pace along the line.
         feature, start = Axis((1.0 - observed[0], 0.0 + observed[0])), axis.origin[observed[0]]
-        ends = [each for density in densities for each in projected(density, feature).stretches]
-        stretches = [((low - start) / pace, (high - start) / pace) for low, high in ends]
-    stretches = _affordable(stretches, fit)
-    return Problem(lambda at: fit.log_likelihoods(axis.points(at)), stretches, bool(densities))
+        ends = [each for density in densities for each in projected(density, feature).intervals]
+        intervals = [((low - start) / pace, (high - start) / pace) for low, high in ends]
+    intervals = _affordable(intervals, fit)
+    return Problem(lambda at: fit.log_likelihoods(axis.points(at)), intervals, bool(densities))
 
 
-def _affordable(stretches: list[Stretch], fit: Fit) -> list[Stretch]:
-    """The distinct stretches, or none if they are too many to integrate over."""
-    distinct = list(dict.fromkeys(stretches))
-    return distinct if len(distinct) * len(fit.present) <= MOST_STRETCHES else []
+def _affordable(intervals: list[Interval], fit: Fit) -> list[Interval]:
+    """The distinct intervals, or none if they are too many to integrate over."""
+    distinct = list(dict.fromkeys(intervals))
+    return distinct if len(distinct) * len(fit.present) <= MOST_INTERVALS else []

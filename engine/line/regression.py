@@ -12,7 +12,7 @@ from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.densities import Density, Gaussian, Mixture
 from engine.line.conditioning import conditional
-from engine.line.projection import REACH, log_normal, weighted_components
+from engine.line.marginal import REACH, log_normal, weighted_components
 from engine.models import DensityFit, Training
 from engine.models.gaussian import GaussianModel
 
@@ -135,17 +135,21 @@ def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
         raise InputError("this table has one feature, so there is nothing to predict it from")
     densities = analysis.learnt.densities if isinstance(analysis.learnt, DensityFit) else ()
     is_gaussian = [isinstance(each, Gaussian | Mixture | None) for each in densities]
-    stands_in = not (densities and all(is_gaussian))
-    if stands_in and scene.model.reads_truth and not len(analysis.sample(Role.TRAINING).labels):
+    fitted_gaussians = not (densities and all(is_gaussian))
+    if (
+        fitted_gaussians
+        and scene.model.reads_truth
+        and not len(analysis.sample(Role.TRAINING).labels)
+    ):
         raise InputError("regression needs Gaussians or mixtures, or points to fit them to")
-    if stands_in:
+    if fitted_gaussians:
         training = Training(analysis.sample(Role.TRAINING).complete(), scene.names)
         densities = analysis.memo("regression's Gaussians", _gaussians, training)
     weights = analysis.priors
     if settings.of != "all" and settings.of < len(weights):
         weights = np.eye(len(weights))[settings.of]
     inputs = densities, weights, int(settings.predict == "y")
-    return analysis.memo("regression", _regression, *inputs), stands_in
+    return analysis.memo("regression", _regression, *inputs), fitted_gaussians
 
 
 def _gaussians(training: Training) -> tuple[Density | None, ...]:

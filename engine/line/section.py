@@ -14,7 +14,7 @@ from engine.decision.criteria import MinimumRisk
 from engine.decision.probe import Probe, work_through
 from engine.decision.scores import Scores, confusion_matrix, score_points
 from engine.line.axis import Axis, chosen_axis, with_line
-from engine.line.problem import Problem, is_planes_own, line_problem, line_sample
+from engine.line.problem import Problem, line_problem, line_sample, uses_plane_rule
 from engine.line.sliding_window import BinaryLabels, SlidingWindow
 from engine.line.tabulation import Regions, Tabulation, tabulated
 from engine.scene import edits
@@ -43,9 +43,9 @@ class Section:
         self, analysis: Analysis, axis: Axis, problem: Problem, bounds: Bounds, fine: bool
     ) -> None:
         self.analysis, self.scene, self.axis = analysis, analysis.scene, axis
-        self.settings, self.is_planes_own = self.scene.view.line, is_planes_own(self.scene)
-        self.span = (self.is_planes_own and axis.chord(bounds)) or axis.projected_span(bounds)
-        self.rule = analysis.rule if self.is_planes_own else analysis.bayes_rule
+        self.settings, self.uses_plane_rule = self.scene.view.line, uses_plane_rule(self.scene)
+        self.span = (self.uses_plane_rule and axis.chord(bounds)) or axis.projected_span(bounds)
+        self.rule = analysis.rule if self.uses_plane_rule else analysis.bayes_rule
         self.problem, self.fine = problem, fine
 
     @cached_property
@@ -56,8 +56,8 @@ class Section:
     @property
     def has_threshold(self) -> bool:
         """Whether a threshold decides, in place of the least risk."""
-        if self.is_planes_own:
-            return self.rule.stand_in is not None
+        if self.uses_plane_rule:
+            return self.rule.threshold_rule is not None
         return self.settings.threshold is not None and self.analysis.negative is not None
 
     @cached_property
@@ -69,7 +69,7 @@ class Section:
     def regions(self) -> Regions:
         if not self.has_threshold:
             return self.bayes_regions
-        if self.is_planes_own:
+        if self.uses_plane_rule:
             return self.analysis.memo(
                 "line regions", Tabulation.regions, self.tabulation, self.rule
             )
@@ -104,13 +104,13 @@ class Section:
         """
         priors, loss, table = self.analysis.priors, self.rule.loss, self.tabulation
         if table.has_areas:
-            if self.is_planes_own:
+            if self.uses_plane_rule:
                 log_masses = table.log_areas + log(priors)
                 if log_masses.max() == -np.inf:
                     return None
                 priors = np.exp(log_masses - log_masses.max())
             return Scores(table.rates(self.regions, len(loss)), priors / priors.sum(), loss)
-        if self.problem.has_density or (self.is_planes_own and self.scene.layout != "line"):
+        if self.problem.has_density or (self.uses_plane_rule and self.scene.layout != "line"):
             return None
         confusion = confusion_matrix(self._training_actions(), self.sample.labels, loss.shape)
         counts, priors_set = self.sample.counts, self.analysis.priors_on_points
@@ -122,7 +122,7 @@ class Section:
     def _training_actions(self) -> Integers:
         """The action at each training point. The tabulation could miss a very narrow region."""
         places = self.sample.values[:, 0]
-        if self.has_threshold and not self.is_planes_own:
+        if self.has_threshold and not self.uses_plane_rule:
             return self.regions.at(places)
         logs = self.analysis.memo("line's points", _at_points, self.problem, self.sample)
         return self.rule.decide(logs).actions
@@ -208,7 +208,7 @@ def section_of(
 
 def without_threshold(scene: Scene) -> Scene:
     """The scene with the line's problem decided by the least risk again."""
-    if is_planes_own(scene):
+    if uses_plane_rule(scene):
         return replace(scene, rule=MinimumRisk())
     return with_line(scene, threshold=None)
 
@@ -222,7 +222,7 @@ class LikelihoodRatios(NamedTuple):
 
     def cut_at(self, scene: Scene, place: float) -> Scene:
         """The scene with its threshold at a place. On a slice, that is the plane's threshold."""
-        if not is_planes_own(scene):
+        if not uses_plane_rule(scene):
             return with_line(scene, threshold=place)
         logs = self.tabulation.log_likelihoods[[self.positive, self.negative]].clip(-1e300)
         return edits.set_threshold(

@@ -12,8 +12,8 @@ from engine.line.problem import Problem
 
 VIEW_NODES = 241, 961  # during a drag, and at rest
 MOST_SHOWN = 601  # one for every few pixels
-STRETCH_NODES = 385, 4097
-MOST_NODES = 1_200, 16_000  # over all stretches, but each gets at least LEAST_NODES
+INTERVAL_NODES = 385, 4097
+MOST_NODES = 1_200, 16_000  # over all intervals, but each gets at least LEAST_NODES
 LEAST_NODES = 33, 257
 JUMP = 0.03  # a density that changes by this share of its peak between two nodes jumps there
 CUTS = 64  # the parts into which a cell is cut, to find a jump or a boundary within it
@@ -40,7 +40,7 @@ class Tabulation:
 
     @cached_property
     def has_areas(self) -> bool:
-        return bool(self.problem.stretches) and bool(np.isfinite(self.log_areas).any())
+        return bool(self.problem.intervals) and bool(np.isfinite(self.log_areas).any())
 
     @cached_property
     def _integral(self) -> tuple[Floats, Floats, Floats]:
@@ -112,13 +112,13 @@ class Tabulation:
 
 def tabulated(problem: Problem, span: tuple[float, float], fine: bool) -> Tabulation:
     places = np.linspace(*span, VIEW_NODES[fine])
-    if problem.stretches:
-        share = MOST_NODES[fine] // len(problem.stretches)
-        count = min(STRETCH_NODES[fine], max(share, LEAST_NODES[fine]))
-        low, high = np.array(problem.stretches).T[:, :, None]
+    if problem.intervals:
+        share = MOST_NODES[fine] // len(problem.intervals)
+        count = min(INTERVAL_NODES[fine], max(share, LEAST_NODES[fine]))
+        low, high = np.array(problem.intervals).T[:, :, None]
         places = np.sort(np.append(places, low + (high - low) * np.linspace(0, 1, count)))
     table = Tabulation(problem, places, problem.at(places, fine), span, fine)
-    return _refined_at_jumps(table) if fine and problem.stretches else table
+    return _refined_at_jumps(table) if fine and problem.intervals else table
 
 
 def _refined_at_jumps(table: Tabulation) -> Tabulation:

@@ -19,7 +19,7 @@ from engine.models import gaussian
 from engine.models.covariance import ShapeSetting, feature_variances, free_parameters
 from engine.models.em import Em
 from engine.models.em_scaling import Scaling, class_units, robust_variances
-from engine.models.fast.class_fields import FieldKeepingFit
+from engine.models.fast.class_fields import CachingDensityFit
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardiseSetting, standard_units
 
@@ -109,7 +109,7 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
 
         steps = np.arange(max(len(each.objective) for each in fits.values()))
         total = sum(each.objective.take(steps, mode="clip") for each in fits.values())
-        return FieldKeepingFit(
+        return CachingDensityFit(
             memo=training.memo,
             units=units,
             densities=tuple(fits[k].density if k in fits else None for k in range(sample.classes)),

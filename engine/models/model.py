@@ -16,7 +16,7 @@ from engine.core.points import Sample
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
 from engine.densities import Density, Gaussian
-from engine.densities.gaussian_batch import GaussianBatch
+from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.models.nearness import Nearness
 
 
@@ -111,8 +111,8 @@ class DensityFit(Fit):
         object.__setattr__(self, "present", np.array([d is not None for d in self.densities]))
 
     def log_likelihoods(self, points: Floats) -> Floats:
-        if self._bells:
-            return self.for_every_class(self._bells.log_heights(points), -np.inf)
+        if self._batch:
+            return self.for_every_class(self._batch.log_densities(points), -np.inf)
         result = np.full((len(self.densities), len(points)), -np.inf)
         for label, density in self._listed:
             result[label] = density.log_density(points)
@@ -121,8 +121,8 @@ class DensityFit(Fit):
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if not self._listed:
             return super().on_grid(xs, ys)
-        if self._bells:
-            together = self._bells.on_grid(xs, ys)
+        if self._batch:
+            together = self._batch.on_grid(xs, ys)
             return lambda rows: self.for_every_class(together(rows), -np.inf)
         bands = [self._class_on_grid(label, density, xs, ys) for label, density in self._listed]
         return lambda rows: self.for_every_class(stacked([band(rows) for band in bands]), -np.inf)
@@ -136,7 +136,7 @@ class DensityFit(Fit):
     def quadrics(self) -> Floats | None:
         if not self._listed:
             return np.zeros((len(self.densities), 3, 3))
-        return self.for_every_class(self._bells.quadrics(), 0) if self._bells else None
+        return self.for_every_class(self._batch.quadrics(), 0) if self._batch else None
 
     def marginal(self, keep: tuple[int, ...]) -> "DensityFit":
         return DensityFit(densities=tuple(d and d.marginal(keep) for d in self.densities))
@@ -146,9 +146,11 @@ class DensityFit(Fit):
         return [(label, density) for label, density in enumerate(self.densities) if density]
 
     @cached_property
-    def _bells(self) -> GaussianBatch | None:
+    def _batch(self) -> GaussianBatch | None:
         """The densities, if all are Gaussians on a plane."""
-        bells = [d.bell for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2]
+        bells = [
+            d.as_batch for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2
+        ]
         return GaussianBatch.joined(bells) if 0 < len(bells) == len(self._listed) else None
 
 

@@ -12,7 +12,7 @@ from engine.core.arrays import Floats, log_sum_exp
 from engine.core.limits import MAGNITUDE
 from engine.densities.kernel_sum import KernelSum
 from engine.models.covariance import feature_variances, floored_spreads
-from engine.models.fast.class_fields import FieldKeepingFit
+from engine.models.fast.class_fields import CachingDensityFit
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardiseSetting, standard_units, winsorised
 
@@ -69,4 +69,4 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
             k: training.memo(("kernels", k), KernelSum, points[k], bandwidths[k]) for k in points
         }
         densities = tuple(map(kernels.get, range(sample.classes)))
-        return FieldKeepingFit(densities=densities, notes=notes, units=units, memo=training.memo)
+        return CachingDensityFit(densities=densities, notes=notes, units=units, memo=training.memo)

@@ -18,7 +18,7 @@ from engine.models import MODELS, AnyModel
 from engine.plane.handles import line_through
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_plane
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
 from engine.scene.edits import set_model
 from engine.scene.extent import fitted_bounds
@@ -36,7 +36,7 @@ class Tile(NamedTuple):
     why_no_score: str = ""  # a score over fewer classes could not be compared with the others
 
 
-def entrant(scene: Scene, kind: str) -> AnyModel:
+def tile_model(scene: Scene, kind: str) -> AnyModel:
     """The model of a tile: the scene's own if it is of this kind, else one with the defaults."""
     if kind == scene.model.kind:
         return scene.model
@@ -47,21 +47,21 @@ def entrant(scene: Scene, kind: str) -> AnyModel:
     return line_through(set_model(scene, model), bounds.mean(axis=1), np.ptp(bounds[0])).model
 
 
-def contest(scene: Scene) -> Scene:
+def without_model(scene: Scene) -> Scene:
     """The scene without its model, or anything else that other models' tiles do not depend on."""
     view = View(colouring=scene.view.colouring, pale_doubt=scene.view.pale_doubt)
     any_model = next(iter(MODELS.values()))()
     return replace(scene, model=any_model, start=None, pause_at=None, view=view)
 
 
-def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[Tile]:
+def tiles(analysis: Analysis, size: tuple[int, int], paper: PictureColours) -> Iterator[Tile]:
     """A tile for each model, with a chance to cancel before each. Finished tiles are cached."""
-    scene, shared = analysis.scene, contest(analysis.scene)
+    scene, shared = analysis.scene, without_model(analysis.scene)
     bounds = fitted_bounds(scene)
     viewport = Viewport.showing(bounds, *size, scene.view.equal_axes)
     for index, kind in enumerate(MODELS):
         analysis.progress(index / len(MODELS))
-        tile_scene = set_model(shared, entrant(scene, kind))
+        tile_scene = set_model(shared, tile_model(scene, kind))
         if kind == scene.model.kind:
             tile_scene = replace(tile_scene, start=scene.start, pause_at=scene.pause_at)
         # Each model has a memo of its own, so that a new prior or loss refits none of them.
@@ -71,7 +71,9 @@ def tiles(analysis: Analysis, size: tuple[int, int], paper: Paper) -> Iterator[T
         )
 
 
-def _tile(scene: Scene, viewport: Viewport, paper: Paper, memo: Memo, progress: Progress) -> Tile:
+def _tile(
+    scene: Scene, viewport: Viewport, paper: PictureColours, memo: Memo, progress: Progress
+) -> Tile:
     analysis, model = Analysis(scene, memo=memo, progress=progress), scene.model
     if model.reads_truth and not known_truths(analysis):
         return Tile(model, why_not="not known for these data")

@@ -12,7 +12,7 @@ from engine.decision.rule import Rule, first_least, first_true
 from engine.plane.boundaries import hatching, trace_boundaries
 from engine.plane.field_cache import FieldCache
 from engine.plane.inputs import PlaneInputs
-from engine.plane.shading import Band, Paper, Pixels, Scale, shading
+from engine.plane.shading import Band, PictureColours, Pixels, Scale, shading
 from engine.plane.viewport import Viewport
 
 BAND_VALUES = 100_000  # so that a band's few float32 temporaries fit the processor's cache
@@ -20,7 +20,7 @@ CLOSE = 0.005  # float32 cannot be trusted to order two risks within this fracti
 DRAFT_CLOSE = 2e-5  # a draft's boundary is approximate anyway, so it only looks for ties
 HATCH_PIXELS = 16
 CONTOUR_LEVELS = (0.75, 0.9, 0.99)
-DEFAULT_PAPER = Paper()
+DEFAULT_COLOURS = PictureColours()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def draw_plane(
     plane: PlaneInputs,
     viewport: Viewport,
     step: int = 1,
-    paper: Paper = DEFAULT_PAPER,
+    paper: PictureColours = DEFAULT_COLOURS,
     *,
     exact: bool = False,
 ) -> Picture | None:

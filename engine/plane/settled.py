@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.core.arrays import Mask
 from engine.plane.inputs import PlaneInputs
-from engine.plane.picture import DEFAULT_PAPER, Picture, band_of, draw_plane
-from engine.plane.shading import Paper, Pixels, shading
+from engine.plane.picture import DEFAULT_COLOURS, Picture, band_of, draw_plane
+from engine.plane.shading import PictureColours, Pixels, shading
 from engine.plane.viewport import Viewport
 
 LOW_CURVATURE = 0.005  # of a log-likelihood, for each pixel squared: a deviation of 10 pixels
@@ -16,7 +16,7 @@ MOST_PATCHED = 0.1  # of the picture; for more, sampling every pixel is quicker
 
 
 def draw_settled(
-    plane: PlaneInputs, viewport: Viewport, paper: Paper = DEFAULT_PAPER
+    plane: PlaneInputs, viewport: Viewport, paper: PictureColours = DEFAULT_COLOURS
 ) -> Picture | None:
     """The picture, interpolated where that is safe and patched where colours change fast."""
     step = _safe_step(plane, viewport)
@@ -58,7 +58,7 @@ def _near_kinks(image: Pixels) -> Mask:
     return found
 
 
-def _patches(plane: PlaneInputs, picture: Picture, samples: Mask, paper: Paper) -> Pixels:
+def _patches(plane: PlaneInputs, picture: Picture, samples: Mask, paper: PictureColours) -> Pixels:
     step, (height, width) = picture.step, samples.shape
     corners = step * np.array(np.divmod(samples.ravel().nonzero()[0], width))
     within = np.indices((step, step)).reshape(2, -1, 1)

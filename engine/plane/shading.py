@@ -21,7 +21,7 @@ LOG_ODDS = 8  # the log-odds colouring is at its strongest from here
 DECADES = 4  # the density colouring fades out this many powers of ten below its peak
 
 
-class Paper(NamedTuple):
+class PictureColours(NamedTuple):
     """The theme's colours in the picture, as #rrggbb."""
 
     blank: str = "#f7f7f5"
@@ -53,7 +53,7 @@ class Shading(NamedTuple):
     scale: Scale | None = None
 
 
-def shading(plane: PlaneInputs, paper: Paper) -> Shading:
+def shading(plane: PlaneInputs, paper: PictureColours) -> Shading:
     colouring = plane.colouring
     if colouring == "density" and not isinstance(plane.learnt, DensityFit):
         colouring = "posterior"
@@ -61,7 +61,7 @@ def shading(plane: PlaneInputs, paper: Paper) -> Shading:
     return shade.get(colouring, _log_odds)(plane, paper)
 
 
-def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
+def _posterior(plane: PlaneInputs, paper: PictureColours) -> Shading:
     tints, classes = _tints(plane, paper), int(plane.fit.present.sum())
     pale = plane.pale_doubt and classes > 1
 
@@ -76,12 +76,12 @@ def _posterior(plane: PlaneInputs, paper: Paper) -> Shading:
     return Shading(pixels, Scale("Top posterior", f"1/{classes}", "1", _fade(paper)))
 
 
-def _regions(plane: PlaneInputs, paper: Paper) -> Shading:
+def _regions(plane: PlaneInputs, paper: PictureColours) -> Shading:
     colours = packed(_tints(plane, paper).copy(), paper.blank)
     return Shading(lambda band: colours.take(band.actions))
 
 
-def _risk(plane: PlaneInputs, paper: Paper) -> Shading:
+def _risk(plane: PlaneInputs, paper: PictureColours) -> Shading:
     rule = plane.rule
     loss = rule.loss[np.ix_(rule.options, plane.fit.present)]
     low, high = float(loss.min()), plane.memo("highest risk", highest_risk, loss)
@@ -98,7 +98,7 @@ def _risk(plane: PlaneInputs, paper: Paper) -> Shading:
     return Shading(pixels, Scale("Risk of the action", number(low), number(high), paper.ramp))
 
 
-def _density(plane: PlaneInputs, paper: Paper) -> Shading:
+def _density(plane: PlaneInputs, paper: PictureColours) -> Shading:
     learnt = plane.learnt
     assert isinstance(learnt, DensityFit)
     random, tints = np.random.default_rng(0), _tints(plane, paper)
@@ -115,7 +115,7 @@ def _density(plane: PlaneInputs, paper: Paper) -> Shading:
     return Shading(pixels, scale)
 
 
-def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
+def _log_odds(plane: PlaneInputs, paper: PictureColours) -> Shading:
     """The log-odds of the positive class: its colour above 0, and the others' below."""
     positive, negative, tints = plane.positive, plane.negative, _tints(plane, paper)
     rest = _tints_of((paper.neutral,), paper)[:, 0] if negative is None else tints[:, negative]
@@ -133,18 +133,18 @@ def _log_odds(plane: PlaneInputs, paper: Paper) -> Shading:
     return Shading(pixels, Scale(title, f"−{LOG_ODDS}", f"+{LOG_ODDS}", colours))
 
 
-def _tints(plane: PlaneInputs, paper: Paper) -> Floats:
+def _tints(plane: PlaneInputs, paper: PictureColours) -> Floats:
     """The RGB difference from the background to each action's tint, as (3, actions)."""
     colours = (*plane.colours, paper.neutral)[: len(plane.rule.loss)]
     return _tints_of(colours, paper)
 
 
 @lru_cache(16)
-def _tints_of(colours: tuple[str, ...], paper: Paper) -> Floats:
+def _tints_of(colours: tuple[str, ...], paper: PictureColours) -> Floats:
     return paper.tint * (np.array([_rgb(colour) for colour in colours]) - _rgb(paper.blank)).T
 
 
-def _mixed(tints: Floats, band: Band, weight: Floats, paper: Paper) -> Pixels:
+def _mixed(tints: Floats, band: Band, weight: Floats, paper: PictureColours) -> Pixels:
     channels = tints[:, : len(band.joint)] @ band.joint
     channels *= weight
     return packed(channels, paper.blank)
@@ -158,7 +158,7 @@ def packed(channels: Floats, base: str = "#000000") -> Pixels:
 
 
 @cache
-def _fade(paper: Paper) -> tuple[str, ...]:
+def _fade(paper: PictureColours) -> tuple[str, ...]:
     grey = _rgb(paper.blank) + _tints_of((paper.neutral,), paper)[:, 0]
     return paper.blank, "#" + grey.round().astype(np.uint8).tobytes().hex()
 

@@ -7,7 +7,7 @@ import numpy as np
 from driver import Driver
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt
 
-from bayes_gui.state.worker import Stage
+from bayes_gui.state.worker import Phase
 from bayes_gui.window.app import application
 from bayes_gui.window.main_window import MainWindow
 
@@ -58,7 +58,7 @@ def timed(driver, events):
         if driver.scene is before:
             continue
         made = [driver.scene]
-        while not any(r.scene is each and r.stage is Stage.LIVE for r in shown for each in made):
+        while not any(r.scene is each and r.phase is Phase.LIVE for r in shown for each in made):
             frames.pump(lambda: app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents))
             made.append(driver.scene)  # a resting spray adds points of its own
         frames.pump(app.processEvents)  # the repaint

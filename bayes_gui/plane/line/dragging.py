@@ -11,7 +11,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.line.plot import LinePlot
 from bayes_gui.style.theme import em
 from engine.line.axis import with_line, with_probe_at
-from engine.line.sketch import Drawn
+from engine.line.frame import LineFrame
 from engine.scene.scene import Scene
 
 GRAB = 0.7  # ems
@@ -28,7 +28,7 @@ class Grip(NamedTuple):
 class DraggedPlot(LinePlot):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__(document)
-        self.drawn: Drawn | None = None
+        self.drawn: LineFrame | None = None
         self._grip: Grip | None = None
         self.viewport().setMouseTracking(True)
 

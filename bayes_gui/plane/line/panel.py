@@ -14,7 +14,7 @@ from bayes_gui.plane.line.following import FollowsPlane
 from bayes_gui.plane.line.plot import CURVES
 from bayes_gui.plane.line.text import TEXT_LINE, lines_for
 from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.binding import bound
@@ -26,8 +26,8 @@ from bayes_gui.widgets.number_field import NumberField
 from engine.analysis.analysis import Analysis
 from engine.core.wording import parse_number
 from engine.line.axis import turning_handles, with_line
+from engine.line.frame import LineFrame, draw_line
 from engine.line.section import without_threshold
-from engine.line.sketch import Drawn, draw_line
 from engine.plane.handles import Handle
 from engine.scene.line_view import MOST_CURVES, Curve, LineView
 from engine.scene.scene import Bounds, Scene
@@ -124,12 +124,12 @@ class LinePanel(Card, FollowsPlane):
 
     # Frames
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.EXTRA:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.EXTRA:
             return None
-        return partial(_line, bounds=self.plane.bounds, fine=stage is Stage.SETTLED)
+        return partial(_line, bounds=self.plane.bounds, fine=phase is Phase.SETTLED)
 
-    def show_result(self, result: tuple[Drawn | None, bool] | None) -> None:
+    def show_result(self, result: tuple[LineFrame | None, bool] | None) -> None:
         drawn, is_waiting = result or (None, False)
         if is_waiting:
             self.plot.show_sketch(self.plot.sketch, "Fitting along the line…", stale=True)
@@ -168,7 +168,7 @@ class LinePanel(Card, FollowsPlane):
         return [Entry(_line_style(), text)] if self._on_plane else []
 
     @property
-    def _on_plane(self) -> Drawn | None:
+    def _on_plane(self) -> LineFrame | None:
         return self.plot.drawn if self.plot.drawn and self.plot.drawn.is_on_plane else None
 
     # Controls
@@ -244,7 +244,7 @@ class LinePanel(Card, FollowsPlane):
         lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
         self._set_height(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
 
-    def _show_numbers(self, drawn: Drawn | None) -> None:
+    def _show_numbers(self, drawn: LineFrame | None) -> None:
         why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."
         if bool(why_not) == self.threshold.isEnabled():
             enable(self.threshold, THRESHOLD_TIP, unless=why_not)
@@ -255,7 +255,7 @@ class LinePanel(Card, FollowsPlane):
                 field.show_value(value)
 
 
-def _line(analysis: Analysis, bounds: Bounds, fine: bool) -> tuple[Drawn | None, bool]:
+def _line(analysis: Analysis, bounds: Bounds, fine: bool) -> tuple[LineFrame | None, bool]:
     """The drawing, and whether a slow refit is waiting for the drag to pause."""
     drawn = draw_line(analysis, bounds, fine=fine)
     return drawn, not drawn and bool(analysis.fit.present.any())

@@ -15,8 +15,8 @@ from bayes_gui.widgets.plot import Plot, tick_step
 from engine.core.arrays import Floats
 from engine.core.memo import same
 from engine.core.wording import number
-from engine.line.panes import Pane, Range, steadied
-from engine.line.sketch import Sketch
+from engine.line.frame import LineDrawing
+from engine.line.panes import Pane, Range, range_during_drag
 from engine.scene.line_view import Curve
 
 CURVES: dict[Curve, str] = {
@@ -40,7 +40,7 @@ class LinePlot(Plot):
     def __init__(self, document: PlaneDocument, name: str = "Line view") -> None:
         super().__init__(name)
         self.document = document
-        self.sketch: Sketch | None = None
+        self.sketch: LineDrawing | None = None
         self.prompt, self.is_stale = "", False
         self.ranges: dict[Curve, Range] = {}
         self._text: list[TextLine] = []
@@ -48,7 +48,9 @@ class LinePlot(Plot):
         self._rescaling = QTimer(self, singleShot=True, interval=RESCALE_AFTER_MS)
         self._rescaling.timeout.connect(self._rescale)
 
-    def show_sketch(self, sketch: Sketch | None, prompt: str = "", *, stale: bool = False) -> None:
+    def show_sketch(
+        self, sketch: LineDrawing | None, prompt: str = "", *, stale: bool = False
+    ) -> None:
         if same((sketch, prompt, stale), (self.sketch, self.prompt, self.is_stale)):
             return
         before = self._margins()
@@ -99,7 +101,9 @@ class LinePlot(Plot):
         """The scales hold still until the gesture ends."""
         wanted = {pane.curve: pane.range for pane in self.sketch.panes} if self.sketch else {}
         held = self.ranges if self.document.gesture else {}
-        self.ranges = {c: steadied(c, held.get(c, each), each) for c, each in wanted.items()}
+        self.ranges = {
+            c: range_during_drag(c, held.get(c, each), each) for c, each in wanted.items()
+        }
         if self.ranges != wanted:
             self._rescaling.start()
         elif self.sketch and not self.document.gesture:  # in a narrow card they are cut short
@@ -160,7 +164,7 @@ class LinePlot(Plot):
             y = min(max(y, frame.top() + em(0.3)), frame.bottom() - em(0.4))
             SMALL.write(painter, number(value * step, 4), "muted", -em(0.35), y, "right")
 
-    def _paint_marks(self, painter: QPainter, sketch: Sketch) -> None:
+    def _paint_marks(self, painter: QPainter, sketch: LineDrawing) -> None:
         height, edges = self.area.height(), sketch.edges.clip(-1e-3, 1.001).tolist()
         if sum(0 <= edge <= 1 for edge in edges) != 1:  # then who owns which region is not plain
             for ink, left, right in zip(sketch.owners, [0, *edges], [*edges, 1], strict=False):

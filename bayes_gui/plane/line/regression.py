@@ -12,7 +12,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
 from bayes_gui.plane.line.following import FollowsPlane
 from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import FAR, fill, pen, stroke
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.choices import Choice
@@ -25,9 +25,9 @@ from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
 from engine.core.polylines import thinned
 from engine.core.wording import number
-from engine.line.panes import HEADROOM, steadied
+from engine.line.captions import placed
+from engine.line.panes import HEADROOM, range_during_drag
 from engine.line.prediction import Prediction, predict
-from engine.line.words import placed
 from engine.scene.line_view import RegressionView
 from engine.scene.scene import Bounds
 
@@ -90,10 +90,10 @@ class RegressionPanel(QWidget, FollowsPlane):
         for part, (caption, _) in PARTS.items():
             self.add_switch(menu, caption, part)
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.EXTRA:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.EXTRA:
             return None
-        return partial(_prediction, bounds=self.plane.bounds, fine=stage is Stage.SETTLED)
+        return partial(_prediction, bounds=self.plane.bounds, fine=phase is Phase.SETTLED)
 
     def show_result(self, result: Prediction | str | None) -> None:
         self.prediction = found = result if isinstance(result, Prediction) else None
@@ -156,7 +156,7 @@ class RegressionPanel(QWidget, FollowsPlane):
     def _remark(self, found: Prediction) -> str:
         seen = self.document.scene.axis_names[1 - found.predicted]
         text = f"At {seen} = {number(found.given, 4)}"
-        if found.stands_in:
+        if found.fitted_gaussians:
             return f"{text}, by a Gaussian for each class"
         if found.slope is not None:
             return f"{text}; slope {number(found.slope, 4)}"
@@ -176,7 +176,7 @@ class ConditionalPlot(XYPlot):
         if found:
             wanted = 0, HEADROOM * found.mode.density or 1
             held = self.bounds[1] if self.document.gesture else wanted
-            top = steadied("density", held, wanted)[1]
+            top = range_during_drag("density", held, wanted)[1]
             name = self.document.scene.axis_names[found.predicted]
             self.show_axes(((found.places[0], found.places[-1]), (0, top)), name, "density")
         self.viewport().update(self.area)

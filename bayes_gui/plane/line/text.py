@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
-from engine.line.sketch import Sketch
-from engine.line.words import CLAUSE, DOT
+from engine.line.captions import CLAUSE, DOT
+from engine.line.frame import LineDrawing
 
 TEXT_LINE = 1.35  # ems
 WORDS = TextStyle(0.92)
@@ -27,7 +27,7 @@ def lines_for(classes: int, width: int) -> int:
     return min(MOST_LINES, em(CLASS_WIDTH * classes + OTHER_WIDTH) // max(width, 1) + 1)
 
 
-def set_text(sketch: Sketch | None, width: int) -> list[TextLine]:
+def set_text(sketch: LineDrawing | None, width: int) -> list[TextLine]:
     """The lines that fit a width. The caption's first clause names the model, so it stays."""
     if not sketch:
         return []

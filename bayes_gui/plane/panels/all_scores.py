@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.work import same_work
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.controls import button, label
 from bayes_gui.widgets.layout import column, row
@@ -76,8 +76,8 @@ class AllScoresPanel(QWidget):
         )
         self.setLayout(column(self.table, None, holding))
 
-    def job(self, stage: Stage) -> Job | None:
-        return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
+    def job(self, phase: Phase) -> Job | None:
+        return None if phase is Phase.SETTLED else partial(_table, precise=phase is Phase.EXTRA)
 
     def show_result(self, table: ScoreRows | None) -> None:
         self._shown = table

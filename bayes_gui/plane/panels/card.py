@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable
@@ -17,7 +17,7 @@ from bayes_gui.widgets.formula import Formula, typeset
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading, wrapped
 from engine.analysis.analysis import Analysis
-from engine.card import Card, ClassCard, model_card
+from engine.card import ClassCard, ModelCard, model_card
 from engine.core.wording import number, percent
 from engine.decision.conic import Equation
 
@@ -38,7 +38,7 @@ class Contents(NamedTuple):
     boundary: str  # to copy
 
 
-class CardPanel(QWidget):
+class ParametersPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._contents = Contents(b"", [], "")
@@ -50,8 +50,8 @@ class CardPanel(QWidget):
     def copy_equation(self) -> None:
         QGuiApplication.clipboard().setText(self._contents.boundary)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _contents if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _contents if phase is Phase.LIVE else None
 
     def show_result(self, contents: Contents | None) -> None:
         self._contents = contents or Contents(b"", [], "")
@@ -100,7 +100,7 @@ def _contents(analysis: Analysis) -> Contents:
     return Contents(typeset(card.formula), groups, boundary)
 
 
-def _model_facts(card: Card) -> list[Fact]:
+def _model_facts(card: ModelCard) -> list[Fact]:
     count = card.parameter_count
     facts = [
         Fact("parameters", "none: it stores all its points" if count is None else f"{count:,}")

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import enable
 from bayes_gui.widgets.layout import column, row
@@ -35,8 +35,8 @@ class ConfusionPanel(QWidget):
             row(column(self.table, None), column(self.source, self.unit, None), spacing=1)
         )
 
-    def job(self, stage: Stage) -> Job | None:
-        return None if stage is Stage.SETTLED else partial(_table, precise=stage is Stage.EXTRA)
+    def job(self, phase: Phase) -> Job | None:
+        return None if phase is Phase.SETTLED else partial(_table, precise=phase is Phase.EXTRA)
 
     def show_result(self, table: Confusion | None) -> None:
         sources, source, cells = table or ([], "training", [])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu, QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.class_table import ClassTable
 from bayes_gui.plane.panels.ready_menu import ReadyMenu
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import button, described, enable, label, live_menu, menu_button
@@ -69,8 +69,8 @@ class DataPanel(Card):
         )
         document.watch(lambda scene: any(scene.truths), self._allow_resampling)
 
-    def job(self, stage: Stage) -> Job | None:
-        return (lambda analysis: is_edited(analysis.scene)) if stage is Stage.SETTLED else None
+    def job(self, phase: Phase) -> Job | None:
+        return (lambda analysis: is_edited(analysis.scene)) if phase is Phase.SETTLED else None
 
     def show_result(self, edited: bool | None) -> None:
         self.state.setText("sample edited" if edited else "")

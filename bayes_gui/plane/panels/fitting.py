@@ -6,7 +6,7 @@ from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable, label
@@ -67,8 +67,8 @@ class FittingPanel(QWidget):
     def finish(self) -> None:
         self.document.amend(WATCH, replace, pause_at=None)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _objective if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _objective if phase is Phase.LIVE else None
 
     def show_result(self, result: tuple[Scene, Vector] | None) -> None:
         scene, objective = result or (self.document.scene, ())

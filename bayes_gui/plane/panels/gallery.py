@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import blit, pen, smooth_painter, stamp, stroke
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import sprite
@@ -21,9 +21,9 @@ from engine.analysis.sources import TITLES
 from engine.core.points import Role
 from engine.core.wording import percent
 from engine.models import MODELS
-from engine.plane.gallery import Tile, contest, entrant, tiles, winners
+from engine.plane.gallery import Tile, tile_model, tiles, winners, without_model
 from engine.plane.picture import Picture
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
 from engine.scene import edits
 from engine.scene.scene import Scene
@@ -54,16 +54,16 @@ class GalleryPanel(QWidget):
         self._finished.connect(self._show_tile, Qt.ConnectionType.QueuedConnection)
 
     def pick(self, kind: str) -> None:
-        self.document.edit("Change model", edits.set_model, entrant(self.document.scene, kind))
+        self.document.edit("Change model", edits.set_model, tile_model(self.document.scene, kind))
 
     def pose(self, ratio: float) -> None:
         """Become part of a figure, which has this many pixels to each of ours."""
         self._invitation, self._posed_ratio = "", ratio
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.LIVE:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.LIVE:
             self._show_states()
-        if stage is not Stage.EXTRA:
+        if phase is not Phase.EXTRA:
             return None
         ratio = self._posed_ratio or self.devicePixelRatioF()
         size = next(iter(self.buttons.values())).frame.size() * ratio
@@ -74,7 +74,7 @@ class GalleryPanel(QWidget):
     def show_result(self, result: None) -> None:
         """Each tile has come ahead of its frame."""
 
-    def _fill(self, analysis: Analysis, size: tuple[int, int], paper: Paper) -> None:
+    def _fill(self, analysis: Analysis, size: tuple[int, int], paper: PictureColours) -> None:
         for tile in tiles(analysis, size, paper):
             self._finished.emit(analysis.scene, tile)
 
@@ -83,12 +83,12 @@ class GalleryPanel(QWidget):
         self._show_states()
 
     def _show_states(self) -> None:
-        scene, now = self.document.scene, contest(self.document.scene)
+        scene, now = self.document.scene, without_model(self.document.scene)
         fresh = {
             kind: each.tile
             for kind, each in self.buttons.items()
             if each.tile
-            and each.contest == now
+            and each.without_model == now
             and (kind != scene.model.kind or each.tile.model == scene.model)
         }
         best = winners(fresh.values()) if len(fresh) == len(self.buttons) else []
@@ -107,7 +107,7 @@ class TileButton(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.tile: Tile | None = None
-        self.contest: Scene | None = None
+        self.without_model: Scene | None = None
         self.is_stale, self.is_chosen, self.is_best = True, False, False
         self.lines = "", ""  # of scores, under the title
         self._picture = QPixmap()
@@ -119,7 +119,7 @@ class TileButton(QAbstractButton):
         return self.rect().adjusted(edge, edge, -edge, -edge - 3 * em(TEXT_LINE))
 
     def show_tile(self, scene: Scene, tile: Tile) -> None:
-        self.contest = contest(scene)
+        self.without_model = without_model(scene)
         if tile is self.tile:
             return
         self.tile, picture = tile, tile.picture

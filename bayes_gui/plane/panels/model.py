@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, label
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
@@ -42,8 +42,8 @@ class ModelPanel(Card):
         if kind != self.document.scene.model.kind:
             self.document.edit("Change model", _with_kind, kind)
 
-    def job(self, stage: Stage) -> Job | None:
-        return _outcome if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _outcome if phase is Phase.LIVE else None
 
     def show_result(self, outcome: tuple[str, bool] | None) -> None:
         summary, is_standardised = outcome or ("", False)

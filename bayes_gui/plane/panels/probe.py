@@ -10,7 +10,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.probe_working import ProbeTables, probe_tables
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled
@@ -62,8 +62,8 @@ class ProbePanel(Card, Overlay):
     def set_unobserved(self, axis: int, unobserved: bool) -> None:
         self.document.edit("Change what is observed", edits.set_unobserved, axis, unobserved)
 
-    def job(self, stage: Stage) -> Job | None:
-        return probe_tables if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return probe_tables if phase is Phase.LIVE else None
 
     def show_result(self, result: ProbeTables | None) -> None:
         result = result or ProbeTables("No model yet", "faint")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import font
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.choices import Choice
@@ -18,7 +18,7 @@ from engine.core.arrays import log
 from engine.core.errors import InputError
 from engine.core.wording import fraction, number, parse_number
 from engine.decision.criteria import CRITERIA, AnyCriterion, Minimax, NeymanPearson, Threshold
-from engine.decision.thresholds import Stakes, bayes_threshold
+from engine.decision.thresholds import TwoClassLoss, bayes_threshold
 from engine.decision.working import threshold_factors, threshold_text
 from engine.scene import edits
 from engine.scene.scene import Scene
@@ -57,8 +57,8 @@ class RulePanel(QWidget):
         if not isinstance(self.document.scene.rule, kind):
             self._set(Threshold(self._log_ratio) if kind is Threshold else kind())
 
-    def job(self, stage: Stage) -> Job | None:
-        return _in_words if stage is Stage.LIVE else None
+    def job(self, phase: Phase) -> Job | None:
+        return _in_words if phase is Phase.LIVE else None
 
     def show_result(self, result: tuple[float, str] | None) -> None:
         log_ratio, words = result or (0.0, "")
@@ -110,7 +110,7 @@ def _in_words(analysis: Analysis) -> tuple[float, str] | None:
     )
     if log_ratio is None:
         return 0, "No threshold: one of the\nmistakes costs nothing."
-    stakes = Stakes.of(rule.loss, positive, negative)
+    stakes = TwoClassLoss.of(rule.loss, positive, negative)
     if not cut:
         reason = "= {} (losses) × {} (priors)".format(
             *threshold_factors(log_ratio, stakes.log_factor or 0)

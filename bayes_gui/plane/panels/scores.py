@@ -5,7 +5,7 @@ from functools import partial
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, heading
@@ -33,10 +33,10 @@ class ScoresPanel(Card):
         self.body.setContentsMargins(em(0.65), em(0.45), em(0.65), em(0.45))
         self.add(self.table)
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.SETTLED:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.SETTLED:
             return None
-        return partial(_cells, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
+        return partial(_cells, pinned=self.document.pinned, precise=phase is Phase.EXTRA)
 
     def show_result(self, cells: list[list[Cell]] | None) -> None:
         self.table.show_fitted(cells or [[TITLE]])

@@ -13,7 +13,7 @@ from bayes_gui.plane.roc.chart import Chart
 from bayes_gui.plane.roc.curve import RocChart
 from bayes_gui.plane.roc.reading import RocState, roc_state
 from bayes_gui.plane.roc.tabs import CalibrationChart, HistogramChart, PriorChart
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import live_menu, menu_button, menu_text, styled
@@ -69,10 +69,10 @@ class RocPanel(Card):
             rule = Threshold(-rule.log_ratio)
         self.document.edit("Choose positive class", replace, positive=label, rule=rule)
 
-    def job(self, stage: Stage) -> Job | None:
-        if stage is Stage.SETTLED:
+    def job(self, phase: Phase) -> Job | None:
+        if phase is Phase.SETTLED:
             return None
-        return partial(_prepared, pinned=self.document.pinned, precise=stage is Stage.EXTRA)
+        return partial(_prepared, pinned=self.document.pinned, precise=phase is Phase.EXTRA)
 
     def show_result(self, result: tuple[RocState, Any] | None) -> None:
         self.reading, content = result or (None, "")

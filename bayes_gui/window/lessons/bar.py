@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from bayes_gui.state.worker import Job, Stage
+from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import Card, boxed, column, row
-from bayes_gui.widgets.prose import Prose, Run, prepared
+from bayes_gui.widgets.prose import Prose, TypesetPiece, prepared
 from bayes_gui.widgets.workspace import Workspace
 from bayes_gui.window.lessons.session import Session
 from engine.core.memo import Memo
@@ -18,7 +18,7 @@ from engine.files.quoting import quoted
 from engine.lessons.lesson import Lesson
 from engine.lessons.markup import Quote, pieces
 
-Texts = tuple[Lesson, list[tuple[Run, ...]]]
+Texts = tuple[Lesson, list[tuple[TypesetPiece, ...]]]
 
 
 class LessonBar(Card):
@@ -80,18 +80,18 @@ class Feed(QObject):
     def isVisible(self) -> bool:
         return self._space.isVisible()
 
-    def job(self, stage: Stage) -> Job | None:
+    def job(self, phase: Phase) -> Job | None:
         lesson = self._bar.session.lesson
-        if not lesson or stage is Stage.SETTLED:
+        if not lesson or phase is Phase.SETTLED:
             return None
-        return partial(self._texts, lesson=lesson, precise=stage is Stage.EXTRA)
+        return partial(self._texts, lesson=lesson, precise=phase is Phase.EXTRA)
 
     def show_result(self, texts: Texts | None) -> None:
         if texts:
             self._bar.show_texts(texts)
 
     def _texts(self, live: object, lesson: Lesson, precise: bool) -> Texts:
-        """On the worker. Another step's numbers can be slow, so they wait for the last stage."""
+        """On the worker. Another step's numbers can be slow, so they wait for the last phase."""
 
         def value_of(quote: Quote) -> str:
             if quote.step is None or precise:

@@ -20,7 +20,7 @@ MOST_KEPT = 2_000_000  # values over all classes: room for a draft, not for ever
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FieldKeepingFit(DensityFit):
+class CachingDensityFit(DensityFit):
     """A fit that does not evaluate an unchanged density again."""
 
     memo: Memo

@@ -69,7 +69,7 @@ def test_the_mode_is_the_highest_point_of_the_whole_mixture(seed):
 def test_without_a_gaussian_model_the_line_is_that_of_least_squares():
     points = clouds(1, 2, 50)
     found = prediction(drawn(*points, model={"kind": "knn"}), (0, 0), of=1)
-    assert found.stands_in
+    assert found.fitted_gaussians
     assert (found.slope, found.mean.value) == pytest.approx(tuple(np.polyfit(*points[1].T, 1)))
 
 

@@ -11,8 +11,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from engine.analysis.analysis import Analysis
 from engine.core.memo import Memo
 from engine.line.axis import Axis, chosen_axis, heading, with_line
+from engine.line.marginal import projected
 from engine.line.panes import curve_values
-from engine.line.projection import projected
 from engine.line.section import LikelihoodRatios, section_of, without_threshold
 from engine.models import MODELS
 from engine.plane.inputs import PlaneInputs
@@ -161,7 +161,7 @@ def true(kind, **fields):
 def test_a_projected_density_is_that_of_projected_draws(make, degrees):
     density, axis = make(), Axis(heading(degrees))
     shadow = projected(density, axis)
-    places = np.unique([np.linspace(*each, 2001) for each in shadow.stretches])
+    places = np.unique([np.linspace(*each, 2001) for each in shadow.intervals])
     below = integrate.cumulative_trapezoid(np.exp(shadow.log_density(places)), places, initial=0)
     draws = density.sample(np.random.default_rng(0), 100_000) @ axis.direction
     assert below[-1] == pytest.approx(1, abs=4e-3)
@@ -230,7 +230,7 @@ def test_the_line_of_a_one_feature_table_shows_the_planes_own_rule(kind):
     scene = replace(drawn(*clouds(6, 2, 30), model={"kind": kind}), layout="line")
     found = section(edits.set_threshold(scene, 0.7), along="y")
     places = np.linspace(-3, 3, 41)
-    assert found.is_planes_own
+    assert found.uses_plane_rule
     assert found.regions.at(places).tolist() == found.analysis.decide(places[:, None]).tolist()
     assert found.scores.error == pytest.approx(found.analysis.scores().error, abs=0.08)
 

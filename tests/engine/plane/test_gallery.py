@@ -11,14 +11,16 @@ from engine.core.memo import Memo
 from engine.models import MODELS
 from engine.models.logistic import LogisticModel
 from engine.plane.gallery import tiles, winners
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 
 POINTS = clouds(0, 2, 60, spread=0.8)
 TRAINING, TEST = [each[:30] for each in POINTS], [each[30:] for each in POINTS]
 
 
 def gallery(scene, **how):
-    return {tile.model.kind: tile for tile in tiles(Analysis(scene, **how), (60, 40), Paper())}
+    return {
+        tile.model.kind: tile for tile in tiles(Analysis(scene, **how), (60, 40), PictureColours())
+    }
 
 
 def test_every_model_is_scored_on_the_held_out_points():
@@ -52,7 +54,9 @@ def test_it_can_be_cancelled_between_tiles():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        for tile in tiles(Analysis(drawn(*TRAINING), progress=progress), (60, 40), Paper()):
+        for tile in tiles(
+            Analysis(drawn(*TRAINING), progress=progress), (60, 40), PictureColours()
+        ):
             done.append(tile)
     assert len(done) == 1
 

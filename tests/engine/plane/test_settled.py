@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 from engine import Analysis
 from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
-from engine.plane.shading import Paper
+from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
 
 TALL = Viewport(-2.5, 2.5, -5, 5, 130, 260)
@@ -57,11 +57,11 @@ def channels(colour):
 
 
 def exact_colours(analysis, places):
-    posterior, blank = analysis.posterior(places), channels(Paper().blank)
+    posterior, blank = analysis.posterior(places), channels(PictureColours().blank)
     even = 1 / analysis.fit.present.sum()
     strength = (posterior.max(axis=1, keepdims=True) - even) / (1 - even)
     tints = np.array([channels(each.colour) for each in analysis.scene.classes]) - blank
-    return blank + Paper().tint * strength * (posterior @ tints)
+    return blank + PictureColours().tint * strength * (posterior @ tints)
 
 
 def shown_colours(picture, pixels):

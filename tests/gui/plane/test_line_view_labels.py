@@ -9,7 +9,7 @@ from bayes_gui.plane.line.text import set_text
 from engine import READY, Analysis, with_line
 from engine.core.points import Points
 from engine.core.wording import percent
-from engine.line.sketch import draw_line
+from engine.line.frame import draw_line
 
 BOUNDS = (-5, 5), (-5, 5)
 

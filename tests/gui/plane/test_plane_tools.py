@@ -7,7 +7,7 @@ from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 from scenes import clouds, drawn, fish, written
 
-from bayes_gui.state.worker import Stage
+from bayes_gui.state.worker import Phase
 from engine import Analysis, Role
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
@@ -124,7 +124,7 @@ def test_spraying_keeps_up_with_a_slow_model_and_stops_on_release(drive):
     assert count >= 5600
     driver.settle()
     assert len(driver.scene.points) == count
-    assert sum(frame.request.stage is Stage.LIVE for frame in frames) < 400
+    assert sum(frame.request.phase is Phase.LIVE for frame in frames) < 400
 
 
 def test_a_box_selects_points_to_move_relabel_and_delete(driver):

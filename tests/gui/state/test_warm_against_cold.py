@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QEvent
 from scenes import normal, written
 
-from bayes_gui.state.worker import Stage
+from bayes_gui.state.worker import Phase
 from engine import NETWORKS, DigitsScene, Minimax, Points, parse_model, project, split
 from engine.core.memo import Memo
 from engine.core.progress import unwatched
@@ -138,7 +138,7 @@ def computed(space, memo):
     """Gives every view, hidden ones too, the result of each stage."""
     space.document.shown = analysis = space.analyse(space.document.scene, memo, unwatched)
     for view in space.pipeline._views:
-        for job in filter(None, map(view.job, Stage)):
+        for job in filter(None, map(view.job, Phase)):
             view.show_result(job(analysis))
 
 

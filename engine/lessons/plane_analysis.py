@@ -18,7 +18,7 @@ from engine.models import DensityFit
 from engine.scene.extent import fitted_bounds
 
 
-class Plane:
+class PlaneAnalysis:
     """Each part raises `InputError` if the scene has no such thing."""
 
     def __init__(self, analysis: Analysis, precise: bool) -> None:

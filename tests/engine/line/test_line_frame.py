@@ -12,8 +12,8 @@ from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.points import make_sample
 from engine.line.axis import with_line
-from engine.line.panes import HEIGHT, steadied
-from engine.line.sketch import draw_line
+from engine.line.frame import draw_line
+from engine.line.panes import HEIGHT, range_during_drag
 from engine.line.sliding_window import BinaryLabels
 from engine.models import MODELS
 from engine.scene import edits
@@ -133,9 +133,9 @@ def test_an_edit_that_changes_nothing_here_redraws_nothing():
 
 
 def test_a_held_scale_gives_way_only_to_a_curve_that_would_leave_it():
-    assert steadied("joint", (0, 1), (0, 0.3)) == (0, 1)
-    assert steadied("joint", (0, 1), (0, 1.05)) == (0, 1)
-    assert steadied("joint", (0, 1), (0, 2.12)) == pytest.approx((0, 2))
+    assert range_during_drag("joint", (0, 1), (0, 0.3)) == (0, 1)
+    assert range_during_drag("joint", (0, 1), (0, 1.05)) == (0, 1)
+    assert range_during_drag("joint", (0, 1), (0, 2.12)) == pytest.approx((0, 2))
 
 
 def test_settings_are_read_from_a_file_and_checked():

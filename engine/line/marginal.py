@@ -22,13 +22,13 @@ MOST_EXACT_KERNELS = 50  # summed one by one at rest; more are binned
 RESOLUTION = 12, 64  # grid nodes to a bandwidth: during a drag, and at rest
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
-Stretch = tuple[float, float]
+Interval = tuple[float, float]
 LogDensity = Callable[[Floats], Floats]  # of places (n,)
 
 
 class Marginal(NamedTuple):
     log_density: LogDensity
-    stretches: list[Stretch]  # intervals that hold its mass; each gets equally many nodes
+    intervals: list[Interval]  # intervals that hold its mass; each gets equally many nodes
     rough: LogDensity | None = None  # a quicker approximation, for use during a drag
 
 
@@ -48,24 +48,24 @@ def projected(density: Density, axis: Axis) -> Marginal:
         turn = np.array([direction, axis.normal])
         turned = density if axis.feature is not None else density.transformed(turn, np.zeros(2))
         density = turned.marginal((axis.feature or 0,))
-    stretches = [(middle - r, middle + r) for r in (reach, reach / 4)]
-    return Marginal(partial(_on_line, density), stretches)
+    intervals = [(middle - r, middle + r) for r in (reach, reach / 4)]
+    return Marginal(partial(_on_line, density), intervals)
 
 
-def slice_stretches(density: Density, axis: Axis) -> list[Stretch]:
+def slice_intervals(density: Density, axis: Axis) -> list[Interval]:
     """The intervals of the line itself in which a 2-D density has its mass.
 
     Those of the marginal serve, except for a Gaussian, whose slice on a far line peaks elsewhere.
     """
     if not isinstance(density, Gaussian | Mixture):
-        return projected(density, axis).stretches
-    stretches = []
+        return projected(density, axis).intervals
+    intervals = []
     for _, each in weighted_components(density):
         slope, start = each.whitening @ axis.direction, each.whitening @ (axis.origin - each.mean)
         deviation = 1 / math.hypot(*slope)
         middle = -float(start @ (slope * deviation)) * deviation
-        stretches.append((middle - REACH * deviation, middle + REACH * deviation))
-    return stretches
+        intervals.append((middle - REACH * deviation, middle + REACH * deviation))
+    return intervals
 
 
 def weighted_components(density: Gaussian | Mixture) -> list[tuple[float, Gaussian]]:
@@ -91,21 +91,21 @@ def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Marginal:
         (math.log(share), float(direction @ each.mean), math.hypot(*(direction @ each.root)))
         for share, each in weighted_components(density)
     ]
-    stretches = [(mean - REACH * width, mean + REACH * width) for _, mean, width in normals]
+    intervals = [(mean - REACH * width, mean + REACH * width) for _, mean, width in normals]
     if len(normals) == 1:
-        return Marginal(lambda places: log_normal(places, *normals[0][1:]), stretches)
+        return Marginal(lambda places: log_normal(places, *normals[0][1:]), intervals)
     log_shares, means, widths = np.array(normals).T[:, :, None]
-    return Marginal(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), stretches)
+    return Marginal(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), intervals)
 
 
 def _of_kernels(density: KernelSum, direction: Floats) -> Marginal:
     centres, width = density.points @ direction, math.hypot(*(direction * density.bandwidths))
-    # The stretches skip gaps, and are short enough for their nodes to resolve a kernel.
+    # The intervals skip gaps, and are short enough for their nodes to resolve a kernel.
     margin, low, high = REACH * width, float(centres.min()), float(centres.max())
-    stretches, length = [(low - margin, high + margin)], 8 * margin
+    intervals, length = [(low - margin, high + margin)], 8 * margin
     if high - low > 6 * margin:  # cells of one grid, which classes of one bandwidth can share
         cells = np.unique(np.floor(np.add.outer([-margin, margin], centres) / length)).tolist()
-        stretches = [(cell * length, (cell + 1) * length) for cell in cells]
+        intervals = [(cell * length, (cell + 1) * length) for cell in cells]
 
     @cache
     def summed(fine: bool) -> LogDensity:
@@ -114,7 +114,7 @@ def _of_kernels(density: KernelSum, direction: Floats) -> Marginal:
             return partial(_on_line, KernelSum(centres[:, None], np.array([width])))
         return BinnedKDE(centres, width, RESOLUTION[fine]).log_density
 
-    return Marginal(lambda at: summed(True)(at), stretches, lambda at: summed(False)(at))
+    return Marginal(lambda at: summed(True)(at), intervals, lambda at: summed(False)(at))
 
 
 def _of_histogram(density: Histogram, direction: Floats) -> Marginal:

@@ -33,7 +33,7 @@ class GaussianBatch(NamedTuple):
             np.einsum("mdn,mdn->mn", z, z, out=result[:, part])
         return result
 
-    def log_heights(self, points: Floats) -> Floats:
+    def log_densities(self, points: Floats) -> Floats:
         """ln p for points (n, d), as (m, n)."""
         result = self.squared_distances(points)
         result *= -0.5
@@ -54,7 +54,7 @@ class GaussianBatch(NamedTuple):
             by_row[:, 2:] = slope.mT @ slope / -2
             reaches = np.abs(by_row).sum(axis=1).max(axis=1)
         if not reaches.max() < 1e9:  # the expanded square would cancel away its digits
-            return pointwise(self.log_heights, xs, ys)
+            return pointwise(self.log_densities, xs, ys)
         band = product(by_row.mT, np.array([np.ones(len(u)), u, u * u]))
         # Beside a Gaussian that suits float32, the values that do not are too low to count.
         dtype = np.float32 if reaches.min() < FLOAT32_REACH else float

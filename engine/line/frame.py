@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.line.axis import Axis
+from engine.line.captions import caption, details, score
 from engine.line.panes import Pane, Range, across, pane_of, rug, shown_curves
 from engine.line.problem import Problem, slice_thickness
 from engine.line.section import LikelihoodRatios, Section, section_of
-from engine.line.words import caption, details, score
 from engine.scene.scene import Bounds, Scene, View
 
 RUG_HEIGHT = 0.09
 
 
-class Sketch(NamedTuple):
+class LineDrawing(NamedTuple):
     """Everything that the line view paints. If two are the `same`, no repaint is needed."""
 
     span: Range
@@ -32,10 +32,10 @@ class Sketch(NamedTuple):
     details: tuple[str, ...]
 
 
-class Drawn(NamedTuple):
+class LineFrame(NamedTuple):
     """A sketch, with what is needed to drag on it and to draw its line on the plane."""
 
-    sketch: Sketch
+    sketch: LineDrawing
     axis: Axis
     is_on_plane: bool  # a projection on one of the plane's axes needs no line drawn there
     thickness: float | None  # of the strip whose points a slice shows
@@ -45,7 +45,7 @@ class Drawn(NamedTuple):
     window: Range | None  # its centre and width
 
 
-def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> Drawn | None:
+def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> LineFrame | None:
     """One frame, or None if `section_of` gives None. An irrelevant edit gives the same object."""
     section = section_of(analysis, bounds, fine=fine)
     if not section:
@@ -65,7 +65,7 @@ def _is_on_plane(section: Section) -> bool:
 
 def _drawn(
     fine: bool, /, problem: Problem, axis: Axis, bounds: Bounds, scene: Scene, **context: Any
-) -> Drawn:
+) -> LineFrame:
     section = Section(Analysis(scene, **context), axis, problem, bounds, fine)
     analysis, settings, edges = section.analysis, section.settings, section.regions.edges
     panes = [pane_of(section, curve) for curve in shown_curves(section)]
@@ -79,7 +79,7 @@ def _drawn(
     has_probe = settings.probe or settings.kind == "slice"
     colours = (*analysis.scene.action_colours, "faint")
     owners = section.regions.actions.tolist() if analysis.fit.present.sum() > 1 else []
-    sketch = Sketch(
+    sketch = LineDrawing(
         section.span,
         tuple(panes),
         across(section, edges),
@@ -93,12 +93,14 @@ def _drawn(
     )
     has_points = settings.rug or settings.histogram or "labels" in settings.curves
     negative, in_view = analysis.negative, section.edges_in_view
-    return Drawn(
+    return LineFrame(
         sketch,
         section.axis,
         _is_on_plane(section) and analysis.scene.layout != "line",
         slice_thickness(analysis, section.axis) if has_points else None,
-        None if negative is None else LikelihoodRatios(section.tabulation, analysis.positive, negative),
+        None
+        if negative is None
+        else LikelihoodRatios(section.tabulation, analysis.positive, negative),
         in_view[-1] if in_view else None,
         section.has_threshold,
         window[1:] if window else None,

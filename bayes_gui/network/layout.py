@@ -178,9 +178,6 @@ class NetworkLayout:
         return Box(brief.node, rect, em(), form)
 
 
-Sheet = NetworkLayout
-
-
 def _height(node: Node, form: Form) -> float:
     if form == "table":
         return HEAD + TABLE_ROW * (len(node.rows) + 1) + FOOT

@@ -20,7 +20,7 @@ CLAUSE = "; "
 def caption(section: Section) -> str:
     """Which model the line shows, in clauses. The view drops the last ones if room is short."""
     scene, has_density = section.scene, section.problem.has_density
-    if section.is_planes_own:
+    if section.uses_plane_rule:
         is_slice = scene.layout != "line"
         clauses = ["On this line only", "the plane’s model"] if is_slice else ["The plane’s model"]
         if not has_density and shown_curves(section) != section.settings.curves:
@@ -107,7 +107,7 @@ def _bayes_rule_at_probe(section: Section) -> str:
         parts = [f"{names[k]} has posterior {written(posterior[k])}" for k in labels]
     where = (
         f"At {place}"
-        if section.is_planes_own
+        if section.uses_plane_rule
         else f"Using {_direction_name(section)} only, at {place}"
     )
     return f"{where}: " + DOT.join(parts)
