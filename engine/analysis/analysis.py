@@ -23,7 +23,6 @@ from engine.decision.thresholds import Cut
 from engine.models import DensityFit, Fit, Training
 from engine.models.learner import Learner
 from engine.models.missing import Features
-from engine.models.model import PosteriorModel
 from engine.scene.scene import Scene
 
 
@@ -156,7 +155,7 @@ class Analysis:
         """The minimum-risk rule on this model."""
         loss = np.array(self.scene.loss_rows, dtype=float)
         believed = self.priors
-        if isinstance(model := self.scene.model, PosteriorModel) and not model.corrected:
+        if not self.scene.model.uses_priors:
             counts = self.sample(Role.TRAINING).counts * self.fit.present
             believed = counts / counts.sum() if counts.any() else believed
         return self.memo("rule", minimum_risk_rule, believed, loss, self.fit.present)

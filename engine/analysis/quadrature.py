@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers, softmax
 from engine.core.progress import BATCH, Progress, in_batches
 from engine.densities import Density
 from engine.densities.lattice import Chart, fibonacci_lattice
@@ -46,10 +46,7 @@ class Quadrature:
         self.masses: Floats = masses  # (classes, n); a row sums to 1, or to 0 with no density
 
     def _shares(self, points: Floats) -> Floats:
-        log_densities = np.maximum(self._fit.log_likelihoods(points), -1e300)
-        log_densities -= log_densities.max(axis=0)
-        relative = np.exp(np.maximum(log_densities, -600))  # exp is slow where it underflows
-        return relative / relative.sum(axis=0)
+        return softmax(self._fit.log_likelihoods(points))[0]
 
     def in_regions(self, regions: Integers, size: int) -> Floats:
         """Each class's mass in each region, as (size, classes), given the region of every node."""

@@ -31,6 +31,17 @@ TITLES: dict[Source, str] = {
     "true": "True",
     "if_model_right": "If the model were right",
 }
+MEANINGS = {
+    "training": "On the points that the model learnt from, and so optimistic.",
+    "validation": "On points held out for tuning.",
+    "test": "On points that the model has not seen.",
+    "cross_validated": "Each training point, judged by a fit that did not see it.",
+    "true": "This rule on the true distributions.",
+    "if_model_right": "This rule on its own fitted densities. It can lie below the Bayes error.",
+    "Bayes rule": "The rule of least risk on the true distributions. Another rule may err less.",
+    "Least possible": "The Bayes error: no rule errs less on the true distributions.",
+    "Least without reject": "The Bayes error: the least of any rule that always names a class.",
+}
 ROLES: tuple[Source, ...] = ("training", "validation", "test")
 SLOW: tuple[Source, ...] = ("cross_validated", "if_model_right")
 

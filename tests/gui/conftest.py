@@ -11,6 +11,7 @@ from bayes_gui.window.main_window import MainWindow
 
 @pytest.fixture(scope="session")
 def qapp():
+    gc.disable()  # as the application does: it could destroy a Qt object on the worker's thread
     gc.collect()
     gc.freeze()  # so that the collection after each test skips what the imports made
     return application()

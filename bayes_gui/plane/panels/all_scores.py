@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
+from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.work import same_work
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.binding import bound
@@ -18,7 +18,7 @@ from bayes_gui.widgets.readout import Cell
 from bayes_gui.widgets.task import Task
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import columns, figures_on
-from engine.analysis.sources import ROLES, SLOW, TITLES, Source
+from engine.analysis.sources import MEANINGS, ROLES, SLOW, TITLES, Source
 from engine.analysis.splitting import cross_validate, held_out_shares, split
 from engine.core.points import Role
 from engine.core.progress import Progress

@@ -10,19 +10,8 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.readout import MARGIN, Cell, Readout, heading
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import UNDEFINED, WEIGHTED, Column, Figures, floor_rows
-from engine.analysis.sources import floor_of
+from engine.analysis.sources import MEANINGS, floor_of
 
-MEANINGS = {
-    "training": "On the points that the model learnt from, and so optimistic.",
-    "validation": "On points held out for tuning.",
-    "test": "On points that the model has not seen.",
-    "cross_validated": "Each training point, judged by a fit that did not see it.",
-    "true": "This rule on the true distributions.",
-    "if_model_right": "This rule on its own fitted densities. It can lie below the Bayes error.",
-    "Bayes rule": "The rule of least risk on the true distributions. Another rule may err less.",
-    "Least possible": "The Bayes error: no rule errs less on the true distributions.",
-    "Least without reject": "The Bayes error: the least of any rule that always names a class.",
-}
 HEADING_TIPS = {
     "Wrong": "How many points are given a wrong class.",
     "Error": "The share of cases that are given a wrong class.",

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.panels.score_table import MEANINGS, Row, ScoreTable, best_rows, body, headings
+from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import Card
@@ -12,7 +12,7 @@ from bayes_gui.widgets.readout import Cell, heading
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.scoreboard import WEIGHTED, Figures, columns, figures_of, figures_on
-from engine.analysis.sources import TITLES, Source, repriced, scores_on
+from engine.analysis.sources import MEANINGS, TITLES, Source, repriced, scores_on
 from engine.core.points import Role
 from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
