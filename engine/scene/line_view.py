@@ -11,8 +11,19 @@ from engine.core.record import Coordinate, Record
 Along = Literal["x", "y", "fisher", "drawn"]
 Kind = Literal["projection", "slice"]
 # "conditional" is each density scaled to unit area along the line. "labels" is the points at 0
-# and 1, with their average in a sliding window and a logistic curve.
-Curve = Literal["density", "conditional", "joint", "posterior", "discriminant", "risk", "labels"]
+# and 1, with their average in a sliding window and a logistic curve. "ratio" is the likelihood
+# ratio of two classes, and "log_ratio" the same on a log scale.
+Curve = Literal[
+    "density",
+    "conditional",
+    "joint",
+    "posterior",
+    "discriminant",
+    "risk",
+    "ratio",
+    "log_ratio",
+    "labels",
+]
 Shading = Literal["none", "errors", "outcomes"]
 
 MOST_CURVES = 3
@@ -49,3 +60,7 @@ class LineView(Record, frozen=True):
             raise InputError(f"the line view stacks from 1 to {MOST_CURVES} different curves")
         if self.window_width is not None and self.window_width <= 0:
             raise InputError("the window's width must be above 0")
+
+    @property
+    def direction(self) -> tuple[Along, float]:
+        return self.along, self.angle
