@@ -14,6 +14,20 @@ from engine.scene.sampling import resampled
 from engine.scene.scene import Scene, SceneClass, View
 
 TEST_POINTS_PER_TRAINING_POINT = 3
+FIRST_TITLE = "Two fish"
+
+
+def first_scene() -> Scene:
+    """The scene that the app opens on: counted priors, the 0-1 loss and one gentle curve."""
+    return _sampled(
+        {
+            "sea bass": _normal((5.2, 5.7), (1.1, 1.1), 0.4),
+            "salmon": _normal((7.7, 4.8), (1.05, 0.8), -0.1),
+        },
+        sizes=(120, 80),
+        features=("lightness", "width"),
+        view=View(probe=(6.4, 4.8), mistakes=False, bayes_boundary=False, line_view=False),
+    )
 
 
 def fish() -> Scene:
@@ -106,6 +120,7 @@ def rare_disease() -> Scene:
 
 
 READY: dict[str, Callable[[], Scene]] = {  # in the order of the menu; the app opens on the first
+    FIRST_TITLE: first_scene,
     "Fish": fish,
     "Two round classes": two_round_classes,
     "Tall beside round": tall_beside_round,

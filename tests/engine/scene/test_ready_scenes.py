@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from pytest import approx
+from scipy import ndimage
 
 from engine import Analysis, InputError, Role, load_scene, save_scene
 from engine.analysis.integration import bayes_floor, true_scores
-from engine.scene.ready_scenes import READY
+from engine.scene.extent import fitted_bounds
+from engine.scene.ready_scenes import READY, first_scene
 from engine.scene.sampling import is_edited, resampled
 
 
@@ -50,8 +52,17 @@ def test_textbook_scenes_have_the_textbook_error(title, error):
     assert bayes_floor(Analysis(READY[title]())).error == approx(error, abs=1e-5)
 
 
-def test_the_first_scene_probes_where_the_loss_overrules_the_posterior():
-    scene = next(iter(READY.values()))()
+def test_the_first_scene_has_one_branch_of_boundary_in_a_wide_view():
+    scene = first_scene()
+    (left, right), (bottom, top) = fitted_bounds(scene)
+    xs, ys = np.meshgrid(np.linspace(left - 2, right + 2, 99), np.linspace(bottom - 1, top + 1, 99))
+    actions = Analysis(scene).decide(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
+    assert [ndimage.label(actions == action)[1] for action in (0, 1)] == [1, 1]
+    assert (scene.priors, scene.loss) == ("counted", ((0, 1), (1, 0)))
+
+
+def test_fish_probes_where_the_loss_overrules_the_posterior():
+    scene = READY["Fish"]()
     analysis, probe = Analysis(scene), [scene.view.probe]
     assert analysis.sample(Role.TRAINING).counts.tolist() == [120, 80]
     assert scene.names[analysis.posterior(probe).argmax()] == "sea bass"
@@ -61,9 +72,10 @@ def test_the_first_scene_probes_where_the_loss_overrules_the_posterior():
 def test_the_first_scene_and_its_numbers_need_no_scipy():
     script = """
 import sys
-from engine import Analysis, card, integration
-from engine.ready_scenes import READY
-analysis = Analysis(READY["Fish"]())
+from engine import Analysis, card
+from engine.analysis import integration
+from engine.scene.ready_scenes import first_scene
+analysis = Analysis(first_scene())
 integration.true_scores(analysis), integration.true_roc(analysis), card.model_card(analysis)
 sys.exit("scipy" in sys.modules)
 """

@@ -19,7 +19,6 @@ from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.widgets.number_field import NumberField
 from engine import Analysis
 from engine.models import MODELS
-from engine.scene.ready_scenes import READY
 
 
 def test_an_arriving_scene_disarms_the_brush_and_a_new_theme_keeps_the_open_page(drive):
@@ -108,7 +107,7 @@ def test_every_model_works_with_every_page_tab_and_colouring(drive):
 def test_a_ready_scene_is_one_step_of_undo(drive):
     driver = drive(drawn(*clouds(0, 2, 10)))
     mine = driver.scene
-    driver.space.data.ready_menu.choose(list(READY)[4])
+    driver.space.data.ready_menu.choose("Three classes")
     assert all(driver.scene.truths)
     driver.keys("Ctrl+Z")
     assert driver.scene == mine
