@@ -22,6 +22,7 @@ from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.models.text import parse_model
 from engine.scene.line_view import LineView
+from engine.scene.surface_view import SurfaceView
 
 Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
 # What the axes are. Under "pca" and "fisher" they are the table's last two columns, which are
@@ -66,8 +67,10 @@ class View(Record, frozen=True):
     confusion_on: Scored = "training"  # or else whichever there is
     confusion_rates: bool = False
     roc_hull: bool = False
+    roc_family: bool = False  # also the curves of two equal-variance Gaussians, at several d′
     equal_risk_line: bool = True
     line: LineView = field(default_factory=LineView)
+    surface: SurfaceView = field(default_factory=SurfaceView)
 
     def __post_init__(self) -> None:
         if self.bounds and not all(low < high for low, high in self.bounds):
