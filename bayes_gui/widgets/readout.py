@@ -62,7 +62,7 @@ class BareTable(QTableView):
     """A table without grid or headers, as tall as its rows up to a limit."""
 
     def __init__(self, name: str, row_height: float, most_rows: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
         self.setAccessibleName(name)
         self._most_rows = most_rows
         for header in self.horizontalHeader(), self.verticalHeader():

@@ -26,7 +26,6 @@ class ScrubTable(BareTable):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
         self._pressed = QPersistentModelIndex()
         self._scrub: Scrub | None = None
 

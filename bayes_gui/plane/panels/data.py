@@ -1,4 +1,4 @@
-"""The first card: where the points come from, and their classes."""
+"""The first card: the classes, and three ways to begin: draw, type distributions, load a table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,31 +10,52 @@ from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu, QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.class_table import ClassTable
 from bayes_gui.plane.panels.ready_menu import ReadyMenu
+from bayes_gui.plane.panels.transform import TransformPanel
+from bayes_gui.plane.panels.truth import TruthPanel
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import colour, em
-from bayes_gui.widgets.controls import button, described, enable, label, live_menu, menu_button
-from bayes_gui.widgets.layout import Card, row
+from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.controls import button, described, enable, label, live_menu
+from bayes_gui.widgets.layout import Card, boxed, row
 from bayes_gui.widgets.readout import BareTable
 from engine.core.palette import MARKERS, SAFE_COLOURS
-from engine.scene import edits
+from engine.scene import edits, typed_problem
 from engine.scene.sampling import is_edited
 from engine.scene.truth_edits import resample
 
+PAGES = {"draw": "Draw", "distributions": "Distributions", "table": "Table"}
+PAGE_TIPS = {
+    "draw": "Draw each class's points on the plane.",
+    "distributions": "Type each class's true distribution.",
+    "table": "Take the points from a file or a spreadsheet.",
+}
 RESAMPLE_TIP = "Draw new points from the true distributions. Hold it to watch the boundary vary."
 EDITED_TIP = "These points are not just the seed’s sample of the true distributions."
 
 
 class DataPanel(Card):
     resampling = Signal()  # just before each sample after the first, while the button is held
+    opened = Signal(str)  # a page
+    paste_wanted = Signal()
 
     def __init__(self, document: PlaneDocument, load: Callable[[], object], axes: QWidget) -> None:
         self.state = described(label(muted=True), "State of the sample", EDITED_TIP)
-        super().__init__("1  Data", None, self.state)
-        self.document = document
+        self.more = button(
+            "More",
+            "Standardise, whiten or map the points and truths.",
+            lambda: self.show_transform(self.more.isChecked()),
+            flat=True,
+        )
+        self.more.setCheckable(True)
+        super().__init__("1  Data", None, self.state, self.more)
+        self.document, self.page = document, "draw"
+        self.pages = Segmented("Way to begin", PAGES, PAGE_TIPS)
+        self.pages.chosen.connect(self._begin)
+        self.truth, self.transform = TruthPanel(document), TransformPanel(document)
         self.ready_menu = ReadyMenu(document, self)
-        self.ready = menu_button(
-            "Ready scenes", "Start from a scene with known distributions.", self.ready_menu
+        self.ready = button(
+            "Examples", "Start from a ready scene or data set.", self._show_examples
         )
 
         self.classes = BareTable("Classes", 1.95, 6)
@@ -57,13 +78,25 @@ class DataPanel(Card):
         self.resample_button = button("Resample", RESAMPLE_TIP, self._resample_held)
         self.resample_button.setAutoRepeat(True)
         self.resample_button.setAutoRepeatInterval(150)
-        load_button = button("Load…", "Open a table or a scene.", load)
-        self.add(
-            self.ready,
-            self.classes,
-            axes,
-            row(self.add_button, load_button, self.resample_button, spacing=0.25),
+        self.load_button = button("Open a file…", "Open a table or a scene.", load)
+        self.paste_button = button(
+            "Paste cells",
+            "Read the cells that were copied in a spreadsheet.",
+            self.paste_wanted.emit,
         )
+        self._sources = boxed(row(self.load_button, self.paste_button, spacing=0.25))
+        self.add(
+            self.pages,
+            self._sources,
+            self.classes,
+            self.truth,
+            axes,
+            row(self.add_button, self.ready, self.resample_button, spacing=0.25),
+            self.transform,
+        )
+        self.open("draw")
+        self.show_transform(False)
+        document.watch(lambda scene: scene.from_table, self._follow_table)
         document.watch(
             lambda scene: (document.current_class, len(scene.classes)), self._show_current
         )
@@ -75,12 +108,43 @@ class DataPanel(Card):
     def show_result(self, edited: bool | None) -> None:
         self.state.setText("sample edited" if edited else "")
 
+    def open(self, page: str) -> None:
+        """Show one of `PAGES`."""
+        is_new, self.page = page != self.page, page
+        self.pages.show_value(page)
+        self._sources.setVisible(page == "table")
+        self.classes.setVisible(page != "distributions")
+        self.truth.setVisible(page == "distributions")
+        if is_new:
+            self.opened.emit(page)
+
+    def show_transform(self, shown: bool) -> None:
+        self.more.setChecked(shown)
+        self.transform.setVisible(shown)
+
     def add_class(self) -> None:
-        if self.document.edit("Add class", edits.add_class):
+        if self.document.edit("Add class", typed_problem.add_class):
             self.document.choose_class(len(self.document.scene.classes) - 1)
 
     def resample(self) -> None:
         self.document.edit("Resample", resample)
+
+    def _begin(self, page: str) -> None:
+        if page == "distributions":
+            self.document.edit("Begin with distributions", typed_problem.with_distributions)
+        self.open(page)
+
+    def _follow_table(self, from_table: bool) -> None:
+        if from_table or self.page == "table":
+            self.open("table" if from_table else "draw")
+
+    def _show_examples(self) -> None:
+        self.ready_menu.popup(self.ready.mapToGlobal(self.ready.rect().bottomLeft()))
+
+    def _rename(self, label: int) -> None:
+        if self.classes.isHidden():
+            self.open("draw")
+        self.classes.edit(self.classes.model().index(label, 0))
 
     def _resample_held(self) -> None:
         """Qt clicks a held button over and over. It is down for all but the last click."""
@@ -100,7 +164,7 @@ class DataPanel(Card):
         self.classes.selectRow(self.document.current_class)
 
     def _allow_resampling(self, has_truth: bool) -> None:
-        why_not = "" if has_truth else "No class has a true distribution. Give one under Truth."
+        why_not = "" if has_truth else "No class has a true distribution. See Distributions."
         enable(self.resample_button, RESAMPLE_TIP, unless=why_not)
 
     def _pop_up(self, at: QPoint) -> None:
@@ -109,7 +173,7 @@ class DataPanel(Card):
     def _fill_class_menu(self, menu: QMenu) -> None:
         document, label = self.document, self.document.current_class
         each = document.scene.classes[label]
-        menu.addAction("Rename", lambda: self.classes.edit(self.classes.model().index(label, 0)))
+        menu.addAction("Rename", lambda: self._rename(label))
         colours, markers = menu.addMenu("Colour"), menu.addMenu("Marker")
         for name, value in SAFE_COLOURS.items():
             colours.addAction(

@@ -1,11 +1,13 @@
 """The second card: the model, with controls that follow from its record of settings."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, label
+from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
 from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
@@ -15,13 +17,18 @@ from engine.models import MODELS
 from engine.plane.handles import line_through
 from engine.scene.edits import set_model
 from engine.scene.scene import Scene
+from engine.scene.typed_problem import use_model
 
 
 class ModelPanel(Card):
     def __init__(self, document: PlaneDocument) -> None:
         self.more = button("More", "Show the rarer settings.", self._show_settings, flat=True)
         self.more.setCheckable(True)
-        super().__init__("2  Model", None, self.more)
+        tip = "Show what was learnt, and the boundary's equation."
+        self.parameters = described(QPushButton("Parameters", flat=True), "Parameters", tip)
+        self.parameters.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.parameters.setCheckable(True)
+        super().__init__("2  Model", None, self.parameters, self.more)
         self.document = document
         titles = {kind: model.title for kind, model in MODELS.items()}
         self.kind = Choice("Model", "How each class is described.", titles)
@@ -72,7 +79,7 @@ class ModelPanel(Card):
 
 
 def _with_kind(scene: Scene, kind: str) -> Scene:
-    scene = set_model(scene, MODELS[kind]())
+    scene = use_model(scene, MODELS[kind]())
     if scene.model.line and (bounds := scene.view.bounds):
         return line_through(scene, np.mean(bounds, axis=1), bounds[0][1] - bounds[0][0])
     return scene
@@ -88,5 +95,5 @@ def _summary(analysis: Analysis) -> str:
     if analysis.scene.model.line and fit.objective:
         return f"Log-likelihood {fixed(-fit.objective[-1], 2)}"
     count = fit.parameter_count
-    size = "Keeps its points" if count is None else counted(count, "parameter")
+    size = "Stores its points" if count is None else counted(count, "parameter")
     return f"{size} · boundary: {shape}" if shape else size

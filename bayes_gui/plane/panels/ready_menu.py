@@ -21,7 +21,7 @@ from engine.scene.extent import fitted_bounds
 from engine.scene.ready_scenes import READY
 from engine.scene.scene import Scene
 
-COLUMNS = 4
+COLUMNS = 5
 
 
 class ReadyMenu(QMenu):
@@ -30,7 +30,7 @@ class ReadyMenu(QMenu):
     dataset_chosen = Signal(str)
 
     def __init__(self, document: PlaneDocument, parent: QWidget) -> None:
-        super().__init__("Ready scenes", parent)
+        super().__init__("Examples", parent)
         self.document = document
         self.aboutToShow.connect(self._fill)
 

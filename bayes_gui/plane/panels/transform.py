@@ -117,21 +117,15 @@ class TransformPanel(QWidget):
 
     def _lay_out(self) -> None:
         grid = QGridLayout()
-        grid.setSpacing(em(0.4))
+        grid.setSpacing(em(0.15))
         for (r, c), field in self.fields.items():
             grid.addWidget(field, r, (1, 2, 4)[c])
         grid.addWidget(label("x′ ="), 0, 0, 2, 1)
         grid.addWidget(label("x +"), 0, 3, 2, 1)
-        titles = [label(text, face=font(bold=True)) for text in ("From the data", "By a matrix")]
-        self.whose.setMinimumWidth(em(11))
-        self.examples.setMinimumWidth(em(7.6))
         standardise, whiten, apply = self.buttons.values()
-        measured = column(
-            titles[0], row(standardise, None), row(whiten, label("by"), None), self.whose, None
-        )
-        typed = column(
-            titles[1], row(grid, None), row(apply, self.examples, self.determinant, None), None
-        )
-        self.setLayout(
-            column(row(measured, typed, None, spacing=2), self.remark, None, spacing=0.9)
-        )
+        whitening, mapping = row(whiten, label("by"), self.whose), row(apply, self.examples)
+        whitening.setStretchFactor(self.whose, 1)
+        mapping.setStretchFactor(self.examples, 1)
+        mapping.addWidget(self.determinant)
+        title = label("Transform", face=font(bold=True))
+        self.setLayout(column(row(title, None, standardise), whitening, grid, mapping, self.remark))

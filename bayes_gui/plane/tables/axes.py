@@ -38,7 +38,7 @@ class AxesControls(QWidget):
         self.axes = Choice("Horizontal axis", AXIS_TIPS[0]), Choice("Vertical axis", AXIS_TIPS[1])
         for side, choice in enumerate(self.axes):
             choice.chosen.connect(partial(self.choose_feature, side))
-        self.preview = button("Table…", "See and change how the table was read.", preview)
+        self.preview = button("Preview…", "See and change how the table was read.", preview)
         pair = row(label("x", muted=True), self.axes[0], label("y", muted=True), self.axes[1])
         for choice in self.axes:
             pair.setStretchFactor(choice, 1)

@@ -43,6 +43,7 @@ class TableCommands(QObject):
         entry(menus.edit, "&Paste cells as a table", self.paste, Key.Paste)
         data.addSeparator()
         self._space.data.ready_menu.dataset_chosen.connect(self.open_dataset)
+        self._space.data.paste_wanted.connect(self.paste)
         shipped = data.addMenu("Data &sets")
         for title in DATASETS:
             entry(shipped, title, partial(self.open_dataset, title))

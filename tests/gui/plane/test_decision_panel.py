@@ -49,7 +49,7 @@ def test_a_bad_entry_is_refused_in_place_and_changes_nothing(drive):
         assert cause in driver.space.notice.text()
         assert (driver.scene, field.text()) == (start, "0.5")
     driver.open_drawer("Truth")
-    driver.enter(list(driver.space.truth.fields.values())[3], "7")
+    driver.enter(list(driver.space.truth.editors[0].fields.values())[3], "7")
     assert "positive definite" in driver.space.notice.text()
     assert driver.scene.truths == start.truths
 

@@ -115,7 +115,7 @@ def test_a_ready_scene_is_one_step_of_undo(drive):
 
 def test_the_ready_scenes_end_with_the_data_sets(drive):
     driver = drive()
-    driver.command("Data", "Ready scenes", "Iris")
+    driver.command("Data", "Examples", "Iris")
     driver.settle()
     assert len(driver.scene.points) == 150
 

@@ -30,7 +30,7 @@ def press(driver, text):
 def truth_fields(drive, kind="gaussian"):
     driver = drive(truth_edits.set_truth_kind(fish(), 0, kind))
     driver.open_drawer("Truth")
-    return driver, driver.space.truth.fields
+    return driver, driver.space.truth.editors[0].fields
 
 
 def shortcuts_set_off(driver):
@@ -50,7 +50,7 @@ def test_a_covariance_is_typed_cell_by_cell_over_any_other(drive, matrix):
         press(driver, f"{a}\t{b}\t{c}\t{d}\t")
         assert driver.scene.truths[0].covariance == ((a, b), (c, d))
         assert not driver.space.notice.isVisible()
-        assert not driver.space.truth.problem.isVisible()
+        assert not driver.space.truth.editors[0].problem.isVisible()
 
 
 def test_axes_are_swapped_by_way_of_parallel_ones(drive):
@@ -62,14 +62,14 @@ def test_axes_are_swapped_by_way_of_parallel_ones(drive):
 
 def test_weights_are_swapped_by_way_of_zeros(drive):
     driver, _ = truth_fields(drive, "mixture")
-    panel = driver.space.truth
+    panel = driver.space.truth.editors[0]
     for component, weight in (1, 0), (0, 0), (1, 3):
         driver.choose(panel.component, f"Component {component + 1}")
         driver.enter(panel.fields["weights", component], str(weight))
     assert driver.scene.truths[0].weights == (0, 3)
 
 
-@pytest.mark.parametrize("ending", ["escape", "undo", "another class"])
+@pytest.mark.parametrize("ending", ["escape", "undo"])
 def test_an_unfinished_matrix_says_so_and_goes_nowhere_else(drive, ending):
     driver, fields = truth_fields(drive)
     driver.click(fields["covariance", 0, 1])
@@ -77,14 +77,12 @@ def test_an_unfinished_matrix_says_so_and_goes_nowhere_else(drive, ending):
     driver.enter(fields["mean", 0], "-4")
     assert (driver.scene.truths[0].mean[0], driver.scene.truths[0].covariance[0][1]) == (-4, 0)
     assert fields["covariance", 1, 0].text() == "8"
-    assert driver.space.truth.problem.isVisible()
-    assert "positive definite" in driver.space.truth.problem.text()
-    if ending == "another class":
-        driver.choose(driver.space.truth.which, "B")
-    else:
-        driver.keys("Esc" if ending == "escape" else "Ctrl+Z")
+    assert driver.space.truth.editors[0].problem.isVisible()
+    assert "positive definite" in driver.space.truth.editors[0].problem.text()
+    assert not driver.space.truth.editors[1].problem.isVisible()
+    driver.keys("Esc" if ending == "escape" else "Ctrl+Z")
     assert fields["covariance", 1, 0].text() == "0"
-    assert not driver.space.truth.problem.isVisible()
+    assert not driver.space.truth.editors[0].problem.isVisible()
 
 
 def test_priors_and_losses_are_typed_in_order(drive):

@@ -1,0 +1,97 @@
+"""Edits for a problem that begins with its distributions, and has a classifier at once."""
+
+import re
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.core.errors import InputError
+from engine.core.points import Role
+from engine.core.wording import parse_number
+from engine.densities import Gaussian
+from engine.models import AnyModel
+from engine.models.truth import TruthModel
+from engine.scene import edits, truth_edits
+from engine.scene.extent import fitted_bounds
+from engine.scene.sampling import resampled
+from engine.scene.scene import Scene
+
+SPACING = 2.5  # from a new class to the nearest other, in standard deviations
+
+
+def with_distributions(scene: Scene) -> Scene:
+    """An empty scene with a Gaussian for each class, under the Bayes rule. Any other as it is."""
+    if len(scene.points) or any(scene.truths):
+        return scene
+    for label in range(len(scene.classes)):
+        scene = edits.change_class(scene, label, truth=_beside_the_others(scene))
+    return _refitted(edits.set_model(scene, TruthModel()))
+
+
+def set_kind(scene: Scene, label: int, kind: str | None) -> Scene:
+    """A truth of this kind. In an empty scene the other classes get a truth too."""
+    return truth_edits.set_truth_kind(with_distributions(scene) if kind else scene, label, kind)
+
+
+def add_class(scene: Scene) -> Scene:
+    """Add a class. If all the others have a truth it gets one, and a sample of their mean size."""
+    added, label = edits.add_class(scene), len(scene.classes)
+    if not all(scene.truths):
+        return added
+    added = edits.change_class(added, label, truth=_beside_the_others(scene))
+    training, test = ([0] * label + [sum(n) // label] for n in truth_edits.sample_sizes(scene))
+    drawn, points = resampled(added, training, test, scene.seed).points, added.points
+    for role in Role.TRAINING, Role.TEST:
+        points = points.extended(drawn.values[drawn.roles == role.value], label, role)
+    return in_view(replace(added, points=points), label)
+
+
+def use_model(scene: Scene, model: AnyModel) -> Scene:
+    """Change the model. One that must learn, where there are only truths, is given a sample."""
+    scene = edits.set_model(scene, model)
+    if model.reads_truth or model.line or len(scene.points) or not any(scene.truths):
+        return scene
+    return truth_edits.resample(scene, scene.seed)
+
+
+def in_view(scene: Scene, label: int) -> Scene:
+    """The scene, with its view fitted anew if the centre of this class's truth is out of sight."""
+    truth, bounds = scene.truths[label], scene.view.bounds
+    if not truth or not bounds:
+        return scene
+    pairs = zip(truth.frame()[0], bounds, strict=False)
+    return scene if all(low < x < high for x, (low, high) in pairs) else _refitted(scene)
+
+
+def parse_array(text: str, size: int) -> list[float]:
+    """The numbers of a vector or matrix, row by row: `2 1; 1 3` or `[[2, 1], [1, 3]]`."""
+    # A comma between digits is a decimal comma, if that gives the right count.
+    for separator in r",?[\s;&\[\]()]+,?", r"[\s;&\[\](),]+":
+        words = [word for word in re.split(separator, text) if word]
+        if len(words) == size:
+            return [parse_number(word) for word in words]
+    raise InputError(f"“{text.strip()}” is neither one number nor all {size}, row by row")
+
+
+def _refitted(scene: Scene) -> Scene:
+    bounds = fitted_bounds(scene)
+    return scene.viewed(bounds=bounds, probe=tuple(round(sum(ends) / 2, 6) for ends in bounds))
+
+
+def _beside_the_others(scene: Scene) -> Gaussian:
+    """A Gaussian as wide as the truths, clear of each and otherwise near their middle."""
+    frames = [truth.frame() for truth in scene.truths if truth]
+    if not frames:
+        return Gaussian.of(np.zeros(2), np.eye(2))
+    centres = np.array([centre for centre, _ in frames])
+    variances = np.mean([(axes**2).sum(axis=1) for _, axes in frames], axis=0)
+    step = SPACING * np.sqrt(variances)
+    places = np.concatenate(
+        [centre + sign * np.diag(step) for sign in (1, -1) for centre in centres]
+    )
+    clearance = np.linalg.norm((places[:, None] - centres) / step, axis=2).min(axis=1)
+    remoteness = np.linalg.norm((places - centres.mean(axis=0)) / step, axis=1)
+    best = np.lexsort((remoteness.round(6), -clearance.round(6)))[0]
+    decimals = 1 - np.floor(np.log10(step)).astype(int)  # short enough to read and retype
+    mean = [round(float(x), int(d)) for x, d in zip(places[best], decimals, strict=True)]
+    return Gaussian.of(np.array(mean), np.diag([float(f"{v:.2g}") for v in variances]))
