@@ -29,8 +29,8 @@ def press(driver, text):
 
 def truth_fields(drive, kind="gaussian"):
     driver = drive(truth_edits.set_truth_kind(fish(), 0, kind))
-    driver.open_drawer("Truth")
-    return driver, driver.space.truth.editors[0].fields
+    driver.click(driver.space.data.pages.buttons["distributions"])
+    return driver, driver.space.data.truth.editors[0].fields
 
 
 def shortcuts_set_off(driver):
@@ -50,7 +50,7 @@ def test_a_covariance_is_typed_cell_by_cell_over_any_other(drive, matrix):
         press(driver, f"{a}\t{b}\t{c}\t{d}\t")
         assert driver.scene.truths[0].covariance == ((a, b), (c, d))
         assert not driver.space.notice.isVisible()
-        assert not driver.space.truth.editors[0].problem.isVisible()
+        assert not driver.space.data.truth.editors[0].problem.isVisible()
 
 
 def test_axes_are_swapped_by_way_of_parallel_ones(drive):
@@ -62,7 +62,7 @@ def test_axes_are_swapped_by_way_of_parallel_ones(drive):
 
 def test_weights_are_swapped_by_way_of_zeros(drive):
     driver, _ = truth_fields(drive, "mixture")
-    panel = driver.space.truth.editors[0]
+    panel = driver.space.data.truth.editors[0]
     for component, weight in (1, 0), (0, 0), (1, 3):
         driver.choose(panel.component, f"Component {component + 1}")
         driver.enter(panel.fields["weights", component], str(weight))
@@ -77,12 +77,12 @@ def test_an_unfinished_matrix_says_so_and_goes_nowhere_else(drive, ending):
     driver.enter(fields["mean", 0], "-4")
     assert (driver.scene.truths[0].mean[0], driver.scene.truths[0].covariance[0][1]) == (-4, 0)
     assert fields["covariance", 1, 0].text() == "8"
-    assert driver.space.truth.editors[0].problem.isVisible()
-    assert "positive definite" in driver.space.truth.editors[0].problem.text()
-    assert not driver.space.truth.editors[1].problem.isVisible()
+    assert driver.space.data.truth.editors[0].problem.isVisible()
+    assert "positive definite" in driver.space.data.truth.editors[0].problem.text()
+    assert not driver.space.data.truth.editors[1].problem.isVisible()
     driver.keys("Esc" if ending == "escape" else "Ctrl+Z")
     assert fields["covariance", 1, 0].text() == "0"
-    assert not driver.space.truth.editors[0].problem.isVisible()
+    assert not driver.space.data.truth.editors[0].problem.isVisible()
 
 
 def test_priors_and_losses_are_typed_in_order(drive):
