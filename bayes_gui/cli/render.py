@@ -7,12 +7,11 @@ from pathlib import Path
 
 from bayes_gui.cli.inputs import OF_PLANES, open_scene, refuse
 from bayes_gui.cli.outputs import check_output, complain
-from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Size
+from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Size, usual_request
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
 from engine.core.saved import Saved
 from engine.core.wording import parse_number, parse_whole
-from engine.files.animations import FRAMES
 from engine.files.file_kinds import FIGURE
 from engine.lessons.lesson import Lesson
 
@@ -36,25 +35,24 @@ def render(options: Namespace) -> int:
 
 def _request(scene: Saved, suffix: str, options: Namespace) -> ExportRequest:
     motion = options.animate
+    views = () if options.view is None else tuple(map(str.strip, options.view.lower().split(",")))
     if suffix in ANIMATION and not motion:
         is_whole_lesson = isinstance(scene, Lesson) and options.step is options.sweep is None
-        motion = "lesson" if is_whole_lesson else "prior"
+        is_turn = views == ("surface",) and options.sweep is None
+        motion = "lesson" if is_whole_lesson else "turn" if is_turn else "prior"
     if suffix not in ANIMATION:
         refuse(options, ("animate", "sweep", "frames"), "a still figure; name a .gif")
     elif motion != "prior":
         refuse(options, ("sweep",), f"an animation of a {motion}")
     if motion == "lesson":
         refuse(options, ("frames", "step", *OF_PLANES), "an animation of a whole lesson")
-    frames = FRAMES if options.frames is None else parse_whole(options.frames)
-    views = () if options.view is None else options.view.lower().split(",")
-    return ExportRequest(
-        scene,
-        tuple(map(str.strip, views)),
-        _size(options.size),
-        parse_number(options.text_scale),
-        motion,
-        options.sweep,
-        frames,
+    usual = usual_request(scene, motion)
+    return usual._replace(
+        views=views or usual.views,
+        size=_size(options.size),
+        text_scale=parse_number(options.text_scale),
+        swept=options.sweep,
+        frames=usual.frames if options.frames is None else parse_whole(options.frames),
         all_features=options.all_features,
     )
 

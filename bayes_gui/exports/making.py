@@ -30,7 +30,7 @@ from engine.core.errors import InputError, about_file
 from engine.core.memo import Memo
 from engine.core.progress import Progress, unwatched
 from engine.core.saved import Saved
-from engine.files.animations import Shot, fit_steps, lesson_steps, prior_sweep
+from engine.files.animations import Shot, fit_steps, full_turn, lesson_steps, prior_sweep
 from engine.files.workspaces import analysis_type, report_of
 from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
@@ -158,6 +158,10 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
     scene = scene.step.scene if isinstance(scene, Lesson) else scene
     if not isinstance(scene, Scene):
         raise InputError(f"only a plane or a lesson can be animated, and this is a {scene.kind}")
+    if request.motion == "turn":
+        if scene.layout == "line":
+            raise InputError("a surface needs two features, and this scene has one")
+        return full_turn(scene, request.frames)
     analysis = Analysis(
         scene, all_features=request.all_features, memo=memo, progress=lambda _: progress(0)
     )

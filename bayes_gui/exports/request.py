@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.saved import Saved
-from engine.files.animations import FRAMES, MOST_FRAMES
+from engine.files.animations import FRAMES, MOST_FRAMES, TURN_FRAMES
 from engine.scene.scene import Scene
 
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -16,7 +16,7 @@ USUAL_EM = 14  # pixels, in a figure of the usual size
 PNG_DENSITY = 2
 
 Size = tuple[int, int]
-Motion = Literal["prior", "fit", "lesson"]
+Motion = Literal["prior", "fit", "turn", "lesson"]
 
 
 class ExportRequest(NamedTuple):
@@ -31,6 +31,13 @@ class ExportRequest(NamedTuple):
     all_features: bool = False
 
 
+def usual_request(scene: Saved, motion: Motion | None) -> ExportRequest:
+    """The request for a motion, before any setting is chosen."""
+    if motion == "turn":
+        return ExportRequest(scene, ("surface",), motion=motion, frames=TURN_FRAMES)
+    return ExportRequest(scene, motion=motion)
+
+
 class Page(NamedTuple):
     size: Size  # in pixels
     ems: Size  # the usual size of what is on it
@@ -42,6 +49,8 @@ def page_of(request: ExportRequest, ems: Size, suffix: str) -> Page:
     """The page to draw on. Raises `InputError` if a setting is out of range."""
     if not 2 <= request.frames <= MOST_FRAMES:
         raise InputError(f"an animation has from 2 to {MOST_FRAMES} frames")
+    if request.motion == "turn" and "surface" not in request.views:
+        raise InputError("only the surface turns, so it must be among the views")
     if size := request.size:
         limits.refuse_past(LONGEST_SIDE, max(size), "pixels along a figure's side")
         if min(size) < SHORTEST_SIDE:

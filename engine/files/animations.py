@@ -1,4 +1,4 @@
-"""The scenes of an animation: a prior swept to and fro, a fit step by step, or a lesson."""
+"""The scenes of an animation: a prior swept to and fro, a fit's steps, a turn, or a lesson."""
 
 import math
 from typing import NamedTuple
@@ -12,10 +12,11 @@ from engine.core.saved import Saved
 from engine.core.wording import number
 from engine.lessons.lesson import Lesson
 from engine.scene.edits import set_prior
+from engine.scene.scene import Scene
 
-FRAMES, MOST_FRAMES = 25, 200
+FRAMES, TURN_FRAMES, MOST_FRAMES = 25, 60, 200
 FARTHEST_LOG_ODDS = math.log(49)  # priors run from 0.02 to 0.98
-SWEEP_MS, FIT_STEP_MS, PAUSE_MS = 2400, 200, 600
+SWEEP_MS, TURN_MS, FIT_STEP_MS, PAUSE_MS = 2400, 6000, 200, 600
 GLANCE_MS, WORD_MS, LONGEST_MS = 2000, 250, 60_000
 LEAST_MS = 20  # browsers slow down a frame that asks for less
 NOT_ITERATIVE = "this model is fitted in one go; mixture, logistic and neural take steps"
@@ -73,6 +74,16 @@ def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
         for step in (np.arange(count) + skipped.astype(int)).tolist()
     ]
     return _paused_at_ends(shots, 2 * PAUSE_MS)
+
+
+def full_turn(scene: Scene, frames: int = TURN_FRAMES) -> list[Shot]:
+    """Frames in which the surface turns once round, so that the last leads on to the first."""
+    surface, milliseconds = scene.view.surface, max(LEAST_MS, TURN_MS // frames)
+    turns = surface.turn % 360 + np.linspace(0, 360, frames, endpoint=False)
+    return [
+        Shot(scene.viewed(surface=replace(surface, turn=turn)), milliseconds=milliseconds)
+        for turn in turns.tolist()
+    ]
 
 
 def lesson_steps(lesson: Lesson) -> list[Shot]:

@@ -17,7 +17,7 @@ class SurfaceView(Record, frozen=True):
 
     height: Height = "joint"  # a model without a density shows the posterior in place of one
     turn: Coordinate = 25.0  # the plane turns clockwise, as seen from above
-    tilt: Annotated[float, Meta(ge=LEAST_TILT, le=MOST_TILT)] = 35.0  # of the eye, over the plane
+    tilt: Annotated[float, Meta(ge=LEAST_TILT, le=MOST_TILT)] = 30.0  # of the eye, over the plane
 
     def __post_init__(self) -> None:
         if not LEAST_TILT <= self.tilt <= MOST_TILT:

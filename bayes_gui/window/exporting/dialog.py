@@ -30,6 +30,7 @@ TITLES = {
     None: "Export a figure",
     "prior": "Export a prior sweep",
     "fit": "Export the steps of the fit",
+    "turn": "Export the turning surface",
     "lesson": "Export the lesson",
 }
 FIELDS = {  # tooltip, and the step of a drag
@@ -57,7 +58,7 @@ class ExportDialog(QDialog):
         self.fields = {
             name: NumberField(name, tip, step=step, low=0)
             for name, (tip, step) in FIELDS.items()
-            if name != "Frames" or motion in ("prior", "fit")
+            if name != "Frames" or motion in ("prior", "fit", "turn")
         }
         for name, field in self.fields.items():
             field.entered.connect(partial(self._enter, name))
@@ -73,7 +74,8 @@ class ExportDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=PREVIEW_AFTER_MS)
         self._soon.timeout.connect(self._draw_preview)
         self._lay_out()
-        self._change(views=() if isinstance(scene, Lesson) else usual_views(self.request, scene))
+        usual = () if isinstance(scene, Lesson) else usual_views(self.request, scene)
+        self._change(views=self.request.views or usual)
 
     def changeEvent(self, event: QEvent) -> None:
         """Back from the window, it takes up whatever was changed there."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bayes_gui.exports import making
-from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion
+from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion, usual_request
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.window.exporting.dialog import ExportDialog
 from bayes_gui.window.exporting.export_task import ExportTask
@@ -34,7 +34,8 @@ class Exporter(QObject):
         document, lesson = self._window.document, self._window.session.lesson
         if motion == "lesson" and lesson:
             return ExportRequest(lesson, motion=motion)
-        return ExportRequest(document.scene, views, motion=motion, pinned=document.pinned)
+        usual = usual_request(document.scene, motion)
+        return usual._replace(views=views or usual.views, pinned=document.pinned)
 
     def ask(self, motion: Motion | None) -> None:
         for earlier in self._window.findChildren(ExportDialog):

@@ -1,0 +1,20 @@
+"""What the Surface view says."""
+
+from engine.scene.surface_view import Height
+
+HEIGHTS: dict[Height, str] = {
+    "density": "Density",
+    "joint": "Prior × density",
+    "posterior": "Posterior",
+    "risk": "Risk",
+}
+TIPS: dict[Height, str] = {
+    "density": "p(x | class): how likely each class is to give a point here.",
+    "joint": "P(class) p(x | class): each class's density, weighted by its prior.",
+    "posterior": "P(class | x) of the likeliest class.",
+    "risk": "The expected loss of the action that is taken here.",
+}
+NO_DENSITY = "This model learns no density."
+ONE_FEATURE = "A surface needs two features. With one, see Curves."
+MANY_FEATURES = "The model uses more than two features, so it has no surface."
+NO_CLASSES = "Nothing to show until a class has points or a distribution."

@@ -1,0 +1,1 @@
+"""The model as hills over the plane, drawn without OpenGL."""

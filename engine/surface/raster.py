@@ -1,0 +1,106 @@
+"""Hidden-surface removal by the floating horizon.
+
+Under an orthographic camera each screen column sees one straight chord of the ground. Along it,
+from near to far, a sample is visible if it stands higher on the screen than all before it, and it
+colours the pixels by which it does so.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.core.arrays import Floats, Mask
+from engine.core.progress import Progress, unwatched
+from engine.plane.shading import Pixels
+from engine.surface.camera import Camera
+from engine.surface.terrain import interpolated
+
+BAND_SAMPLES = 16_000  # so that a band's temporaries fit the processor's cache
+CURVE_SPACING = 1 / 150  # of the ground's side, between the vertices of a draped curve
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """A picture of a terrain, which also knows what else would be visible on it."""
+
+    camera: Camera
+    levels: Floats
+    image: Pixels  # (rows, columns), each `step` pixels a side
+    step: float
+    first: int  # the image's first column that shows the ground
+    is_seen: Mask  # (columns from the first, samples along the chord)
+
+    def locate(self, places: Floats) -> Floats:
+        """The pixels (n, 2) of places on the surface; NaN if hidden or off the ground."""
+        pixels, camera = np.full(places.shape, np.nan), self.camera
+        rows = np.flatnonzero(((places >= 0) & (places <= 1)).all(axis=1))
+        if not self.is_seen.size:
+            return pixels
+        places, (columns, samples) = places[rows], self.is_seen.shape
+        found = camera.project(places, interpolated(self.levels, *places.T)[0])
+        column = (found[:, 0] / self.step - self.first).astype(int).clip(0, columns - 1)
+        chords = camera.chords((self.first + np.arange(columns) + 0.5) * self.step)
+        near, far = (camera.turned(ends)[1][column] for ends in chords)
+        along = ((camera.turned(places)[1] - near) / np.maximum(far - near, 1e-9)).clip(0, 1)
+        before = (along * (samples - 1)).astype(int).clip(0, samples - 2)
+        is_seen = self.is_seen[column, before] | self.is_seen[column, before + 1]  # as on a crest
+        pixels[rows[is_seen]] = found[is_seen]
+        return pixels
+
+    def drape(self, curves: Floats) -> Floats:
+        """The visible parts, in pixels, of curves on the ground when laid over the surface."""
+        if len(curves) < 2:
+            return curves
+        steps = np.diff(curves, axis=0, append=curves[-1:])
+        steps[np.isnan(steps)] = 0
+        pieces = np.ceil(np.hypot(*steps.T) / CURVE_SPACING).astype(int).clip(1)
+        of = np.arange(len(curves)).repeat(pieces)
+        along = (np.arange(len(of)) - (pieces.cumsum() - pieces)[of]) / pieces[of]
+        return self.locate((curves[of] + along[:, None] * steps[of]).clip(0, 1))
+
+
+def rasterise(
+    camera: Camera,
+    levels: Floats,
+    colours: Pixels,
+    size: tuple[int, int],
+    step: float,
+    paper: int,
+    wall: int,
+    progress: Progress = unwatched,
+) -> Raster:
+    """The terrain of these levels and colours, on `paper`. Its cut sides take the colour `wall`."""
+    width, height = (max(1, math.ceil(side / step)) for side in size)
+    image = np.full((height, width), paper, np.int32)
+    half = camera.zoom * np.abs(camera.rotation[0]).sum() / 2
+    middles = (np.arange(width) + 0.5) * step
+    shown = np.flatnonzero(np.abs(middles - camera.centre[0]) < half)
+    near, far = camera.chords(middles[shown])
+    # Rows are counted upwards from the foot of the image.
+    front, back = (height - camera.project(ends)[:, 1:] / step for ends in (near, far))
+    samples = 2 + int(camera.zoom * max(camera.sides) * (0.6 + 0.6 * math.sin(camera.tilt)) / step)
+    along = np.linspace(0, 1, samples, dtype=np.float32)
+    starts = np.hstack([near, front]).T[:, :, None].astype(np.float32)
+    spans = np.hstack([far, back]).T[:, :, None].astype(np.float32) - starts
+
+    is_seen, count = np.empty((len(shown), samples), bool), max(1, BAND_SAMPLES // samples)
+    for start in range(0, len(shown), count):
+        progress(start / len(shown))
+        band = slice(start, start + count)
+        us, vs, rows = starts[:, band] + spans[:, band] * along
+        level, nearest = interpolated(levels, us, vs)
+        rows += level * (camera.rise / step)
+        horizon = np.maximum.accumulate(rows, axis=1)
+        is_seen[band] = rows >= horizon
+
+        # A column is paper up to the ground, wall up to the first sample, the samples, then paper.
+        tops = np.empty((len(rows), samples + 3), np.int32)
+        tops[:, 0], tops[:, 1:2], tops[:, -1] = 0, (starts[2, band] + 0.5).clip(0, height), height
+        tops[:, 2:-1] = (horizon + 0.5).clip(0, height)
+        inks = np.empty((len(rows), samples + 2), np.int32)
+        inks[:, 1:-1] = colours.take(nearest, mode="clip")
+        inks[:, 0], inks[:, 1], inks[:, -1] = paper, wall, paper
+        filled = inks.ravel().repeat(np.diff(tops).ravel()).reshape(-1, height)
+        image[::-1, shown[start] : shown[start] + len(rows)] = filled.T
+    return Raster(camera, levels, image, step, int(shown[0]) if len(shown) else 0, is_seen)
