@@ -1,21 +1,36 @@
 """The model card: what was fitted, as plain data for a panel or a report."""
 
+import math
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.analysis.analysis import Analysis
-from engine.analysis.boundary import Edge, boundary_edges, boundary_equation, boundary_name
+from engine.analysis.boundary import Edge, boundary_edges, boundary_name
 from engine.core.arrays import Floats
 from engine.core.points import Role
+from engine.core.wording import number
 from engine.decision.bounds import ErrorBounds, error_bounds
-from engine.decision.conic import ConicName
+from engine.decision.conic import DIGITS, ConicName, Equation
 from engine.decision.rule import Rule
 from engine.densities import Density, Gaussian
+from engine.line.section import section_of
 from engine.models import DensityFit
+from engine.scene.extent import fitted_bounds
 
-__all__ = ["ClassCard", "EigenAxes", "ModelCard", "boundary_name", "model_card"]
+__all__ = [
+    "ClassCard",
+    "EigenAxes",
+    "ModelCard",
+    "boundary_name",
+    "decision_intervals",
+    "model_card",
+]
+
+MOST_EDGES = 6  # on a line; a longer list would tell less than the picture
 
 
 class EigenAxes(NamedTuple):
@@ -54,6 +69,7 @@ def model_card(analysis: Analysis) -> ModelCard:
     bounds = None
     if len(labels) == len(gaussians) == 2:
         bounds = error_bounds(gaussians[0], gaussians[1], analysis.priors[labels])
+    edges = _edges_on_line(analysis) if analysis.is_one_dimensional else boundary_edges(analysis)
     return ModelCard(
         formula=analysis.scene.model.formula,
         classes=tuple(_class_card(analysis, label, densities[label]) for label in labels),
@@ -61,10 +77,32 @@ def model_card(analysis: Analysis) -> ModelCard:
         log_likelihood=training_log_likelihood(analysis),
         likelihood_of="points" if isinstance(fit, DensityFit) else "labels",
         boundary=boundary_name(analysis),
-        equation=boundary_equation(analysis),
-        edges=boundary_edges(analysis),
+        equation=" or ".join(str(edge.equation) for edge in edges) or None,
+        edges=edges,
         bounds=bounds,
     )
+
+
+def decision_intervals(analysis: Analysis) -> tuple[list[float], list[int]]:
+    """For one feature: the values at which the action changes, and the actions around them."""
+    if not (section := section_of(analysis, fitted_bounds(analysis.scene))):
+        return [], []
+    return section.regions.edges.tolist(), section.regions.actions.tolist()
+
+
+def _edges_on_line(analysis: Analysis) -> list[Edge]:
+    scene, (places, actions) = analysis.scene, decision_intervals(analysis)
+    if len(places) > MOST_EDGES:
+        return []
+    (low, high), _ = fitted_bounds(scene)
+    decimals = DIGITS + 4 - math.floor(math.log10(high - low))  # past these lies rounding error
+    digits = DIGITS + max(0, round(math.log10(max(abs(low), abs(high)) / (high - low))))
+    sides = pairwise(scene.actions[action] for action in actions)
+    texts = (number(round(x, decimals) + 0.0, digits) for x in places)
+    return [
+        Edge(Equation([scene.axis_names[0]], [re.sub("^-", "−", text)], True), above, below)
+        for text, (below, above) in zip(texts, sides, strict=True)
+    ]
 
 
 def _class_card(analysis: Analysis, label: int, density: Density | None) -> ClassCard:

@@ -102,7 +102,7 @@ class Analysis:
     @property
     def is_one_dimensional(self) -> bool:
         """Whether the model learns from the first axis alone."""
-        return self.scene.layout == "line" and not self.scene.model.plane_only
+        return self.scene.dimensions == 1
 
     @property
     def has_density(self) -> bool:

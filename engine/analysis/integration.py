@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.line_quadrature import LineQuadrature
 from engine.analysis.quadrature import Quadrature
 from engine.core.arrays import Floats, Integers, as_vector
 from engine.core.memo import Memo, StageInputs
@@ -62,9 +63,11 @@ class Population(StageInputs):
     memo: Memo = field(compare=False)
     progress: Progress = field(compare=False)
 
-    def nodes(self, precise: bool) -> Quadrature:
+    def nodes(self, precise: bool) -> Quadrature | LineQuadrature:
         inputs = self.densities, PRECISE_NODES if precise else COARSE_NODES
-        return self.memo(("nodes", self.name, precise), Quadrature, *inputs, progress=self.progress)
+        return self.memo(
+            ("nodes", self.name, precise), _quadrature, *inputs, progress=self.progress
+        )
 
     def at_nodes(self, fit: Fit, precise: bool) -> Floats:
         """A fit's log-likelihoods at the nodes."""
@@ -82,8 +85,6 @@ def model_scores(analysis: Analysis, precise: bool = True) -> IntegratedScores |
     """How this rule would do if its own densities were true. That can be below the Bayes floor."""
     learnt = analysis.learnt
     if not isinstance(learnt, DensityFit) or not _decides_on_plane(analysis):
-        return None
-    if analysis.is_one_dimensional:
         return None
     own = Population(learnt.densities, "model", analysis.memo, analysis.progress)
     return _scores(analysis, own, precise)
@@ -136,6 +137,13 @@ def known_truths(analysis: Analysis) -> Densities | None:
     truths = analysis.scene.truths
     is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.scoring_priors))
     return truths if is_known else None
+
+
+def _quadrature(
+    densities: Densities, count: int, progress: Progress
+) -> Quadrature | LineQuadrature:
+    is_line = any(each.dimensions == 1 for each in densities if each)
+    return (LineQuadrature if is_line else Quadrature)(densities, count, progress)
 
 
 def _truth(analysis: Analysis) -> Population | None:
@@ -205,7 +213,7 @@ def _least_risks(
 
 
 def _least_risks_at_nodes(
-    nodes: Quadrature,
+    nodes: Quadrature | LineQuadrature,
     densities: Densities,
     priors: Floats,
     loss: Floats,
@@ -214,7 +222,7 @@ def _least_risks_at_nodes(
 ) -> BayesFloor:
     """The integral of the least conditional risk. It has no jumps, so it needs no tracing."""
     joint = priors[:, None] * nodes.masses
-    if len(seen) < 2:  # each node's mass, shared out by what can be told from the features seen
+    if len(seen) < nodes.points.shape[1]:  # share out each node's mass by the features seen
         evidence = _as_seen(densities, seen).evaluate(nodes.points, progress)
         joint = joint.sum(axis=0) * Rule(priors, loss, np.arange(len(loss))).posterior(evidence)
     errors, risks = (1 - np.eye(len(priors))) @ joint, loss @ joint

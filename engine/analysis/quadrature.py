@@ -50,7 +50,7 @@ class Quadrature:
 
     def in_regions(self, regions: Integers, size: int) -> Floats:
         """Each class's mass in each region, as (size, classes), given the region of every node."""
-        return _totals(regions, self.masses, size)
+        return totals(regions, self.masses, size)
 
     def in_traced_regions(
         self,
@@ -60,10 +60,10 @@ class Quadrature:
         progress: Progress,
     ) -> Floats:
         """`in_regions`, with each node on a border replaced by a small lattice in its cell."""
-        table = _totals(regions, self._cell_masses, size)
+        table = totals(regions, self._cell_masses, size)
         for replaced, points, masses in self._split_borders(regions, progress):
-            table -= _totals(regions[replaced], self._cell_masses[:, replaced], size)
-            table += _totals(region_at(points), self._shares(points) * masses, size)
+            table -= totals(regions[replaced], self._cell_masses[:, replaced], size)
+            table += totals(region_at(points), self._shares(points) * masses, size)
         table = table.clip(0)
         return table * self._fit.present / table.sum(axis=0).clip(1e-300)
 
@@ -103,5 +103,6 @@ class Quadrature:
                 yield run.start + cells, points, split.ravel()
 
 
-def _totals(regions: Integers, masses: Floats, size: int) -> Floats:
+def totals(regions: Integers, masses: Floats, size: int) -> Floats:
+    """The sums of masses (classes, n) over each region, as (size, classes)."""
     return np.stack([np.bincount(regions, each, size) for each in masses], axis=1)

@@ -44,9 +44,10 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
     for axis in np.compress(is_changed, scene.axes):
         features[axis] = unused_name(f"{features[axis]}′", tuple(features))
     values = _mapped_values(scene.points.values, scene.axes, matrix, shift)
+    size = scene.dimensions
     classes = (
-        replace(each, truth=each.truth and each.truth.transformed(matrix, shift))
-        for each in scene.classes
+        replace(c, truth=c.truth and c.truth.transformed(matrix[:size, :size], shift[:size]))
+        for c in scene.classes
     )
     result = replace(
         scene,
@@ -64,7 +65,7 @@ def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
 def standardised(scene: Scene) -> Scene:
     """The scene with each axis at mean 0 and variance 1 over the training points."""
     moments = _moments(scene)
-    variances = moments.total.diagonal()[: 1 if scene.layout == "line" else 2]
+    variances = moments.total.diagonal()[: scene.dimensions]
     for name, variance in zip(scene.axis_names, variances, strict=False):
         if not variance > 0:
             raise InputError(f"“{name}” does not vary, so it cannot be standardised")
@@ -73,7 +74,7 @@ def standardised(scene: Scene) -> Scene:
 
 def whitened(scene: Scene, whose: Whitened = "pooled") -> Scene:
     """The scene after ZCA whitening, which of all whitenings turns the plane least."""
-    moments, size = _moments(scene), 1 if scene.layout == "line" else 2
+    moments, size = _moments(scene), scene.dimensions
     mean, covariance = moments.mean, moments.pooled if whose == "pooled" else moments.total
     if isinstance(whose, int):
         if whose not in moments.labels:
@@ -112,11 +113,11 @@ def _check(scene: Scene, matrix: Floats, shift: Floats) -> None:
     if abs(along - against) <= FLATTEST * (abs(along) + abs(against)):
         raise InputError("this matrix has determinant 0: it would flatten the plane onto a line")
     if scene.layout == "line" and (matrix[0, 1] or matrix[1, 0]):
-        raise InputError("this table has one feature, so the matrix must be diagonal")
+        raise InputError("this scene has one feature, so the matrix must be diagonal")
 
 
 def _remembered(scene: Scene, matrix: Floats, shift: Floats) -> AffineMap:
-    size = 1 if scene.layout == "line" else 2  # the second axis of a line is no feature
+    size = scene.dimensions
     parts = scene.axes[:size], scene.axis_names[:size]
     return AffineMap(*parts, as_matrix(matrix[:size, :size]), as_vector(shift[:size]))
 

@@ -42,6 +42,10 @@ class AffineDensity(Density, frozen=True):
         """The map under which points (n, d), uniform in the unit cube, become z (n, d)."""
         raise NotImplementedError
 
+    def standard_knots(self) -> Floats:
+        """The `knots` of z, in one dimension."""
+        raise NotImplementedError
+
     def standard_outlines(self) -> list[Outline]:
         raise NotImplementedError
 
@@ -82,6 +86,9 @@ class AffineDensity(Density, frozen=True):
 
     def sample(self, random: np.random.Generator, count: int) -> Floats:
         return self.place(self.from_uniform(random.random((count, self.dimensions))))
+
+    def knots(self) -> Floats:
+        return np.unique(self.place(self.standard_knots()[:, None]))
 
     def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
@@ -127,6 +134,8 @@ class AffineDensity(Density, frozen=True):
         return asdict(self)
 
     def outlines(self) -> list[Outline]:
+        if self.dimensions == 1:
+            return []
         return [Outline(self.place(z), strength) for z, strength in self.standard_outlines()]
 
 
@@ -165,6 +174,10 @@ class NumericalMarginal(Density, frozen=True):
 
     def marginal(self, keep: tuple[int, ...]) -> Density:
         return self
+
+    def knots(self) -> Floats:
+        places = self.shape.nodes(20_000)[0].points[:, self.feature]
+        return np.linspace(places.min(), places.max(), 1001)
 
 
 def crossings(start: Floats, direction: Floats, levels: Floats) -> Floats:

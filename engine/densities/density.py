@@ -9,10 +9,11 @@ from engine.core.arrays import Floats
 from engine.core.grid import Bands, pointwise
 from engine.core.progress import BATCH
 from engine.core.record import Record
-from engine.densities.lattice import Nodes
+from engine.densities.lattice import Nodes, cell_masses, middles, subdivided
 
 ENTROPY_NODES = 20_000
 ENTROPY_DRAWS = 4_000
+SPAN_NODES = 500
 
 
 class Outline(NamedTuple):
@@ -55,8 +56,21 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         """The density of some features, with the others integrated out."""
         raise NotImplementedError
 
+    def knots(self) -> Floats:
+        """In one dimension: rising places that span its mass, with no jump or peak between two."""
+        raise NotImplementedError
+
+    def span(self) -> tuple[float, float]:
+        """In one dimension: the interval that leaves out a thousandth of the mass at each end."""
+        ((points, masses, _),) = self.nodes(SPAN_NODES)
+        low, high = points[np.searchsorted(masses.cumsum(), [0.001, 0.999]), 0].tolist()
+        return low, high
+
     def nodes(self, count: int) -> list[Nodes]:
-        """About `count` nodes, whose masses sum to 1. By default, seeded random draws."""
+        """About `count` nodes, whose masses sum to 1: cells on a line, else seeded random draws."""
+        if self.dimensions == 1:
+            points = middles(edges := subdivided(self.knots(), count))
+            return [Nodes(points, cell_masses(self.log_density(points), edges))]
         return [Nodes(self.sample(np.random.default_rng(0), count), np.full(count, 1 / count))]
 
     def entropy(self) -> float:
@@ -67,7 +81,8 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
     def exact_entropy(self) -> float | None:
         """The entropy by a formula or by quadrature, or None where it would take random draws."""
         node_sets = self.nodes(ENTROPY_NODES)
-        return self._entropy_on(node_sets) if all(nodes.chart for nodes in node_sets) else None
+        is_exact = self.dimensions == 1 or all(nodes.chart for nodes in node_sets)
+        return self._entropy_on(node_sets) if is_exact else None
 
     def _entropy_on(self, node_sets: list[Nodes]) -> float:
         entropy = 0.0
@@ -82,6 +97,7 @@ class Density(Record, frozen=True, dict=True, tag_field="kind"):
         return {}
 
     def outlines(self) -> list[Outline]:
+        """Its sketch on a plane. A density of one feature has none."""
         return []
 
 
@@ -93,6 +109,8 @@ def inverse(root: Floats) -> Floats:
 
 def principal_axes(root: Floats) -> Floats:
     """Perpendicular columns A with A A' = root root', for a 2 x 2 root: one Jacobi rotation."""
+    if len(root) == 1:
+        return root
     scaled = root / np.abs(root).max()
     (first, shared), (_, second) = scaled.T @ scaled
     if abs(shared) <= 1e-12 * np.sqrt(first * second):

@@ -16,6 +16,8 @@ from engine.densities.lattice import Chart, Lattice, Nodes, fibonacci_lattice, p
 
 RADIUS_95 = 2.447746830680816  # sqrt(-2 ln 0.05); the ellipse of radius 1 holds only 39%
 
+KNOTS = np.sinh(np.linspace(-2.9, 2.9, 41))  # in deviations: to ±9, and closer near the mean
+
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 UNIT_CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
@@ -94,6 +96,9 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
     def marginal(self, keep: tuple[int, ...]) -> "Gaussian":
         return Gaussian.of(np.take(self.mean, keep), np.array(self.covariance)[np.ix_(keep, keep)])
 
+    def knots(self) -> Floats:
+        return np.unique(self.place(KNOTS[:, None]))
+
     def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
             return super().nodes(count)
@@ -126,6 +131,8 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
         return self.place(radius * UNIT_CIRCLE)
 
     def outlines(self) -> list[Outline]:
+        if self.dimensions == 1:
+            return []
         return [Outline(self.ellipse(1), 1), Outline(self.ellipse(RADIUS_95), 0.55)]
 
 

@@ -93,6 +93,10 @@ class Histogram(Density, frozen=True, eq=False):
         bins = tuple(self.bins[feature] for feature in keep)
         return replace(self, bins=bins, probabilities=self.probabilities[list(keep)])
 
+    def knots(self) -> Floats:
+        edges, tail = self.bins[0].edges, TAIL * self.bins[0].width * np.linspace(0, 5, 26) ** 2
+        return np.unique(np.concatenate([edges[0] - tail, edges, edges[-1] + tail]))
+
     def exact_entropy(self) -> float:
         return float(sum(map(Bins.entropy, self.bins, self.probabilities)))
 

@@ -71,6 +71,11 @@ class KernelSum(Density, frozen=True, eq=False):
     def marginal(self, keep: tuple[int, ...]) -> "KernelSum":
         return KernelSum(self.points[:, list(keep)], self.bandwidths[list(keep)])
 
+    def knots(self) -> Floats:
+        """A bandwidth apart, wherever a kernel reaches."""
+        steps = np.add.outer(np.unique(self._centres.round()), np.arange(-MARGIN - 2, MARGIN + 3))
+        return np.unique(self.points[0, 0] + self.bandwidths[0] * steps)
+
     def exact_entropy(self) -> float | None:
         """On a line or a plane, by the trapezoid rule, unless the kernels are too narrow."""
         lows, highs = self._centres.min(axis=0) - MARGIN, self._centres.max(axis=0) + MARGIN

@@ -62,5 +62,8 @@ class Laplace(AffineDensity, frozen=True, tag="laplace"):
             return super().parameters()
         return {"location": self.centre, "scale": self.scales}
 
+    def standard_knots(self) -> Floats:
+        return np.sinh(np.arange(-30, 31) / 7.5)  # to ±27, with one at the peak
+
     def standard_outlines(self) -> list[Outline]:
         return [Outline(RADIUS_39 * DIAMOND, 1), Outline(RADIUS_95 * DIAMOND, 0.55)]

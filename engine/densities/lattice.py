@@ -90,7 +90,28 @@ class Nodes(NamedTuple):
 
     points: Floats  # (n, d)
     masses: Floats  # (n,)
-    chart: Chart | None = None  # None for points that were drawn at random
+    chart: Chart | None = None  # None for points on a line, and for random draws
+
+
+def subdivided(knots: Floats, count: int) -> Floats:
+    """The edges of about `count` cells on a line: equally many between each knot and the next."""
+    if len(knots) < 2:  # a density so narrow, for its distance from 0, that floats cannot span it
+        return np.nextafter(knots, [-np.inf, np.inf])
+    parts = max(1, count // (len(knots) - 1))
+    edges = knots[:-1, None] + np.outer(np.diff(knots), np.arange(parts) / parts)
+    return np.unique(np.append(edges, knots[-1]))
+
+
+def middles(edges: Floats) -> Floats:
+    """The cells' middles, as points (n, 1)."""
+    return (edges[:-1] + edges[1:])[:, None] / 2
+
+
+def cell_masses(log_densities: Floats, edges: Floats) -> Floats:
+    """Height times width, from log-densities (..., n) at the middles. Each row sums to 1."""
+    logs = log_densities.clip(-1e300)
+    masses = np.exp(logs - logs.max(axis=-1, keepdims=True)) * np.diff(edges)
+    return masses / masses.sum(axis=-1, keepdims=True)
 
 
 def polar(radii: Floats, turns: Floats) -> Floats:

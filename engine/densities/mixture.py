@@ -37,7 +37,8 @@ class Mixture(Density, frozen=True, tag="mixture"):
     @classmethod
     def framed(cls, origin: Floats, axes: Floats) -> Self:
         """Two components along the first axis. Its variance is 0.8² between them + 0.6² within."""
-        pair = (Gaussian.framed(origin + at * axes[:, 0], axes * [0.6, 1]) for at in (-0.8, 0.8))
+        within = axes * [0.6, 1][: len(axes)]
+        pair = (Gaussian.framed(origin + at * axes[:, 0], within) for at in (-0.8, 0.8))
         return cls((0.5, 0.5), tuple(pair))
 
     @property
@@ -77,6 +78,9 @@ class Mixture(Density, frozen=True, tag="mixture"):
     def marginal(self, keep: tuple[int, ...]) -> "Mixture":
         return Mixture(self.weights, tuple(each.marginal(keep) for each in self.components))
 
+    def knots(self) -> Floats:
+        return np.unique(np.concatenate([each.knots() for _, each in self._parts]))
+
     def nodes(self, count: int) -> list[Nodes]:
         if self.dimensions != 2:
             return super().nodes(count)
@@ -110,7 +114,7 @@ class Mixture(Density, frozen=True, tag="mixture"):
 
     def outlines(self) -> list[Outline]:
         """One ellipse for each component, bolder for a heavier one."""
-        return list(self._outlines)
+        return [] if self.dimensions == 1 else list(self._outlines)
 
     @cached_property
     def _outlines(self) -> list[Outline]:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.core.arrays import Floats, log
 from engine.core.errors import InputError
 from engine.densities.affine import AffineDensity, crossings
-from engine.densities.density import Outline
+from engine.densities.density import Density, Outline
 from engine.densities.gaussian import RADIUS_95, UNIT_CIRCLE
 from engine.densities.lattice import quantiles
 
@@ -63,6 +63,15 @@ class UniformSum(AffineDensity, frozen=True, tag="uniform-sum"):
 
     def breaks(self, start: Floats, direction: Floats) -> Floats:
         return crossings(start, direction, np.linspace(-1, 1, self.terms + 1) * self._reach)
+
+    def standard_knots(self) -> Floats:
+        return np.linspace(-1, 1, MOST_TERMS // self.terms * self.terms + 1) * self._reach
+
+    def marginal(self, keep: tuple[int, ...]) -> Density:
+        along = self.matrix[keep[0]]
+        if len(keep) > 1 or np.count_nonzero(along) > 1:
+            return super().marginal(keep)
+        return UniformSum((self.centre[keep[0]],), ((float(abs(along.sum())),),), self.terms)
 
     def standard_outlines(self) -> list[Outline]:
         """The square's edge, or two contours, at the heights of a Gaussian's two ellipses."""

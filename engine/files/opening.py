@@ -11,8 +11,9 @@ from engine.core.errors import InputError, about_file
 from engine.core.points import Points, Role
 from engine.core.wording import parse_number
 from engine.files.scene_file import is_scene_file, load_scene
-from engine.scene.projection import refitted, seen_as, set_axes, with_spread
+from engine.scene.projection import refitted, seen_as, set_axes
 from engine.scene.scene import Scene, SceneClass, View
+from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
 
 

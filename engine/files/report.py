@@ -16,7 +16,7 @@ from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import BayesFloor
 from engine.analysis.scoreboard import Figures, columns, counted_figures, figures_on, floor_rows
 from engine.analysis.sources import SLOW, TITLES, Source, evaluation_on, floor_of, roc_on
-from engine.card import model_card
+from engine.card import decision_intervals, model_card
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import counted, number
@@ -27,6 +27,8 @@ from engine.scene.scene import Scene
 
 Report = dict[str, Any]
 Rows = list[list[str]]
+
+MOST_REGIONS = 12  # that the text lists
 
 
 def report(
@@ -75,6 +77,8 @@ def report(
         and {"values": filled.means, **_scores_on(filled, [s for s in sources if s not in SLOW])},
         "notes": list(dict.fromkeys(notes)),
     }
+    if analysis.is_one_dimensional:
+        numbers["regions"] = _regions(analysis)
     return _as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
 
 
@@ -114,6 +118,15 @@ def _verdict(probe: Probe, scene: Scene) -> Report:
         "action": scene.actions[probe.action] if probe.action < len(scene.loss) else None,
         "tie": probe.tied,
     }
+
+
+def _regions(analysis: Analysis) -> list[Report]:
+    """The intervals of a lone feature, from left to right, with the action taken in each."""
+    edges, actions = decision_intervals(analysis)
+    return [
+        {"from": low, "to": high, "action": analysis.scene.actions[action]}
+        for low, high, action in zip([None, *edges], [*edges, None], actions, strict=False)
+    ]
 
 
 def _scores_on(analysis: Analysis, sources: list[Source]) -> Report:
@@ -163,6 +176,7 @@ def as_text(numbers: Report) -> str:
             ["Loss, if really", *numbers["classes"]],
             *([action, *(number(cost, 6) for cost in costs)] for action, costs in losses),
         ],
+        _region_rows(numbers),
         _score_rows(numbers),
         *(_probe_rows(numbers, probe) for probe in [*numbers["at"], numbers.get("digit")] if probe),
         _parameter_rows(numbers["parameters"]) if "parameters" in numbers else [],
@@ -198,6 +212,16 @@ def _setting_rows(numbers: Report) -> Rows:
         if cut["worst_prior"] is not None:
             rows.append(["Worst prior", number(cut["worst_prior"], 4)])
     return rows
+
+
+def _region_rows(numbers: Report) -> Rows:
+    rows = [
+        [each["action"], _number(each["from"], "-∞"), _number(each["to"], "∞")]
+        for each in numbers.get("regions", ())
+    ]
+    if len(rows) > MOST_REGIONS:
+        return [[f"{len(rows):,} decision regions, which --json lists"]]
+    return rows and [["Decide", f"From {numbers['features'][0]}", "To"], *rows]
 
 
 def _score_rows(numbers: Report) -> Rows:

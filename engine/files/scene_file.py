@@ -12,22 +12,26 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from engine.core import limits
+from engine.core.arrays import Floats
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file, plain
 from engine.core.file_bytes import read_bytes
 from engine.core.points import Points, Role
 from engine.core.saved import Saved
+from engine.core.wording import counted
 from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
 from engine.files.workspaces import SCENE_KINDS
 from engine.lessons.lesson import MOST_STEPS, Lesson
 from engine.scene.sampling import draws
 from engine.scene.scene import AffineMap, Index, Layout, Scene
+from engine.scene.spread import ONE_FEATURE
 
 FORMAT = 1
 SUFFIX = ".bayes"
 KINDS = {kind: each.scene for kind, each in SCENE_KINDS.items()} | {Lesson.kind: Lesson}
 
-Pairs = tuple[tuple[float | None, float | None], ...]
+Place = tuple[float | None, ...] | float | None  # a lone coordinate needs no list
+Places = tuple[Place, ...]
 
 
 class _Header(msgspec.Struct):
@@ -39,8 +43,9 @@ class _Kind(msgspec.Struct):
 
 
 class _ClassPoints(msgspec.Struct):
-    points: Pairs = ()
-    test: Pairs = ()
+    points: Places = ()
+    test: Places = ()
+    truth: Any = None
     # So many training, test and validation points, drawn from the truth.
     sample: Annotated[tuple[Index, ...], msgspec.Meta(max_length=3)] = ()
 
@@ -63,6 +68,12 @@ class _Rows(msgspec.Struct):
     axes: tuple[Index, Index] = (0, 1)
     layout: Layout = "features"
     maps: tuple[AffineMap, ...] = ()
+
+    @property
+    def has_lone_coordinates(self) -> bool:
+        """Whether every listed point has one coordinate, with no truth to settle the features."""
+        sizes = {len(_place(p)) for each in self.classes for p in each.points + each.test}
+        return sizes == {1} and not any(each.truth for each in self.classes)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -215,12 +226,24 @@ def _plane(fields: dict[str, Any]) -> Scene:
     fields = _without(fields, "points", "axes", "layout", "maps")
     fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
     points = restored(rows.points) if rows.points else Points()
+    if not rows.points and rows.has_lone_coordinates:
+        points = ONE_FEATURE
+    view = fields.get("view")
+    short = _short_view(view) if isinstance(view, dict) else {}
+    fields |= {"view": fields["view"] | short} if short else {}
     table = {"points": points, "axes": rows.axes, "layout": rows.layout, "maps": rows.maps}
-    scene = replace(msgspec.convert(fields, Scene), **table)
+    scene = msgspec.convert(fields | table, Scene)
+    if short and scene.dimensions == 2:
+        raise InputError(f"the view's {' and '.join(short)} must cover both features")
+    # Where the layout “line” is asked for by name, a point may also give its height.
+    points, sizes = (
+        scene.points,
+        {scene.dimensions, 2 if rows.layout == "line" else scene.dimensions},
+    )
     for label, listed in enumerate(rows.classes):
-        for role, pairs in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
-            if pairs:
-                points = points.extended(scene.rows_at(np.array(pairs, float)), label, role)
+        for role, given in (Role.TRAINING, listed.points), (Role.TEST, listed.test):
+            if given:
+                points = points.extended(_listed_rows(scene, label, given, sizes), label, role)
         for role, size in zip(
             (Role.TRAINING, Role.TEST, Role.VALIDATION), listed.sample, strict=False
         ):
@@ -229,6 +252,29 @@ def _plane(fields: dict[str, Any]) -> Scene:
             places = draws(truth, label, role, size, scene.seed)
             points = points.extended(scene.rows_at(places), label, role)
     return replace(scene, points=points)
+
+
+def _short_view(view: dict[str, Any]) -> dict[str, Any]:
+    """The probe and the bounds, where they are given for one feature, with a height added."""
+    heights = {"probe": 0.5, "bounds": [0, 1]}
+    return {
+        key: [*view[key], height]
+        for key, height in heights.items()
+        if isinstance(view.get(key), list) and len(view[key]) == 1
+    }
+
+
+def _listed_rows(scene: Scene, label: int, given: Places, sizes: set[int]) -> Floats:
+    """Table rows for a class's listed points, which must all have one of these sizes."""
+    places = list(map(_place, given))
+    if set(map(len, places)) not in ({size} for size in sizes):
+        needed = counted(scene.dimensions, "coordinate")
+        raise InputError(f"each point of “{scene.names[label]}” needs {needed}")
+    return scene.rows_at(np.array(places, float))
+
+
+def _place(given: Place) -> tuple[float | None, ...]:
+    return given if isinstance(given, tuple) else (given,)
 
 
 def _without(fields: dict[str, Any], *keys: str) -> dict[str, Any]:

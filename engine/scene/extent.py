@@ -14,10 +14,12 @@ def fitted_bounds(scene: Scene) -> Bounds:
     """Bounds that hold every point and true distribution, with a margin."""
     outlines = [line for truth in scene.truths if truth for line in truth.outlines()]
     parts = [scene.points.columns(scene.axes), *(line.vertices for line in outlines)]
+    if scene.dimensions == 1:  # the points are spread between the heights 0 and 1
+        parts += [np.column_stack([truth.span(), (0, 1)]) for truth in scene.truths if truth]
     xs, ys = np.concatenate([part.T for part in parts], axis=1)
     drawn = ~(np.isnan(xs) | np.isnan(ys))
     if not drawn.any():
-        return EMPTY_BOUNDS
+        return EMPTY_BOUNDS if scene.dimensions == 2 else (EMPTY_BOUNDS[0], (0.0, 1.0))
     low = np.array([xs[drawn].min(), ys[drawn].min()])
     high = np.array([xs[drawn].max(), ys[drawn].max()])
     span = high - low

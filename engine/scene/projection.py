@@ -11,9 +11,9 @@ from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError
 from engine.core.points import Points, Role, rows_by_pattern
 from engine.scene.scene import Layout, Scene, unused_name
+from engine.scene.spread import spread, with_spread
 
 PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
-SPREAD = "spread (not a feature)"
 LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
 RIDGE = 0.1  # times features / rows: added to the diagonal of a correlation matrix
 BACK_PROJECTION_ROWS = 2000  # any rows are exact; more only shorten the step
@@ -43,7 +43,7 @@ def project(scene: Scene, layout: Layout) -> Scene:
 
 def what_is_seen(scene: Scene) -> str:
     """`PCA`, `length and width`, or `length`."""
-    names = scene.axis_names[: 1 if scene.layout == "line" else 2]
+    names = scene.axis_names[: scene.dimensions]
     return PROJECTIONS.get(scene.layout) or " and ".join(names)
 
 
@@ -67,7 +67,7 @@ def refitted(scene: Scene) -> Scene:
         return scene
     points, old = measured_points(scene), scene.points.values[:, scene.measured :]
     if scene.layout == "line":
-        made = np.where(np.isnan(old), _spread(len(points)), old)
+        made = np.where(np.isnan(old), spread(len(points)), old)
     else:
         made = _projection(points, scene.layout)[1]
         made *= np.where(np.nansum(made * old, axis=0) < 0, -1, 1)
@@ -111,11 +111,6 @@ def measured_points(scene: Scene) -> Points:
     if width == len(points.features):
         return points
     return with_fields(points, features=points.features[:width], values=points.values[:, :width])
-
-
-def with_spread(points: Points) -> Points:
-    """The points with a last column of jitter, which keeps those of a 1-D problem apart."""
-    return _with_columns(points, (SPREAD,), _spread(len(points)))
 
 
 def principal_directions(centred: Floats) -> Floats:
@@ -253,10 +248,6 @@ def _with_columns(points: Points, names: tuple[str, ...], values: Floats) -> Poi
 def _with_values(scene: Scene, values: Floats) -> Scene:
     values.flags.writeable = False
     return replace(scene, points=with_fields(scene.points, values=values))
-
-
-def _spread(count: int) -> Floats:
-    return np.random.default_rng(0).random((count, 1))
 
 
 def _fitted_rows(points: Points) -> Mask:

@@ -37,7 +37,7 @@ def resampled(scene: Scene, training: Sequence[int], test: Sequence[int], seed: 
 def is_edited(scene: Scene) -> bool:
     """Whether the classes with a truth have other points than their counts and the seed give."""
     points = scene.points
-    places = points.columns(scene.axes)
+    places = points.columns(scene.axes[: scene.dimensions])
     for label, truth in _truths(scene):
         for role in Role:
             held = places[(points.labels == label) & (points.roles == role.value)]

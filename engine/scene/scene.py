@@ -17,11 +17,12 @@ from engine.core.points import Points
 from engine.core.record import Coordinate, Record
 from engine.core.saved import Saved
 from engine.decision.criteria import AnyCriterion, MinimumRisk
-from engine.densities import Truth
+from engine.densities import Truth, first_marginal
 from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.models.text import parse_model
 from engine.scene.line_view import LineView
+from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
 
 Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
@@ -117,6 +118,7 @@ class Scene(Saved, frozen=True):
 
     def __post_init__(self) -> None:
         self._check_classes()
+        self._settle_dimensions()
         if not all(each.colour and each.marker for each in self.classes):
             force_setattr(self, "classes", _with_colours_and_markers(self.classes))
         if not self.loss:
@@ -160,6 +162,11 @@ class Scene(Saved, frozen=True):
         return tuple(self.points.features[axis] for axis in self.axes)
 
     @property
+    def dimensions(self) -> int:
+        """How many features the axes show: 1 under the layout "line", else 2."""
+        return 1 if self.layout == "line" else 2
+
+    @property
     def measured(self) -> int:
         """How many of the table's columns, from the first, are data and not made for the axes."""
         return len(self.points.features) - {"features": 0, "line": 1}.get(self.layout, 2)
@@ -194,7 +201,9 @@ class Scene(Saved, frozen=True):
         return self.points, self.axes, self.model, self.fit_seed, self.start, self.pause_at
 
     def rows_at(self, places: Floats) -> Floats:
-        """Table rows for places (n, 2) on the plane. Their other features are missing."""
+        """Table rows for places (n, 2), or (n, 1) on a line. Their other features are missing."""
+        if places.shape[1] == self.dimensions == 1:
+            places = np.hstack([places, spread(len(places))])
         rows = np.full((len(places), len(self.points.features)), np.nan)
         rows[:, list(self.axes)] = places
         return rows
@@ -214,9 +223,31 @@ class Scene(Saved, frozen=True):
             raise InputError(f"the points' labels must lie between 0 and {size - 1}")
         if self.positive is not None and self.positive >= size:
             raise InputError(f"positive must lie between 0 and {size - 1}")
-        for each in self.classes:
-            if each.truth and each.truth.dimensions != 2:
-                raise InputError(f"the truth of “{each.name}” must have 2 dimensions")
+
+    def _settle_dimensions(self) -> None:
+        """Lay out one feature as a line, and give the truths as many dimensions as the scene."""
+        names = {each.truth.dimensions: each.name for each in self.classes if each.truth}
+        if max(names, default=0) > 2:
+            raise InputError(f"the truth of “{names[max(names)]}” must have 1 or 2 dimensions")
+        if len(names) > 1:
+            raise InputError(
+                f"the truth of “{names[1]}” has 1 dimension and that of “{names[2]}” has 2; "
+                "all the classes need the same features"
+            )
+        points = self.points
+        if 1 in names and not len(points) and points.features == Points.features:
+            points = ONE_FEATURE
+        if len(points.features) == 1:
+            force_setattr(self, "points", with_spread(points))
+            force_setattr(self, "layout", "line")
+            force_setattr(self, "view", replace(self.view, equal_axes=False))
+        if 1 in names and self.dimensions == 2:
+            raise InputError(
+                f"the truth of “{names[1]}” has 1 dimension, but the scene has 2 features"
+            )
+        if 2 in names and self.dimensions == 1:  # no model sees the second
+            classes = (replace(c, truth=c.truth and first_marginal(c.truth)) for c in self.classes)
+            force_setattr(self, "classes", tuple(classes))
 
     def _check_priors(self) -> None:
         if isinstance(self.priors, str):

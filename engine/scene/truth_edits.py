@@ -67,9 +67,10 @@ def adopt_fit(scene: Scene, fit: Fit) -> Scene:
 def _place_of(scene: Scene, label: int) -> tuple[Floats, Floats]:
     if truth := scene.truths[label]:
         return truth.frame()
-    sample = scene.points.select(Role.TRAINING, scene.axes, len(scene.classes))[1].complete()
+    axes = scene.axes[: scene.dimensions]
+    sample = scene.points.select(Role.TRAINING, axes, len(scene.classes))[1].complete()
     if sample.counts[label] < 2:
-        bounds = np.array(scene.view.bounds or fitted_bounds(scene))
+        bounds = np.array(scene.view.bounds or fitted_bounds(scene))[: scene.dimensions]
         return bounds.mean(axis=1), np.diag(np.ptp(bounds, axis=1) / 12)
     mean, scatter = mean_and_scatter(sample.of_class(label))
     covariance = floored(scatter / sample.counts[label], "full", feature_variances(sample.values))

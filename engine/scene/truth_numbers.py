@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from engine.core.errors import InputError, plain
-from engine.densities import Mixture, Truth
+from engine.densities import Mixture, PiecewiseLinear, Truth
 
 Path = tuple[str | int, ...]  # the keys that lead to a number in the truth's JSON
 
@@ -19,6 +19,8 @@ def numbers_of(
     truth: Truth, component: int = 0, at: Path = ()
 ) -> list[tuple[str, dict[Path, float]]]:
     """Named rows of numbers. A matrix takes several rows; a mixture shows one component."""
+    if isinstance(truth, PiecewiseLinear):
+        return []  # it is drawn, not typed
     if isinstance(truth, Mixture):
         weight: dict[Path, float] = {("weights", component): truth.weights[component]}
         return [
@@ -59,7 +61,7 @@ def with_numbers(truth: Truth, numbers: Mapping[Path, float]) -> Truth:
 def with_component(mixture: Mixture, index: int) -> Mixture:
     """One more, like the given one and beside it."""
     model = mixture.components[index]
-    added = model.transformed(np.eye(2), 3 * model.frame()[1][:, 0])
+    added = model.transformed(np.eye(model.dimensions), 3 * model.frame()[1][:, 0])
     return Mixture((*mixture.weights, mixture.weights[index]), (*mixture.components, added))
 
 

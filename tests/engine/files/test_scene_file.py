@@ -95,7 +95,7 @@ def test_any_names_and_numbers_reopen_exactly(names, place):
         ({"further_actions": ["a"], "loss": [[0, 1]] * 3}, "two actions are named"),
         ({"reject": [1, 2, 3]}, "reject"),
         ({"classes": [{"name": "a"}, {"name": "a"}]}, "two classes are named"),
-        ({"classes": [{"name": "a", "points": [[1]]}]}, r"classes\[0\].points\[0\]"),
+        ({"classes": [{"name": "a", "points": [["a", 1]]}]}, r"classes\[0\].points\[0\]"),
         ({"classes": [{"name": "a", "sample": [5]}]}, "no truth"),
         ({"classes": [{"name": "a", "truth": normal((0, 0), [[1, 2], [2, 1]])}]}, "definite"),
         ({"classes": [{"name": str(k)} for k in range(33)]}, "limit of 32"),
