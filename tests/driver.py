@@ -149,6 +149,20 @@ class Driver:
         """Of the plane as it is painted."""
         return self.plane.grab().toImage().pixelColor(self.pixel(place)).getRgb()[:3]
 
+    def open_tab(self, title):
+        """Click a tab of the stage, or the tab that holds this view and then its switch."""
+        stage = self.space.stage
+        name = next((n for n, page in stage.pages.items() if page.tab.title == title), None)
+        place = stage.pages[name].tab.place if name else title
+        self.click(stage.tabs[place])
+        if name and name != stage.first:
+            self.click(stage.switches[place].buttons[name])
+        self.settle()
+
     def open_drawer(self, title):
-        self.click(self.space.drawer.tabs[title])
+        """Split the stage, with this view under the first."""
+        stage = self.space.stage
+        if not stage.second:
+            self.click(stage.split)
+        self.choose(stage.choice, title)
         self.settle()

@@ -34,10 +34,10 @@ def test_the_checks_notice_what_they_are_for(drive):  # noqa: F811
     assert "ZeroDivisionError" in faults[1]
 
     check_screen(driver.window)
-    driver.window.shell.hint.setText("risk -inf%")
+    driver.space.stage.hint.setText("risk -inf%")
     with pytest.raises(AssertionError, match="shows “risk -inf%”"):
         check_screen(driver.window)
-    driver.window.shell.hint.setText("infinite, in a banana")
+    driver.space.stage.hint.setText("infinite, in a banana")
     (stray := QLabel()).show()
     with pytest.raises(AssertionError, match="stray window"):
         check_screen(driver.window)

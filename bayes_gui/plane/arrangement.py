@@ -1,6 +1,6 @@
 """Where the plane's panels go, and which are shown.
 
-Left to right is the order of the theory: data, model and decision; the plane; what follows.
+Left to right is the order of the theory: data, model and decision; the stage; what follows.
 """
 
 from collections.abc import Sequence
@@ -8,59 +8,54 @@ from typing import TYPE_CHECKING
 
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.controls import button
-from bayes_gui.widgets.drawer import Drawer
-from bayes_gui.widgets.layout import Card, column
-from bayes_gui.widgets.workspace import GAP
+from bayes_gui.widgets.stage import Selection
 from engine.decision.criteria import Threshold
+from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
 
 IN_DECISION = "priors", "loss", "rule"
 CARDS = "data", "model", "decision", "roc", "scores", "probe"
-OPTIONAL = *CARDS, *IN_DECISION, "tools", "colouring", "pin"
-ROOM_FOR_PLANE, ROOM_WITH_DRAWER = 18, 42  # in ems, beside the line view
+IN_TOOLBAR = "tools", "colouring", "pin"
+OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR, "tabs"
+OF_TWO_FEATURES = "plane", "surface", "regression"
 
 
 class Arrangement:
     def __init__(self, space: "PlaneWorkspace") -> None:
-        self._space, self._document = space, space.document
+        self._space, self._document, self._stage = space, space.document, space.stage
         self._only: Sequence[str] | None = None
-        self._line_tab = button("Line", "The problem along one line.", self._toggle_line, flat=True)
-        self._line_tab.setCheckable(True)
-        tabs = {part.name: part.tab for part in space.registry() if part.tab}
-        self._titles = {name: title for name, (title, _) in tabs.items()}
-        pages = {title: (tip, space.parts[name]) for name, (title, tip) in tabs.items()}
-        self.drawer = Drawer(pages, self._line_tab, space.toolbar.fit)
         causes = space.data, space.model, space.decision
         self.sides = Sides(causes, (space.roc, space.scores, space.probe))
-        frame = Card()
-        frame.body.setContentsMargins(*[em(0.3)] * 4)
-        frame.add(space.plane)
-        middle = column(frame, space.line, self.drawer, spacing=GAP)
-        middle.setStretch(0, 1)
-        space.set_columns(self.sides.left, middle, self.sides.right)
+        space.set_columns(self.sides.left, space.stage, self.sides.right)
         self.sides.arrange(em(ROOM_FOR_BOTH))
-        self.drawer.open(self._document.open_page)
-        self.drawer.toggled.connect(self._follow_drawer)
+        self._stage.select(self._document.views)
+        self._stage.changed.connect(self._follow_stage)
         self._document.filed.connect(self._follow_rule)
-        self._document.watch(lambda scene: scene.view.line_view, lambda _: self._fold_line())
+        self._document.watch(_withheld, self._stage.withhold)
 
     def show_only(self, names: Sequence[str] | None) -> None:
-        """Show these parts, or with None all. A page of the drawer that is named is opened."""
-        self._only, wanted = names, set(names or ())
+        """Show these cards and controls, or with None all."""
+        self._only = names
+        self._space.plane.names_classes = names is not None and not {*names} & {"data", "probe"}
         self._show_cards()
-        page = next((title for name, title in self._titles.items() if name in wanted), None)
-        self._space.plane.names_classes = names is not None and not wanted & {"data", "probe"}
-        self.drawer.show_tabs(names is None)
-        self.drawer.setVisible(names is None or page is not None)
-        self.drawer.open(self._document.open_page if names is None else page)
-        self._fold_line()
+        self._stage.select(self._stage.selection)
+
+    def stage_step(self, names: Sequence[str]) -> None:
+        """Give the stage to the views that a lesson's step names, or else to the main view."""
+        stage, line = self._stage, self._document.scene.view.line
+        named = [name for name in stage.offered if name in names]
+        is_on_plane = line.kind == "slice" or line.along in ("fisher", "drawn")
+        needs_main = named == ["line"] and is_on_plane
+        if needs_main or (named and not stage.pages[named[0]].tab.place):
+            named.insert(0, stage.offered[0])
+        first, second = [*named, "", ""][:2]
+        stage.select(Selection(first, second))
 
     def fit_room(self) -> None:
-        self.sides.arrange(self._space.width())
-        self._fold_line()
+        if not self._space.expansion:
+            self.sides.arrange(self._space.width())
 
     def _show_cards(self) -> None:
         """A threshold that the user has set always has its control, to let go of it by."""
@@ -73,33 +68,23 @@ class Arrangement:
             wanted.add("decision")
         for name in OPTIONAL:
             self._space.parts[name].setVisible(name in wanted)
-        self.sides.arrange(self._space.width())
+        self._space.toolbar.setVisible(bool(wanted.intersection(IN_TOOLBAR)))
+        self._space.toolbar.fit.setVisible(self._only is None)
+        self.fit_room()
 
     def _follow_rule(self) -> None:
         """After each step and not during it, when a new card would shift what is dragged."""
-        if self._only is not None:
+        if self._only is not None and not self._space.expansion:
             self._show_cards()
 
-    def _toggle_line(self) -> None:
-        line = self._space.line
-        self._document.look(line_view=(wanted := line.isHidden()))
-        if wanted and line.isHidden() and self.drawer.open_title:
-            self.drawer.toggle(self.drawer.open_title)
-        self._fold_line()
-
-    def _fold_line(self) -> None:
-        """In a short window the line view gives way to the plane, and to an open drawer."""
-        line, page, only = self._space.line, self.drawer.open_title, self._only
-        needed = em(ROOM_WITH_DRAWER if page else ROOM_FOR_PLANE) + line.maximumHeight()
-        has_room = self._space.height() >= needed or (only is not None and not page)
-        wanted = self._document.scene.view.line_view if only is None else "line" in only
-        line.setVisible(wanted and has_room)
-        self._line_tab.setChecked(not line.isHidden())
-
-    def _follow_drawer(self) -> None:
-        self._document.open_page = page = self.drawer.open_title
-        self.drawer.setVisible(self._only is None or page is not None)
-        self._space.plane.redraw()
-        if page == "Truth":
+    def _follow_stage(self) -> None:
+        before, self._document.views = self._document.views, self._stage.selection
+        if self._stage.second == "truth" != before.second:
             self._space.toolbar.use_tool("Move")
-        self._fold_line()
+        self._space.plane.redraw()
+
+
+def _withheld(scene: Scene) -> tuple[str, ...]:
+    """The views that have nothing to show of this scene."""
+    for_model = () if scene.model.objective_name else ("fitting",)
+    return for_model + (OF_TWO_FEATURES if scene.layout == "line" else ())

@@ -4,6 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from bayes_gui.state.document import Document, Gesture
+from bayes_gui.state.work import same_work
+from bayes_gui.widgets.stage import Selection
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Integers
 from engine.core.memo import same
@@ -19,7 +21,7 @@ class PlaneDocument(Document[Scene]):
     selection: Integers
     current_class: int
     pinned: Scene | None
-    open_page: str | None = None  # of the drawer
+    views = Selection()  # on the stage
     _warmed: Gesture[Scene] | None = None
 
     @property
@@ -29,7 +31,7 @@ class PlaneDocument(Document[Scene]):
 
     @property
     def shows_truth(self) -> bool:
-        return self.scene.view.truth_handles or self.open_page == "Truth"
+        return self.scene.view.truth_handles or self.views.second == "truth"
 
     def analysis(self) -> Analysis:
         """Of the present scene, which the frame on screen may lag behind."""
@@ -84,6 +86,17 @@ class PlaneDocument(Document[Scene]):
             has_same_points
             or (scene.axis_names == present.axis_names and is_same_data and is_in_sight)
         )
+
+    def is_step(self, before: Scene) -> bool:
+        """A projection's threshold is kept in the view, but moving it is a step too."""
+        then, now = before.view.line, self.scene.view.line
+        is_moved = then.direction == now.direction and then.threshold != now.threshold
+        return is_moved or not same_work(before, self.scene)
+
+    def in_present_view(self, scene: Scene) -> Scene:
+        then, now = scene.view.line, self.scene.view.line
+        line = replace(now, threshold=then.threshold) if then.direction == now.direction else now
+        return replace(scene, view=replace(self.scene.view, line=line))
 
     def take(self, scene: Scene) -> None:
         rows, before = len(scene.points), len(self.scene.points)

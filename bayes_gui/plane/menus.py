@@ -28,7 +28,6 @@ LAYERS = {
     "test_points": "Test and validation points",
     "bayes_boundary": "Bayes boundary",
     "truth_handles": "Handles of the true distribution",
-    "line_view": "Line view",
     "legend": "Legend",
     "equal_axes": "Same scale on both axes",
 }
@@ -39,9 +38,9 @@ def fill_menus(menus: Menus, space: "PlaneWorkspace") -> None:
     _edit(menus.edit, space)
     _data(data, space)
     space.tables.fill_menus(menus, data)
-    space.transform.fill_menu(data.addMenu("&Transform"))
+    space.transform.fill_menu(transform := data.addMenu("&Transform"))
+    entry(transform, "Show the &panel", partial(space.stage.open, "transform"))
     _model(menus.add("&Model"), space)
-    _tools(menus.add("&Tools"), space)
     _view(menus.view, space)
 
 
@@ -62,6 +61,8 @@ def _edit(menu: QMenu, space: "PlaneWorkspace") -> None:
     menu.addMenu(bar.role_menu)
     menu.addSeparator()
     entry(menu, "C&lear all points", lambda: document.edit("Clear points", edits.clear_points))
+    menu.addSeparator()
+    _tools(menu.addMenu("&Tool"), space)
 
 
 def _data(menu: QMenu, space: "PlaneWorkspace") -> None:
@@ -74,6 +75,7 @@ def _data(menu: QMenu, space: "PlaneWorkspace") -> None:
 
     menu.addMenu(space.data.ready_menu)
     entry(menu, "&Resample", space.data.resample, "R")
+    entry(menu, "True &distributions", partial(space.stage.open, "truth"))
     entry(menu, "&Use the fit as the truth", space.truth.adopt_fit)
     menu.addSeparator()
     entry(menu, "&Add class", space.data.add_class)
@@ -95,6 +97,7 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     titles = {kind: model.title for kind, model in MODELS.items()}
     one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
     menu.addSeparator()
+    entry(menu, "Para&meters and equation", partial(space.stage.open, "card"))
     fitting = menu.addMenu("&Watch the fit")
     for name, (_, act) in space.fitting.commands.items():
         entry(fitting, name, partial(_watching, space, act))
@@ -108,8 +111,8 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
 
 
 def _watching(space: "PlaneWorkspace", act: Callable[[], object]) -> None:
-    if space.drawer.open_title != "Fitting":
-        space.drawer.toggle("Fitting")
+    if "fitting" not in space.stage.shown:
+        space.stage.open("fitting")
     act()
 
 
@@ -122,21 +125,19 @@ def _tools(menu: QMenu, space: "PlaneWorkspace") -> None:
 
 
 def _view(menu: QMenu, space: "PlaneWorkspace") -> None:
-    document, drawer = space.document, space.drawer
-
-    entry(menu, "Zoom &in", partial(space.plane.zoom, 1.25), "+", "=")
-    entry(menu, "Zoom &out", partial(space.plane.zoom, 0.8), "-")
-    entry(menu, "&Fit view", document.fit_view, "F")
-    menu.addSeparator()
-    view_choices(menu, document, "colouring", {name: f"Colour by {name}" for name in COLOURINGS})
-    menu.addSeparator()
+    document = space.document
+    zoom = menu.addMenu("&Zoom")
+    entry(zoom, "Zoom &in", partial(space.plane.zoom, 1.25), "+", "=")
+    entry(zoom, "Zoom &out", partial(space.plane.zoom, 0.8), "-")
+    entry(zoom, "&Fit view", document.fit_view, "F")
+    colourings = {name: name.capitalize() for name in COLOURINGS}
+    view_choices(menu.addMenu("Colour &by"), document, "colouring", colourings)
+    layers = menu.addMenu("La&yers")
     for layer, caption in LAYERS.items():
-        switch(menu, caption, document, layer)
+        switch(layers, caption, document, layer)
     entry(menu, "&Pin", document.toggle_pin, "K", ticked=lambda: document.pinned is not None)
+    menu.addSeparator()
+    space.line.fill_menu(menu.addMenu("C&urves"))
+    space.regression.fill_menu(menu.addMenu("Re&gression curves"))
     menu.addMenu(space.roc.options)
     menu.addMenu(space.probe.options)
-    space.regression.fill_menu(menu.addMenu("Re&gression curves"))
-    space.line.fill_menu(menu.addMenu("&Line view"))
-    menu.addSeparator()
-    keys = [f"Ctrl+{k + 1}" for k in range(len(drawer.pages))]
-    one_of(menu, {t: t for t in drawer.pages}, drawer.toggle, lambda: drawer.open_title, keys)

@@ -1,4 +1,4 @@
-"""The strip above the plane: tools and colouring."""
+"""The row above the plane: tools and colouring."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
@@ -7,9 +7,9 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.choices import Picker, Slider
-from bayes_gui.widgets.controls import button, enable, label, styled
-from bayes_gui.widgets.layout import row
+from bayes_gui.widgets.choices import Choice, Picker, Slider
+from bayes_gui.widgets.controls import button, label, styled, tooltip
+from bayes_gui.widgets.layout import boxed, row
 from engine.scene.scene import Colouring
 
 COLOURINGS: dict[Colouring, str] = {
@@ -42,17 +42,16 @@ class Toolbar(QWidget):
         self.brush_bar = styled(QFrame(view), "floating")
         self.brush_bar.setLayout(sizing := row(label("Size", muted=True), self.brush))
         sizing.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
-        self.colouring = Picker(
-            "Colour by", {name: name.capitalize() for name in COLOURINGS}, COLOURINGS
-        )
-        self.colouring.chosen.connect(lambda colouring: document.look(colouring=colouring))
-        self.pin = button("Pin", PIN_TIP, document.toggle_pin)
+        self.colours = Choice("Colour by", "What the colours of the plane show.")
+        self.colours.setFixedWidth(em(7.5))
+        self.colours.chosen.connect(lambda colouring: document.look(colouring=colouring))
+        self.colouring = boxed(row(label("Colour by", muted=True), self.colours))
+        self.pin = button("Pin", PIN_TIP, document.toggle_pin, flat=True)
         self.pin.setCheckable(True)
         self.fit = button("Fit view", "Show all the points (F).", document.fit_view, flat=True)
-        self.setLayout(row(None, self.tools, None, self.colouring, None, self.pin))
+        self.setLayout(row(self.tools, None, self.colouring, self.pin, self.fit))
         document.watch(lambda _: document.pinned is not None, self.pin.setChecked)
-        document.watch(lambda scene: scene.view.colouring, self.colouring.show_value)
-        document.watch(lambda scene: scene.model.has_density, self._allow_density)
+        document.watch(lambda s: (s.view.colouring, s.model.has_density), self._show_colouring)
         document.watch(lambda scene: scene.names[document.current_class], lambda _: self._hint())
 
     def use_tool(self, name: str) -> None:
@@ -70,8 +69,10 @@ class Toolbar(QWidget):
         name = self.document.scene.names[self.document.current_class]
         self.hinted.emit(f"{self.tool_name}: {TOOLS[self.tool_name].hint.format(name)}")
 
-    def _allow_density(self, has_density: bool) -> None:
-        why_not = (
-            "" if has_density else "This model learns only the posterior, so it has no density."
-        )
-        enable(self.colouring.buttons["density"], COLOURINGS["density"], unless=why_not)
+    def _show_colouring(self, state: tuple[Colouring, bool]) -> None:
+        """A model that learns only the posterior has no density to offer."""
+        chosen, has_density = state
+        names = [name for name in COLOURINGS if has_density or name != "density" or name == chosen]
+        self.colours.offer({name: name.capitalize() for name in names})
+        self.colours.show_value(chosen)
+        self.colours.setToolTip(tooltip(COLOURINGS[chosen]))

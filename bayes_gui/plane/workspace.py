@@ -35,14 +35,13 @@ from bayes_gui.plane.view import PlaneView
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.menus import Menus
-from bayes_gui.widgets.notice import Notice
-from bayes_gui.widgets.parts import Figure, Part, Size
+from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import Workspace
 from engine.analysis.analysis import Analysis
 from engine.core.memo import Memo
 from engine.core.progress import Progress
-from engine.scene.ready_scenes import READY
+from engine.scene.ready_scenes import first_scene
 from engine.scene.scene import Scene, SceneClass
 
 ROC_FIGURES = [
@@ -71,11 +70,14 @@ def _confusion_size(scene: Scene) -> Size:
 class PlaneWorkspace(Workspace[PlaneDocument]):
     document_type = PlaneDocument
     toolbar: Toolbar
-    presented = "model", "priors", "loss", "roc", "scores", "probe", "tools", "colouring", "pin"
+    presented = "priors", "loss", "roc", "tabs", "tools", "colouring", "pin"
     copied_together: ClassVar = {"Plane with ROC": ("plane", "roc")}
 
     plane = Part(
-        lambda s: PlaneView(s.document), Figure("Plane", (57, 43), (18, 14), poses=True), live=True
+        lambda s: PlaneView(s.document),
+        Figure("Plane", (57, 43), (18, 14), poses=True),
+        tab=Tab("Plane", "The points, the regions and the boundary.", controls=lambda s: s.toolbar),
+        live=True,
     )
     data = Part(
         lambda s: DataPanel(s.document, s.files.choose_and_open, s.tables.controls), live=True
@@ -103,78 +105,79 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     tools = Part(lambda s: s.toolbar.tools)
     colouring = Part(lambda s: s.toolbar.colouring)
     pin = Part(lambda s: s.toolbar.pin)
+    tabs = Part(lambda s: s.stage.header)
     line = Part(
         lambda s: LinePanel(s.document),
         Figure("Line view", (57, 18), (32, 12), is_wide=True, poses=True),
-        live=True,
-        veiled=True,
-    )
-    points = Part(
-        lambda s: PointsPanel(s.document),
-        tab=("Points", "The points as a table, and the names of the axes."),
-    )
-    truth = Part(
-        lambda s: TruthPanel(s.document),
-        tab=("Truth", "The true distributions, and the sample drawn from them."),
-    )
-    fitting = Part(
-        lambda s: FittingPanel(s.document),
-        Figure("Objective of the fit", (57, 19), is_wide=True),
-        tab=("Fitting", "Watch an iterative fit step by step."),
-        live=True,
-    )
-    card = Part(
-        lambda s: ParametersPanel(),
-        Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
-        tab=("Parameters", "The model card: the discriminant, and what was learnt."),
-        live=True,
-        veiled=True,
-    )
-    all_scores = Part(
-        lambda s: AllScoresPanel(s.document),
-        tab=("Scores", "Every score with its interval, and the held-out split."),
-        live=True,
-        veiled=True,
-    )
-    confusion = Part(
-        lambda s: ConfusionPanel(s.document),
-        Figure("Confusion matrix", (36, 9), size_for=_confusion_size, is_wide=True, is_text=True),
-        tab=("Confusion", "Which classes are taken for which."),
+        tab=Tab("Curves", "Densities, posteriors and risks along one line."),
         live=True,
         veiled=True,
     )
     regression = Part(
         lambda s: RegressionPanel(s.document),
         Figure("Regression", (57, 14), is_wide=True),
-        tab=("Regression", "Predict one coordinate from the other."),
+        tab=Tab("Regression", "Predict one coordinate from the other.", "Curves", with_main=True),
         live=True,
         veiled=True,
-    )
-    transform = Part(
-        lambda s: TransformPanel(s.document),
-        tab=("Transform", "Standardise, whiten or map the points and truths."),
     )
     gallery = Part(
         lambda s: GalleryPanel(s.document),
         Figure("Gallery", (64, 24), (60, 20), is_wide=True, poses=True),
-        tab=("Gallery", "Every model on these points."),
+        tab=Tab("Gallery", "Every model on these points.", "Compare"),
+        live=True,
+        veiled=True,
+    )
+    all_scores = Part(
+        lambda s: AllScoresPanel(s.document),
+        tab=Tab("Scores", "Every score with its interval, and the held-out split.", "Compare"),
+        live=True,
+        veiled=True,
+    )
+    confusion = Part(
+        lambda s: ConfusionPanel(s.document),
+        Figure("Confusion matrix", (36, 9), size_for=_confusion_size, is_wide=True, is_text=True),
+        tab=Tab("Confusion", "Which classes are taken for which.", "Compare"),
+        live=True,
+        veiled=True,
+    )
+    points = Part(
+        lambda s: PointsPanel(s.document),
+        tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
+    )
+    fitting = Part(
+        lambda s: FittingPanel(s.document),
+        Figure("Objective of the fit", (57, 19), is_wide=True),
+        tab=Tab("Fitting", "Watch an iterative fit step by step.", with_main=True),
+        live=True,
+    )
+    truth = Part(
+        lambda s: TruthPanel(s.document),
+        tab=Tab("Truth", "The true distributions, and the sample drawn from them.", None),
+    )
+    transform = Part(
+        lambda s: TransformPanel(s.document),
+        tab=Tab("Transform", "Standardise, whiten or map the points and truths.", None),
+    )
+    card = Part(
+        lambda s: ParametersPanel(),
+        Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
+        tab=Tab("Parameters", "The discriminant, and what was learnt.", None),
         live=True,
         veiled=True,
     )
 
     def __init__(self, document: PlaneDocument, files: FileAccess) -> None:
         super().__init__(document, files)
-        self.toolbar, self.notice = Toolbar(document, self.plane), Notice(self.plane)
+        self.toolbar = Toolbar(document, self.plane)
         self.selection_bar, self.tables = SelectionBar(document, self.plane), TableCommands(self)
         self.build_parts()
-        self.tuning_bar = TaskBar(self.decision.tuning, self.plane, len(self.tables.bars))
+        self.tuning_bar = TaskBar(self.decision.tuning, self.stage, len(self.tables.bars))
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
         self.arrangement = Arrangement(self)
-        self.drawer = self.arrangement.drawer
         self.plane.overlays += [self.line, self.regression, self.probe]
         self.plane.bars += [self.toolbar.brush_bar, self.selection_bar]
-        self.setFocusProxy(self.plane)
+        self.expanded.connect(self.arrangement.fit_room)
         self.toolbar.hinted.connect(self.say_hint)
         self.data.resampling.connect(self.plane.leave_ghost)
         self.plane.moved_on.connect(self._place_bars)
@@ -193,7 +196,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     @staticmethod
     def first_scene() -> Scene:
-        return READY["Fish"]()
+        return first_scene()
 
     @staticmethod
     def blank_scene() -> Scene:
@@ -229,6 +232,9 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     def show_only(self, names: Sequence[str] | None) -> None:
         self.arrangement.show_only(names)
+
+    def stage_step(self, names: Sequence[str]) -> None:
+        self.arrangement.stage_step(names)
 
     def veil(self, hidden: bool) -> None:
         super().veil(hidden)

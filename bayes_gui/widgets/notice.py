@@ -1,6 +1,6 @@
-"""A message that floats over another widget and blocks nothing."""
+"""A message along the foot of another widget, which blocks nothing."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -10,15 +10,19 @@ REMARK_MS = 7000
 
 
 class Notice(QLabel):
-    """An error stays until it is clicked or the work goes on. A remark fades by itself."""
+    """An error stays until it is clicked or the work goes on. A remark fades by itself.
+
+    On the stage it takes the place of the hint. It is in no layout, so no view moves as it comes.
+    """
 
     def __init__(self, over: QWidget) -> None:
         super().__init__(over, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.hide()
-        self.setMargin(em(0.6))
+        self.setContentsMargins(em(0.4), 1, em(0.4), 1)
         self._over = over
         self._timer = QTimer(self, singleShot=True, interval=REMARK_MS)
         self._timer.timeout.connect(self.hide)
+        over.installEventFilter(self)
 
     def say_error(self, text: str) -> None:
         self._say(text, "error")
@@ -31,17 +35,21 @@ class Notice(QLabel):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
     def _say(self, text: str, style: str) -> None:
         self.setObjectName(style)
         self.style().unpolish(self)
         self.style().polish(self)
         self.setText(text[:1000])
-        longest = max(map(self.fontMetrics().horizontalAdvance, self.text().split("\n")))
-        width = min(longest + em(1.8), self._over.width() - em(8))
-        height = self.heightForWidth(width)
-        left, top = (self._over.width() - width) // 2, em(1.6)
-        if style == "remark":  # clear of the view's own remarks along its top, and of its legend
-            left, top = min(left, em(5.4)), max(0, self._over.height() - height - em(6.4))
-        self.setGeometry(left, top, width, height)
+        self._place()
         self.show()
         self.raise_()
+
+    def _place(self) -> None:
+        room = self._over.rect().adjusted(2, 2, -2, -2)
+        room.setTop(room.bottom() - self.heightForWidth(room.width()))
+        self.setGeometry(room)

@@ -28,6 +28,22 @@ class Figure(NamedTuple):
     part: str = ""  # `Workspace.figures` fills this in
 
 
+class Tab(NamedTuple):
+    """How a part is shown on the stage."""
+
+    title: str
+    tip: str
+    under: str | None = ""  # the tab that holds it: by default its own, and with None no tab
+    with_main: bool = False  # it draws on the main view too, which therefore stays in sight
+    controls: Callable[[Any], QWidget] | None = None  # takes the workspace; gives the row above it
+    hint: str = ""  # for the line at the foot of the stage; by default the tip
+
+    @property
+    def place(self) -> str:
+        """The title of its tab, if it has one."""
+        return "" if self.under is None else self.under or self.title
+
+
 class Part(cached_property[Widget]):
     """An attribute that holds one widget, with all that the rest of the app knows about it."""
 
@@ -36,13 +52,13 @@ class Part(cached_property[Widget]):
         make: Callable[[Any], Widget],
         *figures: Figure,
         name: str = "",
-        tab: tuple[str, str] | None = None,
+        tab: Tab | None = None,
         live: bool | Callable[[Any], Sequence[LiveView]] = False,
         veiled: bool = False,
     ) -> None:
         """`make` takes the workspace. Lessons call the part `name`, by default its attribute's.
 
-        `tab` is a title and a tooltip. `live` says that the pipeline feeds the widget, or lists the
+        `tab` puts it on the stage. `live` says that the pipeline feeds the widget, or lists the
         children that it feeds. A `veiled` part is covered while a class guesses the answer.
         """
         super().__init__(make)

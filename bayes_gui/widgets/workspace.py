@@ -1,21 +1,24 @@
 """The base of every workspace: the widgets that show and edit one kind of scene."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtGui import QContextMenuEvent, QCursor, QPixmap
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QScrollArea, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.copying import text_of
+from bayes_gui.widgets.expansion import Expansion
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.followers import Cover
-from bayes_gui.widgets.layout import boxed, is_explicitly_hidden, row
-from bayes_gui.widgets.menus import Menus
-from bayes_gui.widgets.notice import Notice
+from bayes_gui.widgets.layout import Card, boxed, is_explicitly_hidden, row
+from bayes_gui.widgets.menus import Menus, entry
 from bayes_gui.widgets.parts import Figure, Part
+from bayes_gui.widgets.stage import Page, Stage
 from engine.core.memo import Memo
 from engine.core.progress import Progress
 from engine.core.saved import Saved
@@ -29,11 +32,11 @@ GAP = 0.55  # between cards, in ems
 class Workspace(QWidget, Generic[Shown]):
     """All its state is in its document, so it can be thrown away and built again at any time."""
 
-    hinted = Signal()
+    expanded = Signal()  # `expansion` has begun or ended
+    figure_asked = Signal(str)  # for the clipboard, by its name
 
     document_type: ClassVar[type[Document[Any]]] = Document
-    toolbar: QWidget  # the window puts it in the strip at the top
-    notice: Notice  # floats over the main view
+    toolbar: QWidget  # the controls of the main view
     presented: tuple[str, ...] | None = None  # the parts to present outside a lesson; None is all
 
     copied_together: ClassVar[dict[str, tuple[str, ...]]] = {}  # captions, each with its figures
@@ -45,6 +48,14 @@ class Workspace(QWidget, Generic[Shown]):
         self.pipeline = Pipeline(document, self.analyse)
         self.pipeline.setParent(self)  # or its timers would keep it, and all that it has cached
         self.hint = ""
+        self.stage = Stage()
+        self.notice = self.stage.notice
+        self.expansion: Expansion | None = None
+        self.stage.changed.connect(self._show_hint)
+        self.stage.copy_asked.connect(lambda: self.copy(self.stage.first))
+        self.stage.expand_asked.connect(lambda: self.toggle_expansion(self.stage.first))
+        self.pipeline.progressed.connect(self.stage.show_progress)
+        self.pipeline.shown.connect(self.stage.progress.hide)
         self._put_away: list[QWidget] = []
         self._covers: list[Cover] = []
         document.refused.connect(lambda text: self.notice.say_error(text))
@@ -68,6 +79,15 @@ class Workspace(QWidget, Generic[Shown]):
         self.parts: dict[str, QWidget] = {part.name: part.__get__(self) for part in registry}
         self.live_views = [v for part in registry for v in part.live_views(self.parts[part.name])]
         self.pipeline.add(*self.live_views)
+        pages = {
+            part.name: Page(
+                self.parts[part.name], tab, tab.controls(self) if tab.controls else None
+            )
+            for part in registry
+            if (tab := part.tab)
+        }
+        if pages:
+            self.stage.fill(pages)
 
     @staticmethod
     def analyse(scene: Any, memo: Memo, progress: Progress) -> Any:
@@ -134,6 +154,64 @@ class Workspace(QWidget, Generic[Shown]):
         for widget in self._put_away:
             widget.hide()
 
+    def stage_step(self, names: Sequence[str]) -> None:
+        """Choose the views for a lesson's step, which names these parts."""
+
+    def part_at(self, widget: QWidget | None) -> str:
+        """The name of the view or card that holds a widget; failing that, the stage's first."""
+        if self.expansion:
+            return self.expansion.name
+        for name, part in self.parts.items():
+            is_whole = name in self.stage.pages or isinstance(part, Card)
+            if is_whole and widget and part.isAncestorOf(widget):
+                return name
+        return self.stage.first
+
+    def part_in_use(self) -> str:
+        """The name of the view or card under the pointer."""
+        return self.part_at(self.childAt(self.mapFromGlobal(QCursor.pos())))
+
+    def toggle_expansion(self, name: str) -> None:
+        """Give a view or a card the whole window, or take it back."""
+        if not self.end_expansion():
+            self.expansion = Expansion(self, self.stage, name, self.parts[name])
+            self.expanded.emit()
+
+    def end_expansion(self) -> bool:
+        """False if nothing was expanded."""
+        expansion, self.expansion = self.expansion, None
+        if expansion:
+            expansion.end()
+            self.expanded.emit()
+        return expansion is not None
+
+    def copy(self, name: str) -> None:
+        """Put a view or a card on the clipboard: a table or an equation as text, else a picture."""
+        view, part = self.document.scene.view, self.parts[name]
+        figures = [
+            figure
+            for figure in self.figures().values()
+            if figure.part == name
+            and all(getattr(view, k) == v for k, v in figure.settings.items())
+        ] or [figure for figure in self.figures().values() if figure.part == name]
+        if all(figure.is_text for figure in figures) and (text := text_of(part)):
+            QApplication.clipboard().setText(text)
+            self.notice.say_remark("Copied as text.")
+        elif figures:
+            self.figure_asked.emit(figures[0].name)
+        else:
+            QApplication.clipboard().setPixmap(part.grab())
+            self.notice.say_remark("Copied as a picture.")
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        name, menu = self.part_at(self.childAt(event.pos())), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if name in self.stage.pages and len(self.stage.pages) > 1 and not self.expansion:
+            entry(menu, "Split", self.stage.toggle_split, ticked=lambda: bool(self.stage.second))
+        entry(menu, "Copy", partial(self.copy, name))
+        entry(menu, "Return" if self.expansion else "Expand", partial(self.toggle_expansion, name))
+        menu.popup(event.globalPos())
+
     def veil(self, hidden: bool) -> None:
         """Hide or reveal the answers, so that a class can guess first."""
         for cover in self._covers:
@@ -156,13 +234,22 @@ class Workspace(QWidget, Generic[Shown]):
         return had_any
 
     def say_hint(self, text: str) -> None:
-        """Show a text in the status bar."""
+        """Say how to use the main view, at the foot of the stage."""
         self.hint = text
-        self.hinted.emit()
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        stage = self.stage
+        if stage.pages:
+            tab = stage.pages[stage.first].tab
+            is_main = stage.first == next(iter(stage.pages))
+            hint = self.hint if is_main else tab.hint or tab.tip
+            stage.hint.setText(hint if stage.shown else "")
+            self.setFocusProxy(stage.pages[stage.shown[0]].view if stage.shown else stage)
 
     def set_columns(self, *columns: QWidget | QLayout) -> None:
         self.setLayout(body := row(*columns, spacing=GAP))
-        body.setContentsMargins(em(GAP), em(GAP), em(GAP), 0)
+        body.setContentsMargins(*[em(GAP)] * 4)
 
 
 class SideColumn(QScrollArea):

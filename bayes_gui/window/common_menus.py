@@ -27,21 +27,49 @@ def menus_of(space: Workspace[Any], window: "MainWindow") -> Menus:
     menus = Menus(space)
     _file(menus.file, window)
     _history(menus.edit, space.document)
+    if space.stage.pages:
+        _stage(menus.view, space, window)
     space.fill_menus(menus)
     fill_export_menu(menus.file.addMenu("&Export"), space, window)
     entry(menus.edit, "Cancel, or select none", window.escape, "Esc")
     menus.file.addSeparator()
     entry(menus.file, "&Quit", window.close, "Ctrl+Q")
     menus.view.addSeparator()
-    captions = {kind: f"{each.title} workspace" for kind, each in WORKSPACES.items()}
+    captions = {kind: each.title for kind, each in WORKSPACES.items()}
     keys = [each.shortcut for each in WORKSPACES.values()]
-    one_of(menus.view, captions, window.bring, lambda: window.kind, keys)
-    menus.all += [QMenu(title, space) for title in ("&Lesson", "&Present", "&Help")]
-    _lesson(menus.all[-3], window)
+    one_of(menus.view.addMenu("&Workspace"), captions, window.bring, lambda: window.kind, keys)
+    _appearance(menus.view.addMenu("&Appearance"), window)
+    menus.all += [QMenu(title, space) for title in ("&Teach", "&Help")]
     _present(menus.all[-2], window)
+    _lesson(menus.all[-2], window)
     entry(menus.all[-1], "&Shortcuts", lambda: ShortcutSheet(menus.all, window).show(), "F1")
     fill_about_menu(menus.all[-1], window)
     return menus
+
+
+def _stage(menu: QMenu, space: Workspace[Any], window: "MainWindow") -> None:
+    stage = space.stage
+
+    def open_tab(title: str) -> None:
+        space.end_expansion()
+        stage.open_tab(title)
+
+    def copy_figure(name: str) -> None:
+        from bayes_gui.window.exporting.exporter import Exporter
+
+        exporter = window.findChild(Exporter) or Exporter(window)
+        exporter.copy(exporter.request((name,)))
+
+    if len(stage.tabs) > 1:
+        titles = {title: title for title in stage.tabs}
+        keys = [f"Ctrl+{k + 1}" for k in range(len(titles))]
+        tabs = menu.addMenu("&Tab")
+        one_of(tabs, titles, open_tab, lambda: stage.pages[stage.first].tab.place, keys)
+        entry(menu, "&Split", stage.toggle_split, "Ctrl+D", ticked=lambda: bool(stage.second))
+    entry(menu, "E&xpand, or return", lambda: space.toggle_expansion(space.part_in_use()), "X")
+    entry(menu, "&Copy the view", stage.copy_asked.emit)
+    menu.addSeparator()
+    space.figure_asked.connect(copy_figure)
 
 
 def _lesson(menu: QMenu, window: "MainWindow") -> None:
@@ -67,7 +95,7 @@ def _lesson(menu: QMenu, window: "MainWindow") -> None:
         entry(menu, "Save this scene alone…", lambda: files.save_as(window.document.work)),
         entry(menu, "&Leave the lesson", session.leave),
     ]
-    menu.addSeparator()
+    menu = menu.addMenu("Wr&ite a lesson")
     entry(menu, "&New lesson from this scene", session.start_new)
     entry(menu, "Add this scene as a s&tep", session.add_present_scene, "Ctrl+T")
     writing = [
@@ -94,6 +122,10 @@ def _present(menu: QMenu, window: "MainWindow") -> None:
     entry(menu, "Show &all panels", window.toggle_all_panels, "W", ticked=lambda: window.shows_all)
     entry(menu, "Pointer ha&lo", look.toggle_halo, "O", ticked=lambda: look.has_halo)
     menu.addSeparator()
+
+
+def _appearance(menu: QMenu, window: "MainWindow") -> None:
+    look = window.appearance
     entry(menu, "Larger text", partial(look.step_zoom, 1), "Ctrl++", "Ctrl+=")
     entry(menu, "Smaller text", partial(look.step_zoom, -1), "Ctrl+-")
     entry(menu, "Usual text", partial(look.step_zoom, 0), "Ctrl+0")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenuBar
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
@@ -23,10 +23,7 @@ from engine.core.saved import Saved
 if TYPE_CHECKING:
     from bayes_gui.plane.workspace import PlaneWorkspace
 
-FIRST_HINT = (
-    "Drag a point, a prior or a loss, and watch everything follow.\n"
-    "Lessons has a guided course, and F1 lists the keys."
-)
+FIRST_HINT = "Drag a point, a prior or a loss. Lessons has a guided course, and F1 lists the keys."
 
 
 class MainWindow(QMainWindow):
@@ -82,6 +79,10 @@ class MainWindow(QMainWindow):
         document.changed.connect(self.work_changed)
         document.filed.connect(self.work_changed)
 
+    def menuBar(self) -> QMenuBar:
+        """It shares the top row with the workspaces' tabs."""
+        return self.shell.top.menu_bar
+
     def bring(self, kind: str) -> Workspace[Any]:
         """Bring a workspace to the front."""
         self.document_set.kind, self.is_browsing = kind, False
@@ -100,10 +101,12 @@ class MainWindow(QMainWindow):
         self.work_changed.emit()
 
     def escape(self) -> None:
-        """Leave the innermost thing: the browser, a drag or a selection, presenter mode."""
+        """Leave the innermost thing: the browser, a drag or a selection, Expand, presenting."""
         if self.is_browsing:
             self.toggle_browser()
-        elif not self.workspace.escape() and self.appearance.is_presenting:
+        elif self.workspace.escape() or self.workspace.end_expansion():
+            return
+        elif self.appearance.is_presenting:
             self.appearance.toggle_presenting()
 
     def toggle_browser(self) -> None:
@@ -122,7 +125,7 @@ class MainWindow(QMainWindow):
         """Build every widget again, under the present appearance. The documents stay."""
         self.files.finish_typing()
         # First, since old widgets that are hidden or restyled may still ask for their workspace.
-        self.menuBar().clear()
+        self.shell.show_menus(None)
         self.takeCentralWidget()
         theme.use(self.appearance.look)
         for each in sorted(

@@ -1,13 +1,13 @@
-"""What the window holds: the top bar, any lesson, the workspace in front and the status line."""
+"""What the window holds: the top bar, any lesson, and the workspace in front."""
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.controls import described, label
+from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.followers import Ring
-from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.layout import boxed, column
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import GAP, Workspace
@@ -24,9 +24,10 @@ class Shell(QWidget):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
         self._window, self._stack = window, QStackedWidget()
-        self._stack.setMinimumSize(em(50), em(20))
+        self._stack.setMinimumSize(em(44), em(16))
         self._menus: Menus | None = None
         self._front: object = None  # what the workspace in front was last told to show
+        self._step: object = None  # the step whose views were last put on the stage
         self.top = TopBar(window)
         self.top.tabs.chosen.connect(window.bring)
         # The parts of a lesson are imported and built when first wanted, to keep the start quick.
@@ -34,32 +35,24 @@ class Shell(QWidget):
         self.browser: LessonBrowser | None = None
         self.editor: LessonEditor | None = None
         self.ring: Ring | None = None
-        self.hint = label(muted=True)
-        self.hint.setMinimumWidth(1)
-        self.progress = described(QProgressBar(textVisible=False), "Progress of the fit")
-        self.progress.setFixedWidth(em(14))
-        # If it moved the views as it came, their new frame would start the slow job again.
-        (policy := self.progress.sizePolicy()).setRetainSizeWhenHidden(True)
-        self.progress.setSizePolicy(policy)
+        self._browsing = label("Choose a lesson. Your own work stays as it is.", muted=True)
+        self._browsing.setMargin(em(0.4))
         self._lesson = column(spacing=GAP)
-        status = row(self.hint, None, self.progress)
-        status.setContentsMargins(em(0.8), em(0.15), em(0.8), em(0.25))
-        status.addStrut(em(0.3))
-        whole = column(self.top, self._lesson, self._stack, status, spacing=0)
+        self._above = boxed(column(self.top, self._lesson, spacing=0))
+        self._tools = QStackedWidget()
+        self._tools.setFixedHeight(em(2.4))
+        whole = column(self._above, self._tools, self._stack, self._browsing, spacing=0)
         whole.setStretch(2, 1)
         self.setLayout(whole)
         self.reading_bar = TaskBar(window.files.reading, self, 1)
-        self.progress.hide()
-        self.hint.setVisible(not window.appearance.is_presenting)
-        window.menuBar().setVisible(not window.appearance.is_presenting)
 
     def add(self, space: Workspace[Any]) -> None:
         self._stack.addWidget(space)
-        self.top.tools.addWidget(space.toolbar)
-        space.hinted.connect(self._show_state)
+        if not space.stage.pages:
+            self._tools.addWidget(space.toolbar)
+        space.stage.hint.setVisible(not self._window.appearance.is_presenting)
+        space.expanded.connect(self._show_state)
         space.document.filed.connect(self._show_state)
-        space.pipeline.progressed.connect(self._show_progress)
-        space.pipeline.shown.connect(self.progress.hide)
 
     def add_to_lesson(self, space: Workspace[Any]) -> None:
         """Its frames then bring the lesson's text its numbers."""
@@ -82,26 +75,28 @@ class Shell(QWidget):
             self._stack.setCurrentWidget(page)
             if page is space and space.isAncestorOf(window.focusWidget() or space):
                 space.setFocus()  # Qt would pick its first control, where a key changes the scene
-        self.top.tools.setCurrentWidget(space.toolbar)
-        space.toolbar.setVisible(not window.is_browsing)
+        if not space.stage.pages:
+            self._tools.setCurrentWidget(space.toolbar)
+        self._tools.setVisible(not space.stage.pages and not window.is_browsing)
+        self._browsing.setVisible(window.is_browsing)
         for button in self.top.undo, self.top.redo:
             button.setVisible(not window.is_browsing and not window.appearance.is_presenting)
         self.top.lessons.setChecked(window.is_browsing)
-        self._show_menus(menus)
+        self.show_menus(menus)
         self._show_lesson()
         self._show_parts(space)
         self._show_state()
         space.pipeline.refresh_soon()
 
-    def _show_menus(self, menus: Menus) -> None:
+    def show_menus(self, menus: Menus | None) -> None:
+        """The shell holds them too, so that their shortcuts work while the top bar is hidden."""
         if menus is not self._menus:
             self._menus = menus
-            holder = (
-                self.top.menu if self._window.appearance.is_presenting else self._window.menuBar()
-            )
-            holder.clear()
-            for menu in menus.all:
-                holder.addMenu(menu)
+            holder = self.top.menu if self._window.appearance.is_presenting else self.top.menu_bar
+            for widget in holder, self:
+                for action in widget.actions():
+                    widget.removeAction(action)
+                widget.addActions([menu.menuAction() for menu in menus.all] if menus else [])
 
     def _show_lesson(self) -> None:
         session = self._window.session
@@ -125,9 +120,15 @@ class Shell(QWidget):
         panels, highlight = space.presented if window.appearance.is_presenting else None, ""
         if lesson and lesson.step.scene.kind == window.kind:
             panels, highlight = lesson.step.panels, lesson.step.highlight
+            step = space, lesson.title, lesson.index, panels, highlight
+            if step != self._step:
+                self._step = step
+                space.end_expansion()
+                space.stage_step([*(panels or ()), highlight])
         front = space, None if window.shows_all else panels, highlight, window.is_veiled
         if front != self._front:
             self._front = front
+            space.end_expansion()
             space.show_only(front[1])
             space.veil(window.is_veiled)
             if self.ring:
@@ -141,12 +142,4 @@ class Shell(QWidget):
         window.setWindowTitle(f"{titled.title.replace('[*]', '[*][*]')}[*] – Bayes Explorer")
         window.setWindowModified(titled.is_modified)
         self.top.show_document(window.document)
-        self.hint.setText(
-            "Choose a lesson. Your own work stays as it is."
-            if window.is_browsing
-            else window.workspace.hint
-        )
-
-    def _show_progress(self, fraction: float) -> None:
-        self.progress.setValue(round(100 * fraction))
-        self.progress.show()
+        self._above.setVisible(window.is_browsing or not window.workspace.expansion)

@@ -1,13 +1,13 @@
-"""The strip at the top of the window: workspaces, the tools of the one in front, and undo."""
+"""The strip at the top of the window: the menus, the workspaces, and undo."""
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
+from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QSizePolicy
 
 from bayes_gui.state.document import Document
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.controls import button, enable, menu_button, styled
+from bayes_gui.widgets.controls import button, enable, menu_button
 from bayes_gui.widgets.layout import row
 from bayes_gui.workspaces import WORKSPACES
 
@@ -23,11 +23,8 @@ class TopBar(QFrame):
         self.setObjectName("toolbar")
         tips = {kind: f"{each.purpose} ({each.shortcut})." for kind, each in WORKSPACES.items()}
         self.tabs = Segmented("Workspace", {k: each.title for k, each in WORKSPACES.items()}, tips)
-        for tab in self.tabs.buttons.values():
-            styled(tab, "tab")
-        self.tools = QStackedWidget()
-        self.tools.setMinimumWidth(1)
-        self.tools.setFixedHeight(em(1.85) + 2)
+        self.menu_bar = QMenuBar(self)
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.undo = button("Undo", "", lambda: self._document.undo())
         self.redo = button("Redo", "", lambda: self._document.redo())
         self.lessons = button("Lessons", "Browse the lessons (Ctrl+L).", window.toggle_browser)
@@ -40,11 +37,11 @@ class TopBar(QFrame):
         self.menu = QMenu(self)  # stands for the menu bar, which presenter mode hides
         menu = menu_button("Menu", "Every command.", self.menu)
         buttons = row(self.undo, self.redo, self.lessons, self.present, spacing=0.2)
-        layout = row(menu, self.tabs, self.tools, buttons, spacing=0.9)
-        layout.setStretch(2, 1)
-        layout.setContentsMargins(em(0.7), em(0.35), em(0.7), em(0.5))
+        layout = row(menu, self.menu_bar, None, self.tabs, None, buttons, spacing=0.9)
+        layout.setContentsMargins(em(0.3), em(0.25), em(0.55), em(0.3))
         self.setLayout(layout)
-        (self.tabs if is_presenting else menu).hide()
+        for hidden in (self.tabs, self.menu_bar) if is_presenting else (menu,):
+            hidden.hide()
 
     def show_document(self, document: Document[Any]) -> None:
         self._document, history = document, document.history

@@ -91,8 +91,8 @@ def in_the_window(folder):
     show(
         "Processor time in 3 s at rest", sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) - before
     )
-    show("The gallery, all models", seconds(lambda: driver.open_drawer("Gallery"), 1))
-    driver.open_drawer("Gallery")
+    show("The gallery, all models", seconds(lambda: driver.open_tab("Gallery"), 1))
+    driver.open_tab("Plane")
 
     steps = []
     for path in shipped_lessons():

@@ -65,7 +65,6 @@ def windows():
 
     for title, prepare in {
         "default panels": lambda driver: None,
-        "no line view": lambda driver: driver.document.look(line_view=False),
         "all panels": open_all,
         "presenter mode": lambda driver: driver.window.appearance.toggle_presenting(),
     }.items():

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings
 
 from bayes_gui.window.app import application
 from bayes_gui.window.main_window import MainWindow
+from engine.scene.ready_scenes import READY
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +27,7 @@ def drive(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: errors.append(error))
 
     def start(scene=None, size=(1400, 900)):
-        window = MainWindow(scene)
+        window = MainWindow(scene or READY["Fish"]())
         window.resize(*size)
         drivers.append(Driver(window))
         return drivers[-1]

@@ -63,8 +63,8 @@ class Checks:
             yield f"colouring {name}", partial(self._show, self._scene.viewed(colouring=name))
         for name in get_args(RocTab):
             yield f"chart {name}", partial(self._show, self._scene.viewed(roc_tab=name))
-        for title in self.window.plane.drawer.pages:
-            yield f"panel {title}", partial(self._panel, title)
+        for name in self.window.plane.stage.pages:
+            yield f"panel {name}", partial(self._panel, name)
         for kind in WORKSPACES:
             yield f"workspace {kind}", partial(self._workspace, kind)
         for file in shipped_lessons():
@@ -104,10 +104,13 @@ class Checks:
         numbers = json.loads(_command("report", str(file), "--json", "--at=1,?"))
         _expect(math.isclose(sum(numbers["at"][0]["posterior"]), 1), "posteriors that sum to 1")
 
-    def _panel(self, title: str) -> None:
-        self.window.plane.drawer.toggle(title)
-        self._show(self._scene)
-        self.window.plane.drawer.toggle(title)
+    def _panel(self, name: str) -> None:
+        stage = self.window.plane.stage
+        stage.open_second(name)
+        self._show(
+            set_model(self._scene, MODELS["mixture"]()) if name == "fitting" else self._scene
+        )
+        stage.open_second("")
 
     def _workspace(self, kind: str) -> None:
         save_scene(workspace_type(kind).first_scene(), file := self._folder / f"{kind}.bayes")

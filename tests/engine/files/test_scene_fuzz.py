@@ -140,8 +140,8 @@ def test_what_is_accepted_is_analysed_and_drawn(drive, name):  # noqa: F811
             for scene in list(variants(name, seed, 5 + seed % 4 * 12))[-1:]:
                 window.files.take(scene)
                 if scene.kind == "plane":
-                    pages = list(window.plane.drawer.pages)[:-1]  # the gallery is slow
-                    window.plane.drawer.open(Random(seed).choice(pages))
+                    pages = [n for n in window.plane.stage.pages if n != "gallery"]  # it is slow
+                    window.plane.stage.open_second(Random(seed).choice(pages))
                 driver.settle()
                 window.grab()
                 check_screen(window)

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 )
 from scenes import clouds, drawn, written
 
-from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.widgets.number_field import NumberField
 from engine import Analysis
 from engine.models import MODELS
@@ -27,7 +26,7 @@ def test_an_arriving_scene_disarms_the_brush_and_a_new_theme_keeps_the_open_page
     driver.space.data.ready_menu.choose("XOR")
     assert driver.space.toolbar.tool_name == "Move"
     driver.open_drawer("Confusion")
-    driver.command("Present", "Dark")
+    driver.command("View", "Appearance", "Dark")
     assert driver.space.confusion.isVisible()
 
 
@@ -55,7 +54,7 @@ def test_names_stay_text(drive):
     assert [row[0].text for row in driver.space.probe.bayes.cells[1:5]] == names
     assert "A&&B against" in driver.space.roc.about.text()
     assert "x&lt;b" in driver.space.decision.priors.sliders[0].toolTip()
-    assert driver.window.shell.hint.textFormat().name == "PlainText"
+    assert driver.space.stage.hint.textFormat().name == "PlainText"
 
 
 def test_em_is_stepped_and_played_to_the_same_fit(drive):
@@ -92,12 +91,14 @@ def test_a_warm_started_drag_is_reproduced_from_the_scene_alone(drive, kind):
 
 def test_every_model_works_with_every_page_tab_and_colouring(drive):
     driver = drive(size=(1280, 720))
-    space, pages = driver.space, list(driver.space.drawer.pages)
+    space = driver.space
     for index, model in enumerate(MODELS.values()):
         driver.choose(space.model.kind, model.title)
-        driver.click(list(space.toolbar.colouring.buttons.values())[index % len(COLOURINGS)])
+        colours = space.toolbar.colours
+        driver.choose(colours, colours.itemText(index % colours.count()))
         driver.click(list(space.roc.tabs.buttons.values())[index % 4])
-        driver.open_drawer(pages[index % len(pages)])
+        pages = space.stage.offered[1:]
+        driver.open_drawer(space.stage.pages[pages[index % len(pages)]].tab.title)
         driver.window.grab()
         assert driver.scene.model.title == model.title
         assert float(score_of(space.scores.table, "True", "Risk")) >= 0.157
@@ -149,7 +150,9 @@ def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
     driver.settle()
     asked = {view for frame in frames for view in frame.request.jobs}
     assert driver.space.roc in asked
-    assert not asked & set(driver.space.drawer.pages.values())
+    assert not asked & {page.view for page in driver.space.stage.pages.values()} - {
+        driver.space.plane
+    }
     assert len(frames) <= 4
 
 

@@ -93,8 +93,8 @@ def widths(monkeypatch):
 def test_all_features_are_fitted_only_on_request(drive, widths):
     wine = open_file(DATASETS["Wine"]).scene
     driver = drive(wine)
-    for page in driver.space.drawer.pages:
-        driver.open_drawer(page)
+    for name in driver.space.stage.offered[1:]:
+        driver.open_drawer(driver.space.stage.pages[name].tab.title)
     driver.open_drawer("Scores")
     panel, title = driver.space.all_scores, "Cross-validated, on all 13 features"
     assert max(widths) == 2

@@ -50,14 +50,14 @@ def test_a_readout_keeps_nothing_of_its_earlier_cells(qapp):
 
 
 def test_the_progress_bar_moves_nothing_as_it_comes(drive):
-    shell = drive().window.shell
-    shell.progress.setFixedHeight(30)
-    shell.hint.hide()  # as when presenting
+    stage = drive().space.stage
+    stage.progress.setFixedHeight(30)
+    stage.hint.hide()  # as when presenting
     QApplication.processEvents()
-    without = shell.sizeHint()
-    shell.progress.show()
+    without = stage.sizeHint()
+    stage.progress.show()
     QApplication.processEvents()
-    assert shell.sizeHint() == without
+    assert stage.sizeHint() == without
 
 
 def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):

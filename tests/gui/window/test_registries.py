@@ -6,7 +6,7 @@ from bayes_gui.exports.making import exported, finished
 from bayes_gui.exports.request import ExportRequest
 from bayes_gui.plane.workspace import PlaneWorkspace
 from bayes_gui.widgets.followers import Cover
-from bayes_gui.widgets.parts import Figure, Part
+from bayes_gui.widgets.parts import Figure, Part, Tab
 from bayes_gui.workspaces import WORKSPACES
 from engine.files.workspaces import SCENE_KINDS
 
@@ -24,12 +24,12 @@ def test_the_engine_and_the_window_register_the_same_workspaces():
 
 
 def test_a_declared_view_has_a_tab_frames_a_name_a_veil_and_an_export(drive, monkeypatch):
-    figure, tab = Figure("Count", (20, 10)), ("Count", "How many points there are.")
+    figure, tab = Figure("Count", (20, 10)), Tab("Count", "How many points there are.")
     part = Part(lambda _: PointCount(), figure, tab=tab, live=True, veiled=True)
     part.__set_name__(PlaneWorkspace, "point_count")
     monkeypatch.setattr(PlaneWorkspace, "point_count", part, raising=False)
     driver = drive(size=(1800, 900))
-    driver.open_drawer("Count")
+    driver.open_tab("Count")
     view, expected = driver.space.parts["point-count"], f"Counted {len(driver.scene.points)}"
     assert view.text() == expected
     driver.keys(".")

@@ -173,7 +173,7 @@ def test_theme_and_zoom_restyle_everything_keep_the_work_and_are_remembered(driv
     driver = drive()
     driver.enter(driver.space.decision.priors.fields[0], "0.25")
     tick_size = driver.space.plane.x_axis.style["tickFont"].pixelSize()
-    driver.command("Present", "Dark")
+    driver.command("View", "Appearance", "Dark")
     assert max(driver.colour_at((10, 8))) < 128
     press(driver, "Ctrl+-", "Ctrl+-")
     assert driver.space.plane.x_axis.style["tickFont"].pixelSize() < tick_size

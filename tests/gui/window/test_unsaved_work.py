@@ -220,7 +220,7 @@ def test_a_changed_step_survives_the_editor_and_save_as(start, lesson_file, name
     press(driver, "Ctrl+E", "PgDown")
     add_point(driver)
     name_file(tmp_path / "new.bayes")
-    driver.command("Lesson", "Save the lesson as")
+    driver.command("Teach", "Write a lesson", "Save the lesson as")
     assert size(load(tmp_path / "new.bayes")) == [COUNT + 1, COUNT + 1]
     assert size(load(lesson_file)) == [COUNT, COUNT]
 

@@ -1,0 +1,240 @@
+"""The middle of the window: one view, or two behind a divider, under tabs that never move."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QPushButton, QSplitter, QWidget
+
+from bayes_gui.style.theme import em
+from bayes_gui.widgets.choices import Choice, Segmented
+from bayes_gui.widgets.controls import button, described, label, styled
+from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.notice import Notice
+from bayes_gui.widgets.parts import Tab
+
+SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
+COPY_TIP = "Copy this view: a picture, or the text of a table."
+EXPAND_TIP = "Give this view the whole window (X). Esc returns."
+
+
+class Selection(NamedTuple):
+    """The views that are chosen, by the names of their parts."""
+
+    first: str = ""  # by default the main view
+    second: str = ""
+    is_beside: bool = False
+
+
+class Page(QWidget):
+    """A view under a row for its controls."""
+
+    def __init__(self, view: QWidget, tab: Tab, controls: QWidget | None) -> None:
+        super().__init__()
+        self.view, self.tab = view, tab
+        self.head = row(controls, spacing=0.6)
+        self.setLayout(whole := column(self.head, spacing=0.3))
+        whole.addWidget(view, 1)
+        whole.addStretch(0)  # for a view that has a greatest height
+        self.setMinimumSize(em(8), em(6))
+
+
+class Stage(Card):
+    changed = Signal()
+    copy_asked = Signal()
+    expand_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.selection = Selection()
+        self.pages: dict[str, Page] = {}
+        self.tabs: dict[str, QPushButton] = {}
+        self.switches: dict[str, Segmented] = {}  # for each tab that holds several views
+        self.shown: tuple[str, ...] = ()
+        self._withheld: Collection[str] = ()
+        self._alone: str | None = None
+        self._last: dict[str, str] = {}  # the view that each tab last showed
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=em(0.6))
+        self._build_header()
+        self._build_second_bar()
+        self._build_footer()
+        self.body.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
+        self.body.setSpacing(em(0.25))
+        for each in self.header, self.splitter, self.footer:
+            self.body.addWidget(each, int(each is self.splitter))
+        self.notice = Notice(self)
+
+    def fill(self, pages: dict[str, Page]) -> None:
+        """Take the views, in the order of their tabs. Call it once."""
+        self.pages = pages
+        for page in pages.values():
+            page.hide()
+            self.splitter.addWidget(page)
+        for title in dict.fromkeys(page.tab.place for page in pages.values() if page.tab.place):
+            self._add_tab(title)
+        self.split.setVisible(len(pages) > 1)
+        self._show()
+
+    @property
+    def offered(self) -> list[str]:
+        return [name for name in self.pages if name not in self._withheld]
+
+    @property
+    def first(self) -> str:
+        """The view whose tab is chosen."""
+        return self.selection.first if self.selection.first in self.offered else self.offered[0]
+
+    @property
+    def second(self) -> str:
+        second = self.selection.second
+        return second if second in self.offered and second != self.first else ""
+
+    def withhold(self, names: Collection[str]) -> None:
+        """Offer all the views but these. Their tabs leave gaps, so that no other moves."""
+        self._withheld = names
+        self._show()
+
+    def select(self, selection: Selection) -> None:
+        self.selection = selection
+        self._show()
+
+    def open(self, name: str) -> None:
+        """Go to a view's tab. One that has no tab opens as the second view."""
+        if not self.pages[name].tab.place:
+            self.open_second(name)
+        elif name in self.offered:
+            second = self.first if name == self.second else self.second
+            is_kept = second and self.pages[second].tab.place
+            self.select(self.selection._replace(first=name, second=second if is_kept else ""))
+
+    def open_tab(self, title: str) -> None:
+        if names := self._under(title):
+            self.open(self._last[title] if self._last.get(title) in names else names[0])
+
+    def open_second(self, name: str) -> None:
+        """With no name, close the second view."""
+        self.select(self.selection._replace(second=name))
+
+    def toggle_split(self) -> None:
+        others = [name for name in self.offered if name != self.first]
+        self.open_second("" if self.second or not others else others[0])
+
+    def show_alone(self, name: str | None) -> None:
+        """Show one view and no tabs. With "" show none, and with None go back."""
+        self._alone = name
+        self.leave.setVisible(name is not None)
+        self._show()
+
+    def show_progress(self, fraction: float) -> None:
+        self.progress.setValue(round(100 * fraction))
+        self.progress.show()
+
+    def _under(self, title: str) -> list[str]:
+        return [name for name in self.offered if self.pages[name].tab.place == title]
+
+    def _wanted(self) -> tuple[str, ...]:
+        first, second, main = self.first, self.second, self.offered[0]
+        if self._alone is not None:
+            return (self._alone,) if self._alone else ()
+        if second:
+            return first, second
+        return (main, first) if self.pages[first].tab.with_main else (first,)
+
+    def _show(self) -> None:
+        before, self.shown = self.shown, self._wanted()
+        focus = self.focusWidget()
+        for name in set(before) - set(self.shown):
+            if focus and focus.hasFocus() and self.pages[name].isAncestorOf(focus):
+                self.setFocus()  # Qt would pick the next control, where a key changes the scene
+            self.pages[name].hide()
+        is_beside = self.selection.is_beside and bool(self.second)
+        way = Qt.Orientation.Horizontal if is_beside else Qt.Orientation.Vertical
+        if (before, self.splitter.orientation()) != (self.shown, way):
+            self.splitter.setOrientation(way)
+            for index, name in enumerate(self.shown):
+                self.splitter.insertWidget(index, self.pages[name])
+                self.pages[name].show()
+            shares = [1000, 1000] if is_beside else [1100, 900]
+            self.splitter.setSizes(shares + [0] * (self.splitter.count() - 2))
+        self._show_controls()
+        if self.hasFocus() and self.shown:
+            self.pages[self.shown[0]].view.setFocus()
+        self.changed.emit()
+
+    def _show_controls(self) -> None:
+        first, second, place = self.first, self.second, self.pages[self.first].tab.place
+        self._last[place] = first
+        for title, tab in self.tabs.items():
+            tab.setVisible(bool(self._under(title)))
+            tab.setChecked(title == place)
+        for title, switch in self.switches.items():
+            if title == place:
+                self.pages[first].head.insertWidget(0, switch)
+                switch.show_value(first)
+            switch.setVisible(title == place and len(self._under(title)) > 1 and self._has_tabs)
+        self.split.setChecked(bool(second))
+        if second:
+            self.pages[second].head.addWidget(self._second_bar)
+            self.choice.offer({n: self.pages[n].tab.title for n in self.offered if n != first})
+            self.choice.show_value(second)
+            self.turn.setText("Under" if self.selection.is_beside else "Beside")
+        self._second_bar.setVisible(bool(second) and self._has_tabs)
+
+    @property
+    def _has_tabs(self) -> bool:
+        return self._alone is None and self.header.isVisibleTo(self)
+
+    def _add_tab(self, title: str) -> None:
+        tabs = {name: self.pages[name].tab for name in self._under(title)}
+        tips = {name: tab.tip for name, tab in tabs.items()}
+        tab = styled(button(title, " ".join(tips.values()), partial(self.open_tab, title)), "tab")
+        tab.setCheckable(True)
+        _keep_room(tab)
+        self._tab_row.addWidget(tab)
+        self.tabs[title] = tab
+        if len(tabs) > 1:
+            self.switches[title] = Segmented(title, {n: t.title for n, t in tabs.items()}, tips)
+            self.switches[title].setParent(self)
+            self.switches[title].chosen.connect(self.open)
+
+    def _build_header(self) -> None:
+        self._tab_row = row(spacing=0)
+        self.split = button("Split", SPLIT_TIP, self.toggle_split, flat=True)
+        self.split.setCheckable(True)
+        self.copy = button("Copy", COPY_TIP, self.copy_asked.emit, flat=True)
+        self.expand = button("Expand", EXPAND_TIP, self.expand_asked.emit, flat=True)
+        self.header = boxed(
+            row(self._tab_row, None, self.split, self.copy, self.expand, spacing=0.2)
+        )
+        self.header.setMinimumWidth(1)
+
+    def _build_second_bar(self) -> None:
+        def turn() -> None:
+            self.select(self.selection._replace(is_beside=not self.selection.is_beside))
+
+        self.choice = Choice("Second view", "The second view.")
+        self.choice.setFixedWidth(em(8.5))
+        self.choice.chosen.connect(self.open_second)
+        self.turn = button(
+            "Beside", "Put this view beside the first, or under it.", turn, flat=True
+        )
+        self.shut = button("Close", "Close this view.", partial(self.open_second, ""), flat=True)
+        self._second_bar = boxed(row(self.choice, self.turn, self.shut, spacing=0.2))
+        self._second_bar.setParent(self)
+
+    def _build_footer(self) -> None:
+        self.hint = label(muted=True, shrinks=True)
+        self.progress = described(QProgressBar(textVisible=False), "Progress of the fit")
+        self.progress.setFixedWidth(em(4))
+        # If it moved the views as it came, their new frame would start the slow job again.
+        _keep_room(self.progress)
+        self.leave = button("Return", "Show the other views again (Esc).", self.expand_asked.emit)
+        self.footer = boxed(row(self.hint, None, self.progress, styled(self.leave, "more")))
+        self.progress.hide()
+        self.leave.hide()
+
+
+def _keep_room(widget: QWidget) -> None:
+    (policy := widget.sizePolicy()).setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
