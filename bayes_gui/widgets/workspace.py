@@ -88,6 +88,9 @@ class Workspace(QWidget, Generic[Shown]):
         }
         if pages:
             self.stage.fill(pages)
+        else:
+            self.stage.setParent(self)
+            self.stage.hide()
 
     @staticmethod
     def analyse(scene: Any, memo: Memo, progress: Progress) -> Any:

@@ -34,7 +34,9 @@ class ShortcutSheet(QDialog):
 
 def _listed(menu: QMenu) -> Iterator[list[Cell]]:
     for action in menu.actions():
-        if action.isVisible() and not action.shortcut().isEmpty():
+        if isinstance(inner := action.menu(), QMenu):
+            yield from _listed(inner)
+        elif action.isVisible() and not action.shortcut().isEmpty():
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             yield [Cell(_plain(action.text()), left=True), Cell(keys, "muted")]
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QSizePolicy
+from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QSizePolicy, QToolButton
 
 from bayes_gui.state.document import Document
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.controls import button, enable, menu_button
+from bayes_gui.widgets.controls import button, described, enable, menu_button
 from bayes_gui.widgets.layout import row
 from bayes_gui.workspaces import WORKSPACES
 
@@ -25,6 +25,8 @@ class TopBar(QFrame):
         self.tabs = Segmented("Workspace", {k: each.title for k, each in WORKSPACES.items()}, tips)
         self.menu_bar = QMenuBar(self)
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        for overflow in self.menu_bar.findChildren(QToolButton):
+            described(overflow, "More menus")
         self.undo = button("Undo", "", lambda: self._document.undo())
         self.redo = button("Redo", "", lambda: self._document.redo())
         self.lessons = button("Lessons", "Browse the lessons (Ctrl+L).", window.toggle_browser)

@@ -152,7 +152,8 @@ def show(driver, scene):
 def test_the_plane(drive, seed, model):
     random, driver = np.random.default_rng(seed), drive(fish(), size=(1280, 720))
     space = driver.space
-    for part in space.plane, space.scores, space.roc:  # slow, and with no sum to read
+    driver.open_tab("Curves")
+    for part in space.scores, space.roc:  # slow, and with no sum to read
         part.hide()
     for _ in range(3):
         scene, unit = random_scene(random, model)
