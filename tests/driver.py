@@ -160,9 +160,14 @@ class Driver:
         self.settle()
 
     def open_drawer(self, title):
-        """Split the stage, with this view under the first."""
-        stage = self.space.stage
-        if not stage.second:
-            self.click(stage.split)
-        self.choose(stage.choice, title)
+        """Split the stage, with this view under the first, or open it in the Data card."""
+        stage, data = self.space.stage, self.space.data
+        if title == "Truth":
+            self.click(data.pages.buttons["distributions"])
+        elif title == "Transform":
+            self.click(data.more)
+        else:
+            if not stage.second:
+                self.click(stage.split)
+            self.choose(stage.choice, title)
         self.settle()

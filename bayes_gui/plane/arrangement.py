@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 IN_DECISION = "priors", "loss", "rule"
 CARDS = "data", "model", "decision", "roc", "scores", "probe"
+IN_DATA = "truth", "transform"
 IN_TOOLBAR = "tools", "colouring", "pin"
 OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR, "tabs"
+LEAST_ROC, MOST_ROC = 16, 27  # its height, in ems
 OF_TWO_FEATURES = "plane", "surface", "regression"
 
 
@@ -32,19 +34,25 @@ class Arrangement:
         self.sides.arrange(em(ROOM_FOR_BOTH))
         self._stage.select(self._document.views)
         self._stage.changed.connect(self._follow_stage)
+        space.data.open(self._document.data_page)
+        space.data.opened.connect(self._follow_data_page)
+        space.model.parameters.clicked.connect(
+            lambda shown: self._stage.open_second("card" if shown else "")
+        )
         self._document.filed.connect(self._follow_rule)
         self._document.watch(_withheld, self._stage.withhold)
 
     def show_only(self, names: Sequence[str] | None) -> None:
         """Show these cards and controls, or with None all."""
         self._only = names
-        self._space.plane.names_classes = names is not None and not {*names} & {"data", "probe"}
         self._show_cards()
         self._stage.select(self._stage.selection)
 
     def stage_step(self, names: Sequence[str]) -> None:
         """Give the stage to the views that a lesson's step names, or else to the main view."""
         stage, line = self._stage, self._document.scene.view.line
+        self._space.data.open("distributions" if "truth" in names else "draw")
+        self._space.data.show_transform("transform" in names)
         named = [name for name in stage.offered if name in names]
         is_on_plane = line.kind == "slice" or line.along in ("fisher", "drawn")
         needs_main = named == ["line"] and is_on_plane
@@ -56,10 +64,20 @@ class Arrangement:
     def fit_room(self) -> None:
         if not self._space.expansion:
             self.sides.arrange(self._space.width())
+            self._space.roc.setFixedHeight(self._roc_height())
+
+    def _roc_height(self) -> int:
+        """It depends on no other card's contents, so that nothing jumps as they change."""
+        space = self._space
+        others = [name for name in CARDS if name != "roc" and not space.parts[name].isHidden()]
+        share = 0.42 if len(others) > 1 else 0.55 if others else 0.95
+        return min(max(round(share * space.height()), em(LEAST_ROC)), em(MOST_ROC))
 
     def _show_cards(self) -> None:
         """A threshold that the user has set always has its control, to let go of it by."""
         wanted = set(OPTIONAL if self._only is None else self._only)
+        if wanted.intersection(IN_DATA):
+            wanted.add("data")
         if "decision" in wanted:
             wanted.update(IN_DECISION)
         if isinstance(self._document.scene.rule, Threshold):
@@ -78,8 +96,13 @@ class Arrangement:
             self._show_cards()
 
     def _follow_stage(self) -> None:
-        before, self._document.views = self._document.views, self._stage.selection
-        if self._stage.second == "truth" != before.second:
+        self._document.views = self._stage.selection
+        self._space.model.parameters.setChecked(self._stage.second == "card")
+        self._space.plane.redraw()
+
+    def _follow_data_page(self, page: str) -> None:
+        self._document.data_page = page
+        if page == "distributions":
             self._space.toolbar.use_tool("Move")
         self._space.plane.redraw()
 

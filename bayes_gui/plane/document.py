@@ -22,6 +22,7 @@ class PlaneDocument(Document[Scene]):
     current_class: int
     pinned: Scene | None
     views = Selection()  # on the stage
+    data_page = "draw"  # of the Data card
     _warmed: Gesture[Scene] | None = None
 
     @property
@@ -31,7 +32,7 @@ class PlaneDocument(Document[Scene]):
 
     @property
     def shows_truth(self) -> bool:
-        return self.scene.view.truth_handles or self.views.second == "truth"
+        return self.scene.view.truth_handles or self.data_page == "distributions"
 
     def analysis(self) -> Analysis:
         """Of the present scene, which the frame on screen may lag behind."""

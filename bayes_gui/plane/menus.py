@@ -38,8 +38,7 @@ def fill_menus(menus: Menus, space: "PlaneWorkspace") -> None:
     _edit(menus.edit, space)
     _data(data, space)
     space.tables.fill_menus(menus, data)
-    space.transform.fill_menu(transform := data.addMenu("&Transform"))
-    entry(transform, "Show the &panel", partial(space.stage.open, "transform"))
+    space.transform.fill_menu(data.addMenu("&Transform"))
     _model(menus.add("&Model"), space)
     _view(menus.view, space)
 
@@ -75,7 +74,6 @@ def _data(menu: QMenu, space: "PlaneWorkspace") -> None:
 
     menu.addMenu(space.data.ready_menu)
     entry(menu, "&Resample", space.data.resample, "R")
-    entry(menu, "True &distributions", partial(space.stage.open, "truth"))
     entry(menu, "&Use the fit as the truth", space.truth.adopt_fit)
     menu.addSeparator()
     entry(menu, "&Add class", space.data.add_class)

@@ -1,4 +1,4 @@
-"""The columns of cards beside the plane. They merge where one will do, or two do not fit."""
+"""The columns of cards beside the stage. They merge where one will do, or two do not fit."""
 
 from collections.abc import Sequence
 from typing import cast
@@ -9,8 +9,8 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import column, is_explicitly_hidden
 from bayes_gui.widgets.workspace import GAP, SideColumn
 
-ROOM_FOR_BOTH = 78  # ems
-FEW_CARDS = 3  # so many share one column, which leaves the plane more room
+ROOM_FOR_BOTH = 76  # ems
+FEW_CARDS = 3  # so many share one column, which leaves the stage more room
 
 
 class Side(SideColumn):
@@ -32,7 +32,7 @@ class Side(SideColumn):
 
 class Sides:
     def __init__(self, causes: Sequence[QWidget], consequences: Sequence[QWidget]) -> None:
-        self.left, self.right = Side(20.5), Side(25)
+        self.left, self.right = Side(19.5), Side(22.5)
         self._causes, self._consequences = causes, consequences
         self._arranged: object = None
 
@@ -48,5 +48,5 @@ class Sides:
                 None if any(map(is_explicitly_hidden, causes)) else causes[-1],
             )
             self.right.hold(
-                (*causes, *consequences) if is_merged else consequences, consequences[0]
+                (*causes, *consequences) if is_merged else consequences, consequences[-1]
             )

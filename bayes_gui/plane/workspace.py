@@ -25,10 +25,9 @@ from bayes_gui.plane.panels.points import PointsPanel
 from bayes_gui.plane.panels.probe import ProbePanel
 from bayes_gui.plane.panels.ready_menu import preview
 from bayes_gui.plane.panels.scores import ScoresPanel
-from bayes_gui.plane.panels.transform import TransformPanel
-from bayes_gui.plane.panels.truth import TruthPanel
 from bayes_gui.plane.roc.panel import RocPanel
 from bayes_gui.plane.selection_bar import SelectionBar
+from bayes_gui.plane.surface.panel import SurfacePanel
 from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
@@ -53,6 +52,7 @@ ROC_FIGURES = [
         ("prior", "prior", "Risk against prior", (34, 30), (20, 18)),
     )
 ]
+CURVES_FIGURE = Figure("Curves", (57, 30), (32, 16), is_wide=True, poses=True)
 
 
 def _probe_size(scene: Scene) -> Size:
@@ -83,6 +83,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         lambda s: DataPanel(s.document, s.files.choose_and_open, s.tables.controls), live=True
     )
     resample = Part(lambda s: s.data.resample_button)
+    truth = Part(lambda s: s.data.truth)
+    transform = Part(lambda s: s.data.transform)
     model = Part(lambda s: ModelPanel(s.document), live=True)
     decision = Part(lambda s: DecisionPanel(s.document))
     priors = Part(lambda s: s.decision.priors, live=True)
@@ -108,16 +110,28 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     tabs = Part(lambda s: s.stage.header)
     line = Part(
         lambda s: LinePanel(s.document),
-        Figure("Line view", (57, 18), (32, 12), is_wide=True, poses=True),
+        CURVES_FIGURE,
+        CURVES_FIGURE._replace(name="curves"),
         tab=Tab("Curves", "Densities, posteriors and risks along one line."),
         live=True,
         veiled=True,
     )
     regression = Part(
         lambda s: RegressionPanel(s.document),
-        Figure("Regression", (57, 14), is_wide=True),
+        Figure("Regression", (57, 26), is_wide=True),
         tab=Tab("Regression", "Predict one coordinate from the other.", "Curves", with_main=True),
         live=True,
+        veiled=True,
+    )
+    surface = Part(
+        lambda s: SurfacePanel(s.document, s.pipeline.refresh_soon),
+        Figure("Surface", (57, 43), (22, 16), poses=True, crop=lambda panel: panel.plot),
+        tab=Tab(
+            "Surface",
+            "The densities, the posterior or the risk, as hills.",
+            hint="Drag, or press the arrow keys, to turn it. Double-click to turn it back.",
+        ),
+        live=lambda panel: [panel.plot],
         veiled=True,
     )
     gallery = Part(
@@ -150,14 +164,6 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         tab=Tab("Fitting", "Watch an iterative fit step by step.", with_main=True),
         live=True,
     )
-    truth = Part(
-        lambda s: TruthPanel(s.document),
-        tab=Tab("Truth", "The true distributions, and the sample drawn from them.", None),
-    )
-    transform = Part(
-        lambda s: TransformPanel(s.document),
-        tab=Tab("Transform", "Standardise, whiten or map the points and truths.", None),
-    )
     card = Part(
         lambda s: ParametersPanel(),
         Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
@@ -176,7 +182,6 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.regression.follow(self.plane)
         self.arrangement = Arrangement(self)
         self.plane.overlays += [self.line, self.regression, self.probe]
-        self.plane.bars += [self.toolbar.brush_bar, self.selection_bar]
         self.expanded.connect(self.arrangement.fit_room)
         self.toolbar.hinted.connect(self.say_hint)
         self.data.resampling.connect(self.plane.leave_ghost)
@@ -223,8 +228,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         return [each._replace(least=least) if each.name == "plane" else each for each in figures]
 
     def animations(self) -> dict[str, str]:
-        is_iterative = self.document.scene.model.objective_name
-        return {"prior": "", "fit": "" if is_iterative else "this fit takes no steps"}
+        scene = self.document.scene
+        return {
+            "prior": "",
+            "fit": "" if scene.model.objective_name else "this fit takes no steps",
+            "turn": "the scene has one feature" if scene.layout == "line" else "",
+        }
 
     def prepare_export(self) -> None:
         super().prepare_export()

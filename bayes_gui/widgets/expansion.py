@@ -14,6 +14,7 @@ class Expansion:
     def __init__(self, space: QWidget, stage: Stage, name: str, widget: QWidget) -> None:
         self._stage, self.name, self._widget = stage, name, widget
         stage.setFocus()
+        self._tallest = widget.maximumHeight()
         self._home: tuple[QBoxLayout, int, int] | None = None
         if name not in stage.pages:
             parent = cast(QWidget, widget.parentWidget())
@@ -21,6 +22,7 @@ class Expansion:
             layout = next(each for each in layouts if QLayout.indexOf(each, widget) >= 0)
             index = layout.indexOf(widget)
             self._home = layout, index, layout.stretch(index)
+            widget.setMaximumHeight(stage.maximumHeight())
             stage.splitter.addWidget(widget)
         self._hidden = [w for w in (stage.header, *_around(stage, space)) if not w.isHidden()]
         for each in self._hidden:
@@ -31,6 +33,7 @@ class Expansion:
         self._stage.setFocus()
         if self._home:
             layout, index, stretch = self._home
+            self._widget.setMaximumHeight(self._tallest)
             layout.insertWidget(index, self._widget, stretch)
         for each in self._hidden:
             each.show()

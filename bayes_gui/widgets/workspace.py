@@ -144,6 +144,7 @@ class Workspace(QWidget, Generic[Shown]):
         """Show the main view and these parts, or with None everything."""
         for widget in self._put_away:
             widget.show()
+        self.stage.header.setVisible(names is None)
         kept = [self.parts[name] for name in names or () if name in self.parts]
         kept.append(next(iter(self.parts.values())))
         columns = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)

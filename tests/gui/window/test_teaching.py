@@ -195,12 +195,17 @@ def test_bad_settings_and_a_screen_that_has_gone_do_not_lose_the_window(drive):
     assert theme.look.theme == "light"
 
 
+def entries(menu):
+    for action in menu.actions():
+        yield from entries(action.menu()) if action.menu() else [action]
+
+
 def test_the_shortcut_sheet_lists_the_menus_keys_and_no_key_has_two_meanings(drive):
     driver = drive()
     for kind in "plane", "digits", "network":
         driver.window.bring(kind)
         menus = driver.window.document_set.menus[kind].all
-        keys = [key.toString() for menu in menus for a in menu.actions() for key in a.shortcuts()]
+        keys = [key.toString() for menu in menus for a in entries(menu) for key in a.shortcuts()]
         assert sorted(keys) == sorted(set(keys))
     driver.keys("F1")
     rows = driver.window.findChild(ShortcutSheet).rows
