@@ -67,6 +67,7 @@ class View(Record, frozen=True):
     roc_together: bool = False  # the training, test and true curves at once
     confusion_on: Scored = "training"  # or else whichever there is
     confusion_rates: bool = False
+    compare_on: Literal["cross_validated", "validation", "test", "true"] | None = None
     roc_hull: bool = False
     roc_family: bool = False  # also the curves of two equal-variance Gaussians, at several d′
     equal_risk_line: bool = True
