@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QComboBox,
     QPushButton,
     QSizePolicy,
@@ -27,7 +26,7 @@ from bayes_gui.widgets.layout import row
 
 
 class Segmented(QWidget):
-    """A row of buttons of which one is chosen."""
+    """A row of buttons of which one is chosen. In a QButtonGroup, Tab would reach only one."""
 
     chosen = Signal(object)
 
@@ -35,17 +34,20 @@ class Segmented(QWidget):
         self, name: str, captions: Mapping[Any, str], tips: Mapping[Any, str] | str
     ) -> None:
         super().__init__(accessibleName=name)
-        group = QButtonGroup(self)
         self.buttons: dict[Any, QPushButton] = {}
         for value, caption in captions.items():
             tip = tips if isinstance(tips, str) else tips[value]
-            self.buttons[value] = button(caption, tip, partial(self.chosen.emit, value))
+            self.buttons[value] = button(caption, tip, partial(self._choose, value))
             self.buttons[value].setCheckable(True)
-            group.addButton(self.buttons[value])
         self.setLayout(row(*self.buttons.values(), spacing=0.2))
 
     def show_value(self, value: object) -> None:
-        self.buttons[value].setChecked(True)
+        for each, control in self.buttons.items():
+            control.setChecked(each == value)
+
+    def _choose(self, value: object) -> None:
+        self.show_value(value)
+        self.chosen.emit(value)
 
 
 class Choice(QComboBox):

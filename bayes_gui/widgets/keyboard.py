@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.tab_order import TabOrder
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
@@ -35,6 +36,7 @@ class TypingGuard(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
         app.focusChanged.connect(self._follow)
+        self._tab_order = TabOrder(app)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(watched, QAbstractButton | QComboBox):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import marker_icon, sprite
+from bayes_gui.style.short_names import cut_apart
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.scene.scene import SceneClass
@@ -79,6 +80,10 @@ class BareTable(QTableView):
         for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved) if model else ():
             signal.connect(self.updateGeometry)
 
+    def hold_height(self, afresh: bool) -> None:
+        """Keep the greatest height so far, so that what lies below stays where it is."""
+        self.setMinimumHeight(max(0 if afresh else self.minimumHeight(), self.sizeHint().height()))
+
     def fill_height(self) -> None:
         """From now on take whatever height the card has, and scroll within that."""
 
@@ -130,9 +135,13 @@ class Readout(BareTable):
             for (r, top, height), (c, left, width) in product(rows, columns):
                 cell, frame = self.cells[r][c], QRect(left, top, width, height)
                 if cell.text and exposed.intersects(frame):
-                    self._paint_cell(painter, cell, frame)
+                    alike = (line[c] for line in self.cells) if r else self.cells[0]
+                    self._paint_cell(painter, cell, frame, alike if not (r and c) else ())
 
-    def _paint_cell(self, painter: QPainter, cell: Cell, frame: QRect) -> None:
+    def _paint_cell(
+        self, painter: QPainter, cell: Cell, frame: QRect, alike: Iterable[Cell]
+    ) -> None:
+        """`alike` are the labels from which a label must be told apart."""
         x, room, middle = frame.x() + MARGIN, frame.width() - 2 * MARGIN, QRectF(frame).center().y()
         if each := cell.marker:
             size, ratio = self.iconSize().width(), self.devicePixelRatioF()
@@ -140,7 +149,7 @@ class Readout(BareTable):
             marker.put(painter, x + size / 2, middle)
             x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
         face = TextStyle(cell.scale, cell.bold)
-        text = face.cut(cell.text, room)
+        text = cut_apart(face, cell.text, (each.text for each in alike), room)
         if cell.left:
             face.write(painter, text, cell.ink, x, middle)
         else:

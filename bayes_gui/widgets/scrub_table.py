@@ -1,6 +1,6 @@
 """A view of a table whose numbers are typed or scrubbed."""
 
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
@@ -31,6 +31,10 @@ class ScrubTable(BareTable):
 
     def step_at(self, index: Index) -> float:
         raise NotImplementedError
+
+    def caption(self, index: Index, text: str) -> str:
+        """What is painted in a cell that holds this text."""
+        return text
 
     def scrub_to(self, index: Index, value: float) -> None:
         self.model().setData(index, repr(value))
@@ -97,6 +101,10 @@ class ScrubTable(BareTable):
 
 class _Boxes(QStyledItemDelegate):
     """Draws a number's cell as a field."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = cast(ScrubTable, self.parent()).caption(index, option.text)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         has_focus = option.state & QStyle.StateFlag.State_HasFocus

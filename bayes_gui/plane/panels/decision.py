@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QMenu
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.rule import RulePanel
 from bayes_gui.state.work import same_work
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.short_names import cut_apart
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import check_box, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.item_model import Index
 from bayes_gui.widgets.layout import Card, boxed, column
-from bayes_gui.widgets.loss_table import LossTable
+from bayes_gui.widgets.loss_table import LossTable, action_phrase
 from bayes_gui.widgets.priors import PriorsPanel
 from bayes_gui.widgets.scrub_table import ScrubTable
 from bayes_gui.widgets.task import Task
@@ -23,6 +25,8 @@ from engine.core.progress import Progress
 from engine.core.wording import number
 from engine.scene import edits
 from engine.scene.scene import Scene
+
+CELL_MARGINS = 8  # pixels that Qt keeps clear of text
 
 
 class DecisionPanel(Card):
@@ -91,9 +95,18 @@ class LossView(ScrubTable):
         super().resizeEvent(event)
         self._share_width()
 
+    def caption(self, index: Index, text: str) -> str:
+        scene, room = self.document.scene, self.columnWidth(index.column()) - CELL_MARGINS
+        if bool(index.row()) == bool(index.column()):
+            return text
+        if index.column():
+            return cut_apart(TextStyle(0.92, True), text, scene.names, room)
+        phrases = (action_phrase(scene, action) for action in range(len(scene.actions)))
+        return cut_apart(TextStyle(), text, phrases, room)
+
     def _share_width(self) -> None:
         classes, room = self.model().columnCount() - 1, self.viewport().width()
-        width = min(em(5.4), max(em(2.3), (room - em(6.6)) // classes))
+        width = min(em(5.4), max(em(2.3), (room - em(7)) // classes))
         self.horizontalHeader().setDefaultSectionSize(width)
         self.setColumnWidth(0, max(em(5), room - width * classes))
 

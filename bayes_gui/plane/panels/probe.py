@@ -37,6 +37,7 @@ class ProbePanel(Card, Overlay):
         self.document = document
         self._near: Nearness | None = None
         self._rows = 0, 0
+        self._shape: object = None  # what the tables' heights were held for
         self.options = live_menu("Pro&be", self, self._fill_options)
         more = menu_button("More", "Mark a feature unobserved, or change the table.", self.options)
         self.place = [
@@ -52,7 +53,7 @@ class ProbePanel(Card, Overlay):
         self._rule = styled(QFrame(), "rule")
         self._rule.setFixedHeight(1)
         tables = column(self.bayes, self.notes, spacing=0)
-        self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, spacing=0.3)
+        self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, None, spacing=0.3)
         for axis, field in enumerate(self.place):
             field.entered.connect(partial(self._move, axis))
         document.watch(
@@ -72,13 +73,13 @@ class ProbePanel(Card, Overlay):
         self.bayes.show_cells(result.bayes.cells)
         self.notes.show_cells([[heading(note)] for note in result.bayes.notes])
         self.risks.show_cells(list(result.risks))
-        for part in self._rule, self.risks:
-            part.setVisible(bool(result.risks))
+        self._hold_heights(has_risks=bool(result.risks))
         if result.rows != self._rows:  # otherwise they stay where the user has scrolled them
             self._rows = result.rows
             for table, row in zip((self.bayes, self.risks), result.rows, strict=True):
                 table.scrollTo(table.model().index(row, 0))
         self.verdict.show_text(result.verdict, result.ink)
+        self.verdict.setVisible(len(self.document.scene.actions) > 1)
         self.filled_in.setText(result.filled_in)
         self.filled_in.setVisible(bool(result.filled_in))
 
@@ -95,6 +96,16 @@ class ProbePanel(Card, Overlay):
             ends = np.repeat([to_pixels(self.document.probe)], 2, axis=0)
             ends[:, axis] = 0, paint.viewport[4 + axis]
             stroke(paint.painter, ends, pen("ink", em(1.2) / 10, 0.7, (1, 2)))
+
+    def _hold_heights(self, has_risks: bool) -> None:
+        """A sum takes more lines at one place than at another, and the card must not follow it."""
+        scene, was = self.document.scene, self._shape
+        self._shape = scene.actions, scene.model.kind, scene.view.probe_table
+        for table in self.bayes, self.notes, self.risks:
+            table.hold_height(afresh=self._shape != was)
+        is_held = self.document.gesture is not None and not self.risks.isHidden()
+        for part in self._rule, self.risks:
+            part.setVisible(has_risks or is_held)
 
     def _fill_options(self, menu: QMenu) -> None:
         document, scene = self.document, self.document.scene
