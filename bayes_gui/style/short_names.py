@@ -1,7 +1,7 @@
 """Cutting names short so that no two read alike."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from bayes_gui.style.lettering import TextStyle
 
@@ -14,7 +14,8 @@ def cut_apart(face: TextStyle, text: str, others: Iterable[str], room: float) ->
     rivals = [each for each in others if each != text and each.startswith(short.rstrip("…"))]
     if not rivals:
         return short
-    common = commonprefix([text, *rivals]).rstrip("0123456789")  # 12 must not read as 2
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(text, *rivals, strict=False))
+    common = text[: len(list(shared))].rstrip("0123456789")  # 12 must not read as 2
     if not common:
         return text
     tail = text[len(common) :]

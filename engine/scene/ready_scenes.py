@@ -119,6 +119,13 @@ def rare_disease() -> Scene:
     )
 
 
+def fish_by_lightness() -> Scene:
+    """One feature. The wider class wins again far out on the other side."""
+    truths = {"sea bass": _gaussian((5.5,), ((0.81,),)), "salmon": _gaussian((8.3,), ((1.69,),))}
+    view = View(equal_axes=False, probe=(6.8, 0.5))
+    return _sampled(truths, sizes=(120, 80), features=("lightness",), view=view)
+
+
 READY: dict[str, Callable[[], Scene]] = {  # in the order of the menu; the app opens on the first
     FIRST_TITLE: first_scene,
     "Fish": fish,
@@ -133,6 +140,7 @@ READY: dict[str, Callable[[], Scene]] = {  # in the order of the menu; the app o
     "Moons": moons,
     "Spirals": spirals,
     "Rare disease": rare_disease,
+    "Fish by lightness": fish_by_lightness,
 }
 
 
@@ -145,7 +153,8 @@ def _sampled(
     classes = tuple(SceneClass(name, truth=truth) for name, truth in truths.items())
     sizes = sizes or [100] * len(classes)
     test = [TEST_POINTS_PER_TRAINING_POINT * size for size in sizes]
-    scene = Scene(classes, Points(features), **settings).viewed(test_points=False)
+    points = Points(features, np.empty((0, len(features))))
+    scene = Scene(classes, points, **settings).viewed(test_points=False)
     return resampled(scene, sizes, test, seed=0)
 
 

@@ -1,6 +1,7 @@
 """Edits for a problem that begins with its distributions, and has a classifier at once."""
 
 import re
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import parse_number
-from engine.densities import Gaussian
+from engine.densities import TRUTHS, Gaussian, Mixture, Truth, first_marginal
 from engine.models import AnyModel
 from engine.models.truth import TruthModel
-from engine.scene import edits, truth_edits
+from engine.scene import edits, one_feature, truth_edits
 from engine.scene.extent import fitted_bounds
-from engine.scene.sampling import resampled
+from engine.scene.sampling import is_edited, resampled
 from engine.scene.scene import Scene
 
 SPACING = 2.5  # from a new class to the nearest other, in standard deviations
@@ -31,6 +32,24 @@ def with_distributions(scene: Scene) -> Scene:
 def set_kind(scene: Scene, label: int, kind: str | None) -> Scene:
     """A truth of this kind. In an empty scene the other classes get a truth too."""
     return truth_edits.set_truth_kind(with_distributions(scene) if kind else scene, label, kind)
+
+
+def set_dimensions(scene: Scene, dimensions: int) -> Scene:
+    """The problem with one feature or two. The first stays; a new second one tells nothing."""
+    if dimensions == scene.dimensions:
+        return scene
+    sizes = truth_edits.sample_sizes(scene)
+    if is_edited(scene) or not all(scene.truths[k] for k in np.unique(scene.points.labels)):
+        raise InputError("the features cannot change under points that were drawn or loaded")
+    classes = tuple(replace(each, truth=None) for each in scene.classes)
+    changed = one_feature.set_dimensions(
+        replace(edits.clear_points(scene), classes=classes), dimensions
+    )
+    if scene.axis_names[0] not in changed.axis_names:
+        changed = edits.rename_feature(changed, 0, scene.axis_names[0])
+    convert = first_marginal if dimensions == 1 else _with_second_feature
+    classes = tuple(replace(c, truth=c.truth and convert(c.truth)) for c in scene.classes)
+    return _refitted(resampled(replace(changed, classes=classes), *sizes, scene.seed))
 
 
 def add_class(scene: Scene) -> Scene:
@@ -73,6 +92,16 @@ def parse_array(text: str, size: int) -> list[float]:
     raise InputError(f"“{text.strip()}” is neither one number nor all {size}, row by row")
 
 
+def _with_second_feature(truth: Truth) -> Truth:
+    """A truth of the same kind, place and width. A drawn curve becomes a Gaussian."""
+    if isinstance(truth, Mixture):
+        parts: Any = tuple(map(_with_second_feature, truth.components))
+        return Mixture(truth.weights, parts)
+    mean, width = one_feature.mean_and_width(truth)
+    kind = type(truth) if type(truth) in TRUTHS.values() else Gaussian
+    return kind.framed(np.array([mean, 0.0]), np.diag([width, 1.0]))
+
+
 def _refitted(scene: Scene) -> Scene:
     bounds = fitted_bounds(scene)
     return scene.viewed(bounds=bounds, probe=tuple(round(sum(ends) / 2, 6) for ends in bounds))
@@ -82,7 +111,7 @@ def _beside_the_others(scene: Scene) -> Gaussian:
     """A Gaussian as wide as the truths, clear of each and otherwise near their middle."""
     frames = [truth.frame() for truth in scene.truths if truth]
     if not frames:
-        return Gaussian.of(np.zeros(2), np.eye(2))
+        return Gaussian.of(np.zeros(scene.dimensions), np.eye(scene.dimensions))
     centres = np.array([centre for centre, _ in frames])
     variances = np.mean([(axes**2).sum(axis=1) for _, axes in frames], axis=0)
     step = SPACING * np.sqrt(variances)

@@ -19,13 +19,13 @@ CHOICES = Roles.UserRole  # of a cell that is edited by choosing; its edit role 
 
 class PointTable(SceneTable[Scene]):
     def part(self, scene: Scene) -> object:
-        return scene.points, scene.classes
+        return scene.points, scene.classes, scene.layout
 
     def shape(self, scene: Scene) -> tuple[int, int]:
-        return len(scene.points), FIRST_FEATURE + len(scene.points.features)
+        return len(scene.points), FIRST_FEATURE + len(_features(scene))
 
     def headings(self) -> tuple[str, ...]:
-        return "Class", "Role", *self.scene.points.features
+        return "Class", "Role", *_features(self.scene)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Roles.DisplayRole
@@ -63,6 +63,11 @@ class PointTable(SceneTable[Scene]):
             return edits.set_value(scene, row, column - FIRST_FEATURE, typed)
 
         return self.document.edit("Edit point", change)
+
+
+def _features(scene: Scene) -> tuple[str, ...]:
+    """Without the column that only spreads the points of one feature out."""
+    return scene.points.features[: scene.measured if scene.dimensions == 1 else None]
 
 
 def _choice(names: tuple[str, ...], index: int) -> dict[int, Any]:

@@ -62,17 +62,15 @@ class PointsPanel(QWidget):
             described(QLineEdit(), f"Name of the {side} axis")
             for side in ("horizontal", "vertical")
         ]
-        captions = label("Horizontal axis", muted=True), label("Vertical axis", muted=True)
         for axis, name in enumerate(self.names):
-            name.setFixedWidth(em(11))
+            name.setMaximumWidth(em(11))
             name.editingFinished.connect(partial(self._rename, axis))
         self.add_button = button(
             "+ Point", "Add a point of the current class at the probe.", self._add
         )
-        sides = column(
-            captions[0], self.names[0], captions[1], self.names[1], None, self.add_button
-        )
-        self.setLayout(row(self.table, sides, spacing=1))
+        top = row(label("Axes", muted=True), *self.names, None, self.add_button)
+        self.setLayout(column(top, self.table))
+        document.watch(lambda scene: scene.dimensions == 1, self.names[1].setHidden)
         document.watch(lambda scene: scene.axis_names, lambda _: self._show_names())
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.truth_editor import TruthEditor
 from bayes_gui.widgets.binding import bound
-from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
 from engine.core.points import Role
 from engine.core.wording import parse_whole
-from engine.scene import truth_edits
+from engine.scene import truth_edits, typed_problem
 from engine.scene.scene import Scene
 
 NO_TRUTH = "This class has no truth to sample."
@@ -27,6 +27,8 @@ class TruthPanel(QWidget):
         self.document = document
         self.editors: list[TruthEditor] = []
         self._editors = column()
+        self.features = Segmented("Features", {1: "One", 2: "Two"}, "How many features there are.")
+        self.features.chosen.connect(self._set_dimensions)
         self.which = Choice("Class", "The class whose sample sizes are shown.")
         self.which.chosen.connect(document.choose_class)
         self.sizes = {
@@ -52,11 +54,13 @@ class TruthPanel(QWidget):
             flat=True,
         )
         self.sample_button.setCheckable(True)
-        self.setLayout(column(self._editors, row(None, self.sample_button), self._sample))
+        top = row(label("Features", muted=True), self.features, None, self.sample_button)
+        self.setLayout(column(top, self._sample, self._editors))
         document.watch(
             lambda s: (s.classes, s.seed, s.points.labels, s.points.roles, document.current_class),
             lambda _: self._show(),
         )
+        document.watch(lambda scene: scene.dimensions, lambda _: self._show())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -66,6 +70,10 @@ class TruthPanel(QWidget):
         self.document.edit(
             "Use the fit as the truth", lambda scene: truth_edits.adopt_fit(scene, analysis.learnt)
         )
+
+    def _set_dimensions(self, dimensions: int) -> None:
+        self.document.edit("Change the features", typed_problem.set_dimensions, dimensions)
+        self._show()
 
     def _whole(self, name: str, change: Callable[[Scene, int], Scene]) -> NumberField:
         field = NumberField(name, f"The sample's {name}.", step=1, low=0)
@@ -85,6 +93,7 @@ class TruthPanel(QWidget):
             replace_contents(self._editors, boxed(column(*self.editors, spacing=0.5)))
         for editor in self.editors:
             editor.refresh()
+        self.features.show_value(scene.dimensions)
         self.which.offer({k: f"Sample of {name}" for k, name in enumerate(scene.names)})
         self.which.show_value(current)
         sizes = [each[current] for each in truth_edits.sample_sizes(scene)]

@@ -17,7 +17,7 @@ from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Readout, class_cell
 from engine.core.errors import InputError
 from engine.core.wording import parse_number
-from engine.densities import TRUTHS, Mixture, Truth
+from engine.densities import Mixture, Truth, truth_kinds
 from engine.scene import truth_edits, typed_problem
 from engine.scene.scene import Scene
 from engine.scene.truth_numbers import (
@@ -39,8 +39,7 @@ class TruthEditor(QWidget):
         super().__init__()
         self.document, self._label = document, index
         self.name = Readout("Class", (0,))
-        kinds = {None: "None"} | {kind: each.title for kind, each in TRUTHS.items()}
-        self.kind = Choice("True distribution", "What the class's points really come from.", kinds)
+        self.kind = Choice("True distribution", "What the class's points really come from.")
         self.kind.setMinimumContentsLength(7)
         self.kind.chosen.connect(self._set_kind)
         self.component = Choice("Component", "The component whose numbers are shown.")
@@ -72,6 +71,8 @@ class TruthEditor(QWidget):
         if self._waiting_in != (truth := each.truth):
             self._waiting, self._waiting_in = {}, truth
         self.name.show_cells([[class_cell(each)._replace(bold=True)]])
+        kinds = truth_kinds(self.document.scene.dimensions)
+        self.kind.offer({None: "None"} | {kind: each.title for kind, each in kinds.items()})
         self.kind.show_value(truth and truth.__struct_config__.tag)
         count = len(truth.components) if isinstance(truth, Mixture) else 0
         index = max(0, min(self.component.currentIndex(), count - 1))

@@ -74,3 +74,24 @@ def test_cells_are_pasted_from_the_table_page(drive):
     driver.click(driver.space.data.paste_button)
     driver.settle()
     assert driver.scene.names == ("a", "b")
+
+
+def test_a_problem_goes_to_one_feature_and_back(drive):
+    driver, editors = distributions(drive, PlaneWorkspace.blank_scene())
+    one, two = driver.space.data.truth.features.buttons.values()
+    driver.click(one)
+    driver.enter(editors[1].fields["mean", 0], "3")
+    for dimensions in 1, 2:
+        driver.settle()
+        assert driver.scene.dimensions == dimensions
+        error = scores_on(driver.document.shown, "true").error
+        assert error == pytest.approx(norm.cdf(-1.5), abs=1e-5)
+        driver.click(two)
+
+
+def test_drawn_points_keep_their_features(drive):
+    driver, _ = distributions(drive, drawn(*clouds(0, 2, 10)))
+    one, two = driver.space.data.truth.features.buttons.values()
+    driver.click(one)
+    assert (len(driver.scene.points), two.isChecked(), one.isChecked()) == (20, True, False)
+    assert driver.space.notice.isVisible()
