@@ -1,7 +1,7 @@
 """The network itself, as a widget."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -9,7 +9,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPixmap,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
@@ -21,6 +20,7 @@ from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.keyboard import ARROWS
+from bayes_gui.widgets.wheel import pan_or_zoom
 from engine.networks import edits
 from engine.networks.node import listed
 
@@ -140,9 +140,6 @@ class Canvas(QWidget):
         self._mouse = None
         self.update()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.15 ** (event.angleDelta().y() / 120), event.position())
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows move the selected node, or else the view."""
         step, node = ARROWS.get(event.key()), self.document.scene.selected
@@ -153,13 +150,18 @@ class Canvas(QWidget):
             self.document.look(window=self.sheet.window)
             self.document.amend("Nudge node", edits.move_node, name=node.name, to=to)
         else:
-            self.document.look(window=self.sheet.panned(QPointF(*step) * -em(3)))
+            self._pan(QPoint(*step) * -em(3))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             QToolTip.showText(event.globalPos(), tooltip(self._tip(QPointF(event.pos()))), self)
             return True
-        return super().event(event)
+        is_taken = pan_or_zoom(event, self._pan, lambda by, at: self.zoom(by, at.position()))
+        return is_taken or super().event(event)
+
+    def _pan(self, pixels: QPoint) -> None:
+        if not self._gesture:
+            self.document.look(window=self.sheet.panned(QPointF(pixels)))
 
     def _follow(self) -> None:
         """A key may delete or replace the node that is being dragged."""

@@ -3,6 +3,7 @@
 import math
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bayes_gui.network.canvas import Canvas
@@ -78,7 +79,6 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         self.toolbar, self.notice = Toolbar(self.canvas), Notice(self.canvas)
         self.build_parts()
         self._lay_out()
-        self.setFocusProxy(self.canvas)
         self.canvas.renaming.connect(self.node.begin_renaming)
         self.toolbar.hinted.connect(self.say_hint)
         self.toolbar.use_tool("Observe")
@@ -114,6 +114,10 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         size = page.width() // em(), page.height() // em()
         page.deleteLater()
         return [each._replace(size=size) if each.name == "network" else each for each in figures]
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """With the canvas as a focus proxy, Tab would skip the cards that come before it."""
+        self.canvas.setFocus()
 
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)

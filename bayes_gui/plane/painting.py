@@ -21,6 +21,7 @@ from engine.plane.viewport import Viewport
 from engine.scene.scene import Scene
 
 DASHES = (3.0, 2.0)
+KNOB, LONG_ARM = 0.5, 1.3  # in ems: a handle's radius, and the reach of a probe that lies on one
 
 
 def boundary_pen() -> QPen:
@@ -49,8 +50,9 @@ def marker_radius() -> float:
     return em(3.3) / 10
 
 
-def ring(ratio: float) -> Sprite:
-    return sprite("circle", "", "ink", 1.85 * marker_radius(), ratio, 1.2)
+def ring(ink: str, ratio: float) -> Sprite:
+    """Round a mistake. It has its point's colour, since a crowd of black ones hides the classes."""
+    return sprite("circle", "", ink, 1.85 * marker_radius(), ratio, 1.1)
 
 
 class PlanePainter:
@@ -85,6 +87,8 @@ class PlanePainter:
         if layers.raster is not None:
             corners = self._from(layers.viewport, np.array([(0, 0), layers.raster.shape[::-1]]))
             blit(self.painter, layers.raster, corners, opaque=False)
+
+    def boundaries(self, layers: Layers) -> None:
         for name, curves in layers.rivals.items():
             stroke(self.painter, self.viewport.to_pixels(curves), other_rule_pen(name))
         if layers.picture:
@@ -92,6 +96,9 @@ class PlanePainter:
             stroke(self.painter, boundary, boundary_pen())
 
     def points(self, scene: Scene, layers: Layers | None, selection: Integers) -> None:
+        if layers and layers.mistaken is not None:
+            has_same_rows = scene.points.labels is layers.scene.points.labels
+            self._rings(scene if has_same_rows else layers.scene, layers.mistaken)
         selection = selection[:: len(selection) // MOST_MARKERS + 1]
         halo = sprite("circle", "card", "accent", 2.1 * marker_radius(), self.ratio, 2)
         stamp(self.painter, self._places(scene, selection), halo, self.ratio)
@@ -101,12 +108,14 @@ class PlanePainter:
             self._markers(layers.scene, layers.marked)
             added = np.arange(len(layers.scene.points), len(scene.points))[:MOST_MARKERS]
             self._markers(scene, np.concatenate([added, selection]))
-        if layers and layers.mistaken is not None:
-            has_same_rows = scene.points.labels is layers.scene.points.labels
-            places = self._places(scene if has_same_rows else layers.scene, layers.mistaken)
-            stamp(self.painter, places, ring(self.ratio), self.ratio)
         if layers and layers.scene.points is scene.points:
             self._piles(layers)
+
+    def _rings(self, scene: Scene, rows: Integers) -> None:
+        places, labels = self._places(scene, rows), scene.points.labels[rows]
+        for label in set(labels.tolist()):
+            mark = ring(scene.classes[label].colour, self.ratio)
+            stamp(self.painter, places[labels == label], mark, self.ratio)
 
     def _piles(self, layers: Layers) -> None:
         for place, counts in layers.piles:
@@ -117,11 +126,18 @@ class PlanePainter:
                 self.painter.drawText(QPointF(x, y), text := f"×{count} ")
                 x += self.painter.fontMetrics().horizontalAdvance(text)
 
-    def probe(self, place: tuple[float, float]) -> None:
-        x, y = self.viewport.to_pixels(place).clip(-FAR, FAR).tolist()
-        for ink, width, arm in ("card", em(0.42), em(0.7)), ("ink", em(0.24), em(0.6)):
+    def probe(self, place: tuple[float, float], handles: Iterable[Handle] = ()) -> None:
+        """On a handle the cross has longer arms, by which it can be seen and dragged."""
+        at = self.viewport.to_pixels(place).clip(-FAR, FAR)
+        is_met = any(abs(self.viewport.to_pixels(h.place) - at).max() < em() for h in handles)
+        (x, y), reach = at.tolist(), LONG_ARM if is_met else 0.6
+        for ink, width, arm in ("card", em(0.42), em(reach + 0.1)), ("ink", em(0.24), em(reach)):
             self.painter.setPen(pen(ink, width))
             self.painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
+
+    def focus_ring(self, place: Floats) -> None:
+        mark = sprite("circle", "", "accent", em(1.05), self.ratio, 2)
+        mark.put(self.painter, *self.viewport.to_pixels(place).tolist())
 
     def truths(self, scene: Scene) -> None:
         for each in scene.classes:
@@ -135,7 +151,7 @@ class PlanePainter:
             stroke(self.painter, stalk, pen("ink", 1.5))
         for handle in handles:
             shape = "square" if handle.anchor is handle.place else "circle"
-            knob = sprite(shape, "card", "ink", em(0.5), self.ratio, 2.5)
+            knob = sprite(shape, "card", "ink", em(KNOB), self.ratio, 2.5)
             knob.put(self.painter, *self.viewport.to_pixels(handle.place).tolist())
 
     def _markers(self, scene: Scene, rows: Integers) -> None:

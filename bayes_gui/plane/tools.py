@@ -14,6 +14,7 @@ from PySide6.QtGui import QPainter
 
 from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.layers import is_shown
+from bayes_gui.plane.painting import KNOB, LONG_ARM
 from bayes_gui.state.work import same_work
 from bayes_gui.style.drawing import path_of, pen
 from bayes_gui.style.theme import colour, em
@@ -185,9 +186,13 @@ def _grab(enclosure: type[BoxSelect], view: "PlaneView", at: Floats, adding: boo
     """Take hold of a handle, the probe or a point. On bare plane, begin to select."""
     document, handles = view.document, view.handles()
     places = np.reshape([handle.place for handle in handles], (-1, 2))
-    if (index := nearest(view.plane.to_pixels(places), at)) is not None:
+    knobs, probe = view.plane.to_pixels(places), view.plane.to_pixels([document.probe])
+    index = nearest(knobs, at)
+    is_on_arm = nearest(knobs, probe[0]) is not None and abs(at - probe).max() <= em(LONG_ARM)
+    if is_on_arm and (index is None or np.hypot(*(at - knobs[index])) > em(KNOB + 0.15)):
+        return MoveProbe(view, at)
+    if index is not None:
         return MoveHandle(view, at, handles[index])
-    probe = view.plane.to_pixels([document.probe])
     row = nearest(np.vstack([point_pixels(view), probe]), at)
     if row is None:
         return enclosure(view, at, adding)

@@ -5,28 +5,23 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QInputDevice,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPainter,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication
 
+from bayes_gui.plane.class_names import ClassNames, HeldNames, name_sizes, paint_names, with_names
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.keys import HELP, Keys
 from bayes_gui.plane.layers import Layers, prepare_layers
-from bayes_gui.plane.legend import class_entries, legend_entries, paint_legend, paint_remarks
+from bayes_gui.plane.margins import Margins
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.tools import TOOLS, Drag, Pan
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
-from bayes_gui.style.theme import em
 from bayes_gui.widgets.plot import Plot
+from bayes_gui.widgets.wheel import pan_or_zoom
 from engine.core.arrays import Floats
 from engine.plane.handles import Handle, line_handles, truth_handles
 from engine.plane.viewport import Viewport
@@ -34,7 +29,6 @@ from engine.scene.extent import EMPTY_BOUNDS
 
 LATE_AFTER_MS = 30  # an edit waits this long for its frame, then is painted on the old layers
 MOST_GHOSTS = 30
-ZOOM_PER_NOTCH = 1.2
 
 
 class PlaneView(Plot):
@@ -46,20 +40,21 @@ class PlaneView(Plot):
         self.document, self._figure_ratio = document, 0.0
         self.tool, self.brush_radius = TOOLS["Move"], 36
         self.is_veiled = False  # only the points are shown, so that a class can guess the rest
-        self.names_classes = False  # true if the legend must, because the Data card is hidden
         self.overlays: list[Overlay] = []
-        self.bars: list[QWidget] = []  # those that float in its top right corner
         self.layers: Layers | None = None
         self.ghosts: deque[Floats] = deque(maxlen=MOST_GHOSTS)
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._pointer: Floats | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.names, self.margins, self.keys = HeldNames(), Margins(self), Keys(self)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription(HELP)
         self.viewport().setMouseTracking(True)
         self._late = QTimer(self, singleShot=True, interval=LATE_AFTER_MS)
         self._late.timeout.connect(self.redraw)
         document.changed.connect(self._expect_frame)
         document.picked.connect(self.redraw)
+        document.filed.connect(self.redraw)  # a gesture has ended
 
     @property
     def plane(self) -> Viewport:
@@ -76,6 +71,10 @@ class PlaneView(Plot):
     @property
     def is_dragging(self) -> bool:
         return self._drag is not None
+
+    @property
+    def is_figure(self) -> bool:
+        return bool(self._figure_ratio)
 
     @property
     def ratio(self) -> float:
@@ -95,11 +94,11 @@ class PlaneView(Plot):
         of_truth = (
             truth_handles(scene, self.document.current_class) if self.document.shows_truth else []
         )
-        of_overlays = [handle for each in self._overlays for handle in each.handles()]
+        of_overlays = [handle for each in self.shown_overlays for handle in each.handles()]
         return of_truth + line_handles(scene, self.plane) + of_overlays
 
     @property
-    def _overlays(self) -> list[Overlay]:
+    def shown_overlays(self) -> list[Overlay]:
         return [each for each in self.overlays if each.isVisible() and not self.is_veiled]
 
     def leave_ghost(self) -> None:
@@ -124,26 +123,39 @@ class PlaneView(Plot):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.EXTRA:
             return None
-        return partial(
+        prepare = partial(
             prepare_layers,
             viewport=self.device_plane,
             ratio=self.ratio,
             settled=phase is Phase.SETTLED,
             pinned=self.document.pinned,
-            is_figure=bool(self._figure_ratio),
+            is_figure=self.is_figure,
         )
+        places_names = self.is_figure or phase is Phase.SETTLED
+        sizes = name_sizes(self.document.scene, self.ratio) if places_names else ()
+        return partial(with_names, prepare, sizes)
 
-    def show_result(self, layers: Layers | None) -> None:
-        self.layers = layers
+    def show_result(self, result: tuple[Layers, ClassNames | None] | None) -> None:
+        self.layers, names = result or (None, None)
+        if names:
+            self.names.offer(names, is_figure=self.is_figure)
         self._late.stop()
         self.redraw()
 
     def redraw(self) -> None:
+        if is_at_rest := not self.document.gesture:
+            self.names.settle()
+        self.margins.fill()
+        if is_at_rest and self.margins.make_room():
+            self.lay_out()
+            self.viewport().update()
+            QApplication.sendEvent(self, QResizeEvent(self.size(), self.size()))  # for a new frame
         plane, scene = self.plane, self.document.scene
         pairs = zip(scene.axis_names, scene.unobserved, strict=True)
         names = [f"{name} (not observed)" if is_hidden else name for name, is_hidden in pairs]
         self.x_axis.show_range(plane.left, plane.right, names[0])
         self.y_axis.show_range(plane.bottom, plane.top, names[1])
+        self.y_axis.setVisible(scene.layout != "line")  # the height only spreads the points
         self.viewport().update(self.area)
 
     def _expect_frame(self) -> None:
@@ -152,46 +164,55 @@ class PlaneView(Plot):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.moved_on.emit()
         self.redraw()
 
+    def lay_out(self) -> None:
+        super().lay_out()
+        self.margins.place()
+        self.moved_on.emit()
+
     def paint_area(self, painter: QPainter) -> None:
-        scene, layers, ratio = self.document.scene, self.layers, self.ratio
-        if layers and self.is_veiled:
-            layers = replace(layers, picture=None, rivals={}, mistaken=None)
-        paint = PlanePainter(painter, self.plane, ratio)
+        scene, layers = self.document.scene, self.visible_layers
+        paint = PlanePainter(painter, self.plane, self.ratio)
         painter.setClipRect(paint.frame.toRect())
         paint.background(layers)
         if layers:
             paint.curves(layers, self.ghosts)
+        if names := self.names.of(scene):
+            paint_names(paint, scene, names)
         paint.points(scene, layers, self.document.selection)
-        for overlay in self._overlays:
+        if layers:
+            paint.boundaries(layers)
+        for overlay in self.shown_overlays:
             overlay.paint_over(paint)
-        if layers and (layers.picture or len(scene.points) or self.is_veiled):
-            paint_remarks(painter, self._beside_bars(paint.frame), layers.notes)
-        elif layers:
+        if layers and self.is_empty:
             paint_prompt(painter, paint.frame, _prompt(layers), 1.25)
-        names_classes = self.names_classes or bool(self._figure_ratio)
-        if layers and names_classes and not scene.view.legend:
-            paint_legend(painter, paint.frame, class_entries(layers.scene), ratio)
-        elif layers and scene.view.legend:
-            entries = legend_entries(layers, with_classes=names_classes)
-            entries += tuple(entry for each in self._overlays for entry in each.legend_entries())
-            paint_legend(painter, paint.frame, entries, ratio)
-        if not self._figure_ratio:
+        if not self.is_figure:
             self._paint_controls(paint)
+            if self.margins.is_stale:
+                self._expect_frame()
 
-    def _beside_bars(self, frame: QRectF) -> QRectF:
-        lefts = [bar.x() - self.area.left() for bar in self.bars if bar.isVisible()]
-        return QRectF(0, 0, max(em(12), min(lefts)), frame.height()) if lefts else frame
+    @property
+    def visible_layers(self) -> Layers | None:
+        if self.layers and self.is_veiled:
+            return replace(self.layers, picture=None, rivals={}, mistaken=None)
+        return self.layers
+
+    @property
+    def is_empty(self) -> bool:
+        has_picture = self.layers and self.layers.picture
+        return not (has_picture or len(self.document.scene.points) or self.is_veiled)
 
     def _paint_controls(self, paint: PlanePainter) -> None:
         painter, document = paint.painter, self.document
-        if self.layers and self.layers.picture and document.scene.view.probe:
-            paint.probe(document.scene.view.probe)
         if document.shows_truth:
             paint.truths(document.scene)
-        paint.handles(self.handles())
+        paint.handles(handles := self.handles())
+        is_keyed = self.keys.is_in_use and self.hasFocus()
+        if is_keyed or (self.layers and self.layers.picture):
+            paint.probe(document.probe, handles)
+        if is_keyed and (place := self.keys.place) is not None:
+            paint.focus_ring(place)
         if self._drag:
             self._drag.paint(painter)
         if self.tool.has_brush and self._pointer is not None:
@@ -199,11 +220,27 @@ class PlaneView(Plot):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*self._pointer), self.brush_radius, self.brush_radius)
 
+    # The keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(is_taken := self.keys.press(event))
+        if is_taken:
+            self.viewport().update(self.area)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.keys.is_in_use = True
+        self.viewport().update(self.area)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update(self.area)
+
     # The mouse and the trackpad
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._drag or not self.area.contains(event.position().toPoint()):
             return
+        self.keys.let_go()
         at, self._button = self.position(event), event.button()
         if self._button == Qt.MouseButton.LeftButton:
             self._drag = self.tool.press(
@@ -239,19 +276,12 @@ class PlaneView(Plot):
             self.moved_on.emit()
             self.redraw()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms. Two fingers on a trackpad pan, or with Ctrl zoom."""
-        is_trackpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
-        if not is_trackpad or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), self.position(event))
-        elif not self._drag:
-            shift = event.angleDelta() / 3 if event.pixelDelta().isNull() else event.pixelDelta()
-            self.document.look(bounds=self.plane.panned((shift.x(), shift.y())))
+    def _pan(self, pixels: QPoint) -> None:
+        if not self._drag:
+            self.document.look(bounds=self.plane.panned(pixels.toTuple()))
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent):
-            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.zoom(max(0.5, 1 + event.value()), self.position(event))
+        if pan_or_zoom(event, self._pan, lambda by, at: self.zoom(by, self.position(at))):
             return True
         if event.type() == QEvent.Type.Leave and self.tool.has_brush:
             self._pointer = None
@@ -261,5 +291,5 @@ class PlaneView(Plot):
 
 def _prompt(layers: Layers) -> str:
     if layers.scene.model.reads_truth:
-        return "No class has a true distribution yet. Give it one under Truth, below."
+        return "No class has a true distribution yet. Give it one in the Data card."
     return "No points yet. Draw them here with Spray or Point, or drop a table on the window."

@@ -118,6 +118,7 @@ class Plot(QGraphicsView):
         self.scene().addItem(self.y_axis)
         self._left, self._square = em(left), square
         self.area = QRect(0, 0, 1, 1)
+        self.above = self.beneath = 0  # pixels kept free over the area, and under the axis's title
 
     def sizeHint(self) -> QSize:
         return QSize(em(16), em(10))
@@ -135,11 +136,18 @@ class Plot(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        """Place the area and the axes."""
         self.setSceneRect(QRectF(self.rect()))
-        left, top, below = self._left, em(0.6), em(3.2)
-        width, height = max(1, self.width() - left - em(0.8)), max(1, self.height() - top - below)
+        left, top, below = self._left, max(em(0.6), self.above), em(3.2)
+        width = max(1, self.width() - left - em(0.8))
+        foot = self.beneath and self.beneath + em(0.25)  # a subscript hangs out of the axis
+        height = max(1, self.height() - top - below - foot)
         if self._square:
-            fitting = min(width, round(2.2 * height)), min(width, height)
+            widest = max(height, min(round(2.2 * height), em(20)))  # a low plot may be wide
+            fitting = min(width, widest), min(width, height)
             left += max(0, width - fitting[0] - em(1)) // 2
             top += (height - fitting[1]) // 2
             width, height = fitting

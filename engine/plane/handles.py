@@ -34,7 +34,7 @@ def truth_handles(scene: Scene, current: int) -> list[Handle]:
 
 def _handles_of(scene: Scene, label: int) -> list[Handle]:
     truth = scene.truths[label]
-    if not truth:
+    if not truth or truth.dimensions == 1:
         return []
 
     def handle(
@@ -85,6 +85,8 @@ def line_handles(scene: Scene, viewport: Viewport) -> list[Handle]:
     if not scene.model.line:
         return []
     bias, *weights = scene.model.line
+    if scene.layout == "line":  # the height is no feature
+        weights[1] = 0.0
     middle = viewport.to_plane((viewport.width / 2, viewport.height / 2))
     slope = weights * viewport.pixel  # log-odds for each pixel
     if not slope @ slope > 1e-200:
@@ -111,4 +113,5 @@ def line_through(scene: Scene, place: Floats, width: float) -> Scene:
 
 
 def _with_line(scene: Scene, through: Floats, weights: Floats) -> Scene:
+    weights = weights * (1, scene.layout != "line")
     return set_model(scene, scene.model.with_line(as_vector([-weights @ through, *weights])))

@@ -35,12 +35,19 @@ class Picture:
     rejected: Floats  # strokes across the region where no class is named
     tied: Floats  # strokes across any area in which actions tie
     contours: Floats
+    actions: Integers  # at each sample of the image
     patches: Pixels | None = None  # a full-size overlay of exact pixels, mostly transparent
 
     @property
     def corners(self) -> Floats:
         """The image's top left and bottom right, in the viewport's pixels."""
         return (np.array([(0, 0), self.image.shape[::-1]]) - 1.0) * self.step
+
+    def actions_at(self, viewport: Viewport, xs: Floats, ys: Floats) -> Integers:
+        """The actions (len(ys), len(xs)) on a grid of pixels of a viewport at the same scale."""
+        left, top = self.viewport.to_pixels((viewport.left, viewport.top))
+        rows, columns = ((each / self.step + 1).astype(int) for each in (ys + top, xs + left))
+        return self.actions.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
 
 
 def draw_plane(
@@ -67,7 +74,8 @@ def draw_plane(
     tied = hatching(_eroded(sampler.tied), spacing, rising=False)
     contours = _contours(plane, viewport) if plane.contours else NO_CURVES
     rejected, tied = _in_pixels(rejected, step), _in_pixels(tied, step)
-    return Picture(viewport, step, image, shade.scale, sampler.boundary(), rejected, tied, contours)
+    curves = sampler.boundary(), rejected, tied, contours
+    return Picture(viewport, step, image, shade.scale, *curves, sampler.actions)
 
 
 def draw_boundary(plane: PlaneInputs, viewport: Viewport, step: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from bayes_gui.plane.document import PlaneDocument
@@ -17,7 +17,7 @@ from engine.scene import edits
 
 Lines = list[tuple[str, str]]
 Edge = Literal["top", "bottom"]
-SMALL = TextStyle(0.88)
+LARGE = 22  # ems of height, from which a plot has larger type and more numbers
 NEEDS_TWO = "A threshold needs just two classes."
 
 
@@ -32,6 +32,16 @@ class Chart(XYPlot):
         self._reading: RocState | None = None
         self.content: Any = None
         self._is_dragging = False
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(em(14), em(11.5))
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(18), em(14))
+
+    @property
+    def is_large(self) -> bool:
+        return self.area.height() >= em(LARGE)
 
     @staticmethod
     def prepare(analysis: Analysis, reading: RocState) -> Any:
@@ -70,10 +80,16 @@ class Chart(XYPlot):
         """Paint lines of (text, ink) inward from the top or bottom edge, after `skip` ems."""
         width, height = self.area.size().toTuple()
         x = {"left": em(0.5), "centre": width / 2, "right": width - em(0.4)}[side]
+        style = TextStyle(1.1 if self.is_large else 0.88)
         for index, (text, ink) in enumerate(lines):
-            gap = em(0.83 + skip) + index * em(1.15)
+            gap = em(skip + 0.83) + index * em(self.line_height)
             y = height - gap if edge == "bottom" else gap
-            SMALL.write(painter, SMALL.cut(text, width - em(0.9)), ink, x, y, side)
+            style.write(painter, style.cut(text, width - em(0.9)), ink, x, y, side)
+
+    @property
+    def line_height(self) -> float:
+        """In ems."""
+        return 1.5 if self.is_large else 1.15
 
     def set_threshold(self, log_ratio: float) -> None:
         self.document.edit(self.gesture, edits.set_threshold, log_ratio)

@@ -3,13 +3,15 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QPainter
 
 from bayes_gui.plane.roc.chart import Chart
 from bayes_gui.plane.roc.reading import RocPicture, RocState, roc_picture
-from bayes_gui.style.drawing import fill, pen, stroke
+from bayes_gui.style.drawing import fill, is_exporting, pen, stroke
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import colour, em
+from bayes_gui.widgets.controls import tooltip
 from engine.core.arrays import Floats
 
 
@@ -39,6 +41,7 @@ class RocChart(Chart):
         fill(painter, np.concatenate([pixels, [self.area.size().toTuple()]]), colour(ink, 0.11))
         painter.setPen(pen("faint", 1))
         painter.drawLine(0, self.area.height(), self.area.width(), 0)
+        self._paint_family(painter)
         for other in picture.others:
             line = pen(other.ink, em(1.4) / 10, dashes=other.dashes)
             stroke(painter, self.pixels(other.curve.outline), line)
@@ -54,20 +57,46 @@ class RocChart(Chart):
             self.dot(painter, point, "ink", "card", 0.5)
         self._paint_numbers(painter, reading, reading.curve.auc)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            details = self._details() if self.prompt is None else []
+            self.viewport().setToolTip(tooltip(" · ".join([*details, self.tip])))
+            return False  # the viewport then shows it
+        return super().viewportEvent(event)
+
+    def _details(self) -> list[str]:
+        """The rule's hits and false alarms, and d′."""
+        points = self.reading.points[:1]
+        return [*(f"hits {y:.2f} · false alarms {x:.2f}" for x, y in points), *self._d_prime()]
+
+    def _d_prime(self) -> list[str]:
+        if not (d := self.content.sensitivity):
+            return []
+        exact = "d′" if self.reading.scene.model.reads_truth else "model’s d′"
+        return [f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}"]
+
+    def _paint_family(self, painter: QPainter) -> None:
+        style = TextStyle(1.0 if self.is_large else 0.8)
+        for d_prime, curve in self.content.family:
+            stroke(painter, pixels := self.pixels(curve), pen("muted", 1, 0.7))
+            x, y = pixels[len(pixels) // 2] + em(0.3)
+            text = f"d′ = {d_prime:g}" if self.is_large else f"{d_prime:g}"
+            style.write(painter, text, "muted", x, y + em(0.3))
+
     def _paint_numbers(self, painter: QPainter, reading: RocState, auc: float) -> None:
-        picture, lines = self.content, []
-        if points := reading.points:
-            lines.append(("hits {1:.2f} · false alarms {0:.2f}".format(*points[0]), "muted"))
-        if d := picture.sensitivity:
-            exact = "d′" if reading.scene.model.reads_truth else "model’s d′"
-            lines.append((f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}", "muted"))
-        self.write(painter, lines, "right", "bottom")
-        below = 0.3 + 1.15 * len(lines)
-        x, y = self.area.width() - em(0.4), self.area.height() - em(below + 0.88)
-        TextStyle(1.45, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
-        room = max(0, int((self.area.height() / em() - below - 3) / 1.15))
-        others = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in picture.others[:room]]
-        self.write(painter, others, "right", "bottom", below + 1.5)
+        """The AUC keeps its corner, and whatever else there is room for goes above it."""
+        scale, (width, height) = 1.9 if self.is_large else 1.3, self.area.size().toTuple()
+        x, y = width - em(0.4), height - em(0.75 * scale)
+        TextStyle(scale, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
+        lines = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in self.content.others]
+        if self.is_large or is_exporting():
+            texts = *self._details(), reading.scene.model.title
+            lines = [*((text, "muted") for text in texts), *lines]
+        elif self.content.family:
+            lines = [*((text, "muted") for text in self._d_prime()), *lines]
+        below = 1.35 * scale
+        room = max(0, int((height / em() - below - 1.5) / self.line_height))
+        self.write(painter, lines[:room], "right", "bottom", below)
 
 
 def _through(point: tuple[float, float], log_slope: float, margin: float) -> Floats:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QStackedWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.roc.chart import Chart
@@ -16,8 +17,8 @@ from bayes_gui.plane.roc.tabs import CalibrationChart, HistogramChart, PriorChar
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.controls import live_menu, menu_button, menu_text, styled
-from bayes_gui.widgets.layout import Card, row
+from bayes_gui.widgets.controls import described, live_menu, menu_text, styled
+from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.menus import one_of, switch
 from engine.analysis.analysis import Analysis
 from engine.decision.criteria import Threshold
@@ -34,13 +35,46 @@ SWITCHES = {
     "roc_together": "Training, test and true curves together",
     "equal_risk_line": "Equal-risk line",
     "roc_hull": "Convex hull",
+    "roc_family": "Curves for d′ = 0.5, 1, 2 and 3",
 }
+ROOM_FOR_TABS = 48  # ems of width; a narrower card has the plots in its menu
+
+
+class Caption(QPushButton):
+    """What the plot is of, cut to its room. It opens a menu, and never widens its card."""
+
+    def __init__(self, menu: QMenu) -> None:
+        super().__init__()
+        tip = "What the curve detects, against what and on which points, and the other plots."
+        described(styled(self, "caption"), "ROC options", tip)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMenu(menu)
+
+    def minimumSizeHint(self) -> QSize:
+        """A figure, which has no menus, makes room for all the words."""
+        words = (
+            0 if self.menu() else self.fontMetrics().horizontalAdvance(self.accessibleDescription())
+        )
+        return QSize(em(2) + words, super().sizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def show_words(self, words: str) -> None:
+        self.setAccessibleDescription(words)
+        room = self.width() - em(2 if self.menu() else 1)
+        self.setText(
+            menu_text(self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, room))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_words(self.accessibleDescription())
 
 
 class RocPanel(Card):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
-        self.setAccessibleName("ROC")
         self.document = document
         self.reading: RocState | None = None
         self.tabs = Segmented("Plot", CAPTIONS, {tab: chart.tip for tab, chart in CHARTS.items()})
@@ -48,14 +82,16 @@ class RocPanel(Card):
             styled(tab, "tab")
         self.tabs.chosen.connect(lambda tab: document.look(roc_tab=tab))
         self.options = live_menu("&ROC", self, self._fill_options)
-        tip = "What the curve detects, against what, and on which points."
-        self.about = styled(menu_button("ROC options", tip, self.options), "caption")
+        self.about = Caption(self.options)
+        self.add_title("ROC", self.tabs, self.about)
+        self._title = self.findChildren(QLabel)[0]
+        self.tabs.hide()
         self.charts = {tab: chart(document) for tab, chart in CHARTS.items()}
         self._stack = QStackedWidget()
         for chart in self.charts.values():
             self._stack.addWidget(chart)
-        self.body.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
-        self.add(row(self.tabs, None), self.about, self._stack, spacing=0.1)
+        self.body.setContentsMargins(em(0.85), em(0.45), em(0.5), em(0.1))
+        self.body.addWidget(self._stack, 1)
         document.watch(lambda scene: scene.view.roc_tab, self._show_tab)
 
     @property
@@ -80,11 +116,16 @@ class RocPanel(Card):
         self.charts[tab].show_content(self.reading, content)
         caption = _caption(self.reading) if self.reading else ""
         if caption != self.about.accessibleDescription():
-            self.about.setAccessibleDescription(caption)
-            metrics, middle = self.about.fontMetrics(), Qt.TextElideMode.ElideMiddle
-            self.about.setText(menu_text(metrics.elidedText(caption, middle, em(20))))
+            self.about.show_words(caption)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        has_tabs = self.width() >= em(ROOM_FOR_TABS)
+        self.tabs.setVisible(has_tabs)
+        self._title.setVisible(not has_tabs)
 
     def _show_tab(self, tab: RocTab) -> None:
+        self._title.setText(CAPTIONS[tab])
         self.tabs.show_value(tab)
         self._stack.setCurrentWidget(self.charts[tab])
 
@@ -123,8 +164,8 @@ def _caption(reading: RocState) -> str:
     names, (positive, rest) = reading.scene.names, reading.contrast
     others = np.flatnonzero(rest)
     against = f" against {names[others[0]] if len(others) == 1 else 'the rest'}"
-    subject = names[positive] + against if len(names) > 2 else f"detecting {names[positive]}"
-    return f"{subject} · {_on(reading.source)}"
+    subject = names[positive] + against if len(names) > 2 else names[positive]
+    return f"{subject}, {_on(reading.source)}"
 
 
 def _on(source: str) -> str:

@@ -9,6 +9,7 @@ from engine.analysis.d_prime import Sensitivity, sensitivity
 from engine.analysis.sources import Source, curve_sources, roc_on, scores_on
 from engine.core.arrays import Floats
 from engine.decision.roc import Contrast, Roc, operating_points
+from engine.decision.roc_family import FAMILY, gaussian_roc
 from engine.decision.scores import Scores
 from engine.decision.thresholds import bayes_threshold
 from engine.scene.scene import Scene
@@ -96,6 +97,7 @@ class RocPicture(NamedTuple):
     hull: Floats | None
     log_slope: float | None  # of the equal-risk line
     sensitivity: Sensitivity | None
+    family: tuple[tuple[float, Floats], ...]  # each d′ with its curve
 
 
 def roc_picture(analysis: Analysis, reading: RocState) -> RocPicture:
@@ -122,4 +124,5 @@ def roc_picture(analysis: Analysis, reading: RocState) -> RocPicture:
         reading.curve.hull if view.roc_hull else None,
         equal_risk_threshold(analysis) if view.equal_risk_line else None,
         sensitivity(analysis, reading.contrast, reading.curve),
+        tuple((d, gaussian_roc(d)) for d in FAMILY if view.roc_family),
     )

@@ -181,7 +181,7 @@ def test_pan_and_zoom_are_no_edits(drive):
     turn = QPoint(), QPoint(0, 120), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
     QApplication.sendEvent(canvas, QWheelEvent(corner, corner, *turn))
     assert box(driver, "Alarm").rect.topLeft().toTuple() == approx(corner.toTuple())
-    assert box(driver, "Alarm").rect.width() == approx(1.15 * before.width())
+    assert box(driver, "Alarm").rect.width() == approx(1.2 * before.width())
     driver.keys("F")
     assert box(driver, "Alarm").rect == before
     assert not driver.document.is_modified

@@ -85,13 +85,20 @@ def test_dragging_the_operating_point_moves_the_boundary_and_not_the_priors(driv
     assert boundary_xs(driver) == pytest.approx((1.644854,) * 2, abs=0.03)
 
 
+def choose_plot(driver, caption):
+    menu = driver.space.roc.options
+    menu.aboutToShow.emit()
+    plots = next(each for each in menu.actions() if each.text() == "Plot").menu()
+    next(each for each in plots.actions() if each.text() == caption).trigger()
+
+
 def test_the_histogram_sets_the_threshold_and_the_risk_plot_the_prior(drive):
     driver = drive(fish(view=VIEW))
-    driver.click(driver.space.roc.tabs.buttons["scores"])
+    choose_plot(driver, "Ratios")
     driver.settle()
     driver.click(*on_chart(driver, (2, 0.02)))
     assert boundary_xs(driver) == pytest.approx((2, 2), abs=0.06)
-    driver.click(driver.space.roc.tabs.buttons["prior"])
+    choose_plot(driver, "Prior")
     driver.settle()
     driver.click(*on_chart(driver, (0.8, 0.1)))
     assert driver.scene.priors == pytest.approx((0.2, 0.8), abs=0.01)

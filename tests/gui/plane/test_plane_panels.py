@@ -52,7 +52,7 @@ def test_names_stay_text(drive):
     ]
     driver = drive(written(classes=listed))
     assert [row[0].text for row in driver.space.probe.bayes.cells[1:5]] == names
-    assert "A&&B against" in driver.space.roc.about.text()
+    assert driver.space.roc.about.text().startswith("A&&B")
     assert "x&lt;b" in driver.space.decision.priors.sliders[0].toolTip()
     assert driver.space.stage.hint.textFormat().name == "PlainText"
 
@@ -96,7 +96,7 @@ def test_every_model_works_with_every_page_tab_and_colouring(drive):
         driver.choose(space.model.kind, model.title)
         colours = space.toolbar.colours
         driver.choose(colours, colours.itemText(index % colours.count()))
-        driver.click(list(space.roc.tabs.buttons.values())[index % 4])
+        list(space.roc.tabs.buttons.values())[index % 4].click()
         pages = space.stage.offered[1:]
         driver.open_drawer(space.stage.pages[pages[index % len(pages)]].tab.title)
         driver.window.grab()

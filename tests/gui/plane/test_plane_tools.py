@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
@@ -11,7 +9,6 @@ from bayes_gui.state.worker import Phase
 from engine import Analysis, Role
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
-from engine.scene.edits import add_points
 
 VIEW = {"bounds": [[-6, 6], [-5, 5]], "probe": [5, -4], "legend": False}
 LEFT_CLOUD, RIGHT_CLOUD = [[-3, 0], [-2, 1], [-2, -1], [-4, 1]], [[3, 0], [2, 1], [2, -1], [4, 2]]
@@ -248,16 +245,3 @@ def test_a_pan_repaints_the_window_once_and_leaves_the_roc_alone(drive):
     QApplication.processEvents()
     assert painted == [space.line.plot]
     driver.release(driver.plane, start + QPoint(30, 0), Qt.MouseButton.RightButton)
-
-
-def test_a_remark_keeps_clear_of_the_selections_bar(drive):
-    driver = drive(fish(rule={"kind": "threshold", "log_ratio": 0}, reject=0.2), size=(1280, 700))
-    driver.document.edit("Add point", add_points, np.zeros((1, 2)), 0)
-    driver.document.select(np.array([0]))
-    driver.settle()
-    plane, bar = driver.space.plane, driver.space.selection_bar.geometry()
-    remarked = driver.plane.grab().toImage()
-    plane.layers = replace(plane.layers, notes=())
-    plain = driver.plane.grab().toImage()
-    assert remarked != plain
-    assert remarked.copy(bar) == plain.copy(bar)

@@ -1,0 +1,103 @@
+"""The words around the plane: remarks in a line above it, and the legend below."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.plane.legend import LINE, TEXT, Entries, Legend, class_entries, legend_entries
+from bayes_gui.style.theme import colour, em
+from bayes_gui.widgets.controls import set_opaque, tooltip
+from bayes_gui.widgets.readout import wrapped
+
+if TYPE_CHECKING:
+    from bayes_gui.plane.view import PlaneView
+
+
+class Remarks(QWidget):
+    """What its height has no room for is left to its tooltip."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, accessibleName="Remarks")
+        set_opaque(self)
+        self.notes: tuple[str, ...] = ()
+
+    def show_notes(self, notes: tuple[str, ...]) -> None:
+        if notes != self.notes:
+            self.notes = notes
+            self.setToolTip(tooltip(" · ".join(notes)))
+            self.update()
+
+    def lines(self, width: int) -> list[str]:
+        return wrapped(" · ".join(self.notes).split(), TEXT.width, width - em(0.8))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        lines, most = self.lines(self.width()), max(1, self.height() // em(LINE))
+        if len(lines) > most:
+            lines[most - 1 :] = [" ".join(lines[most - 1 :])]
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("warning_paper" if lines else "card"))
+            for index, line in enumerate(lines):
+                text = TEXT.cut(line, self.width() - em(0.8))
+                TEXT.write(painter, text, "warning", em(0.4), em(LINE) * (index + 0.5))
+
+
+class Margins:
+    """In the window a remark always has its line, so that the plane stays put when one comes."""
+
+    def __init__(self, view: "PlaneView") -> None:
+        self._view, self.remarks, self.legend = view, Remarks(view), Legend(view)
+        self._fitted_width = 0
+        self._of_overlays: Entries = ()
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether an overlay has changed its entries, which it does without notice."""
+        return self._of_overlays != self._overlay_entries()
+
+    def fill(self) -> None:
+        view, scene = self._view, self._view.document.scene
+        self._of_overlays = self._overlay_entries()
+        entries: Entries = ()
+        if (layers := view.visible_layers) and scene.view.legend:
+            entries = legend_entries(layers, is_figure=view.is_figure) + self._of_overlays
+        if (names := view.names.of(scene)) and names.unplaced:
+            every_class = range(len(scene.classes))
+            entries = (
+                class_entries(scene, every_class if view.is_figure else names.unplaced) + entries
+            )
+        self.legend.show_entries(entries)
+        self.remarks.show_notes(self._notes())
+
+    def make_room(self) -> bool:
+        """Whether the plot's margins had to change, to hold the remarks and the legend."""
+        view, above, beneath = self._view, em(LINE), em(LINE)
+        if view.is_figure:
+            above *= len(self.remarks.lines(view.area.width()))
+            beneath = Legend.height_for(self.legend.entries, view.width())
+            if self._fitted_width == view.width():  # never less, or an animation would shake
+                above, beneath = max(above, view.above), max(beneath, view.beneath)
+            self._fitted_width = view.width()
+        elif view.layers and view.document.scene.view.legend:
+            entries = legend_entries(view.layers, anywhere=True) + self._of_overlays
+            beneath = max(beneath, Legend.height_for(entries, view.width()))
+        before = view.above, view.beneath
+        view.above, view.beneath = above, beneath
+        return before != (above, beneath)
+
+    def place(self) -> None:
+        view, area = self._view, self._view.area
+        self.remarks.setGeometry(area.left(), area.top() - view.above, area.width(), view.above)
+        self.legend.setGeometry(0, view.height() - view.beneath, view.width(), view.beneath)
+
+    def _overlay_entries(self) -> Entries:
+        return tuple(entry for each in self._view.shown_overlays for entry in each.legend_entries())
+
+    def _notes(self) -> tuple[str, ...]:
+        view = self._view
+        if not (layers := view.layers) or view.is_empty:
+            return ()
+        lacks_rings = layers.mistaken is None and layers.scene.view.mistakes
+        if lacks_rings and not (view.is_figure or view.is_veiled):
+            return *layers.notes, "zoom in to see the mistakes ringed"
+        return layers.notes
