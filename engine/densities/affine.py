@@ -23,6 +23,7 @@ class AffineDensity(Density, frozen=True):
     axes: Matrix = ()  # its columns are the images of z's unit vectors; () stands for the identity
 
     def __post_init__(self) -> None:
+        self._freeze("centre", "axes")
         size = len(self.centre)
         if not self.axes:
             force_setattr(self, "axes", as_matrix(np.eye(size)))

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import force_setattr
 from numpy.typing import ArrayLike
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, as_matrix, as_vector
 from engine.core.grid import Bands, pointwise
 from engine.core.progress import BATCH
 from engine.core.record import Record
@@ -25,6 +26,13 @@ class Outline(NamedTuple):
 
 class Density(Record, frozen=True, dict=True, tag_field="kind"):
     """A density in d dimensions."""
+
+    def _freeze(self, *names: str) -> None:
+        """Make tuples of these fields, where a caller has given lists or arrays."""
+        for name in names:
+            if not isinstance(given := getattr(self, name), tuple):
+                array = np.asarray(given, dtype=float)
+                force_setattr(self, name, (as_matrix if array.ndim == 2 else as_vector)(array))
 
     @property
     def dimensions(self) -> int:

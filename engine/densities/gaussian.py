@@ -29,6 +29,7 @@ class Gaussian(Density, frozen=True, tag="gaussian"):
     covariance: Matrix
 
     def __post_init__(self) -> None:
+        self._freeze("mean", "covariance")
         size = len(self.mean)
         if not size or {size} != {len(self.covariance), *map(len, self.covariance)}:
             raise InputError(f"the covariance must be {size} x {size}, to match the mean")

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
+from msgspec.structs import force_setattr
 from numpy.typing import ArrayLike
 
 from engine.core import limits
@@ -25,6 +26,8 @@ class Mixture(Density, frozen=True, tag="mixture"):
     components: tuple[Gaussian, ...]
 
     def __post_init__(self) -> None:
+        self._freeze("weights")
+        force_setattr(self, "components", tuple(self.components))
         if not self.components or len(self.weights) != len(self.components):
             raise InputError("a mixture needs at least one component, and a weight for each")
         limits.refuse_past(MOST_COMPONENTS, len(self.components), "components")

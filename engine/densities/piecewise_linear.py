@@ -25,6 +25,7 @@ class PiecewiseLinear(Density, frozen=True, tag="piecewise-linear"):
     heights: Vector  # in proportion; the area under them need not be 1
 
     def __post_init__(self) -> None:
+        self._freeze("places", "heights")
         if len(self.places) < 2 or len(self.heights) != len(self.places):
             raise InputError("a drawn density needs at least two places, and a height for each")
         limits.refuse_past(MOST_PLACES, len(self.places), "places")

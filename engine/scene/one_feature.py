@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import ArrayLike
 
 from engine.core import limits
 from engine.core.arrays import Floats, as_vector
@@ -34,8 +35,9 @@ def set_dimensions(scene: Scene, dimensions: int) -> Scene:
 
 def mean_and_width(truth: Truth, component: int | None = None) -> tuple[float, float]:
     """The mean and the standard deviation of a truth, or of one component of a mixture."""
-    is_part = isinstance(truth, Mixture) and component is not None
-    mean, axes = (truth.components[component] if is_part else truth).frame()
+    if isinstance(truth, Mixture) and component is not None:
+        truth = truth.components[component]
+    mean, axes = truth.frame()
     return float(mean[0]), abs(float(axes[0, 0]))
 
 
@@ -55,12 +57,15 @@ def set_truth_width(scene: Scene, label: int, width: float, component: int | Non
     return _mapped(scene, label, component, width / old, mean * (1 - width / old))
 
 
-def draw_truth(scene: Scene, label: int, stroke: Floats) -> Scene:
+def draw_truth(scene: Scene, label: int, stroke: ArrayLike) -> Scene:
     """The scene with a class's density redrawn along a stroke (n, 2) of places and heights.
 
     Beyond the stroke's ends the curve keeps its shape. The whole is then scaled to an area of 1.
     """
     _check_one_feature(scene)
+    stroke = np.asarray(stroke, dtype=float)
+    if stroke.shape[1:] != (2,):
+        raise InputError("each point of a stroke needs a place and a height")
     limits.check_magnitude(stroke, "a stroke's coordinates")
     if len(stroke) < 2 or not np.ptp(stroke[:, 0]):
         return scene

@@ -51,7 +51,8 @@ def test_the_feature_can_be_named():
 
 
 def test_python_needs_only_the_truths():
-    scene = Scene((SceneClass("A", truth=Gaussian((0.0,), ((1.0,),))),))
+    scene = Scene((SceneClass("A", truth=Gaussian([0], np.eye(1))),))
+    assert decode_scene(encode_scene(scene)).truths == scene.truths
     (left, right), _ = fitted_bounds(scene)
     assert scene.dimensions == 1 and -4 < left < -3 and 3 < right < 4
     assert Scene((SceneClass("A"),), Points(("age",), np.empty((0, 1)))).dimensions == 1
