@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.rounding import addends, from_log, result, written
 from engine.core.wording import counted, fixed, number, percent
 from engine.decision.working import MOST_LOG_EVIDENCE, products
-from engine.line.panes import SHADED, shown_curves
+from engine.line.panes import RATIOS, shown_curves
 from engine.line.section import Section
 
 MOST_NAMED_EDGES = 4
@@ -20,20 +20,33 @@ CLAUSE = "; "
 def caption(section: Section) -> str:
     """Which model the line shows, in clauses. The view drops the last ones if room is short."""
     scene, has_density = section.scene, section.problem.has_density
-    if section.uses_plane_rule:
-        is_slice = scene.layout != "line"
-        clauses = ["On this line only", "the plane’s model"] if is_slice else ["The plane’s model"]
-        if not has_density and shown_curves(section) != section.settings.curves:
-            clauses.append("it has no density, so the posterior is shown")
-        return CLAUSE.join(clauses)
-    clauses = [f"Using {_direction_name(section)} only"]
-    if not has_density:
-        clauses.append(f"another model, {'logistic' if scene.model.plane_only else 'refitted'}")
-    elif section.analysis.fit.present.sum() > 1:
-        clauses.append("another model")
-        if section.settings.shading != "none" and set(SHADED) & set(shown_curves(section)):
-            clauses.append(f"{section.settings.shading} shaded")
-    return CLAUSE.join(clauses)
+    lacking, clauses = set(section.settings.curves) - set(shown_curves(section)), []
+    if not section.uses_plane_rule:
+        clauses.append(f"Using {_direction_name(section)} only")
+        if not has_density:
+            clauses.append(f"another model, {'logistic' if scene.model.plane_only else 'refitted'}")
+        elif section.analysis.fit.present.sum() > 1:
+            clauses.append("another model")
+    elif scene.layout != "line":
+        clauses += ["On this line only", "the plane’s model"]
+    if lacking & set(RATIOS):
+        clauses.append("a likelihood ratio needs just two classes")
+    elif lacking and not has_density and section.uses_plane_rule:
+        clauses.append("the model has no density, so the posterior is shown")
+    text = CLAUSE.join(clauses)
+    return text[:1].upper() + text[1:]
+
+
+def axis_title(section: Section) -> str:
+    """What a place on the line measures. A slice along an axis also says where it lies."""
+    axis, names = section.axis, section.scene.axis_names
+    if axis.feature is None:
+        x, y = axis.direction
+        return f"{number(x, 2)} {names[0]} {'−' if y < 0 else '+'} {number(abs(y), 2)} {names[1]}"
+    if section.uses_plane_rule and section.scene.layout != "line":
+        other = 1 - axis.feature
+        return f"{names[axis.feature]}, where {names[other]} = {number(axis.origin[other], 3)}"
+    return names[axis.feature]
 
 
 def _direction_name(section: Section) -> str:

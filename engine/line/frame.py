@@ -8,20 +8,21 @@ from msgspec.structs import replace
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.line.axis import Axis
-from engine.line.captions import caption, details, score
-from engine.line.panes import Pane, Range, across, pane_of, rug, shown_curves
+from engine.line.captions import axis_title, caption, details, score
+from engine.line.panes import pane_of, shown_curves
 from engine.line.problem import Problem, slice_thickness
 from engine.line.section import LikelihoodRatios, Section, section_of
+from engine.line.shapes import Pane, Range, Shape, across, rug
 from engine.scene.scene import Bounds, Scene, View
-
-RUG_HEIGHT = 0.09
 
 
 class LineDrawing(NamedTuple):
     """Everything that the line view paints. If two are the `same`, no repaint is needed."""
 
     span: Range
+    title: str  # of the horizontal axis
     panes: tuple[Pane, ...]
+    rug: tuple[Shape, ...]  # in a band under the panes, with a row for each class
     edges: Floats  # between the regions, from 0 to 1 across the span
     bayes_edges: Floats  # where they would be at the least risk, if a threshold decides
     owners: tuple[str, ...]  # the colour of each region's action
@@ -52,11 +53,27 @@ def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> LineFrame | 
         return None
     scene, axis = analysis.scene, section.axis
     view = View(line=section.settings, probe=scene.view.probe)
-    if not section.settings.probe and not _is_on_plane(section):  # the probe makes no difference
+    if not _has_probe(section) and not _is_on_plane(section):  # the probe makes no difference
         view, axis = View(line=section.settings), Axis(axis.direction)
     inputs = section.problem, axis, bounds, replace(scene, view=view)
     memo, progress = analysis.memo, analysis.progress
     return memo.rough_or_fine("line", _drawn, fine, *inputs, memo=memo, progress=progress)
+
+
+def _has_probe(section: Section) -> bool:
+    return section.settings.probe or section.uses_plane_rule
+
+
+def _rug(section: Section) -> tuple[Shape, ...]:
+    """The points' ticks. A one-feature scene has nowhere else to show them, so always has them."""
+    settings, counts = section.settings, section.sample.counts
+    is_wanted = settings.rug or section.scene.layout == "line"
+    if not is_wanted or not counts.any() or "labels" in settings.curves:
+        return ()
+    step = 1 / len(counts)
+    return tuple(
+        rug(section, {k: (1 - (k + 0.9) * step, 1 - k * step) for k in range(len(counts))})
+    )
 
 
 def _is_on_plane(section: Section) -> bool:
@@ -69,23 +86,19 @@ def _drawn(
     section = Section(Analysis(scene, **context), axis, problem, bounds, fine)
     analysis, settings, edges = section.analysis, section.settings, section.regions.edges
     panes = [pane_of(section, curve) for curve in shown_curves(section)]
-    if settings.rug and panes[-1].curve != "labels":
-        present = np.flatnonzero(section.sample.counts).tolist()
-        step = min(RUG_HEIGHT * len(panes), 0.4 / max(len(present), 1))
-        ticks = rug(section, {k: (i * step, (i + 1) * step) for i, k in enumerate(present)})
-        panes[-1] = panes[-1]._replace(strokes=(*ticks, *panes[-1].strokes))
     window = section.window if "labels" in settings.curves else None
     ends = across(section, window.centre + window.width * np.array([-0.5, 0.5])) if window else None
-    has_probe = settings.probe or settings.kind == "slice"
     colours = (*analysis.scene.action_colours, "faint")
     owners = section.regions.actions.tolist() if analysis.fit.present.sum() > 1 else []
     sketch = LineDrawing(
         section.span,
+        axis_title(section),
         tuple(panes),
+        _rug(section),
         across(section, edges),
         across(section, section.bayes_regions.edges if section.has_threshold else np.empty(0)),
         tuple(colours[action] for action in owners),
-        float(across(section, np.array(section.probe_place))) if has_probe else None,
+        float(across(section, np.array(section.probe_place))) if _has_probe(section) else None,
         None if ends is None else (float(ends[0]), float(ends[1])),
         caption(section),
         score(section),

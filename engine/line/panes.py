@@ -1,59 +1,42 @@
-"""The line view's curves and shaded areas, ready to paint.
-
-Coordinates run from (0, 0) at a pane's bottom left to (1, 1) at its top right.
-"""
-
-from typing import NamedTuple
+"""The line view's panes: one kind of curve each, with its scale, its names and its shading."""
 
 import numpy as np
 
-from engine.core.arrays import Floats, Integers, Mask, log
+from engine.core.arrays import Floats, Integers, log
 from engine.core.points import Role
-from engine.core.wording import fixed
+from engine.line.handles import handles_on
+from engine.line.marginal import projected
 from engine.line.problem import slice_thickness
+from engine.line.ratio import ratio_pane
 from engine.line.section import Section
+from engine.line.shading import shading
+from engine.line.shapes import HEADROOM, Pane, Range, Shape, Tag, across, rug, simplified
 from engine.scene.line_view import Curve
 
-WIDTH, HEIGHT = 1200, 110  # pixels: the pane size that is assumed when curves are simplified
-TOLERANCE, LONGEST = 0.25, 90  # pixels: a segment's greatest error, and its greatest length
-HEADROOM = 1.06  # a pane's height, over that of its tallest curve
 LOG_DEPTH = 8.0  # how far below its peak a log density is drawn, at least
 BINS = 48
-MOST_TICKS = 600
 DENSITIES = ("density", "conditional", "joint")
 SHADED = (*DENSITIES, "posterior")
-
-Range = tuple[float, float]
-
-
-class Shape(NamedTuple):
-    ink: str  # a class's colour, or the name of one of the theme's
-    vertices: Floats  # (n, 2); in a stroke, a row of NaN lifts the pen
-    weight: float = 1.0  # a stroke's width, or an area's opacity
-    dashed: bool = False
-
-
-class Tag(NamedTuple):
-    """The name of an area, with a point inside it."""
-
-    text: str
-    at: tuple[float, float]
-    is_error: bool
-
-
-class Pane(NamedTuple):
-    curve: Curve
-    range: Range
-    strokes: tuple[Shape, ...]
-    areas: tuple[Shape, ...] = ()
-    tags: tuple[Tag, ...] = ()
-    is_named: bool = False  # whether it needs a title: it is not the only curve asked for
+RATIOS = ("ratio", "log_ratio")
+CURVES: dict[Curve, str] = {
+    "density": "density",
+    "joint": "prior × density",
+    "posterior": "posterior",
+    "risk": "conditional risk",
+    "ratio": "likelihood ratio",
+    "log_ratio": "likelihood ratio, log scale",
+    "discriminant": "log discriminant",
+    "conditional": "density, unit area",
+    "labels": "labels, averaged",
+}
 
 
 def shown_curves(section: Section) -> tuple[Curve, ...]:
     """The curves asked for, with the posterior in place of any that the model cannot give."""
     lacking: tuple[Curve, ...] = () if section.tabulation.has_areas else ("conditional",)
     lacking = lacking if section.problem.has_density else ("density", "conditional", "joint")
+    if section.analysis.negative is None:
+        lacking = (*lacking, "ratio", "log_ratio")
     shown: list[Curve] = ["posterior" if c in lacking else c for c in section.settings.curves]
     return tuple(dict.fromkeys(shown))
 
@@ -72,38 +55,81 @@ def curve_values(section: Section, curve: Curve, nodes: Integers | slice = slice
 def pane_of(section: Section, curve: Curve) -> Pane:
     if curve == "labels":
         return _labels_pane(section)
-    scene, settings, places = section.scene, section.settings, section.tabulation.places
+    if curve in RATIOS:
+        return ratio_pane(section, curve)
+    scene, settings, analysis = section.scene, section.settings, section.analysis
     shown = section.tabulation.shown
-    analysis = section.analysis
     is_drawn = analysis.bayes_rule.options if curve == "risk" else analysis.fit.present
-    rows = np.arange(len(scene.actions if curve == "risk" else scene.classes))[is_drawn]
-    values, xs = curve_values(section, curve, shown)[rows], across(section, places[shown])
+    rows = np.arange(len(scene.actions if curve == "risk" else scene.classes))[is_drawn].tolist()
+    places = section.tabulation.places[shown]
+    values, xs = curve_values(section, curve, shown)[rows], across(section, places)
     colours = (*scene.action_colours, "muted")
-    inks = [colours[row] for row in rows.tolist()]
-    if has_evidence := curve == "joint" and settings.evidence:
-        values, inks = np.vstack([values, values.sum(axis=0)]), [*inks, "muted"]
+    inks = [colours[row] for row in rows]
+    names = [_curve_name(section, curve, row) for row in rows]
+    truths = _truths_beside_fit(section, curve, places)
+    dashed = [(colours[k], f"true {scene.names[k]}", each) for k, each in truths.items()]
+    if curve == "joint" and settings.evidence:
+        dashed.append(("muted", "p(x)", values.sum(axis=0)))
+    for ink, name, each in dashed:
+        values, inks, names = np.vstack([values, each]), [*inks, ink], [*names, name]
     bars = _histograms(section, curve)[rows] if settings.histogram and curve in SHADED else None
     low, high = _range(section, curve, values, bars)
     ys = ((values - low) / (high - low)).clip(-3, 1)
-    kept = _significant_vertices(xs, ys)
-    strokes = [
-        Shape(ink, np.stack([xs[keep], row[keep]], axis=1))
-        for ink, row, keep in zip(inks, ys, kept, strict=True)
+    lines = list(map(Shape, inks, simplified(xs, ys, section.fine)))
+    lines[len(rows) :] = [each._replace(weight=0.6, dashed=True) for each in lines[len(rows) :]]
+    tags = [
+        Tag(name, _name_position(curve, xs, ys, k), inks[k], is_class=k < len(rows))
+        for k, name in enumerate(names)
     ]
-    if has_evidence:
-        strokes[-1] = strokes[-1]._replace(weight=0.7, dashed=True)
-    areas: list[Shape] = []
-    tags: tuple[Tag, ...] = ()
+    areas, outlines = [], []
     if bars is not None:
         steps = np.linspace(0, 1, BINS + 1).repeat(2)
         for ink, heights in zip(inks, (bars / high), strict=False):
             outline = np.stack([steps, np.pad(heights.repeat(2), 1)], axis=1)
             areas.append(Shape(ink, outline, 0.14))
-            strokes.insert(0, Shape(ink, outline, 0.35))
+            outlines.append(Shape(ink, outline, 0.3))
     if settings.shading != "none" and curve in SHADED:
-        shaded, tags = _shading(section, curve, rows.tolist(), strokes[-len(inks) :][: len(rows)])
+        shaded, area_names = shading(section, curve, rows, lines[: len(rows)])
         areas += shaded
-    return Pane(curve, (low, high), tuple(strokes), tuple(areas), tags, settings.curves != (curve,))
+        if curve == next(each for each in shown_curves(section) if each in SHADED):
+            tags += area_names
+    of_truths = zip(rows, lines, strict=False)
+    if not scene.model.reads_truth:
+        of_truths = zip(truths, lines[len(rows) :], strict=False)
+    curves = dict(of_truths)
+    handles = handles_on(section, curves) if curve in ("density", "joint") else ()
+    dragged = tuple((k, curves[k].vertices) for k in sorted({each.label for each in handles}))
+    shapes = (*outlines, *lines), tuple(areas), tuple(tags)
+    return Pane(curve, CURVES[curve], (low, high), *shapes, handles, dragged)
+
+
+def _truths_beside_fit(section: Section, curve: Curve, places: Floats) -> dict[int, Floats]:
+    """The true curves of a one-feature scene whose model is a fit, by class."""
+    scene = section.scene
+    if scene.layout != "line" or scene.model.reads_truth or curve not in ("density", "joint"):
+        return {}
+    weights = section.rule.priors if curve == "joint" else np.ones(len(scene.classes))
+    return {
+        k: weights[k] * np.exp(projected(truth, section.axis).log_density(places))
+        for k, truth in enumerate(scene.truths)
+        if truth
+    }
+
+
+def _curve_name(section: Section, curve: Curve, row: int) -> str:
+    name = section.scene.actions[row]
+    return f"say {name}" if curve == "risk" and row < len(section.scene.classes) else name
+
+
+def _name_position(curve: Curve, xs: Floats, ys: Floats, row: int) -> tuple[float, float]:
+    """Where a curve is named: at its peak, or for risks where it is farthest from the others."""
+    merit = ys[row]
+    if curve == "risk" and len(ys) > 1:
+        merit = abs(np.delete(ys, row, axis=0) - merit).min(axis=0) * (1 + merit)
+    best = np.flatnonzero(merit >= merit.max() - 0.02 * abs(merit.max()))
+    run = np.split(best, np.flatnonzero(np.diff(best) > 1) + 1)[-1]
+    middle = run[len(run) // 2]
+    return float(xs[middle]), float(ys[row, middle])
 
 
 def range_during_drag(curve: Curve, held: Range, wanted: Range) -> Range:
@@ -115,39 +141,24 @@ def range_during_drag(curve: Curve, held: Range, wanted: Range) -> Range:
     return min(low, held[0]), held[1] if is_inside else wanted[0] + (high - wanted[0]) / HEADROOM
 
 
-def across(section: Section, places: Floats) -> Floats:
-    """Places as horizontal coordinates, from 0 at the left of a pane to 1 at the right."""
-    low, high = section.span
-    return ((places - low) / (high - low)).clip(-0.01, 1.01)
-
-
-def rug(section: Section, labels_at: dict[int, Range]) -> list[Shape]:
-    """A rug plot: a tick for each training point, between the two heights given for its class."""
-    sample, shapes = section.sample, []
-    for label, heights in labels_at.items():
-        xs = across(section, sample.values[sample.labels == label, 0])
-        ticks = np.full((len(xs := np.unique((xs * MOST_TICKS * 2).round())), 3, 2), np.nan)
-        ticks[:, :2, 0], ticks[:, :2, 1] = xs[:, None] / (MOST_TICKS * 2), heights
-        shapes.append(Shape(section.scene.classes[label].colour, ticks.reshape(-1, 2), 0.5))
-    return shapes
-
-
 def _labels_pane(section: Section) -> Pane:
     low, high = -0.15, 1.15
     if not section.window:
-        return Pane("labels", (low, high), ())
+        return Pane("labels", CURVES["labels"], (low, high), ())
     labels, _, width = section.window
     xs, positive = np.linspace(0, 1, 301), section.analysis.positive
     places = section.span[0] + xs * (section.span[1] - section.span[0])
     ys = (np.array([labels.logistic(places), labels.average(places, width)]) - low) / (high - low)
-    keep = _significant_vertices(xs, ys[:1])[0]
+    ink = section.scene.classes[positive].colour
     present = np.flatnonzero(section.sample.counts).tolist()
     strokes = (
         *rug(section, {k: (0.83, 0.94) if k == positive else (0.06, 0.17) for k in present}),
-        Shape(section.scene.classes[positive].colour, np.stack([xs[keep], ys[0, keep]], axis=1)),
-        Shape("ink", np.stack([xs, ys[1]], axis=1), 0.7),
+        Shape(ink, simplified(xs, ys[:1], section.fine)[0]),
+        Shape("ink", np.stack([xs, ys[1]], axis=1), 0.5),
     )
-    return Pane("labels", (low, high), strokes)
+    name = Tag("logistic fit", (0.7, float(np.interp(0.7, xs, ys[0]))), ink, is_class=True)
+    title = f"share of {section.scene.names[positive]}"
+    return Pane("labels", title, (low, high), strokes, tags=(name,))
 
 
 def _range(section: Section, curve: Curve, values: Floats, bars: Floats | None) -> Range:
@@ -183,63 +194,3 @@ def _histograms(section: Section, curve: Curve) -> Floats:
         everyone = section.analysis.sample(Role.TRAINING).complete().counts
         sizes = everyone.clip(1) * (high - low) / BINS * thickness  # a density on the plane
     return counts * ((section.rule.priors if curve == "joint" else 1) / sizes)[:, None]
-
-
-def _significant_vertices(xs: Floats, ys: Floats) -> Mask:
-    """Which vertices to keep within TOLERANCE. A chord of length h errs by h² |y''| / 8."""
-    steps = np.maximum((xs[1:] - xs[:-1]) * WIDTH, 1e-6)
-    slopes = (ys[:, 1:] - ys[:, :-1]) * (HEIGHT / steps)
-    spans = (steps[1:] + steps[:-1]) / 2
-    needs = np.sqrt(abs(slopes[:, 1:] - slopes[:, :-1]) * (spans / (8 * TOLERANCE)))
-    tally = np.floor((needs + spans / LONGEST).cumsum(axis=1))
-    kept = np.ones(ys.shape, bool)
-    kept[:, 2:-1] = tally[:, 1:] != tally[:, :-1]
-    return kept
-
-
-def _shading(
-    section: Section, curve: Curve, labels: list[int], strokes: list[Shape]
-) -> tuple[list[Shape], tuple[Tag, ...]]:
-    """Shaded areas and their tags: under each class's curve, where another class is decided."""
-    regions, classes = section.regions, len(section.scene.classes)
-    edges = across(section, regions.edges)
-    vertices_x = np.concatenate([each.vertices[:, 0] for each in strokes])
-    # Each edge comes twice, once for the region on each side, so that areas end upright.
-    xs, count = np.concatenate([edges, vertices_x, edges]), np.arange(len(edges))
-    order = np.argsort(xs, kind="stable")
-    region = np.concatenate([count, np.searchsorted(edges, vertices_x), count + 1])
-    xs, actions = xs[order], regions.actions[region[order]]
-    ys = np.array([np.interp(xs, *each.vertices.T) for each in strokes])
-    is_decided = actions == np.array(labels)[:, None]
-
-    def under(parts: Mask, opacity: float) -> list[Shape]:
-        outlines = np.zeros((len(ys), len(xs) + 2, 2))
-        outlines[:, 1:-1, 0], outlines[:, 1:-1, 1], outlines[:, -1, 0] = xs, ys * parts, 1
-        return [Shape(s.ink, each, opacity) for s, each in zip(strokes, outlines, strict=True)]
-
-    outcomes = section.outcomes if section.settings.shading == "outcomes" else None
-    if outcomes:
-        is_positive = (np.array(labels) == section.analysis.positive)[:, None]
-        yes = actions == section.analysis.positive
-        parts = is_positive & yes, is_positive & ~yes, ~is_positive & yes, ~is_positive & ~yes
-        centres = (_label_position(xs, (ys * part).max(axis=0), edges) for part in parts)
-        tags = tuple(
-            Tag(f"{name.replace('_', ' ')} {fixed(rate)}", at, name in ("misses", "false_alarms"))
-            for name, rate, at in zip(outcomes._fields, outcomes, centres, strict=True)
-        )
-        return under(is_positive == yes, 0.16) + under(is_positive != yes, 0.55), tags
-    areas = under(~is_decided & (actions < classes), 0.33)
-    if curve == "joint" and section.excess is not None:
-        best, named = ys.max(axis=0), (ys * is_decided).sum(axis=0)
-        wedge = np.stack([np.append(xs, xs[::-1]), np.append(best, named[::-1])], axis=1)
-        areas.append(Shape("bayes", wedge, 0.6))
-    return areas, ()
-
-
-def _label_position(xs: Floats, ys: Floats, edges: Floats) -> tuple[float, float]:
-    """A point inside an area: at its median x, and halfway up."""
-    below = np.append(0, np.cumsum((ys[1:] + ys[:-1]) * np.diff(xs)))
-    if not below[-1] > 0:
-        return float(edges[0]) if len(edges) else 0.5, 0
-    x = float(np.interp(below[-1] / 2, below, xs))
-    return x, float(np.interp(x, xs, ys)) / 2

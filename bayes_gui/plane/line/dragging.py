@@ -1,94 +1,151 @@
-"""The mouse on the line view: it drags the threshold, the probe and the sliding window."""
+"""The mouse and the keys on the line view."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
-
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.line.grips import MOVE_PROBE, Grip, grip_at, marks, rug_grip
 from bayes_gui.plane.line.plot import LinePlot
+from bayes_gui.style.drawing import pen, stroke
+from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import em
-from engine.line.axis import with_line, with_probe_at
+from engine.line.drawing_edits import with_drawn_truth
 from engine.line.frame import LineFrame
-from engine.scene.scene import Scene
+from engine.scene.extent import valid_interval
 
-GRAB = 0.7  # ems
-MOVE_THRESHOLD = "Move threshold"
-
-Move = Callable[[Scene, float], Scene]  # to a place on the line
-
-
-class Grip(NamedTuple):
-    name: str
-    move: Move
+ZOOM_PER_NOTCH = 1.2
+KEY_STEPS = 200  # across the view; with Shift, a tenth as many
+Key, Cursor, LEFT = Qt.Key, Qt.CursorShape, Qt.MouseButton.LeftButton
 
 
 class DraggedPlot(LinePlot):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__(document)
         self.drawn: LineFrame | None = None
+        self.tool = "Move"
         self._grip: Grip | None = None
+        self._lead = QPointF()  # from the pointer to what it holds, so that nothing jumps
+        self._stroke: list[tuple[float, float]] = []  # of a truth that is being drawn
+        self._chosen, self._shows_chosen = 0, False  # the mark that the arrows move
         self.viewport().setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def use_tool(self, name: str) -> None:
+        self.tool, self.keeps_rug = name, name in ("Add points", "Erase")
+        self.viewport().setCursor(Cursor.ArrowCursor if name == "Move" else Cursor.CrossCursor)
+        self.redraw()
+
+    def marks(self) -> list[Grip]:
+        return marks(self, self.drawn) if self.drawn else []
+
+    def paint_area(self, painter: QPainter) -> None:
+        super().paint_area(painter)
+        if self._stroke and self.document.gesture:
+            ink = self.document.scene.classes[self.document.current_class].colour
+            stroke(painter, np.array(self._stroke), pen(ink, em(2.4) / 10, square=True))
+        if self.is_figure or self.tool != "Move":
+            return
+        ratio = self.devicePixelRatioF()
+        for index, grip in enumerate(self.marks()):
+            if grip.ink:
+                knob = sprite("circle", "card", grip.ink, em(0.42), ratio, 2)
+                knob.put(painter, *grip.at.toTuple())
+            if index == self._chosen and self._shows_chosen and self.hasFocus():
+                painter.setPen(pen("accent", 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(grip.at, em(0.8), em(0.8))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and not self.document.gesture:
-            self._grip = self._grip_at(event.position())
-            if self._grip:
-                self.document.begin(self._grip.name)
+        if event.button() != LEFT or self.document.gesture:
+            return
+        at = QPointF(*self.position(event))
+        self._grip, self._shows_chosen = self._grip_at(event), False
+        if self._grip:
+            self.is_held, self._lead = True, self._grip.at - at
+            self.document.begin(self._grip.name)
+            held = (k for k, each in enumerate(self.marks()) if each.at == at + self._lead)
+            self._chosen = next(held, 0)
+            if self._grip.accumulates or self._grip.name == MOVE_PROBE:
+                self._move(self._grip, at)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not event.buttons() & Qt.MouseButton.LeftButton:
-            self._let_go()
-            can_drag = self._grip_at(event.position())
-            shape = Qt.CursorShape.SizeHorCursor if can_drag else Qt.CursorShape.ArrowCursor
-            self.viewport().setCursor(shape)
-        elif self._grip and self.document.gesture:
-            x = min(max(event.position().x() - self.area.left(), 0), self.area.width())
-            self.document.edit(self._grip.name, self._grip.move, self.place_at(x))
+        if event.buttons() & LEFT:
+            if self._grip:
+                self._move(self._grip, QPointF(*self.position(event)))
+            return
+        self._let_go()
+        if self.tool == "Move":
+            grip = self._grip_at(event)
+            is_grip = grip and grip.name != MOVE_PROBE
+            self.viewport().setCursor(Cursor.OpenHandCursor if is_grip else Cursor.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == LEFT:
             self._let_go()
 
-    def _let_go(self) -> None:
-        if self._grip:
-            self._grip = None
-            self.document.end()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right move a mark, and Up and Down choose which."""
+        grips, key = self.marks(), event.key()
+        arrows = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
+        if key not in arrows or not grips or self.document.gesture:
+            event.ignore()
+            return
+        self._chosen = (self._chosen + (key == Key.Key_Down) - (key == Key.Key_Up)) % len(grips)
+        self._shows_chosen, grip = True, grips[self._chosen]
+        if sign := (key == Key.Key_Right) - (key == Key.Key_Left):
+            steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            to = grip.at + QPointF(self.x_of(sign * steps / KEY_STEPS), 0)
+            self.document.amend(grip.name, lambda scene: grip.move(scene, to))
+        self.redraw()
 
-    def _grip_at(self, position: QPointF) -> Grip | None:
-        """The nearest mark within reach. The probe is taken by its cross if both are there."""
-        drawn, at = self.drawn, position - QPointF(self.area.topLeft())
-        if not drawn or not self.area.contains(position.toPoint()):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Zoom about the pointer, or with a sideways scroll pan. The plane's view follows."""
+        bounds = self.document.scene.view.bounds
+        if not self.drawn or not bounds or self.document.gesture:
+            return
+        axis, (sideways, upward) = self.drawn.axis, event.angleDelta().toTuple()
+        pivot = axis.points(np.array([self.place_at(self.position(event)[0])]))[0]
+        shift = -sideways / 1200 * (self.span[1] - self.span[0]) * np.array(axis.direction)
+        zoomed = pivot + shift + (np.array(bounds).T - pivot) / ZOOM_PER_NOTCH ** (upward / 120)
+        ends = zip(axis.direction, zoomed.T.tolist(), bounds, strict=True)
+        self.document.look(bounds=tuple(valid_interval(*new) if d else old for d, new, old in ends))
+
+    def _grip_at(self, event: QMouseEvent) -> Grip | None:
+        at = QPointF(*self.position(event))
+        if not self.area.contains(event.position().toPoint()):
             return None
-        sketch, marks, elsewhere = drawn.sketch, [], None
-        if drawn.ratios:
-            elsewhere = Grip(MOVE_THRESHOLD, drawn.ratios.cut_at)
-            marks += [(edge, elsewhere) for edge in sketch.edges.tolist()]
-        if sketch.probe is not None:
-            elsewhere = Grip("Move probe", lambda scene, to: with_probe_at(scene, drawn.axis, to))
-            is_on_cross = at.y() > self.area.height() - em(2 * GRAB)
-            marks.insert(0 if is_on_cross else len(marks), (sketch.probe, elsewhere))
-        panes = zip(sketch.panes, self.frames(), strict=True)
-        in_labels = any(pane.curve == "labels" and frame.contains(at) for pane, frame in panes)
-        if in_labels and sketch.window and drawn.window:
-            left, right = map(self.x_of, sketch.window)
-            is_inside, centre = left < at.x() < right, drawn.window[0]
-            lead = centre - self.place_at(at.x()) if is_inside else 0
-            elsewhere = Grip("Move window", lambda s, to: with_line(s, window_centre=to + lead))
-            if abs(at.x() - (left + right) / 2) < (right - left) / 4:
-                return elsewhere
-            resize = Grip("Resize window", partial(_resized, centre, sketch.span))
-            marks = [(end, resize) for end in sketch.window] + marks
-        near = [(round(abs(self.x_of(x) - at.x()) / 4), grip) for x, grip in marks]
-        distance, grip = min(near, key=lambda each: each[0], default=(0, elsewhere))
-        return grip if 4 * distance <= em(GRAB) else elsewhere
+        if self.tool == "Draw":
+            return Grip("Draw truth", lambda scene, _: scene, at, accumulates=True)
+        if self.tool != "Move":
+            return rug_grip(self, self.tool, at)
+        return grip_at(self, self.drawn, at) if self.drawn else None
 
+    def _move(self, grip: Grip, pointer: QPointF) -> None:
+        if not (gesture := self.document.gesture):  # it was abandoned
+            return
+        to = pointer + self._lead
+        to.setX(min(max(to.x(), 0), self.area.width()))
+        if self.tool == "Draw":
+            self._stroke.append((to.x(), max(to.y(), 0)))
+            self.redraw()
+        else:
+            start = self.document.scene if grip.accumulates else gesture.before
+            self.document.edit(grip.name, lambda _: grip.move(start, to))
 
-def _resized(centre: float, span: tuple[float, float], scene: Scene, end: float) -> Scene:
-    least = (span[1] - span[0]) / 500
-    return with_line(scene, window_width=max(2 * abs(end - centre), least))
+    def _let_go(self) -> None:
+        if not self._grip:
+            return
+        if self._stroke and self.document.gesture:
+            bottom = next(
+                (f.bottom() for f in self.frames() if self._stroke[0][1] <= f.bottom()),
+                self.frames()[-1].bottom(),
+            )
+            drawn = np.array([(self.place_at(x), bottom - y) for x, y in self._stroke])
+            self.document.edit("Draw truth", with_drawn_truth, self.document.current_class, drawn)
+        self._grip, self._stroke, self.is_held = None, [], False
+        self.document.end()
+        self.redraw()

@@ -8,6 +8,7 @@ from bayes_gui.plane.view import PlaneView
 from bayes_gui.widgets.menus import entry
 from engine.plane.viewport import Viewport
 from engine.scene.extent import EMPTY_BOUNDS
+from engine.scene.scene import Bounds
 
 
 class FollowsPlane(Overlay):
@@ -42,3 +43,14 @@ class FollowsPlane(Overlay):
     def plane(self) -> Viewport:
         bounds = self.document.scene.view.bounds or EMPTY_BOUNDS
         return self._view.plane if self._view else Viewport.showing(bounds, 1, 1, False)
+
+    @property
+    def has_plane(self) -> bool:
+        return self._view is not None and self._view.isVisible()
+
+    @property
+    def bounds(self) -> Bounds:
+        """What the plane shows, or the scene's own bounds while the plane is hidden."""
+        return (
+            self.plane.bounds if self.has_plane else self.document.scene.view.bounds or EMPTY_BOUNDS
+        )

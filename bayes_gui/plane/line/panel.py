@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
-from bayes_gui.plane.line.dragging import MOVE_THRESHOLD, DraggedPlot
+from bayes_gui.plane.line.dragging import DraggedPlot
 from bayes_gui.plane.line.following import FollowsPlane
-from bayes_gui.plane.line.plot import CURVES
-from bayes_gui.plane.line.text import TEXT_LINE, lines_for
+from bayes_gui.plane.line.grips import MOVE_THRESHOLD, TOOLS
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
-from bayes_gui.style.theme import em, font
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.binding import bound
-from bayes_gui.widgets.choices import Choice
+from bayes_gui.widgets.choices import Choice, Picker
 from bayes_gui.widgets.controls import enable, label, menu_button, styled
 from bayes_gui.widgets.layout import Card, boxed, row
 from bayes_gui.widgets.menus import entry, one_of
@@ -27,12 +26,13 @@ from engine.analysis.analysis import Analysis
 from engine.core.wording import parse_number
 from engine.line.axis import turning_handles, with_line
 from engine.line.frame import LineFrame, draw_line
+from engine.line.panes import CURVES
 from engine.line.section import without_threshold
 from engine.plane.handles import Handle
 from engine.scene.line_view import MOST_CURVES, Curve, LineView
 from engine.scene.scene import Bounds, Scene
 
-HEIGHT, FURTHER_PANE, NARROW = 13.5, 4.0, 48  # in ems
+NARROW = 40  # ems
 KINDS = {"projection": "projected on", "slice": "sliced along"}
 SHADINGS = {
     "none": "No shading",
@@ -48,19 +48,20 @@ EXTRAS = {
 }
 KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
 ALONG_TIP = "The line passes through the probe. Its handles on the plane turn it."
-ONE_FEATURE = "This table has one feature, so there is only one line."
-THRESHOLD_TIP = "Where the decision changes. Drag it on the curves, or type it; empty: least risk."
+THRESHOLD_TIP = "Where the decision changes. Drag its line, or type it; empty: least risk."
 
 
 class LinePanel(Card, FollowsPlane):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document, self.plot = document, DraggedPlot(document)
-        self._set_height = self.setFixedHeight
+        self.setFocusProxy(self.plot)
+        self.tools = Picker("Tool", {name: name for name in TOOLS}, TOOLS)
+        self.tools.chosen.connect(self.use_tool)
         self.curve = Choice("Curves", "What is drawn. Under Show, curves can be stacked.")
         self.kind = Choice("Projection or slice", KIND_TIP, KINDS)
         self.along = Choice("Direction", ALONG_TIP)
-        for choice, width in (self.curve, 10), (self.kind, 8.2), (self.along, 8.6):
+        for choice, width in (self.curve, 13.5), (self.kind, 8.2), (self.along, 8.6):
             styled(choice, "quiet").setMaximumWidth(em(width))
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.curve.chosen.connect(lambda curves: self.change(curves=curves))
@@ -84,6 +85,7 @@ class LinePanel(Card, FollowsPlane):
         self.shows = menu_button("Show", "Stack curves, and add points or numbers.", self.menu)
         styled(self.shows, "more")
         self._lay_out()
+        self.use_tool("Move")
         document.watch(
             lambda s: (s.view.line, s.axis_names, s.layout, len(s.classes)),
             lambda _: self._show_settings(),
@@ -95,6 +97,10 @@ class LinePanel(Card, FollowsPlane):
 
     def change(self, **settings: object) -> None:
         self.document.edit("Line view", with_line, **settings)
+
+    def use_tool(self, name: str) -> None:
+        self.tools.show_value(name)
+        self.plot.use_tool(name)
 
     def look_along(self, along: str) -> None:
         """Choose the direction. A drawn line starts at the angle of an oblique one."""
@@ -127,7 +133,7 @@ class LinePanel(Card, FollowsPlane):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.EXTRA:
             return None
-        return partial(_line, bounds=self.plane.bounds, fine=phase is Phase.SETTLED)
+        return partial(_line, bounds=self.bounds, fine=phase is Phase.SETTLED)
 
     def show_result(self, result: tuple[LineFrame | None, bool] | None) -> None:
         drawn, is_waiting = result or (None, False)
@@ -201,17 +207,18 @@ class LinePanel(Card, FollowsPlane):
         entry(menu, "Return the threshold to the least risk", release)
 
     def _lay_out(self) -> None:
-        self._title = label("Line view", face=font(1.08, bold=True))
         choices = self.curve, self.kind, self.along, self.angle
-        header = row(self._title, *choices, None, self.threshold, self.shows, spacing=0.15)
+        header = row(*choices, None, self.tools, None, self.threshold, self.shows, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
             header.setStretchFactor(choice, choice.maximumWidth())
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
         self.window_row.setContentsMargins(0, 0, em(0.55), em(0.2))
-        self.setAccessibleName("Line view")
+        self.setAccessibleName("Curves")
         self.body.setContentsMargins(em(0.3), em(0.45), em(0.3), em(0.3))  # as the plane's
         self.body.setSpacing(em(0.1))
-        self.add(header, self.plot, self.window_row)
+        self.header = boxed(header)
+        self.add(self.header, self.plot, self.window_row)
+        self.body.setStretchFactor(self.plot, 1)
 
     def _show_settings(self) -> None:
         scene, line = self.document.scene, self.settings
@@ -220,29 +227,30 @@ class LinePanel(Card, FollowsPlane):
         self.curve.show_value(line.curves)
         self.along.offer(_directions(scene.axis_names))
         is_flat = scene.layout == "line"
-        self.along.show_value("x" if is_flat else line.along)
-        enable(self.kind, KIND_TIP, unless=ONE_FEATURE if is_flat else "")
-        enable(self.along, ALONG_TIP, unless=ONE_FEATURE if is_flat else "")
+        self.along.show_value(line.along)
+        self.kind.setVisible(not is_flat)
+        self.along.setVisible(not is_flat)
+        self.tools.setVisible(is_flat)
+        if not is_flat:
+            self.use_tool("Move")
         self.angle.setVisible(line.along in ("fisher", "drawn") and not is_flat)
-        self.window_row.setVisible("labels" in line.curves)
-        self._fit_card()
+        self.window_row.setVisible("labels" in line.curves and not self.plot.is_figure)
+        self._fit_kind()
 
     def pose(self, ratio: float) -> None:
-        """As part of a figure, it may be taller than its card."""
-        self._set_height = self.setMinimumHeight
+        """As part of a figure, it is the plot alone."""
+        self.header.hide()
+        self.window_row.hide()
+        self.plot.pose()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_card()
+        self._fit_kind()
 
-    def _fit_card(self) -> None:
-        line, classes = self.settings, len(self.document.scene.classes)
-        self._title.setVisible(is_wide := self.width() >= em(NARROW))
+    def _fit_kind(self) -> None:
+        is_wide = self.width() >= em(NARROW)
         self.kind.offer({k: text if is_wide else text.split()[0] for k, text in KINDS.items()})
-        self.kind.show_value(line.kind)
+        self.kind.show_value(self.settings.kind)
         self.kind.setFixedWidth(em(8.2 if is_wide else 6.5))
-        lines = (line.moments + line.probe) * lines_for(classes, self.width())
-        lines += (2 + lines_for(2, self.width())) * ("labels" in line.curves)
-        self._set_height(em(HEIGHT + FURTHER_PANE * (len(line.curves) - 1) + TEXT_LINE * lines))
 
     def _show_numbers(self, drawn: LineFrame | None) -> None:
         why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."

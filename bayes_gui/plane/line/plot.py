@@ -1,43 +1,39 @@
-"""Painting a sketch of the line view: panes stacked over one axis, under lines of text."""
+"""Painting the line view: panes stacked over a rug, a strip of decision regions and one axis."""
+
+import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_text
+from bayes_gui.plane.line.labels import Label, paint_labels, place_labels
+from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_details, set_text
 from bayes_gui.plane.painting import boundary_pen, other_rule_pen
 from bayes_gui.style.drawing import fill, pen, stroke
 from bayes_gui.style.lettering import TextStyle, paint_prompt
-from bayes_gui.style.theme import colour, em, font
-from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.plot import Plot, tick_step
+from bayes_gui.style.theme import colour, em
+from bayes_gui.widgets.plot import TICKS, Plot, tick_step
 from engine.core.arrays import Floats
 from engine.core.memo import same
 from engine.core.wording import number
 from engine.line.frame import LineDrawing
-from engine.line.panes import Pane, Range, range_during_drag
+from engine.line.panes import range_during_drag
+from engine.line.shapes import Pane, Range, Shape
+from engine.scene.extent import EMPTY_BOUNDS
 from engine.scene.line_view import Curve
 
-CURVES: dict[Curve, str] = {
-    "density": "density",
-    "joint": "prior × density",
-    "posterior": "posterior",
-    "discriminant": "log discriminant",
-    "risk": "conditional risk",
-    "conditional": "density, unit area",
-    "labels": "labels, averaged",
-}
-PANE_GAP = 0.5  # in ems
+TITLE, STRIP, RUG_ROW, MOST_RUG, AXIS = 1.7, 0.95, 0.8, 4.0, 3.2  # heights, in ems
 RESCALE_AFTER_MS = 150
 MOST_BOLD_EDGES = 8
-SMALL = TextStyle(0.85)
-
-Align = Qt.AlignmentFlag
 
 
 class LinePlot(Plot):
-    def __init__(self, document: PlaneDocument, name: str = "Line view") -> None:
+    is_figure = False
+    is_held = False  # the pointer is at work on the plot, so no scale may move under it
+    keeps_rug = False  # room is left for a rug, even while there are no points
+
+    def __init__(self, document: PlaneDocument, name: str = "Curves") -> None:
         super().__init__(name)
         self.document = document
         self.sketch: LineDrawing | None = None
@@ -51,75 +47,121 @@ class LinePlot(Plot):
     def show_sketch(
         self, sketch: LineDrawing | None, prompt: str = "", *, stale: bool = False
     ) -> None:
-        if same((sketch, prompt, stale), (self.sketch, self.prompt, self.is_stale)):
+        if sketch and same((sketch, prompt, stale), (self.sketch, self.prompt, self.is_stale)):
             return
-        before = self._margins()
         self.sketch, self.prompt, self.is_stale = sketch, prompt, stale
-        self._text = set_text(sketch, self._text_width)
-        if sketch:
-            self.x_axis.show_range(*sketch.span, "")
-        self.x_axis.setVisible(sketch is not None)
-        if self._margins() != before:
-            self._arrange()
+        self._arrange()
         self._rescale()
+
+    def pose(self) -> None:
+        """Leave out the caption and whatever is there only to be dragged."""
+        self.is_figure = True
+        self._arrange()
+
+    # Geometry, in pixels of the area
+
+    @property
+    def span(self) -> Range:
+        if self.sketch:
+            return self.sketch.span
+        return (self.document.scene.view.bounds or EMPTY_BOUNDS)[0]
 
     def x_of(self, across: float) -> float:
         return across * self.area.width()
 
     def place_at(self, x: float) -> float:
         """The place on the line under a pixel of the area."""
-        low, high = self.sketch.span if self.sketch else (0, 1)
+        low, high = self.span
         return low + (high - low) * x / self.area.width()
 
+    @property
+    def rug_frame(self) -> QRectF:
+        has_rug = self.keeps_rug or (self.sketch and self.sketch.rug)
+        height = em(min(RUG_ROW * len(self.document.scene.classes), MOST_RUG)) if has_rug else 0
+        return QRectF(0, self.area.height() - em(STRIP) - height, self.area.width(), height)
+
     def frames(self) -> list[QRectF]:
+        """Each pane's, with room for its title above it."""
         count = len(self.sketch.panes) if self.sketch else 1
-        pitch = (self.area.height() + em(PANE_GAP)) / count
-        width, height = self.area.width(), round(pitch - em(PANE_GAP))
-        return [QRectF(0, round(k * pitch), width, height) for k in range(count)]
+        pitch = (self.rug_frame.top() - em(0.3)) / count
+        width, height = self.area.width(), max(round(pitch - em(TITLE)), 1)
+        return [QRectF(0, round(k * pitch) + em(TITLE), width, height) for k in range(count)]
+
+    def panes(self) -> list[tuple[Pane, QRectF]]:
+        return list(zip(self.sketch.panes, self.frames(), strict=True)) if self.sketch else []
+
+    def pixels(self, pane: Pane, frame: QRectF, vertices: Floats | Range) -> Floats:
+        (low, high), (bottom, top) = pane.range, self.ranges[pane.curve]
+        rise = frame.height() / (top - bottom)
+        factors = np.array([frame.width(), (low - high) * rise])
+        return factors * vertices + np.array([0, frame.bottom() - (low - bottom) * rise])
+
+    def value_at(self, pane: Pane, frame: QRectF, y: float) -> float:
+        bottom, top = self.ranges[pane.curve]
+        return bottom + (top - bottom) * (frame.bottom() - y) / frame.height()
+
+    def labels(self, pane: Pane, frame: QRectF) -> list[Label]:
+        assert self.sketch
+        tags = [(tag, QPointF(*self.pixels(pane, frame, tag.at))) for tag in pane.tags]
+        shapes = (each.vertices for each in pane.strokes if not np.isnan(each.vertices).any())
+        curves = [self.pixels(pane, frame, each) for each in shapes if len(each)]
+        uprights = [*self.sketch.edges[:MOST_BOLD_EDGES], *self.sketch.bayes_edges]
+        return place_labels(frame, tags, curves, list(map(self.x_of, uprights)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._text = set_text(self.sketch, self._text_width)
         self._arrange()
 
     @property
     def _text_width(self) -> int:
         return self.area.right() - em(0.55)
 
-    def _margins(self) -> tuple[int, int]:
-        """The pixels above and below the area. The axis has a title only for shared digits."""
-        return len(self._text) * em(TEXT_LINE) + em(0.3), em(3.2 if self.x_axis.labelText else 1.6)
-
     def _arrange(self) -> None:
-        (above, below), left, width = self._margins(), self.area.left(), self.area.width()
-        self.area = QRect(left, above, width, max(1, self.height() - above - below))
-        self.x_axis.setHeight(below)
-        self.x_axis.setGeometry(QRectF(left, above + self.area.height(), width, below))
-        self.viewport().update()
+        sketch, width = self.sketch, self._text_width
+        self._text = (
+            set_details(sketch, width) if sketch and self.is_figure else set_text(sketch, width)
+        )
+        above = max(len(self._text), not self.is_figure) * em(TEXT_LINE) + em(0.2)
+        left, width = self.area.left(), self.area.width()
+        area = QRect(left, above, width, max(1, self.height() - above - em(AXIS)))
+        if area != self.area:
+            self.area = area
+            self.x_axis.setGeometry(QRectF(left, above + area.height(), width, em(AXIS)))
+            self.viewport().update()
+        title = sketch.title if sketch else self.document.scene.axis_names[0]
+        self.x_axis.show_range(*self.span, title)
 
     def _rescale(self) -> None:
         """The scales hold still until the gesture ends."""
         wanted = {pane.curve: pane.range for pane in self.sketch.panes} if self.sketch else {}
         held = self.ranges if self.document.gesture else {}
         self.ranges = {
-            c: range_during_drag(c, held.get(c, each), each) for c, each in wanted.items()
+            curve: held[curve]
+            if self.is_held and curve in held
+            else range_during_drag(curve, held.get(curve, each), each)
+            for curve, each in wanted.items()
         }
         if self.ranges != wanted:
             self._rescaling.start()
-        elif self.sketch and not self.document.gesture:  # in a narrow card they are cut short
+        elif self.sketch and not self.document.gesture:
             words = self.sketch.caption, self.sketch.score, *self.sketch.details
-            self.setToolTip(tooltip(". ".join(filter(None, words))))
+            self.setAccessibleDescription(". ".join(filter(None, words)))
+        self.redraw()
+
+    def redraw(self) -> None:
         self.viewport().update(0, 0, self.width(), self.area.bottom() + em(0.4))
 
+    # Painting
+
     def paint_area(self, painter: QPainter) -> None:
-        sketch, frames = self.sketch, self.frames()
+        sketch = self.sketch
         if not sketch:
-            paint_prompt(painter, frames[0], self.prompt)
+            paint_prompt(painter, self.frames()[0], self.prompt)
             return
         painter.setOpacity(0.4 if self.is_stale else 1)
         corner = QPointF(em(0.55) - self.area.left(), -self.area.top())
         paint_text(painter, self._text, corner, self._text_width)
-        for pane, frame in zip(sketch.panes, frames, strict=True):
+        for pane, frame in self.panes():
             self._paint_scale(painter, pane, frame)
             if pane.curve == "labels" and sketch.window:
                 left, right = map(self.x_of, sketch.window)
@@ -127,85 +169,69 @@ class LinePlot(Plot):
                 painter.setBrush(colour("accent", 0.12))
                 painter.drawRect(QRectF(left, frame.top(), right - left, frame.height()))
             self._paint_pane(painter, pane, frame)
+        rug = self.rug_frame
+        for ticks in sketch.rug:
+            pixels = ticks.vertices * (rug.width(), -rug.height()) + (0, rug.bottom())
+            _stroke(painter, ticks, pixels[~(abs(ticks.vertices[:, 0] - 0.5) > 0.5)])
         self._paint_marks(painter, sketch)
-        for pane, frame in zip(sketch.panes, frames, strict=True):
-            self._paint_tags(painter, pane, frame)
-
-    def _to_pixels(self, pane: Pane, frame: QRectF) -> tuple[Floats, Floats]:
-        """The scale and the shift that take a pane's vertices to pixels."""
-        (low, high), (bottom, top) = pane.range, self.ranges[pane.curve]
-        rise = frame.height() / (top - bottom)
-        factors = np.array([frame.width(), (low - high) * rise])
-        return factors, np.array([0, frame.bottom() - (low - bottom) * rise])
+        for pane, frame in self.panes():
+            paint_labels(painter, self.labels(pane, frame))
 
     def _paint_pane(self, painter: QPainter, pane: Pane, frame: QRectF) -> None:
-        factors, shift = self._to_pixels(pane, frame)
         painter.save()
-        painter.setClipRect(frame.toRect().adjusted(0, -2, 0, 1))
+        painter.setClipRect(frame.toRect().adjusted(0, -2, 0, em(0.2)))
         for ink, vertices, opacity, _ in pane.areas:
-            fill(painter, vertices * factors + shift, colour(ink, opacity))
-        for ink, vertices, weight, dashed in pane.strokes:
-            line = pen(ink, max(1, weight * em(1.7) / 10), dashes=(4, 3) if dashed else ())
-            stroke(painter, vertices * factors + shift, line)
+            fill(painter, self.pixels(pane, frame, vertices), colour(ink, opacity))
+        for shape in pane.strokes:
+            _stroke(painter, shape, self.pixels(pane, frame, shape.vertices))
         painter.restore()
 
     def _paint_scale(self, painter: QPainter, pane: Pane, frame: QRectF) -> None:
-        bottom, top = self.ranges[pane.curve]
+        (bottom, top), is_log = self.ranges[pane.curve], pane.curve == "log_ratio"
         painter.fillRect(QRectF(-1, frame.top(), 1, frame.height()), colour("faint"))
-        if pane.is_named:
-            painter.fillRect(QRectF(0, frame.bottom(), frame.width(), 1), colour("line"))
-            is_level = pane.curve in ("posterior", "risk")  # such curves run along the top
-            y = frame.center().y() if is_level else frame.top() + em(0.5)
-            SMALL.write(painter, CURVES[pane.curve], "muted", em(0.4), y)
-        step = tick_step(top - bottom, 0)
+        painter.fillRect(QRectF(0, frame.bottom(), frame.width(), 1), colour("line"))
+        title = TextStyle().cut(pane.title, frame.width())
+        TextStyle().write(painter, title, "ink", 0, frame.top() - em(0.45 * TITLE))
+        step = tick_step(top - bottom, frame.height() / em(5))
         step *= 1 if frame.height() * step / (top - bottom) >= em(1.4) else 2
-        for value in range(int(-(-bottom // step)), int(top // step) + 1):
-            y = frame.bottom() - frame.height() * (value * step - bottom) / (top - bottom)
-            y = min(max(y, frame.top() + em(0.3)), frame.bottom() - em(0.4))
-            SMALL.write(painter, number(value * step, 4), "muted", -em(0.35), y, "right")
+        step = math.ceil(step) if is_log else step
+        for count in range(int(-(-bottom // step)), int(top // step) + 1):
+            y = round(frame.bottom() - frame.height() * (count * step - bottom) / (top - bottom))
+            painter.fillRect(QRectF(-5, y, 4, 1), colour("faint"))
+            value = 10.0 ** (count * step) if is_log else count * step
+            TICKS.write(painter, number(value, 5), "muted", -em(0.55), y, "right")
 
     def _paint_marks(self, painter: QPainter, sketch: LineDrawing) -> None:
-        height, edges = self.area.height(), sketch.edges.clip(-1e-3, 1.001).tolist()
-        if sum(0 <= edge <= 1 for edge in edges) != 1:  # then who owns which region is not plain
-            for ink, left, right in zip(sketch.owners, [0, *edges], [*edges, 1], strict=False):
-                strip = QRectF(self.x_of(left), height - 1, self.x_of(right - left), em(0.35))
-                painter.fillRect(strip, colour(ink))
+        height, edges = self.area.height(), sketch.edges.tolist()
+        ends = [0, *sketch.edges.clip(0, 1).tolist(), 1]
+        for ink, left, right in zip(sketch.owners, ends, ends[1:], strict=False):
+            strip = QRectF(self.x_of(left), height - em(STRIP), self.x_of(right - left), em(STRIP))
+            painter.fillRect(strip, colour(ink))
         marks = [
             (sketch.bayes_edges.tolist(), other_rule_pen("bayes")),
             (edges, boundary_pen() if len(edges) <= MOST_BOLD_EDGES else pen("ink", 1, 0.3)),
         ]
-        if sketch.probe is not None:
-            marks.append(([sketch.probe], pen("ink", 1, dashes=(2, 3))))
-        for places, line in marks:
+        has_probe = not self.is_figure or self.document.scene.view.line.probe
+        probe = sketch.probe if has_probe else None
+        if probe is not None:
+            marks.append(([probe], pen("ink", 1, dashes=(2, 3))))
+        frames = self.frames()
+        frames[-1].setBottom(height)
+        for places, line in marks:  # they skip the panes' titles
             if xs := [round(self.x_of(each)) for each in places if 0 <= each <= 1]:
                 painter.setPen(line)
-                painter.drawLines([QLineF(x, 0, x, height) for x in xs])
-        if sketch.probe is not None and 0 <= sketch.probe <= 1:
-            x, y, arm = round(self.x_of(sketch.probe)), height - em(0.7), em(0.5)
+                painter.drawLines([QLineF(x, f.top(), x, f.bottom()) for x in xs for f in frames])
+        if probe is not None and 0 <= probe <= 1:
+            x, y, arm = round(self.x_of(probe)), self.probe_height, em(0.5)
             painter.setPen(pen("ink", em(0.24)))
             painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
 
-    def _paint_tags(self, painter: QPainter, pane: Pane, frame: QRectF) -> None:
-        """Right answers on one row and errors on another, each on a stalk from its area."""
-        if not pane.tags:
-            return
-        factors, shift = self._to_pixels(pane, frame)
-        painter.setFont(font(0.92))
-        for is_error, level in (False, 0.14), (True, 0.5):
-            tags = sorted((t for t in pane.tags if t.is_error == is_error), key=lambda t: t.at)
-            for side, tag in enumerate(tags):
-                spot = QPointF(*(tag.at * factors + shift))
-                box = QRectF(
-                    0, 0, painter.fontMetrics().horizontalAdvance(tag.text) + em(0.6), em(1.3)
-                )
-                left = spot.x() + em(0.8) if side else spot.x() - em(0.8) - box.width()
-                left = min(
-                    max(left, side * em(12)), frame.width() - box.width() - (1 - side) * em(12)
-                )
-                box.moveTopLeft(QPointF(left, frame.top() + level * frame.height() - em(0.65)))
-                painter.setPen(pen("ink", 1))
-                painter.drawLine(
-                    spot, QPointF(box.left() if side else box.right(), box.center().y())
-                )
-                painter.fillRect(box, colour("card", 0.85))
-                painter.drawText(box, Align.AlignCenter, tag.text)
+    @property
+    def probe_height(self) -> float:
+        return self.frames()[-1].bottom() - em(0.7)
+
+
+def _stroke(painter: QPainter, shape: Shape, pixels: Floats) -> None:
+    """A curve's segments have square ends, which overlap and so leave no seam."""
+    width, dashes = max(1, shape.weight * em(2.4) / 10), (4, 3) if shape.dashed else ()
+    stroke(painter, pixels, pen(shape.ink, width, dashes=dashes, square=shape.weight == 1))

@@ -26,8 +26,9 @@ from engine.core.errors import InputError
 from engine.core.polylines import thinned
 from engine.core.wording import number
 from engine.line.captions import placed
-from engine.line.panes import HEADROOM, range_during_drag
+from engine.line.panes import range_during_drag
 from engine.line.prediction import Prediction, predict
+from engine.line.shapes import HEADROOM
 from engine.scene.line_view import RegressionView
 from engine.scene.scene import Bounds
 
@@ -93,7 +94,7 @@ class RegressionPanel(QWidget, FollowsPlane):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.EXTRA:
             return None
-        return partial(_prediction, bounds=self.plane.bounds, fine=phase is Phase.SETTLED)
+        return partial(_prediction, bounds=self.bounds, fine=phase is Phase.SETTLED)
 
     def show_result(self, result: Prediction | str | None) -> None:
         self.prediction = found = result if isinstance(result, Prediction) else None

@@ -13,18 +13,12 @@ from engine.line.frame import LineDrawing
 TEXT_LINE = 1.35  # ems
 WORDS = TextStyle(0.92)
 MOST_LINES = 3  # of one detail
-CLASS_WIDTH, OTHER_WIDTH = 18, 31  # ems: about what a detail says of each class, and besides
 
 
 class TextLine(NamedTuple):
     left: str
     ink: str = "ink"
     right: str = ""
-
-
-def lines_for(classes: int, width: int) -> int:
-    """The room to leave for a detail. It ignores the numbers, so that the card holds still."""
-    return min(MOST_LINES, em(CLASS_WIDTH * classes + OTHER_WIDTH) // max(width, 1) + 1)
 
 
 def set_text(sketch: LineDrawing | None, width: int) -> list[TextLine]:
@@ -38,7 +32,15 @@ def set_text(sketch: LineDrawing | None, width: int) -> list[TextLine]:
         score = ""  # a number without its label would mislead
     while clauses[1:] and WORDS.width(CLAUSE.join(clauses) + score) + em() > width:
         clauses.pop()
-    text = [TextLine(WORDS.cut(CLAUSE.join(clauses), width), "muted", score)]
+    return [
+        TextLine(WORDS.cut(CLAUSE.join(clauses), width), "muted", score),
+        *set_details(sketch, width),
+    ]
+
+
+def set_details(sketch: LineDrawing, width: int) -> list[TextLine]:
+    """The lines of numbers that were asked for."""
+    text = []
     for detail in sketch.details:
         first, *parts = detail.split(DOT)
         lines = [first]

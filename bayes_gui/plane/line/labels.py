@@ -1,0 +1,92 @@
+"""Placing names beside their curves and areas, clear of the curves and of one another."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from bayes_gui.style.drawing import pen
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.theme import colour, em
+from engine.core.arrays import Floats
+from engine.line.shapes import Tag
+
+CELL = 0.5  # ems: the pitch of the places that are tried
+# What a label pays for each cell that it covers, in cells of distance from its point.
+ON_LINE, ON_LABEL, UNDER_CURVE = 12.0, 1e5, 0.12
+ROOMY = 16  # ems: in a pane this tall, classes are named in larger type
+
+
+class Label(NamedTuple):
+    text: str
+    ink: str
+    style: TextStyle
+    box: QRectF
+    leader: QLineF | None
+    is_clear: bool  # of every curve; otherwise it needs a backing
+
+
+def place_labels(
+    frame: QRectF, tags: list[tuple[Tag, QPointF]], curves: list[Floats], uprights: list[float]
+) -> list[Label]:
+    """Each tag at the cheapest place on a grid, in turn. One that finds no room is left out.
+
+    `curves` are pixels (n, 2) from left to right, and `uprights` the x of vertical lines.
+    """
+    cell = em(CELL)
+    costs = _costs(frame, cell, curves, uprights)
+    labels = []
+    for tag, point in tags:
+        style = TextStyle(1.25 if tag.is_class and frame.height() > em(ROOMY) else 1, tag.is_class)
+        text = style.cut(tag.text, frame.width() - 3 * cell)
+        width, height = style.width(text), em(1.2 * style.scale)
+        across, down = math.ceil(width / cell) + 2, math.ceil(height / cell) + 1
+        if down > costs.shape[0] or across > costs.shape[1]:
+            continue
+        sums = np.zeros((costs.shape[0] + 1, costs.shape[1] + 1))  # a summed-area table
+        costs.cumsum(axis=0).cumsum(axis=1, out=sums[1:, 1:])
+        bands = sums[down:] - sums[:-down]
+        covered = bands[:, across:] - bands[:, :-across]
+        dx = abs(np.arange(covered.shape[1]) + across / 2 - point.x() / cell)
+        dy = abs(np.arange(len(covered)) + down / 2 - (point.y() - frame.top()) / cell)[:, None]
+        gaps = np.sqrt((dx - across / 2).clip(0) ** 2 + (dy - down / 2).clip(0) ** 2)
+        total = covered + abs(gaps - (4 if tag.is_area else 1)) + (dx + dy) / 20
+        row, column = divmod(int(total.argmin()), total.shape[1])
+        if covered[row, column] >= ON_LABEL:
+            continue
+        taken = costs[row : row + down, column : column + across]
+        is_clear, taken[:] = bool(taken.max() < ON_LINE), ON_LABEL
+        box = QRectF(0, 0, width + cell, height)
+        box.moveCenter(QPointF((column + across / 2) * cell, frame.top() + (row + down / 2) * cell))
+        nearest = QPointF(
+            min(max(point.x(), box.left()), box.right()),
+            min(max(point.y(), box.top()), box.bottom()),
+        )
+        leader = QLineF(nearest, point) if tag.is_area or gaps[row, column] > 6 else None
+        labels.append(Label(text, tag.ink, style, box, leader, is_clear))
+    return labels
+
+
+def _costs(frame: QRectF, cell: int, curves: list[Floats], uprights: list[float]) -> Floats:
+    """The cost of covering each cell of a pane, as (rows, columns)."""
+    rows, columns = np.arange(int(frame.height() / cell))[:, None], int(frame.width() / cell)
+    costs = np.zeros((len(rows), columns))
+    for curve in curves:
+        ys = (np.interp(np.arange(columns + 1) * cell, *curve.T) - frame.top()) / cell
+        top, bottom = np.minimum(ys[1:], ys[:-1]), np.maximum(ys[1:], ys[:-1])
+        costs += (rows > top - 1) * np.where(rows < bottom, ON_LINE, UNDER_CURVE)
+    crossed = [int(x / cell) for x in uprights if 0 <= x < columns * cell]
+    costs[:, crossed] += ON_LINE
+    return costs
+
+
+def paint_labels(painter: QPainter, labels: list[Label]) -> None:
+    for label in labels:
+        if label.leader:
+            painter.setPen(pen(label.ink, 1))
+            painter.drawLine(label.leader)
+    for text, ink, style, box, _, is_clear in labels:
+        painter.fillRect(box, colour("card", 0.5 if is_clear else 0.85))
+        style.write(painter, text, ink, box.center().x(), box.center().y(), "centre")
