@@ -80,6 +80,14 @@ class Document(QObject, Generic[State]):
         """Whether the present view still suits a scene that undo brings back."""
         return True
 
+    def is_step(self, before: State) -> bool:
+        """Whether the change from `before` to the present scene is a step of undo."""
+        return not same_work(before, self.scene)
+
+    def in_present_view(self, scene: State) -> State:
+        """A scene that undo brings back, seen as the present one is."""
+        return replace(scene, view=self.scene.view)
+
     def take(self, scene: State) -> None:
         """Become another scene. A subclass first drops any selection that it makes void."""
         self.work.scene = scene
@@ -197,7 +205,7 @@ class Document(QObject, Generic[State]):
 
     def end(self) -> None:
         gesture, self.gesture, self._is_abandoned = self.gesture, None, False
-        if gesture and not same_work(gesture.before, self.scene):
+        if gesture and self.is_step(gesture.before):
             self.history.record(gesture.name, gesture.before)
             self.filed.emit()
 
@@ -216,9 +224,7 @@ class Document(QObject, Generic[State]):
             self._restore(*self.history.redo(self.work))
 
     def _restore(self, scene: State, work: Work[State]) -> None:
-        self._become(
-            replace(scene, view=self.scene.view) if self.keeps_view(scene) else scene, work
-        )
+        self._become(self.in_present_view(scene) if self.keeps_view(scene) else scene, work)
         self.filed.emit()
 
     def _become(self, scene: State, work: Work[State]) -> None:
