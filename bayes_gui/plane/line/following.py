@@ -41,8 +41,9 @@ class FollowsPlane(Overlay):
 
     @property
     def plane(self) -> Viewport:
-        bounds = self.document.scene.view.bounds or EMPTY_BOUNDS
-        return self._view.plane if self._view else Viewport.showing(bounds, 1, 1, False)
+        if self._view and self.has_plane:
+            return self._view.plane
+        return Viewport.showing(self.bounds, 1, 1, False)
 
     @property
     def has_plane(self) -> bool:
@@ -51,6 +52,6 @@ class FollowsPlane(Overlay):
     @property
     def bounds(self) -> Bounds:
         """What the plane shows, or the scene's own bounds while the plane is hidden."""
-        return (
-            self.plane.bounds if self.has_plane else self.document.scene.view.bounds or EMPTY_BOUNDS
-        )
+        if self._view and self.has_plane:
+            return self._view.plane.bounds
+        return self.document.scene.view.bounds or EMPTY_BOUNDS
