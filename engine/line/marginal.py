@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats, log, log_sum_exp
-from engine.densities import Density, Gaussian, Mixture
+from engine.densities import Density, Gaussian, Mixture, PiecewiseLinear
 from engine.densities.affine import AffineDensity
 from engine.densities.histogram import Histogram
 from engine.densities.kernel_sum import KernelSum
@@ -41,6 +41,8 @@ def projected(density: Density, axis: Axis) -> Marginal:
         return _of_kernels(density, direction)
     if isinstance(density, Histogram):
         return _of_histogram(density, direction)
+    if isinstance(density, PiecewiseLinear):
+        return Marginal(partial(_on_line, density), [(density.places[0], density.places[-1])])
     assert isinstance(density, AffineDensity)
     middle = float(direction @ density.centre)
     reach = AFFINE_REACH * float(np.linalg.norm(direction @ density.matrix))

@@ -29,11 +29,11 @@ def ratio_pane(section: Section, curve: Curve) -> Pane:
     low, high = _range(curve, values, cuts)
     ys = ((values - low) / (high - low)).clip(-3, 3)
     levels = ((cuts - low) / (high - low)).tolist()
-    strokes = [Shape("ink", np.array([(0, y), (1, y)]), 0.6, dashed=True) for y in levels]
-    strokes.append(Shape("accent", simplified(xs, ys[None], section.fine)[0]))
+    strokes = [Shape("bayes", np.array([(0, y), (1, y)]), 0.6, dashed=True) for y in levels]
+    strokes.append(Shape("ink", simplified(xs, ys[None], section.fine)[0]))
     side = 0.12 if ys[0] < ys[-1] else 0.88
     tags = [
-        Tag(f"threshold {number(math.exp(each))}", (side, y), "ink")
+        Tag(f"threshold {number(math.exp(each))}", (side, y), "bayes")
         for each, y in zip(thresholds.tolist(), levels, strict=True)
     ]
     above, below = (section.scene.names[k] for k in (analysis.positive, analysis.negative))

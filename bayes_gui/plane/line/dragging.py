@@ -10,9 +10,10 @@ from bayes_gui.plane.line.plot import LinePlot
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import em
-from engine.line.drawing_edits import with_drawn_truth
+from engine.core.arrays import Floats
 from engine.line.frame import LineFrame
 from engine.scene.extent import valid_interval
+from engine.scene.one_feature import draw_truth
 
 ZOOM_PER_NOTCH = 1.2
 KEY_STEPS = 200  # across the view; with Shift, a tenth as many
@@ -136,16 +137,25 @@ class DraggedPlot(LinePlot):
             start = self.document.scene if grip.accumulates else gesture.before
             self.document.edit(grip.name, lambda _: grip.move(start, to))
 
+    def _density(self) -> Floats:
+        """The stroke as places and densities. Where no density is shown, only its shape counts."""
+        (xs, ys), frames = np.array(self._stroke).T, self.frames()
+        index = sum(frame.bottom() < ys.mean() for frame in frames[:-1])
+        top = 4 / (self.span[1] - self.span[0])
+        curve = self.sketch.panes[index].curve if self.sketch else None
+        if curve in ("density", "joint") and (shown := self.document.shown):
+            prior = shown.priors[self.document.current_class] if curve == "joint" else 1
+            top = self.ranges[curve][1] / (prior or 1)
+        heights = top * (frames[index].bottom() - ys) / frames[index].height()
+        return np.stack([[self.place_at(x) for x in xs], heights], axis=1)
+
     def _let_go(self) -> None:
         if not self._grip:
             return
         if self._stroke and self.document.gesture:
-            bottom = next(
-                (f.bottom() for f in self.frames() if self._stroke[0][1] <= f.bottom()),
-                self.frames()[-1].bottom(),
+            self.document.edit(
+                "Draw truth", draw_truth, self.document.current_class, self._density()
             )
-            drawn = np.array([(self.place_at(x), bottom - y) for x, y in self._stroke])
-            self.document.edit("Draw truth", with_drawn_truth, self.document.current_class, drawn)
         self._grip, self._stroke, self.is_held = None, [], False
         self.document.end()
         self.redraw()

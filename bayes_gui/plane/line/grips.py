@@ -11,12 +11,11 @@ from PySide6.QtCore import QPointF, QRectF
 from bayes_gui.plane.line.plot import MOST_BOLD_EDGES, LinePlot
 from bayes_gui.style.theme import em
 from engine.line.axis import with_line, with_probe_at
-from engine.line.drawing_edits import with_point, without_points
 from engine.line.frame import LineFrame
 from engine.line.handles import with_handle_at
 from engine.line.problem import uses_plane_rule
 from engine.line.shapes import CurveHandle, Pane
-from engine.scene.edits import set_threshold
+from engine.scene.edits import add_points, remove_points, set_threshold
 from engine.scene.scene import Scene
 
 GRAB = 0.7  # ems
@@ -93,19 +92,21 @@ def grip_at(plot: LinePlot, drawn: LineFrame, at: QPointF) -> Grip | None:
 def rug_grip(plot: LinePlot, tool: str, at: QPointF) -> Grip:
     """The grip of a tool that adds points, or of one that erases them."""
     label, last, rug = plot.document.current_class, [at.x()], plot.rug_frame
-    row = int((at.y() - rug.top()) / rug.height() * len(plot.document.scene.classes))
-    is_first = [True]
+    before = plot.document.scene
+    row = int((at.y() - rug.top()) / rug.height() * len(before.classes))
 
     def add(scene: Scene, to: QPointF) -> Scene:
-        if not is_first[0] and abs(to.x() - last[0]) < em(GRAB):
+        if scene is not before and abs(to.x() - last[0]) < em(GRAB):
             return scene
-        last[0], is_first[0] = to.x(), False
-        return with_point(scene, plot.place_at(to.x()), label)
+        last[0] = to.x()
+        return add_points(scene, np.array([[plot.place_at(to.x())]]), label)
 
     def erase(scene: Scene, to: QPointF) -> Scene:
         (left, right), last[0] = sorted((last[0], to.x())), to.x()
         low, high = plot.place_at(left - em(GRAB) / 2), plot.place_at(right + em(GRAB) / 2)
-        return without_points(scene, low, high, row if rug.contains(at) else None)
+        places = scene.points.values[:, scene.axes[0]]
+        is_meant = not rug.contains(at) or scene.points.labels == row
+        return remove_points(scene, np.flatnonzero((low <= places) & (places <= high) & is_meant))
 
     return Grip(tool, erase if tool == "Erase" else add, at, accumulates=True)
 

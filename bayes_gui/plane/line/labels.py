@@ -13,9 +13,9 @@ from bayes_gui.style.theme import colour, em
 from engine.core.arrays import Floats
 from engine.line.shapes import Tag
 
-CELL = 0.5  # ems: the pitch of the places that are tried
+CELL = 0.6  # ems: the pitch of the places that are tried
 # What a label pays for each cell that it covers, in cells of distance from its point.
-ON_LINE, ON_LABEL, UNDER_CURVE = 12.0, 1e5, 0.12
+ON_LINE, UNDER_CURVE = 12.0, 0.15
 ROOMY = 16  # ems: in a pane this tall, classes are named in larger type
 
 
@@ -37,34 +37,38 @@ def place_labels(
     """
     cell = em(CELL)
     costs = _costs(frame, cell, curves, uprights)
-    labels = []
+    sums = np.zeros((costs.shape[0] + 1, costs.shape[1] + 1), np.float32)  # a summed-area table
+    costs.cumsum(axis=0).cumsum(axis=1, out=sums[1:, 1:])
+    rows, columns = (np.arange(size, dtype=np.float32) for size in costs.shape)
+    labels: list[Label] = []
+    taken: list[tuple[int, int, int, int]] = []
     for tag, point in tags:
         style = TextStyle(1.25 if tag.is_class and frame.height() > em(ROOMY) else 1, tag.is_class)
         text = style.cut(tag.text, frame.width() - 3 * cell)
         width, height = style.width(text), em(1.2 * style.scale)
-        across, down = math.ceil(width / cell) + 2, math.ceil(height / cell) + 1
+        across, down = math.ceil(width / cell + 1.5), math.ceil(height / cell + 0.3)
         if down > costs.shape[0] or across > costs.shape[1]:
             continue
-        sums = np.zeros((costs.shape[0] + 1, costs.shape[1] + 1))  # a summed-area table
-        costs.cumsum(axis=0).cumsum(axis=1, out=sums[1:, 1:])
         bands = sums[down:] - sums[:-down]
         covered = bands[:, across:] - bands[:, :-across]
-        dx = abs(np.arange(covered.shape[1]) + across / 2 - point.x() / cell)
-        dy = abs(np.arange(len(covered)) + down / 2 - (point.y() - frame.top()) / cell)[:, None]
-        gaps = np.sqrt((dx - across / 2).clip(0) ** 2 + (dy - down / 2).clip(0) ** 2)
-        total = covered + abs(gaps - (4 if tag.is_area else 1)) + (dx + dy) / 20
+        for top, bottom, left, right in taken:
+            covered[max(top - down + 1, 0) : bottom, max(left - across + 1, 0) : right] = np.inf
+        dx = abs(columns[: covered.shape[1]] + (across / 2 - point.x() / cell))
+        dy = abs(rows[: len(covered), None] + (down / 2 - (point.y() - frame.top()) / cell))
+        gaps = np.sqrt(np.maximum(dx - across / 2, 0) ** 2 + np.maximum(dy - down / 2, 0) ** 2)
+        total = covered + abs(gaps - (3 if tag.is_area else 0.5)) + (dx / 20 + dy / 20)
         row, column = divmod(int(total.argmin()), total.shape[1])
-        if covered[row, column] >= ON_LABEL:
+        if covered[row, column] == np.inf:
             continue
-        taken = costs[row : row + down, column : column + across]
-        is_clear, taken[:] = bool(taken.max() < ON_LINE), ON_LABEL
+        taken.append((row, row + down, column, column + across))
+        is_clear = bool(costs[row : row + down, column : column + across].max() < ON_LINE)
         box = QRectF(0, 0, width + cell, height)
         box.moveCenter(QPointF((column + across / 2) * cell, frame.top() + (row + down / 2) * cell))
         nearest = QPointF(
             min(max(point.x(), box.left()), box.right()),
             min(max(point.y(), box.top()), box.bottom()),
         )
-        leader = QLineF(nearest, point) if tag.is_area or gaps[row, column] > 6 else None
+        leader = QLineF(nearest, point) if tag.is_area or gaps[row, column] > 5 else None
         labels.append(Label(text, tag.ink, style, box, leader, is_clear))
     return labels
 

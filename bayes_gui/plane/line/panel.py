@@ -46,6 +46,8 @@ EXTRAS = {
     "moments": "Means, variances and d′",
     "probe": "Bayes' rule at the probe",
 }
+NO_FIT = "Nothing to show until a class is fitted."
+NO_CURVES = "Add points, draw a curve, or type a distribution in the Data card."
 KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
 ALONG_TIP = "The line passes through the probe. Its handles on the plane turn it."
 THRESHOLD_TIP = "Where the decision changes. Drag its line, or type it; empty: least risk."
@@ -70,8 +72,9 @@ class LinePanel(Card, FollowsPlane):
         self.angle = self._field("Angle", "In degrees from the first axis.", 1, _turned)
         self.threshold = self._field(MOVE_THRESHOLD, THRESHOLD_TIP, 0.01, self._cut)
         self.threshold.setAccessibleName("Threshold")
-        self.threshold.setPlaceholderText("threshold")
-        self.threshold.setFixedWidth(em(5.4))
+        self.threshold.setPlaceholderText("least risk")
+        self.threshold.setFixedWidth(em(5.6))
+        self._cutting = boxed(row(label("Threshold", muted=True), self.threshold))
         self.angle.setFixedWidth(em(4))
         self.centre, self.breadth = (
             self._field(f"Window {part}", "", 0.01, partial(_with_number, f"window_{part}"))
@@ -141,9 +144,8 @@ class LinePanel(Card, FollowsPlane):
             self.plot.show_sketch(self.plot.sketch, "Fitting along the line…", stale=True)
         elif drawn is not self.plot.drawn or not drawn or self.plot.is_stale:
             self.plot.drawn = drawn
-            self.plot.show_sketch(
-                drawn and drawn.sketch, "Nothing to show until a class is fitted."
-            )
+            is_flat = self.document.scene.layout == "line"
+            self.plot.show_sketch(drawn and drawn.sketch, NO_CURVES if is_flat else NO_FIT)
             self._show_numbers(drawn)
             if drawn and len(panes := drawn.sketch.panes) == len(self.settings.curves) == 1:
                 self.curve.show_value((panes[0].curve,))  # a model with no density has fewer
@@ -208,7 +210,7 @@ class LinePanel(Card, FollowsPlane):
 
     def _lay_out(self) -> None:
         choices = self.curve, self.kind, self.along, self.angle
-        header = row(*choices, None, self.tools, None, self.threshold, self.shows, spacing=0.15)
+        header = row(*choices, None, self.tools, None, self._cutting, self.shows, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
             header.setStretchFactor(choice, choice.maximumWidth())
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
@@ -256,6 +258,7 @@ class LinePanel(Card, FollowsPlane):
         why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."
         if bool(why_not) == self.threshold.isEnabled():
             enable(self.threshold, THRESHOLD_TIP, unless=why_not)
+            self._cutting.setHidden(bool(why_not))
         if drawn:
             self.threshold.show_value(drawn.boundary, None if drawn.has_threshold else "")
             self.angle.show_value(drawn.axis.angle, f"{drawn.axis.angle:.1f}°")

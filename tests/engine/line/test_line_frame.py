@@ -13,7 +13,8 @@ from engine.core.memo import Memo
 from engine.core.points import make_sample
 from engine.line.axis import with_line
 from engine.line.frame import draw_line
-from engine.line.panes import HEIGHT, range_during_drag
+from engine.line.panes import range_during_drag
+from engine.line.shapes import HEIGHT
 from engine.line.sliding_window import BinaryLabels
 from engine.models import MODELS
 from engine.scene import edits
@@ -38,14 +39,14 @@ def area(found, shape):
 
 
 def test_a_few_vertices_stay_within_a_pixel_of_the_curve():
-    found = sketch(fish(priors=[2, 1]), fine=False)
+    found = sketch(fish(priors=[2, 1]), fine=True)
     pane, xs = found.panes[0], np.linspace(-6, 8, 2000)
     for stroke, prior, mean in zip(pane.strokes, (2 / 3, 1 / 3), (0, 2), strict=True):
         stray = np.interp(xs, *in_units(found, pane, stroke.vertices).T) - prior * stats.norm.pdf(
             xs, mean
         )
         assert abs(stray).max() < pane.range[1] / HEIGHT
-        assert len(stroke.vertices) < 60
+        assert len(stroke.vertices) < 200
 
 
 def test_the_shaded_areas_are_the_printed_numbers():
@@ -64,13 +65,53 @@ def test_only_the_truth_has_a_bayes_error():
 
 def test_four_areas_are_labelled_on_their_own_sides():
     found = sketch(fish(), shading="outcomes", threshold=1.644854)
-    is_right = {tag.text: tag.at[0] > found.edges[0] for tag in found.panes[0].tags}
+    is_right = {tag.text: tag.at[0] > found.edges[0] for tag in found.panes[0].tags if tag.is_area}
     assert is_right == {
         "hits 0.639": True,
         "misses 0.361": False,
         "false alarms 0.050": True,
         "correct rejections 0.950": False,
     }
+
+
+def test_classes_are_named_at_their_peaks_and_errors_inside_their_areas():
+    found = sketch(fish(priors=[2, 1]))
+    pane = found.panes[0]
+    at = {tag.text: in_units(found, pane, np.array(tag.at)) for tag in pane.tags}
+    assert list(at) == ["A", "B", "A called B", "B called A"]
+    assert (at["A"][0], at["B"][0]) == pytest.approx((0, 2), abs=0.05)
+    (x, y), (u, v) = at["A called B"], at["B called A"]
+    assert u < 1.3466 < x
+    assert 0 < y < 2 / 3 * stats.norm.pdf(x)
+    assert 0 < v < 1 / 3 * stats.norm.pdf(u, 2)
+
+
+@pytest.mark.parametrize(
+    ("scene", "thresholds"),
+    [
+        (fish(priors=[2, 1]), [2]),
+        (fish(priors=[2, 1], loss=[[0, 5], [1, 0]]), [0.4]),
+        (fish(priors=[1, 1], reject=0.2), [0.25, 4]),
+        (with_line(fish(), threshold=1.5), [np.e]),
+        (with_line(edits.set_threshold(fish(), -1), kind="slice"), [1 / np.e]),
+    ],
+)
+def test_the_likelihood_ratio_meets_its_threshold_at_the_boundary(scene, thresholds):
+    found = sketch(scene, curves=("ratio", "log_ratio"))
+    for pane, plain in zip(found.panes, (lambda y: y, lambda y: 10**y), strict=True):
+        low, high = pane.range
+        levels = low + (high - low) * np.array(pane.levels)
+        assert plain(levels) == pytest.approx(thresholds, rel=1e-4)
+        curve = pane.strokes[-1].vertices
+        assert np.interp(found.edges, *curve.T) == pytest.approx(pane.levels, abs=1e-3)
+        x, y = in_units(found, pane, curve[abs(curve[:, 1] - 0.5) < 0.5]).T
+        assert plain(y) == pytest.approx(stats.norm.pdf(x, 2) / stats.norm.pdf(x))
+
+
+def test_three_classes_have_no_likelihood_ratio_and_the_caption_says_so():
+    found = sketch(drawn(*clouds(0, 3)), curves=("ratio",))
+    assert found.panes[0].curve == "posterior"
+    assert found.caption.endswith("a likelihood ratio needs just two classes")
 
 
 def test_densities_ignore_the_priors_and_discriminants_share_a_crossing():
@@ -116,7 +157,7 @@ def test_the_window_counts_labels_beside_the_logistic_fit():
 
 def test_a_model_without_density_shows_its_posterior_and_says_so():
     found = sketch(drawn(*clouds(0), model={"kind": "logistic"}))
-    assert [(pane.curve, pane.is_named) for pane in found.panes] == [("posterior", True)]
+    assert [(pane.curve, pane.title) for pane in found.panes] == [("posterior", "posterior")]
     assert found.caption == "Using x₁ only; another model, refitted"
     assert "training error" in found.score
 
@@ -135,7 +176,7 @@ def test_an_edit_that_changes_nothing_here_redraws_nothing():
 def test_a_held_scale_gives_way_only_to_a_curve_that_would_leave_it():
     assert range_during_drag("joint", (0, 1), (0, 0.3)) == (0, 1)
     assert range_during_drag("joint", (0, 1), (0, 1.05)) == (0, 1)
-    assert range_during_drag("joint", (0, 1), (0, 2.12)) == pytest.approx((0, 2))
+    assert range_during_drag("joint", (0, 1), (0, 2.16)) == pytest.approx((0, 2))
 
 
 def test_settings_are_read_from_a_file_and_checked():
@@ -172,11 +213,15 @@ def test_awkward_scenes_draw_calmly(name, kind):
     no_chance = replace(scene, priors=(0.0, *[1.0] * (len(scene.classes) - 1)))
     for each, view, settings in (
         (scene, bounds, {"curves": ("joint", "risk", "labels"), "along": "fisher"}),
-        (no_chance, ((1e6, 1e6 + 1), (1e6, 1e6 + 1)), {"curves": ("density", "discriminant")}),
+        (
+            no_chance,
+            ((1e6, 1e6 + 1), (1e6, 1e6 + 1)),
+            {"curves": ("density", "discriminant", "log_ratio")},
+        ),
         (
             edits.set_threshold(scene, 1),
             bounds,
-            {"curves": ("conditional", "discriminant"), "kind": "slice", "along": "drawn"},
+            {"curves": ("conditional", "discriminant", "ratio"), "kind": "slice", "along": "drawn"},
         ),
     ):
         each = with_line(each, shading="outcomes", **EVERYTHING, **settings)

@@ -15,13 +15,15 @@ BOUNDS = ((-4.0, 6.0), (-3.0, 3.0))
 def start(drive, scene=None, **settings):
     scene = (scene or fish(priors=[2, 1])).viewed(bounds=BOUNDS, probe=(-2.0, 0.0))
     driver = drive(with_line(scene, **settings))
+    driver.open_drawer("Curves")
     return driver, driver.space.line
 
 
 def pixel(line, place, height=0.5):
     (low, high), area = line.plot.sketch.span, line.plot.area
     x = (place - low) / (high - low) * area.width()
-    return area.topLeft() + QPoint(round(x), round((1 - height) * area.height()))
+    frame = line.plot.frames()[0]
+    return area.topLeft() + QPoint(round(x), round(frame.bottom() - height * frame.height()))
 
 
 def drag(driver, *places):
@@ -50,7 +52,11 @@ def test_a_projections_threshold_is_its_own(drive):
     driver, line = start(drive)
     drag(driver, 1.347, 0.5)
     assert line.settings.threshold == pytest.approx(0.5, abs=0.03)
-    assert (driver.scene.rule, driver.document.history.past) == (MinimumRisk(), [])
+    assert driver.scene.rule == MinimumRisk()
+    driver.document.undo()
+    assert line.settings.threshold is None
+    driver.document.redo()
+    assert line.settings.threshold == pytest.approx(0.5, abs=0.03)
     driver.enter(line.threshold, "1")
     driver.settle()
     assert line.plot.sketch.score.endswith("error 15.9% = Bayes 14.5% + excess 1.4%")
@@ -122,18 +128,18 @@ def test_the_window_is_dragged_resized_and_typed(drive):
     assert driver.space.notice.isVisible()
 
 
-def test_curves_stack_from_the_menu_and_the_card_grows(drive):
+def test_curves_stack_from_the_menu_and_share_the_height(drive):
     driver, line = start(drive)
-    height = line.height()
+    height = line.plot.frames()[0].height()
     for text in "Posterior", "Density":
         trigger(line.menu, text)
     driver.settle()
     assert [pane.curve for pane in line.plot.sketch.panes] == ["density", "joint", "posterior"]
-    assert line.height() > height
+    assert line.plot.frames()[0].height() < height / 3
     driver.choose(line.curve, "conditional risk")
     trigger(line.menu, "Conditional risk")
     driver.settle()
-    assert (line.settings.curves, line.height()) == (("risk",), height)
+    assert (line.settings.curves, line.plot.frames()[0].height()) == (("risk",), height)
 
 
 def test_the_scale_holds_still_during_a_gesture(drive):

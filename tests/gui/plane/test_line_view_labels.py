@@ -16,7 +16,9 @@ BOUNDS = (-5, 5), (-5, 5)
 
 @pytest.mark.parametrize("model", ["gaussian", "knn,k=1"])
 def test_a_projections_error_never_shows_without_its_label(drive, model):
-    sketch = drive(READY["Fish"]().but(model=model)).space.line.plot.sketch
+    driver = drive(READY["Fish"]().but(model=model))
+    driver.open_drawer("Curves")
+    sketch = driver.space.line.plot.sketch
     for width in range(200, 900, 50):
         assert set_text(sketch, width)[0].left.startswith("Using lightness only")
     caption, _, score = set_text(sketch, 900)[0]
@@ -25,7 +27,9 @@ def test_a_projections_error_never_shows_without_its_label(drive, model):
 
 
 def test_a_slice_works_out_the_probes_own_numbers(drive):
-    space = drive(with_line(READY["Fish"](), kind="slice", probe=True)).space
+    driver = drive(with_line(READY["Fish"](), kind="slice", probe=True))
+    driver.open_drawer("Curves")
+    space = driver.space
     for name, likelihood, prior, joint, _ in space.probe.bayes.cells[1:]:
         product = f"{name.text} {likelihood.text} × {prior.text} = {joint.text}"
         assert product in space.line.plot.sketch.details[0]
@@ -52,6 +56,7 @@ def test_rows_with_a_gap_leave_every_number_finite(drive, along):
         replace(scene, points=points), along=along, curves=("joint", "labels"), **shown
     )
     driver = drive(scene.viewed(roc_tab="calibration"))
+    driver.open_drawer("Curves")
     sketch = driver.space.line.plot.sketch
     assert "nan" not in " ".join([sketch.score, *sketch.details])
     for hidden in (False, False), (True, False):
