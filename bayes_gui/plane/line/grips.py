@@ -60,7 +60,7 @@ def grip_at(plot: LinePlot, drawn: LineFrame, at: QPointF) -> Grip | None:
     """What a press takes: a knob, else a line, else a true curve, else the probe from anywhere."""
     grips, reach = marks(plot, drawn), em(GRAB)
     knobs = [(math.hypot(*(g.at - at).toTuple()), g) for g in grips if g.name != MOVE_THRESHOLD]
-    lines = [(abs(g.at.x() - at.x()), g) for g in grips if g.name == MOVE_THRESHOLD]
+    lines = [(abs(g.at.x() - at.x()), g) for g in reversed(grips) if not g.ink]
     curves: list[tuple[float, Grip]] = []
     elsewhere = next((g for g in grips if g.name == MOVE_PROBE), None)
     for pane, frame in plot.panes():

@@ -92,9 +92,9 @@ def test_the_probe_slides_along_the_line(drive):
     driver, line = start(drive, probe=True)
     drag(driver, -2, -1)
     assert driver.scene.view.probe == pytest.approx((-1, 0), abs=0.03)
-    driver.document.look(probe=(-1.0, 2.0))
+    driver.document.look(probe=(-1.3, 2.0))
     driver.settle()
-    drag(driver, -1, 0)
+    drag(driver, -1.3, 0)
     assert driver.scene.view.probe == pytest.approx((0, 2), abs=0.03)
     assert line.settings.threshold is None
 
