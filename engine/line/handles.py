@@ -35,13 +35,15 @@ def handles_on(section: Section, curves: dict[int, Shape]) -> tuple[CurveHandle,
         for is_width, place in (False, mean), (True, mean + (width if mean > middle else -width)):
             x = float(across(section, np.array(place)))
             y = float(np.interp(x, *curves[label].vertices.T))
-            handles.append(CurveHandle(label, component, is_width, place, (x, y)))
+            handles.append(
+                CurveHandle(label, component, is_width, place, (x, y), curves[label].ink)
+            )
     return tuple(handles)
 
 
 def with_handle_at(scene: Scene, axis: Axis, handle: CurveHandle, place: float) -> Scene:
     """The scene with a truth, or one of its components, moved or stretched along the line."""
-    truth = scene.truths[handle.label]
+    truth = dict(enumerate(scene.truths)).get(handle.label)  # the curves may lag behind the scene
     if not truth or handle.component not in (None, *(parts := _parts(truth))):
         return scene
     part = truth if handle.component is None else parts[handle.component]

@@ -156,7 +156,8 @@ def _labels_pane(section: Section) -> Pane:
         Shape(ink, simplified(xs, ys[:1], section.fine)[0]),
         Shape("ink", np.stack([xs, ys[1]], axis=1), 0.5),
     )
-    name = Tag("logistic fit", (0.7, float(np.interp(0.7, xs, ys[0]))), ink, is_class=True)
+    on_rise = abs(ys[0] - 0.62).argmin()  # clear of both rugs
+    name = Tag("logistic fit", (float(xs[on_rise]), float(ys[0, on_rise])), ink, is_class=True)
     title = f"share of {section.scene.names[positive]}"
     return Pane("labels", title, (low, high), strokes, tags=(name,))
 

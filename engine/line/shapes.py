@@ -45,6 +45,7 @@ class CurveHandle(NamedTuple):
     is_width: bool
     place: float  # on the line
     at: tuple[float, float]
+    ink: str
 
 
 class Pane(NamedTuple):

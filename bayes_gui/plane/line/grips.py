@@ -51,8 +51,7 @@ def marks(plot: LinePlot, drawn: LineFrame) -> list[Grip]:
             at = QPointF(*plot.pixels(pane, frame, handle.at))
             if 0 <= handle.at[0] <= 1:
                 at.setY(max(at.y(), frame.top()))
-                ink = plot.document.scene.classes[handle.label].colour
-                grips.append(_truth_grip(plot, drawn, handle, at)._replace(ink=ink))
+                grips.append(_truth_grip(plot, drawn, handle, at)._replace(ink=handle.ink))
     return grips
 
 
@@ -80,7 +79,7 @@ def grip_at(plot: LinePlot, drawn: LineFrame, at: QPointF) -> Grip | None:
             xs = at.x() + np.linspace(-reach, reach, 41)
             distance = np.hypot(xs - at.x(), np.interp(xs, *pixels.T) - at.y()).min()
             if at.y() < frame.bottom() - reach:  # along the axis all curves run together
-                whole = CurveHandle(label, None, False, plot.place_at(at.x()), (0, 0))
+                whole = CurveHandle(label, None, False, plot.place_at(at.x()), (0, 0), "")
                 curves.append((distance, _truth_grip(plot, drawn, whole, at)))
     for near in knobs, lines, curves:
         distance, grip = min(near, key=lambda each: each[0], default=(math.inf, None))

@@ -8,6 +8,7 @@ from scipy import stats
 
 from engine.decision.criteria import MinimumRisk
 from engine.line.axis import with_line
+from engine.scene.edits import remove_class
 
 
 def gaussian(mean, variance=1):
@@ -164,3 +165,11 @@ def test_names_stay_inside_the_plot_and_clear_of_each_other(drive, size):
         for k, each in enumerate(labels):
             assert frame.contains(each.box)
             assert not any(each.box.intersects(other.box) for other in labels[:k])
+
+
+def test_curves_that_lag_behind_a_removed_class_still_paint_and_drag(drive):
+    curves = Curves(drive, one_feature())
+    knob = curves.plot.marks()[-1]
+    curves.document.edit("Remove class", remove_class, 1)
+    assert not curves.plot.grab().isNull()
+    assert knob.move(curves.document.scene, QPointF()) is curves.document.scene
