@@ -5,7 +5,8 @@ height as a fraction of the height axis. Lengths are in radii of the circle roun
 """
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,8 @@ from engine.scene.surface_view import SurfaceView
 LOW_LEVEL = 0.6  # there is room for a hill this high anywhere on the ground
 
 
-class Camera(NamedTuple):
+@dataclass(frozen=True)
+class Camera:
     sides: tuple[float, float]  # of the ground
     axis: float  # the length of the height axis
     turn: float  # in radians, as is the tilt
@@ -40,7 +42,7 @@ class Camera(NamedTuple):
         centre = left + width / 2, top + (height + zoom * (above - below)) / 2
         return cls(ground_sides(aspect), axis, turn, tilt, zoom, centre)
 
-    @property
+    @cached_property
     def rotation(self) -> Floats:
         """The matrix from a step (du, dv) to a step to the right and one away from the eye."""
         cos, sin = math.cos(self.turn), math.sin(self.turn)
@@ -50,6 +52,11 @@ class Camera(NamedTuple):
     def rise(self) -> float:
         """The length of the height axis, in pixels."""
         return self.zoom * self.axis * math.cos(self.tilt)
+
+    @property
+    def half_width(self) -> float:
+        """Of the ground on the screen, in pixels."""
+        return self.zoom * float(np.abs(self.rotation[0]).sum()) / 2
 
     def turned(self, places: ArrayLike) -> Floats:
         """For places (n, 2), how far right of the middle and how far behind it, as (2, n)."""
@@ -63,11 +70,13 @@ class Camera(NamedTuple):
 
     def chords(self, columns: Floats) -> tuple[Floats, Floats]:
         """The nearest and the farthest place on the ground in each screen column, as (n, 2)."""
-        sideways, away = np.linalg.inv(self.rotation).T
+        sideways, away = self.rotation / np.square(self.sides)  # the columns of its inverse
         middles = 0.5 + np.outer((columns - self.centre[0]) / self.zoom, sideways)
         # Each coordinate of middle + depth * away must lie in [0, 1].
-        depths = (np.array([0, 1])[:, None, None] - middles) / np.where(away, away, 1e-30)
-        near, far = depths.min(axis=0).max(axis=1), depths.max(axis=0).min(axis=1)
+        depths = (np.array([0, 1])[:, None, None] - middles.T) / np.where(away, away, 1e-30)[
+            :, None
+        ]
+        near, far = np.maximum(*np.minimum(*depths)), np.minimum(*np.maximum(*depths))
         return middles + np.outer(near, away), middles + np.outer(far, away)
 
 

@@ -24,7 +24,7 @@ GRID = 768  # the ground's longer side in the pixels of a draft, which a model's
 FINE_GRIDS = 128, 1280  # the least and the most nodes along that side of a settled terrain
 LONGEST_ASPECT = 2
 HILL_AXIS, PLATEAU_AXIS = 0.9, 0.5  # a tall plateau or ridge would hide all that is behind it
-DRAFT_COLUMNS = 450  # across the circle round the ground
+DRAFT_COLUMNS = 340  # across the circle round the ground
 NAME_PLACES = 32  # along a side: the places that are tried for a class's name
 
 
@@ -58,6 +58,13 @@ class SurfaceFrame:
         """The pixels of points (n, 2) of the plane on the surface; NaN if they are out of sight."""
         return self.raster.locate(self.on_ground(points))
 
+    def pick(self, pixel: tuple[float, float]) -> Floats | None:
+        """The point of the plane that shows at a pixel, if the surface is there."""
+        if (place := self.raster.pick(pixel)) is None:
+            return None
+        left, right, bottom, top = self.ground[:4]
+        return (left, bottom) + place * (right - left, top - bottom)
+
 
 def shown_height(scene: Scene) -> Height:
     """The chosen height, or the posterior if that needs a density and the model has none."""
@@ -90,9 +97,9 @@ def draw_surface(
     inks = (canvas.wall,) if is_empty else (*plane.colours, canvas.neutral)
     levels, top_tint = terrain.levels(scale), 0.55 if height == "posterior" else 0.95
     colours = lit_colours(camera, levels, terrain.owners, inks, canvas.paper, top_tint)
-    step = 1 / canvas.ratio if settled else max(2, 2 * camera.zoom / DRAFT_COLUMNS)
+    grain = (1 / canvas.ratio, 1.5) if settled else (max(2, 2 * camera.zoom / DRAFT_COLUMNS), 0.85)
     paper, wall = (int(each[1:], 16) - (1 << 24) for each in (canvas.paper, canvas.wall))
-    raster = rasterise(camera, levels, colours, canvas.size, step, paper, wall, analysis.progress)
+    raster = rasterise(camera, levels, colours, canvas.size, *grain, paper, wall, analysis.progress)
     boundary = thinned(raster.drape(terrain.boundary), 0.15)
     names = {} if is_empty else _name_pixels(terrain, raster, height in DENSITIES)
     return SurfaceFrame(scene, ground, scale, raster, boundary, names, is_empty)

@@ -17,7 +17,7 @@ from engine.surface.camera import Camera
 from engine.surface.terrain import interpolated
 
 BAND_SAMPLES = 16_000  # so that a band's temporaries fit the processor's cache
-CURVE_SPACING = 1 / 150  # of the ground's side, between the vertices of a draped curve
+CURVE_SPACING = 1 / 100  # of the ground's side, between the vertices of a draped curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,25 +28,35 @@ class Raster:
     levels: Floats
     image: Pixels  # (rows, columns), each `step` pixels a side
     step: float
-    first: int  # the image's first column that shows the ground
-    is_seen: Mask  # (columns from the first, samples along the chord)
+    depths: Floats  # (2, columns of the box): of the near and the far end of each chord
+    is_seen: Mask  # (columns of the box, samples along the chord)
+    box: tuple[slice, slice]  # the rows and the columns outside which the image is blank
 
     def locate(self, places: Floats) -> Floats:
         """The pixels (n, 2) of places on the surface; NaN if hidden or off the ground."""
         pixels, camera = np.full(places.shape, np.nan), self.camera
-        rows = np.flatnonzero(((places >= 0) & (places <= 1)).all(axis=1))
+        rows = np.flatnonzero(np.maximum(*abs(places - 0.5).T) <= 0.5)
         if not self.is_seen.size:
             return pixels
-        places, (columns, samples) = places[rows], self.is_seen.shape
+        places, (columns, samples) = places.take(rows, axis=0), self.is_seen.shape
         found = camera.project(places, interpolated(self.levels, *places.T)[0])
-        column = (found[:, 0] / self.step - self.first).astype(int).clip(0, columns - 1)
-        chords = camera.chords((self.first + np.arange(columns) + 0.5) * self.step)
-        near, far = (camera.turned(ends)[1][column] for ends in chords)
+        column = (found[:, 0] / self.step - self.box[1].start).astype(int).clip(0, columns - 1)
+        near, far = self.depths.take(column, axis=1)
         along = ((camera.turned(places)[1] - near) / np.maximum(far - near, 1e-9)).clip(0, 1)
         before = (along * (samples - 1)).astype(int).clip(0, samples - 2)
         is_seen = self.is_seen[column, before] | self.is_seen[column, before + 1]  # as on a crest
-        pixels[rows[is_seen]] = found[is_seen]
+        found[~is_seen] = np.nan
+        pixels[rows] = found
         return pixels
+
+    def pick(self, pixel: tuple[float, float]) -> Floats | None:
+        """The place on the ground whose part of the surface shows at a pixel, if any does."""
+        if abs(pixel[0] - self.camera.centre[0]) >= self.camera.half_width:
+            return None
+        near, far = self.camera.chords(np.array(pixel[:1]))
+        places = np.linspace(near[0], far[0], 2 * max(self.levels.shape))
+        rows = self.camera.project(places, interpolated(self.levels, *places.T)[0])[:, 1]
+        return places[(rows <= pixel[1]).argmax()] if rows.min() <= pixel[1] <= rows[0] else None
 
     def drape(self, curves: Floats) -> Floats:
         """The visible parts, in pixels, of curves on the ground when laid over the surface."""
@@ -57,7 +67,7 @@ class Raster:
         pieces = np.ceil(np.hypot(*steps.T) / CURVE_SPACING).astype(int).clip(1)
         of = np.arange(len(curves)).repeat(pieces)
         along = (np.arange(len(of)) - (pieces.cumsum() - pieces)[of]) / pieces[of]
-        return self.locate((curves[of] + along[:, None] * steps[of]).clip(0, 1))
+        return self.locate((curves.take(of, 0) + along[:, None] * steps.take(of, 0)).clip(0, 1))
 
 
 def rasterise(
@@ -66,25 +76,30 @@ def rasterise(
     colours: Pixels,
     size: tuple[int, int],
     step: float,
+    detail: float,
     paper: int,
     wall: int,
     progress: Progress = unwatched,
 ) -> Raster:
-    """The terrain of these levels and colours, on `paper`. Its cut sides take the colour `wall`."""
+    """The terrain of these levels and colours, on `paper`. Its cut sides take the colour `wall`.
+
+    A chord has about `detail` samples for each row of the image that it covers.
+    """
     width, height = (max(1, math.ceil(side / step)) for side in size)
     image = np.full((height, width), paper, np.int32)
-    half = camera.zoom * np.abs(camera.rotation[0]).sum() / 2
     middles = (np.arange(width) + 0.5) * step
-    shown = np.flatnonzero(np.abs(middles - camera.centre[0]) < half)
+    shown = np.flatnonzero(np.abs(middles - camera.centre[0]) < camera.half_width)
     near, far = camera.chords(middles[shown])
     # Rows are counted upwards from the foot of the image.
     front, back = (height - camera.project(ends)[:, 1:] / step for ends in (near, far))
-    samples = 2 + int(camera.zoom * max(camera.sides) * (0.6 + 0.6 * math.sin(camera.tilt)) / step)
+    covered = camera.zoom * max(camera.sides) * (0.5 + 0.5 * math.sin(camera.tilt)) / step
+    samples = 2 + int(detail * covered)
     along = np.linspace(0, 1, samples, dtype=np.float32)
     starts = np.hstack([near, front]).T[:, :, None].astype(np.float32)
     spans = np.hstack([far, back]).T[:, :, None].astype(np.float32) - starts
 
     is_seen, count = np.empty((len(shown), samples), bool), max(1, BAND_SAMPLES // samples)
+    highest = 0
     for start in range(0, len(shown), count):
         progress(start / len(shown))
         band = slice(start, start + count)
@@ -98,9 +113,16 @@ def rasterise(
         tops = np.empty((len(rows), samples + 3), np.int32)
         tops[:, 0], tops[:, 1:2], tops[:, -1] = 0, (starts[2, band] + 0.5).clip(0, height), height
         tops[:, 2:-1] = (horizon + 0.5).clip(0, height)
+        highest = max(highest, int(tops[:, -2].max()))
         inks = np.empty((len(rows), samples + 2), np.int32)
         inks[:, 1:-1] = colours.take(nearest, mode="clip")
         inks[:, 0], inks[:, 1], inks[:, -1] = paper, wall, paper
         filled = inks.ravel().repeat(np.diff(tops).ravel()).reshape(-1, height)
         image[::-1, shown[start] : shown[start] + len(rows)] = filled.T
-    return Raster(camera, levels, image, step, int(shown[0]) if len(shown) else 0, is_seen)
+    depths, first = (
+        np.array([camera.turned(near)[1], camera.turned(far)[1]]),
+        int(shown.min(initial=width)),
+    )
+    lowest = int(np.clip(front.min(initial=height), 0, height))
+    box = slice(height - highest, height - lowest), slice(first, first + len(shown))
+    return Raster(camera, levels, image, step, depths, is_seen, box)

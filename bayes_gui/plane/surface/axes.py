@@ -1,6 +1,7 @@
 """The three axes of a surface, the mesh at their ticks, and the names of its hills."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -22,6 +23,7 @@ PEN_UP = np.full(2, np.nan)
 TICKS_ON_A_SIDE = 5
 
 
+@lru_cache(16)
 def ticks(low: float, high: float, count: float, parts: int = 1) -> list[tuple[float, str]]:
     """How far along the axis each round value lies, with its text. `parts` subdivides the steps."""
     step = tick_step(high - low, count) / parts
@@ -127,13 +129,13 @@ class Labels:
         painter.restore()
 
     def _write(self, face: TextStyle, text: str, ink: str, middle: Floats) -> None:
-        if self._claim(face, text, middle):
-            face.write(self._painter, text, ink, middle[0], middle[1], "centre")
+        if box := self._claim(face, text, middle):
+            face.write(self._painter, text, ink, box.center().x(), box.center().y(), "centre")
 
     def _claim(self, face: TextStyle, text: str, middle: Floats) -> QRectF | None:
         """The box of a text round a pixel, if it is free."""
-        width, height = face.width(text) + em(0.5), em(1.25 * face.scale)
-        box = QRectF(middle[0] - width / 2, middle[1] - height / 2, width, height)
+        (x, y), width, height = middle.tolist(), face.width(text) + em(0.5), em(1.25 * face.scale)
+        box = QRectF(x - width / 2, y - height / 2, width, height)
         if not self._area.contains(box) or any(map(box.intersects, self._taken)):
             return None
         self._taken.append(box)

@@ -57,8 +57,10 @@ def paint_surface(
 ) -> None:
     frame, raster = layers.frame, layers.frame.raster
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, raster.step * ratio > 1.01)
-    corners = np.array([(0, 0), raster.image.shape[::-1]]) * raster.step
-    blit(painter, raster.image, corners, opaque=True)
+    if (image := np.ascontiguousarray(raster.image[raster.box])).size:  # stretching is slow
+        rows, columns = raster.box
+        corners = np.array([(columns.start, rows.start), (columns.stop, rows.stop)]) * raster.step
+        blit(painter, image, corners, opaque=True)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     stroke(painter, layers.mesh, pen("ink", 1, 0.16))
     if layers.dots is not None:

@@ -1,5 +1,6 @@
 """The surface as a widget: it asks for layers, paints them, and turns under the mouse and keys."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -37,7 +38,7 @@ class SurfacePlot(QWidget):
         self.document, self._refresh = document, refresh
         self.layers: SurfaceLayers | None = None
         self._prompt, self._figure_ratio, self._is_held = "", 0.0, False
-        self._grip: tuple[QPointF, SurfaceView] | None = None
+        self._drag: Callable[[QPointF], None] | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -109,19 +110,22 @@ class SurfacePlot(QWidget):
     # The mouse and the keys
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A drag from the probe moves it over the hills, and any other turns them."""
         if event.button() == Qt.MouseButton.LeftButton:
-            self._grip = event.position(), self.settings
+            at = event.position()
+            if self.layers and math.dist(self.layers.probe, (at.x(), at.y())) < em():
+                self._drag = self._move_probe
+            else:
+                self._drag = partial(self._turn_from, at, self.settings)
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip and event.buttons() & Qt.MouseButton.LeftButton:
-            pressed, start = self._grip
-            moved = (event.position() - pressed) * DEGREES_A_PIXEL
-            self._turn(start, -moved.x(), moved.y())
+        if self._drag and event.buttons() & Qt.MouseButton.LeftButton:
+            self._drag(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._grip = None
+            self._drag = None
             self.setCursor(Qt.CursorShape.OpenHandCursor)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -135,6 +139,14 @@ class SurfacePlot(QWidget):
             self._turn(SurfaceView(), 0, 0)
         else:
             super().keyPressEvent(event)
+
+    def _move_probe(self, to: QPointF) -> None:
+        if self.layers and (point := self.layers.frame.pick((to.x(), to.y()))) is not None:
+            self.document.look(probe=tuple(point.tolist()))
+
+    def _turn_from(self, pressed: QPointF, start: SurfaceView, to: QPointF) -> None:
+        moved = (to - pressed) * DEGREES_A_PIXEL
+        self._turn(start, -moved.x(), moved.y())
 
     def _turn(self, start: SurfaceView, turn: float, tilt: float) -> None:
         self.change(
