@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from engine.analysis.analysis import Analysis
 from engine.analysis.boundary import Edge, boundary_edges, boundary_name
 from engine.core.arrays import Floats
+from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import number
 from engine.decision.bounds import ErrorBounds, error_bounds
@@ -85,6 +86,8 @@ def model_card(analysis: Analysis) -> ModelCard:
 
 def decision_intervals(analysis: Analysis) -> tuple[list[float], list[int]]:
     """For one feature: the values at which the action changes, and the actions around them."""
+    if not analysis.is_one_dimensional:
+        raise InputError("only with one feature are the decision regions intervals")
     if not (section := section_of(analysis, fitted_bounds(analysis.scene))):
         return [], []
     return section.regions.edges.tolist(), section.regions.actions.tolist()
