@@ -65,11 +65,11 @@ class LineModel(PosteriorModel, frozen=True, tag="line"):
         biases, slopes, notes = np.zeros(classes), np.zeros((classes, dimensions)), []
         if classes < 2:
             notes.append("the line needs a second class")
-        elif dimensions < 2:
+        elif dimensions < 2 and not training.is_one_dimensional:
             biases = proportions
             notes.append("the line needs both features, so the priors decide")
         else:
-            biases[1], slopes[1, :2] = self.weights[0], self.weights[1:]
+            biases[1], slopes[1, :2] = self.weights[0], self.weights[1 : 1 + dimensions]
         if further := training.names[2:]:
             notes.append(f"{', '.join(further)}: left out, since a line parts only two classes")
 
@@ -78,7 +78,7 @@ class LineModel(PosteriorModel, frozen=True, tag="line"):
         loss = np.logaddexp(0, -signs * log_odds).sum() if classes == 2 else 0
         return LineFit(
             present=present,
-            parameter_count=len(self.weights),
+            parameter_count=1 + min(dimensions, 2),
             notes=tuple(notes),
             objective=(float(loss),),
             biases=biases,

@@ -33,6 +33,7 @@ class Training(StageInputs):
     memo: Memo = field(default_factory=Memo, compare=False)
     progress: Progress = field(default=unwatched, compare=False)
     from_table: bool = False  # if so, the features may be in unlike units
+    is_one_dimensional: bool = False  # the problem has one feature, as against one that is observed
 
     def steps(self, most: int) -> Iterator[int]:
         """The steps that an iterative fit may take. Each is a chance to cancel it."""
