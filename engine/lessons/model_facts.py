@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from engine.analysis.boundary import boundary_equation, boundary_name
-from engine.card import eigen_axes, training_log_likelihood
+from engine.analysis.boundary import boundary_name
+from engine.card import eigen_axes, model_card, training_log_likelihood
 from engine.core.arrays import Floats
 from engine.core.points import Role
 from engine.decision.bounds import ErrorBounds, error_bounds
@@ -81,7 +81,7 @@ FACTS = {
     ),
     "log-likelihood.per-point": Fact("That log-likelihood per point.", _per_point),
     "boundary": Fact("The name of a two-class boundary.", lambda p: boundary_name(p.analysis)),
-    "equation": Fact("The boundary's equation.", lambda p: boundary_equation(p.analysis)),
+    "equation": Fact("The boundary's equation.", lambda p: model_card(p.analysis).equation),
     "chernoff": Fact("Chernoff's bound, for two Gaussians.", lambda p: _bounds(p).chernoff),
     "bhattacharyya": Fact("Bhattacharyya's bound.", lambda p: _bounds(p).bhattacharyya),
     "w.AXIS": Fact(
