@@ -84,10 +84,11 @@ class Analysis:
             start=scene.start,
             pause_at=scene.pause_at,
             from_table=scene.from_table,
+            is_one_dimensional=self.is_one_dimensional,
             memo=self.memo,
             progress=self.progress,
         )
-        return Learner(scene.model, training, self.observed, self.is_one_dimensional)
+        return Learner(scene.model, training, self.observed)
 
     @cached_property
     def learnt(self) -> Fit:

@@ -35,11 +35,6 @@ def boundary_name(analysis: Analysis) -> ConicName | None:
     return next((name for conic in conics.values() if (name := conic.name) != "none"), "none")
 
 
-def boundary_equation(analysis: Analysis) -> str | None:
-    """The boundary as text, or None if it has no closed form. A reject band has two equations."""
-    return " or ".join(str(edge.equation) for edge in boundary_edges(analysis)) or None
-
-
 def boundary_edges(analysis: Analysis) -> list[Edge]:
     """The curves at which the action changes, where they have a closed form."""
     scene, conics = analysis.scene, _boundaries(analysis)

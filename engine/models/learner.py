@@ -16,7 +16,11 @@ class Learner(NamedTuple):
     model: Model
     training: Training
     observed: Features  # the features that decisions may look at
-    is_one_dimensional: bool = False  # whether it learns from the first feature alone
+
+    @property
+    def is_one_dimensional(self) -> bool:
+        """Whether it learns from the first feature alone."""
+        return self.training.is_one_dimensional
 
     @property
     def is_partial(self) -> bool:

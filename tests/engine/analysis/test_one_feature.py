@@ -177,6 +177,13 @@ def test_every_model_is_scored_on_the_truth(settings):
     assert "not a feature" not in as_text(numbers) + json.dumps(numbers)
 
 
+def test_a_hand_set_line_is_a_threshold_on_the_feature():
+    numbers = reported(model={"kind": "line", "weights": [-3, 2, 99]})
+    assert edges(numbers) == approx([1.5], abs=1e-6) and not numbers["notes"]
+    error = (stats.norm.sf(1.5) + stats.norm.cdf(1.5, 2)) / 2
+    assert numbers["true"]["error"] == approx(error, abs=1e-6)
+
+
 def test_with_the_feature_unobserved_the_priors_decide():
     numbers = reported(priors=[3, 1], unobserved=[True, False])
     assert (numbers["true"]["error"], numbers["bayes"]["error"]) == approx((0.25, 0.25))
