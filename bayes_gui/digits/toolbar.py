@@ -1,4 +1,4 @@
-"""The strip above the digits: the pad's commands and the covering brush."""
+"""The row above the digits: the pad's commands and the covering brush."""
 
 from functools import partial
 
@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.widgets.choices import Segmented
-from bayes_gui.widgets.controls import button, enable, label, menu_button
+from bayes_gui.widgets.controls import button, enable, menu_button
 from bayes_gui.widgets.layout import boxed, row
 from bayes_gui.widgets.menus import entry
+from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.digits import edits
 from engine.digits.scene import DigitsScene
 
@@ -40,10 +41,10 @@ class Toolbar(QWidget):
             entry(self.halves, name, partial(self._cover_only, pixels))
         half = menu_button("Half", "Cover half of the pixels.", self.halves)
         self.uncover = button("Uncover all", UNCOVER_TIP, self.uncover_all)
-        brush = row(label("Brush", muted=True), self.brush, self.brush_size, spacing=0.6)
+        brush = row(self.brush, self.brush_size, spacing=0.6)
         pad, whole = row(self.clear, self.next, spacing=0.2), row(half, self.uncover, spacing=0.2)
-        self.covering = boxed(row(brush, whole, spacing=0.6))
-        self.setLayout(row(None, pad, None, self.covering, None))
+        self.covering = boxed(WrappingRow(boxed(brush), boxed(whole)))
+        self.setLayout(WrappingRow(boxed(pad), self.covering))
         document.watch(lambda scene: scene.view.brush, self.brush.show_value)
         document.watch(lambda scene: scene.view.brush_size, self.brush_size.show_value)
         document.watch(

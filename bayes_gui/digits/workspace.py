@@ -1,5 +1,7 @@
 """The digits with its panels. Left to right: data, model and decision; the digit; what follows."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,8 +21,8 @@ from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.menus import Menus
-from bayes_gui.widgets.notice import Notice
-from bayes_gui.widgets.parts import Figure, Part
+from bayes_gui.widgets.parts import Figure, Part, Tab
+from bayes_gui.widgets.stage import Selection
 from bayes_gui.widgets.workspace import GAP, SideColumn, Workspace
 from engine.digits.analysis import DigitsAnalysis
 from engine.digits.edits import opening_scene
@@ -35,14 +37,15 @@ CREDIT = (
 )
 
 
-class DigitCard(Card):
+class DigitCard(QWidget):
     """The digit as it is drawn, as it is seen, and as it is completed."""
 
     def __init__(self, document: Document[DigitsScene]) -> None:
         super().__init__()
         self.setAccessibleName("The digit")
         self.pad, self.seen, self.estimate = Pad(document), SeenPixels(document), Estimate()
-        self.add(row(self.pad, self.seen, self.estimate, spacing=1))
+        self.setFocusProxy(self.pad)
+        self.setLayout(row(self.pad, self.seen, self.estimate, spacing=1))
 
     def pose(self, ratio: float) -> None:
         """Become part of a figure, which gives no hints."""
@@ -53,7 +56,11 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     toolbar: Toolbar
     presented = ("posterior", "tabs")
 
-    digit = Part(lambda s: DigitCard(s.document), Figure("Digit", (58, 24), poses=True))
+    digit = Part(
+        lambda s: DigitCard(s.document),
+        Figure("Digit", (58, 24), poses=True),
+        tab=Tab("Digit", "The digit as it is drawn and seen.", controls=lambda s: s.toolbar),
+    )
     data = Part(lambda s: Card("1  Data", s.about, None, s.project))
     model = Part(lambda s: ModelPanel(s.document), live=True)
     decision = Part(lambda s: DecisionPanel(s.document))
@@ -69,7 +76,10 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         live=True,
         veiled=True,
     )
-    tabs = Part(lambda s: TabsCard(s.document))
+    tabs = Part(
+        lambda s: TabsCard(s.document),
+        tab=Tab("Classes", "What the model has learnt, and where it goes wrong."),
+    )
     classes = Part(
         lambda s: s.tabs.sheet, Figure("Averages and samples", (58, 28), is_wide=True), live=True
     )
@@ -83,13 +93,13 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
 
     def __init__(self, document: Document[DigitsScene], files: FileAccess) -> None:
         super().__init__(document, files)
-        self.toolbar, self.notice = Toolbar(document), Notice(self.digit)
+        self.toolbar = Toolbar(document)
         self.about = described(label(f"{IMAGES:,} digits", muted=True), "Data", CREDIT)
         tip = "Open these digits on the plane, projected to two dimensions."
         self.project = button("Project", tip, self.show_on_plane, flat=True)
         self.build_parts()
         self._lay_out()
-        self.setFocusProxy(self.pad)
+        self.stage_step(())
         self.say_hint(HINT)
 
     @staticmethod
@@ -124,6 +134,14 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
 
+    def stage_step(self, names: Sequence[str]) -> None:
+        has_classes = bool({"tabs", "classes", "confusion"}.intersection(names))
+        has_digit = bool({"digit", "pad", "pixels", "estimate", "brush"}.intersection(names))
+        if not names or (has_classes and has_digit):
+            self.stage.select(Selection("digit", "tabs"))
+        else:
+            self.stage.select(Selection("tabs" if has_classes else "digit"))
+
     def escape(self) -> bool:
         """Abandon the drag, if there is one."""
         was_dragging = self.document.gesture is not None
@@ -141,11 +159,8 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         causes.setStretch(2, 1)
         left = SideColumn(causes)
         left.setFixedWidth(em(20.5))
-        middle = column(self.digit, self.tabs, spacing=GAP)
-        middle.setStretch(0, 9)
-        middle.setStretch(1, 11)
         consequences = column(self.posterior, self.scores, spacing=GAP)
         consequences.setStretch(0, 1)
         right = boxed(consequences)
         right.setFixedWidth(em(24.5))
-        self.set_columns(left, middle, right)
+        self.set_columns(left, self.stage, right)

@@ -41,7 +41,7 @@ def fill_menus(menus: Menus, space: "NetworkWorkspace") -> None:
     )
     keys = [tool.key for tool in TOOLS.values()]
     tools = {name: name for name in TOOLS}
-    one_of(menus.add("&Tools"), tools, toolbar.use_tool, lambda: space.canvas.tool, keys)
+    one_of(menus.edit.addMenu("&Tool"), tools, toolbar.use_tool, lambda: space.canvas.tool, keys)
 
     view = menus.view
     for field, (_, key, tip) in LAYERS.items():

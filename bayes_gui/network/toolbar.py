@@ -1,4 +1,4 @@
-"""The strip above the network: tools, and what is drawn."""
+"""The row above the network: tools, and what is drawn."""
 
 from functools import partial
 from operator import attrgetter
@@ -11,6 +11,7 @@ from bayes_gui.network.gestures import TOOLS
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.layout import boxed, row
+from bayes_gui.widgets.wrapping_row import WrappingRow
 
 # By the field of the view that each sets: a caption, a key and a tip.
 LAYERS = {
@@ -40,7 +41,7 @@ class Toolbar(QWidget):
         self.arrange = button("Arrange", "Lay the nodes out in layers (R).", document.arrange)
         self.fit = button("Fit", "Show the whole network (F).", document.fit_view)
         placing = row(self.arrange, self.fit, spacing=0.2)
-        self.setLayout(row(None, self.tools, None, self.showing, None, placing, None))
+        self.setLayout(WrappingRow(self.tools, self.showing, boxed(placing)))
 
     def use_tool(self, name: str) -> None:
         self.canvas.tool = name

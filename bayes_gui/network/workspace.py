@@ -3,7 +3,6 @@
 import math
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bayes_gui.network.canvas import Canvas
@@ -16,10 +15,9 @@ from bayes_gui.network.painting import node_beliefs
 from bayes_gui.network.toolbar import Toolbar
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
-from bayes_gui.widgets.layout import Card, column
+from bayes_gui.widgets.layout import column
 from bayes_gui.widgets.menus import Menus
-from bayes_gui.widgets.notice import Notice
-from bayes_gui.widgets.parts import Figure, Part, Size
+from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.workspace import GAP, SideColumn, Workspace
 from engine.core.errors import InputError
 from engine.files.network_file import write_xmlbif
@@ -45,6 +43,9 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         lambda s: Canvas(s.document),
         Figure("Network", (57, 43), poses=True, settings={"window": None}),
         name="network",
+        tab=Tab(
+            "Network", "The nodes, their links and their beliefs.", controls=lambda s: s.toolbar
+        ),
         live=True,
     )
     tools = Part(lambda s: s.toolbar.tools)
@@ -76,7 +77,7 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
 
     def __init__(self, document: NetworkDocument, files: FileAccess) -> None:
         super().__init__(document, files)
-        self.toolbar, self.notice = Toolbar(self.canvas), Notice(self.canvas)
+        self.toolbar = Toolbar(self.canvas)
         self.build_parts()
         self._lay_out()
         self.canvas.renaming.connect(self.node.begin_renaming)
@@ -115,10 +116,6 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         page.deleteLater()
         return [each._replace(size=size) if each.name == "network" else each for each in figures]
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """With the canvas as a focus proxy, Tab would skip the cards that come before it."""
-        self.canvas.setFocus()
-
     def fill_menus(self, menus: Menus) -> None:
         fill_menus(menus, self)
 
@@ -152,12 +149,9 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
                 self.notice.say_remark(f"Wrote {path.name}. XMLBIF holds no evidence or losses.")
 
     def _lay_out(self) -> None:
-        frame = Card()
-        frame.body.setContentsMargins(*[em(0.3)] * 4)
-        frame.add(self.canvas)
         # A wide table or a large network can take room from its neighbour.
         splitter = QSplitter(handleWidth=em(GAP))
-        for part in self.left, frame, self.right:
+        for part in self.left, self.stage, self.right:
             splitter.addWidget(part)
         splitter.setCollapsible(1, False)
         splitter.setStretchFactor(1, 1)

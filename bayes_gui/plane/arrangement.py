@@ -19,8 +19,9 @@ IN_DECISION = "priors", "loss", "rule"
 CARDS = "data", "model", "decision", "roc", "scores", "probe"
 IN_DATA = "truth", "transform"
 IN_TOOLBAR = "tools", "colouring", "pin"
-OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR, "tabs"
-LEAST_ROC, MOST_ROC = 16, 27  # its height, in ems
+OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
+LEAST_ROC, MOST_ROC = 14, 36  # its height, in ems
+ROC_SHARE = 0.4  # of the workspace's height
 OF_TWO_FEATURES = "plane", "surface", "regression"
 
 
@@ -46,7 +47,6 @@ class Arrangement:
         """Show these cards and controls, or with None all."""
         self._only = names
         self._show_cards()
-        self._stage.select(self._stage.selection)
 
     def stage_step(self, names: Sequence[str]) -> None:
         """Give the stage to the views that a lesson's step names, or else to the main view."""
@@ -59,19 +59,21 @@ class Arrangement:
         if needs_main or (named and not stage.pages[named[0]].tab.place):
             named.insert(0, stage.offered[0])
         first, second = [*named, "", ""][:2]
-        stage.select(Selection(first, second))
+        has_cards = bool({*CARDS, *IN_DECISION, *IN_DATA}.intersection(names))
+        stage.select(Selection(first, second, second in ("line", "surface") and not has_cards))
 
     def fit_room(self) -> None:
         if not self._space.expansion:
             self.sides.arrange(self._space.width())
-            self._space.roc.setFixedHeight(self._roc_height())
+            self._fit_roc()
 
-    def _roc_height(self) -> int:
-        """It depends on no other card's contents, so that nothing jumps as they change."""
-        space = self._space
-        others = [name for name in CARDS if name != "roc" and not space.parts[name].isHidden()]
-        share = 0.42 if len(others) > 1 else 0.55 if others else 0.95
-        return min(max(round(share * space.height()), em(LEAST_ROC)), em(MOST_ROC))
+    def _fit_roc(self) -> None:
+        """Above the probe its height depends on no card's contents, so that nothing jumps."""
+        space, least, most = self._space, em(LEAST_ROC), em(MOST_ROC)
+        if not space.probe.isHidden():
+            least = most = min(max(round(ROC_SHARE * space.height()), least), most)
+        space.roc.setMinimumHeight(least)
+        space.roc.setMaximumHeight(most)
 
     def _show_cards(self) -> None:
         """A threshold that the user has set always has its control, to let go of it by."""

@@ -10,6 +10,8 @@ from bayes_gui.widgets.layout import column, is_explicitly_hidden
 from bayes_gui.widgets.workspace import GAP, SideColumn
 
 ROOM_FOR_BOTH = 76  # ems
+NARROW, WIDE = 19.5, 22.5  # ems; only the last card, the probe's, needs the wider
+CHART_SHARE = 0.45  # of the width, for the ROC when it is the only card
 FEW_CARDS = 3  # so many share one column, which leaves the stage more room
 
 
@@ -32,7 +34,7 @@ class Side(SideColumn):
 
 class Sides:
     def __init__(self, causes: Sequence[QWidget], consequences: Sequence[QWidget]) -> None:
-        self.left, self.right = Side(19.5), Side(22.5)
+        self.left, self.right = Side(NARROW), Side(WIDE)
         self._causes, self._consequences = causes, consequences
         self._arranged: object = None
 
@@ -40,6 +42,9 @@ class Sides:
         causes, consequences = self._causes, self._consequences
         hidden = [is_explicitly_hidden(card) for card in (*causes, *consequences)]
         is_merged = width < em(ROOM_FOR_BOTH) or hidden.count(False) <= FEW_CARDS
+        is_chart_alone = hidden.count(False) == 1 and not is_explicitly_hidden(consequences[0])
+        usual = em(NARROW if hidden[-1] else WIDE)
+        self.right.setFixedWidth(max(usual, round(CHART_SHARE * width) * is_chart_alone))
         state = is_merged, hidden
         if state != self._arranged:
             self._arranged = state
@@ -47,6 +52,5 @@ class Sides:
                 () if is_merged else causes,
                 None if any(map(is_explicitly_hidden, causes)) else causes[-1],
             )
-            self.right.hold(
-                (*causes, *consequences) if is_merged else consequences, consequences[-1]
-            )
+            elastic = consequences[0 if hidden[-1] else -1]
+            self.right.hold((*causes, *consequences) if is_merged else consequences, elastic)

@@ -1,6 +1,7 @@
 """The plane with its panels, wired to one document."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QSize
@@ -32,6 +33,7 @@ from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.parts import Figure, Part, Size, Tab
@@ -70,7 +72,7 @@ def _confusion_size(scene: Scene) -> Size:
 class PlaneWorkspace(Workspace[PlaneDocument]):
     document_type = PlaneDocument
     toolbar: Toolbar
-    presented = "priors", "loss", "roc", "tabs", "tools", "colouring", "pin"
+    presented = "priors", "loss", "roc", "tools", "colouring", "pin"
     copied_together: ClassVar = {"Plane with ROC": ("plane", "roc")}
 
     plane = Part(
@@ -107,12 +109,15 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     tools = Part(lambda s: s.toolbar.tools)
     colouring = Part(lambda s: s.toolbar.colouring)
     pin = Part(lambda s: s.toolbar.pin)
-    tabs = Part(lambda s: s.stage.header)
     line = Part(
         lambda s: LinePanel(s.document),
         CURVES_FIGURE,
         CURVES_FIGURE._replace(name="curves"),
-        tab=Tab("Curves", "Densities, posteriors and risks along one line."),
+        tab=Tab(
+            "Curves",
+            "Densities, posteriors and risks along one line.",
+            hint="Drag a true curve, its handles or the threshold. Scroll to zoom.",
+        ),
         live=True,
         veiled=True,
     )
@@ -136,7 +141,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     )
     gallery = Part(
         lambda s: GalleryPanel(s.document),
-        Figure("Gallery", (64, 24), (60, 20), is_wide=True, poses=True),
+        Figure("Gallery", (60, 44), (48, 34), is_wide=True, poses=True),
         tab=Tab("Gallery", "Every model on these points.", "Compare"),
         live=True,
         veiled=True,
@@ -182,6 +187,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.regression.follow(self.plane)
         self.arrangement = Arrangement(self)
         self.plane.overlays += [self.line, self.regression, self.probe]
+        expand = partial(self.toggle_expansion, "roc")
+        self.expand_roc = button(
+            "Expand", "Give this card the whole window (X).", expand, flat=True
+        )
+        self.roc.title_row.addWidget(self.expand_roc)
+        self.expanded.connect(lambda: self.expand_roc.setVisible(not self.expansion))
         self.expanded.connect(self.arrangement.fit_room)
         self.toolbar.hinted.connect(self.say_hint)
         self.data.resampling.connect(self.plane.leave_ghost)
@@ -256,6 +267,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def make_ready(self) -> None:
         super().make_ready()
         self._take_first_tool()
+        if self.data.page == "distributions" and not any(self.document.scene.truths):
+            self.data.open("draw")
         self.document.choose_class(0)
         self.plane.ghosts.clear()
 

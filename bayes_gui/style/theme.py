@@ -1,5 +1,6 @@
 """Colours, type and the style sheet. After `use`, widgets must be built again."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from string import Template
@@ -42,6 +43,7 @@ _PAPERS = {
 class Look(NamedTuple):
     theme: str = "light"
     type_size: int = 13  # in pixels; every other length follows from it
+    lesson_scale: float = 1.12  # a lesson's text, as a multiple of that
 
 
 look = Look()
@@ -82,9 +84,13 @@ def em(multiple: float = 1.0) -> int:
 
 
 def type_size(screen: QSize, *, presenting: bool = False) -> int:
-    """The size of type in pixels: larger on a larger screen, and larger still to present."""
+    """The size of type in pixels, which is larger on a larger screen.
+
+    To present it is 1/36 of the height, unless the screen would then be too narrow for a card
+    beside the stage.
+    """
     if presenting:
-        return max(14, min(screen.height() // 48, screen.width() // 64))
+        return max(14, min(math.ceil(screen.height() / 36), screen.width() // 56))
     return min(16, max(13, min(screen.height() // 64, screen.width() // 110)))
 
 

@@ -77,7 +77,8 @@ class Card(QFrame):
         self.setAccessibleName(title)
         heading = label(title, face=font(1.08, bold=True))
         heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.body.addLayout(row(heading, *(beside or [None])))
+        self.title_row = row(heading, *(beside or [None]))
+        self.body.addLayout(self.title_row)
 
     def add(self, *parts: Part, spacing: float = 0.33) -> None:
         self.body.addLayout(column(*parts, spacing=spacing))

@@ -18,11 +18,11 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bayes_gui.style import theme
 from bayes_gui.style.theme import cached, colour, em, font
 from bayes_gui.widgets.formula import TYPE_SIZE, typeset
 from engine.lessons.markup import Piece
 
-SCALE = 1.12
 LARGEST_FORMULA = 4000  # pixels
 
 
@@ -54,7 +54,7 @@ class Prose(QWidget):
         self.is_blank = False  # it keeps its room, but shows nothing
         self._bold, self._height = bold, 0
         self._text = QTextDocument(self, undoRedoEnabled=False, documentMargin=0)
-        self._text.setDefaultFont(font(SCALE))
+        self._text.setDefaultFont(font(theme.look.lesson_scale))
 
     @property
     def plain_text(self) -> str:
@@ -101,7 +101,9 @@ class Prose(QWidget):
             cursor.insertImage(place)
         else:
             style = QTextCharFormat()
-            style.setFont(font(SCALE, bold=self._bold or kind in ("strong", "number")))
+            style.setFont(
+                font(theme.look.lesson_scale, bold=self._bold or kind in ("strong", "number"))
+            )
             style.setForeground(colour({"number": "accent", "formula": "error"}.get(kind, "ink")))
             cursor.insertText(text, style)
 
@@ -109,8 +111,8 @@ class Prose(QWidget):
 @cached
 def _image(svg: bytes, ratio: float) -> QImage:
     """A formula's image, padded so that it sits on the baseline once Qt centres it."""
-    renderer, scale = QSvgRenderer(svg), 1.12 * em(SCALE) / TYPE_SIZE
-    box, lift = renderer.viewBoxF(), QFontMetricsF(font(SCALE)).xHeight() / 4
+    renderer, scale = QSvgRenderer(svg), 1.12 * em(theme.look.lesson_scale) / TYPE_SIZE
+    box, lift = renderer.viewBoxF(), QFontMetricsF(font(theme.look.lesson_scale)).xHeight() / 4
     scale = min(scale, LARGEST_FORMULA / max(box.width(), box.height(), 1))
     half = math.ceil(max(-box.top() * scale - lift, box.bottom() * scale + lift))
     image = QImage(

@@ -14,6 +14,7 @@ from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Tab
 
+RIGHT = Qt.AlignmentFlag.AlignRight
 SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
 COPY_TIP = "Copy this view: a picture, or the text of a table."
 EXPAND_TIP = "Give this view the whole window (X). Esc returns."
@@ -34,6 +35,7 @@ class Page(QWidget):
         super().__init__()
         self.view, self.tab = view, tab
         self.head = row(controls, spacing=0.6)
+        self.head.setStretch(0, 1)
         self.setLayout(whole := column(self.head, spacing=0.3))
         whole.addWidget(view, 1)
         whole.addStretch(0)  # for a view that has a greatest height
@@ -59,8 +61,8 @@ class Stage(Card):
         self._build_header()
         self._build_second_bar()
         self._build_footer()
-        self.body.setContentsMargins(em(0.5), em(0.2), em(0.5), em(0.2))
-        self.body.setSpacing(em(0.25))
+        self.body.setContentsMargins(em(0.3), em(0.15), em(0.3), em(0.15))
+        self.body.setSpacing(em(0.2))
         for each in self.header, self.splitter, self.footer:
             self.body.addWidget(each, int(each is self.splitter))
         self.notice = Notice(self)
@@ -123,8 +125,15 @@ class Stage(Card):
     def show_alone(self, name: str | None) -> None:
         """Show one view and no tabs. With "" show none, and with None go back."""
         self._alone = name
+        (self.pages[name].head if name else self._foot).addWidget(self.leave, 0, RIGHT)
         self.leave.setVisible(name is not None)
+        self.footer.setVisible(not name)
         self._show()
+
+    def show_tabs(self, shown: bool) -> None:
+        """A lesson's step has none, since it chooses the views."""
+        self.header.setVisible(shown)
+        self._show_controls()
 
     def show_progress(self, fraction: float) -> None:
         self.progress.setValue(round(100 * fraction))
@@ -155,8 +164,7 @@ class Stage(Card):
             for index, name in enumerate(self.shown):
                 self.splitter.insertWidget(index, self.pages[name])
                 self.pages[name].show()
-            shares = [1000, 1000] if is_beside else [1100, 900]
-            self.splitter.setSizes(shares + [0] * (self.splitter.count() - 2))
+            self.splitter.setSizes([self.width() + self.height()] * self.splitter.count())
         self._show_controls()
         if self.hasFocus() and self.shown:
             self.pages[self.shown[0]].view.setFocus()
@@ -175,7 +183,7 @@ class Stage(Card):
             switch.setVisible(title == place and len(self._under(title)) > 1 and self._has_tabs)
         self.split.setChecked(bool(second))
         if second:
-            self.pages[second].head.addWidget(self._second_bar)
+            self.pages[second].head.addWidget(self._second_bar, 0, RIGHT)
             self.choice.offer({n: self.pages[n].tab.title for n in self.offered if n != first})
             self.choice.show_value(second)
             self.turn.setText("Under" if self.selection.is_beside else "Beside")
@@ -214,7 +222,7 @@ class Stage(Card):
             self.select(self.selection._replace(is_beside=not self.selection.is_beside))
 
         self.choice = Choice("Second view", "The second view.")
-        self.choice.setFixedWidth(em(8.5))
+        self.choice.setFixedWidth(em(9.5))
         self.choice.chosen.connect(self.open_second)
         self.turn = button(
             "Beside", "Put this view beside the first, or under it.", turn, flat=True
@@ -229,8 +237,11 @@ class Stage(Card):
         self.progress.setFixedWidth(em(4))
         # If it moved the views as it came, their new frame would start the slow job again.
         _keep_room(self.progress)
-        self.leave = button("Return", "Show the other views again (Esc).", self.expand_asked.emit)
-        self.footer = boxed(row(self.hint, None, self.progress, styled(self.leave, "more")))
+        self.leave = button(
+            "Return", "Show the other views again (Esc).", self.expand_asked.emit, flat=True
+        )
+        self._foot = row(self.hint, None, self.progress, self.leave)
+        self.footer = boxed(self._foot)
         self.progress.hide()
         self.leave.hide()
 

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QCursor, QPixmap
+from PySide6.QtGui import QContextMenuEvent, QCursor, QFocusEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QLayout, QMenu, QScrollArea, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.copying import text_of
 from bayes_gui.widgets.expansion import Expansion
 from bayes_gui.widgets.file_access import FileAccess
@@ -26,7 +27,7 @@ from engine.files.workspaces import analysis_type
 
 Shown = TypeVar("Shown", bound=Document[Any])
 
-GAP = 0.55  # between cards, in ems
+GAP = 0.45  # between cards, in ems
 
 
 class Workspace(QWidget, Generic[Shown]):
@@ -86,11 +87,7 @@ class Workspace(QWidget, Generic[Shown]):
             for part in registry
             if (tab := part.tab)
         }
-        if pages:
-            self.stage.fill(pages)
-        else:
-            self.stage.setParent(self)
-            self.stage.hide()
+        self.stage.fill(pages)
 
     @staticmethod
     def analyse(scene: Any, memo: Memo, progress: Progress) -> Any:
@@ -144,7 +141,6 @@ class Workspace(QWidget, Generic[Shown]):
         """Show the main view and these parts, or with None everything."""
         for widget in self._put_away:
             widget.show()
-        self.stage.header.setVisible(names is None)
         kept = [self.parts[name] for name in names or () if name in self.parts]
         kept.append(next(iter(self.parts.values())))
         columns = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
@@ -207,6 +203,11 @@ class Workspace(QWidget, Generic[Shown]):
             QApplication.clipboard().setPixmap(part.grab())
             self.notice.say_remark("Copied as a picture.")
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Hand the focus to the view. A focus proxy would make Tab skip the cards before it."""
+        if self.stage.shown:
+            self.stage.pages[self.stage.shown[0]].view.setFocus()
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         name, menu = self.part_at(self.childAt(event.pos())), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -244,12 +245,10 @@ class Workspace(QWidget, Generic[Shown]):
 
     def _show_hint(self) -> None:
         stage = self.stage
-        if stage.pages:
-            tab = stage.pages[stage.first].tab
-            is_main = stage.first == next(iter(stage.pages))
-            hint = self.hint if is_main else tab.hint or tab.tip
-            stage.hint.setText(hint if stage.shown else "")
-            self.setFocusProxy(stage.pages[stage.shown[0]].view if stage.shown else stage)
+        tab, is_main = stage.pages[stage.first].tab, stage.first == next(iter(stage.pages))
+        hint = self.hint if is_main else tab.hint or tab.tip
+        stage.hint.setText(hint if stage.shown else "")
+        stage.hint.setToolTip(tooltip(hint))
 
     def set_columns(self, *columns: QWidget | QLayout) -> None:
         self.setLayout(body := row(*columns, spacing=GAP))

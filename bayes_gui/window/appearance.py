@@ -1,5 +1,6 @@
 """The theme, the zoom and presenter mode. All but the last are remembered."""
 
+import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QPointF, QSettings, QSize, Qt
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 ZOOMS = (80, 90, 100, 115, 130, 150, 175, 200)  # percent
 FIRST_SIZE = QSize(1760, 1000)
+LESSON_LINES = 30  # the height of the screen, in sizes of a presented lesson's type
 LEAST_ROOM = QSize(56, 38)  # in ems: the zoom stops where the screen would hold less
 
 
@@ -31,7 +33,11 @@ class Appearance:
         room = screen.size() if self.is_presenting else screen.availableSize()
         usual = theme.type_size(room, presenting=self.is_presenting)
         most = min(room.width() // LEAST_ROOM.width(), room.height() // LEAST_ROOM.height())
-        return theme.Look(self.theme, min(round(usual * self.zoom / 100), max(usual, most)))
+        look = theme.Look(self.theme, min(round(usual * self.zoom / 100), max(usual, most)))
+        if self.is_presenting:
+            scale = math.ceil(room.height() / LESSON_LINES) / usual
+            return look._replace(lesson_scale=max(look.lesson_scale, scale))
+        return look
 
     def show_window(self) -> None:
         """Where it was last time. Qt brings it back if that screen has gone."""

@@ -27,8 +27,7 @@ def menus_of(space: Workspace[Any], window: "MainWindow") -> Menus:
     menus = Menus(space)
     _file(menus.file, window)
     _history(menus.edit, space.document)
-    if space.stage.pages:
-        _stage(menus.view, space, window)
+    _stage(menus.view, space, window)
     space.fill_menus(menus)
     fill_export_menu(menus.file.addMenu("&Export"), space, window)
     entry(menus.edit, "Cancel, or select none", window.escape, "Esc")

@@ -39,17 +39,13 @@ class Shell(QWidget):
         self._browsing.setMargin(em(0.4))
         self._lesson = column(spacing=GAP)
         self._above = boxed(column(self.top, self._lesson, spacing=0))
-        self._tools = QStackedWidget()
-        self._tools.setFixedHeight(em(2.4))
-        whole = column(self._above, self._tools, self._stack, self._browsing, spacing=0)
-        whole.setStretch(2, 1)
+        whole = column(self._above, self._stack, self._browsing, spacing=0)
+        whole.setStretch(1, 1)
         self.setLayout(whole)
         self.reading_bar = TaskBar(window.files.reading, self, 1)
 
     def add(self, space: Workspace[Any]) -> None:
         self._stack.addWidget(space)
-        if not space.stage.pages:
-            self._tools.addWidget(space.toolbar)
         space.stage.hint.setVisible(not self._window.appearance.is_presenting)
         space.expanded.connect(self._show_state)
         space.document.filed.connect(self._show_state)
@@ -59,7 +55,8 @@ class Shell(QWidget):
         from bayes_gui.window.lessons.bar import Feed, LessonBar
 
         if not self.lesson_bar:
-            self.lesson_bar = LessonBar(self._window.session)
+            menu = self.top.menu if self._window.appearance.is_presenting else None
+            self.lesson_bar = LessonBar(self._window.session, menu)
             self._lesson.insertWidget(0, self.lesson_bar)
         space.pipeline.add(Feed(self.lesson_bar, space))
 
@@ -75,9 +72,6 @@ class Shell(QWidget):
             self._stack.setCurrentWidget(page)
             if page is space and space.isAncestorOf(window.focusWidget() or space):
                 space.setFocus()  # Qt would pick its first control, where a key changes the scene
-        if not space.stage.pages:
-            self._tools.setCurrentWidget(space.toolbar)
-        self._tools.setVisible(not space.stage.pages and not window.is_browsing)
         self._browsing.setVisible(window.is_browsing)
         for button in self.top.undo, self.top.redo:
             button.setVisible(not window.is_browsing and not window.appearance.is_presenting)
@@ -102,6 +96,7 @@ class Shell(QWidget):
         session = self._window.session
         lesson = None if self._window.is_browsing else session.lesson
         self._lesson.setContentsMargins(em(GAP), em(GAP) if lesson else 0, em(GAP), 0)
+        self.top.setVisible(not (lesson and self._window.appearance.is_presenting))
         if self.lesson_bar:
             self.lesson_bar.setVisible(lesson is not None)
             if lesson:
@@ -124,12 +119,13 @@ class Shell(QWidget):
             if step != self._step:
                 self._step = step
                 space.end_expansion()
-                space.stage_step([*(panels or ()), highlight])
+                space.stage_step([name for name in (*(panels or ()), highlight) if name])
         front = space, None if window.shows_all else panels, highlight, window.is_veiled
         if front != self._front:
             self._front = front
             space.end_expansion()
             space.show_only(front[1])
+            space.stage.show_tabs(front[1] is None or not lesson)
             space.veil(window.is_veiled)
             if self.ring:
                 self.ring.hide()

@@ -4,10 +4,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu
 
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em, font
-from bayes_gui.widgets.controls import button, enable, label
+from bayes_gui.widgets.controls import button, enable, label, menu_button
 from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.prose import Prose, TypesetPiece, prepared
 from bayes_gui.widgets.workspace import Workspace
@@ -22,13 +24,14 @@ Texts = tuple[Lesson, list[tuple[TypesetPiece, ...]]]
 
 
 class LessonBar(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, menu: QMenu | None) -> None:
+        """In presenter mode it is given every command as one menu, and shows fewer buttons."""
         super().__init__()
         self.setAccessibleName("Lesson")
         self.session = session
         self._shown: Lesson | None = None
         self.title, self.place = label(), label(muted=True)
-        self.title.setFont(font(1.15, bold=True))
+        self.title.setFont(font(1.05 * theme.look.lesson_scale, bold=True))
         self.title.setMinimumWidth(1)
         self.back = button("Back", "", partial(session.turn, -1))
         self.next = button("Next", "", partial(session.turn, 1))
@@ -42,11 +45,18 @@ class LessonBar(Card):
         self.question = Prose("Question", bold=True)
         self._asking = boxed(column(self.question, self.answer, None, spacing=0.15))
         buttons = row(self.reveal, self.reset, self.back, self.next, self.leave, spacing=0.2)
-        words = row(column(self.text, None), self._asking, spacing=1.6)
-        words.setStretch(0, 1)
-        words.setStretch(1, 1)
-        self.body.setContentsMargins(em(0.85), em(0.35), em(0.5), em(0.5))
-        self.add(row(self.place, self.title, None, buttons, spacing=0.7), words, spacing=0.2)
+        self._is_presented = menu is not None
+        if menu:
+            words = column(self.text, self._asking, spacing=0.15)
+            buttons.addWidget(menu_button("Menu", "Every command.", menu))
+            for each in self.reset, self.leave:
+                each.hide()
+        else:
+            words = row(column(self.text, None), self._asking, spacing=1.6)
+            words.setStretch(0, 1)
+            words.setStretch(1, 1)
+        self.body.setContentsMargins(em(0.7), em(0.2), em(0.3), em(0.25))
+        self.add(row(self.place, self.title, None, buttons, spacing=0.7), words, spacing=0.1)
 
     def show_lesson(self, lesson: Lesson) -> None:
         step, index, count = lesson.step, lesson.index, len(lesson.steps)
@@ -60,6 +70,8 @@ class LessonBar(Card):
         self.reveal.setChecked(self.session.is_revealed)
         self._asking.setVisible(bool(step.question or step.answer))
         self.answer.is_blank = not (self.session.is_revealed or self.session.is_editing)
+        # On a projector, room kept for the answer would be taken from the picture.
+        self.answer.setVisible(not (self._is_presented and self.answer.is_blank))
         self.answer.update()
 
     def show_texts(self, texts: Texts) -> None:
