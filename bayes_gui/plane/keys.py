@@ -21,10 +21,7 @@ if TYPE_CHECKING:
     from bayes_gui.plane.view import PlaneView
 
 STEP, LONG_STEP = 0.3, 2  # in ems; the long one is with Shift
-HELP = (
-    "Arrows move the selected points, or else the ringed probe or handle. "
-    "Space rings the next handle. Enter selects the point nearest the probe."
-)
+HELP = "Arrows move what is ringed. Space rings the next handle, and Enter the nearest point."
 
 
 class Keys:

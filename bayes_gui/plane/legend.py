@@ -1,5 +1,6 @@
 """The plane's legend, which runs in lines under its axis."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ from engine.plane.shading import Scale
 from engine.scene.scene import Scene, SceneClass
 
 TEXT = TextStyle(0.92)
-LINE, SWATCH, GAP = 1.4, 1.5, 1.0  # in ems
+LINE, SWATCH, GAP = 1.25, 1.5, 1.0  # in ems
 OTHER_RULES = {"bayes": "Bayes rule", "pinned": "Pinned rule", "filled in": "Mean filled in"}
 
 
@@ -103,6 +104,11 @@ class Legend(QWidget):
     @staticmethod
     def height_for(entries: Entries, width: int) -> int:
         return em(LINE) * len(_rows(entries, width))
+
+    @staticmethod
+    def width_for(entries: Entries) -> int:
+        """In one line."""
+        return math.ceil(sum(map(_width, entries)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         entries, most = self.entries, max(1, self.height() // em(LINE))

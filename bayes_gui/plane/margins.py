@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from bayes_gui.plane.keys import HELP
 from bayes_gui.plane.legend import LINE, TEXT, Entries, Legend, class_entries, legend_entries
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import set_opaque, tooltip
@@ -21,10 +22,12 @@ class Remarks(QWidget):
         super().__init__(parent, accessibleName="Remarks")
         set_opaque(self)
         self.notes: tuple[str, ...] = ()
+        self._hint = ""
 
-    def show_notes(self, notes: tuple[str, ...]) -> None:
-        if notes != self.notes:
-            self.notes = notes
+    def show_notes(self, notes: tuple[str, ...], hint: str) -> None:
+        """The hint is shown only while there are no notes."""
+        if (notes, hint) != (self.notes, self._hint):
+            self.notes, self._hint = notes, hint
             self.setToolTip(tooltip(" · ".join(notes)))
             self.update()
 
@@ -37,9 +40,10 @@ class Remarks(QWidget):
             lines[most - 1 :] = [" ".join(lines[most - 1 :])]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("warning_paper" if lines else "card"))
-            for index, line in enumerate(lines):
+            ink = "warning" if lines else "muted"
+            for index, line in enumerate(lines or [self._hint]):
                 text = TEXT.cut(line, self.width() - em(0.8))
-                TEXT.write(painter, text, "warning", em(0.4), em(LINE) * (index + 0.5))
+                TEXT.write(painter, text, ink, em(0.4), em(LINE) * (index + 0.5))
 
 
 class Margins:
@@ -67,20 +71,20 @@ class Margins:
                 class_entries(scene, every_class if view.is_figure else names.unplaced) + entries
             )
         self.legend.show_entries(entries)
-        self.remarks.show_notes(self._notes())
+        self.remarks.show_notes(self._notes(), HELP if view.is_keyed else "")
+        self.place()
 
     def make_room(self) -> bool:
         """Whether the plot's margins had to change, to hold the remarks and the legend."""
-        view, above, beneath = self._view, em(LINE), em(LINE)
+        view, above = self._view, em(LINE)
         if view.is_figure:
             above *= len(self.remarks.lines(view.area.width()))
             beneath = Legend.height_for(self.legend.entries, view.width())
             if self._fitted_width == view.width():  # never less, or an animation would shake
                 above, beneath = max(above, view.above), max(beneath, view.beneath)
             self._fitted_width = view.width()
-        elif view.layers and view.document.scene.view.legend:
-            entries = legend_entries(view.layers, anywhere=True) + self._of_overlays
-            beneath = max(beneath, Legend.height_for(entries, view.width()))
+        else:
+            beneath = self._legend_height()
         before = view.above, view.beneath
         view.above, view.beneath = above, beneath
         return before != (above, beneath)
@@ -88,7 +92,27 @@ class Margins:
     def place(self) -> None:
         view, area = self._view, self._view.area
         self.remarks.setGeometry(area.left(), area.top() - view.above, area.width(), view.above)
-        self.legend.setGeometry(0, view.height() - view.beneath, view.width(), view.beneath)
+        if view.beneath:
+            self.legend.setGeometry(0, view.height() - view.beneath, view.width(), view.beneath)
+        else:
+            width = min(Legend.width_for(self.legend.entries), self._room_beside_title())
+            top = view.height() - em(LINE)
+            self.legend.setGeometry(area.right() + em(0.5) - width, top, width, em(LINE))
+
+    def _legend_height(self) -> int:
+        """In the window. It is 0 if the legend fits beside the axis's title, classes and all."""
+        view, scene = self._view, self._view.document.scene
+        entries: Entries = ()
+        if view.layers and scene.view.legend:
+            entries = legend_entries(view.layers, anywhere=True) + self._of_overlays
+        classes = class_entries(scene, range(len(scene.classes)))
+        if Legend.width_for(entries + classes) <= self._room_beside_title():
+            return 0
+        return max(em(LINE), Legend.height_for(entries, view.width()))
+
+    def _room_beside_title(self) -> int:
+        title = self._view.x_axis.label.boundingRect().width()
+        return max(0, int(self._view.area.width() - title) // 2)
 
     def _overlay_entries(self) -> Entries:
         return tuple(entry for each in self._view.shown_overlays for entry in each.legend_entries())

@@ -77,6 +77,11 @@ class PlaneView(Plot):
         return bool(self._figure_ratio)
 
     @property
+    def is_keyed(self) -> bool:
+        """Whether the keyboard, and not the mouse, is working the plane."""
+        return self.keys.is_in_use and self.hasFocus()
+
+    @property
     def ratio(self) -> float:
         return self._figure_ratio or self.devicePixelRatioF()
 
@@ -208,10 +213,9 @@ class PlaneView(Plot):
         if document.shows_truth:
             paint.truths(document.scene)
         paint.handles(handles := self.handles())
-        is_keyed = self.keys.is_in_use and self.hasFocus()
-        if is_keyed or (self.layers and self.layers.picture):
+        if self.is_keyed or (self.layers and self.layers.picture):
             paint.probe(document.probe, handles)
-        if is_keyed and (place := self.keys.place) is not None:
+        if self.is_keyed and (place := self.keys.place) is not None:
             paint.focus_ring(place)
         if self._drag:
             self._drag.paint(painter)
@@ -225,15 +229,15 @@ class PlaneView(Plot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(is_taken := self.keys.press(event))
         if is_taken:
-            self.viewport().update(self.area)
+            self.redraw()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self.keys.is_in_use = True
-        self.viewport().update(self.area)
+        self.redraw()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.viewport().update(self.area)
+        self.redraw()
 
     # The mouse and the trackpad
 

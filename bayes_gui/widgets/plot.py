@@ -141,7 +141,7 @@ class Plot(QGraphicsView):
     def lay_out(self) -> None:
         """Place the area and the axes."""
         self.setSceneRect(QRectF(self.rect()))
-        left, top, below = self._left, max(em(0.6), self.above), em(3.2)
+        left, top, below = self._left, max(em(0.6), self.above), em(2.85)
         width = max(1, self.width() - left - em(0.8))
         foot = self.beneath and self.beneath + em(0.25)  # a subscript hangs out of the axis
         height = max(1, self.height() - top - below - foot)

@@ -25,9 +25,10 @@ class Chart(XYPlot):
     caption: ClassVar[str]  # of its tab
     tip: ClassVar[str]
     gesture: ClassVar[str] = ""  # what a drag on it does, if anything
+    is_square: ClassVar[bool] = True  # both axes run from 0 to 1
 
     def __init__(self, document: PlaneDocument) -> None:
-        super().__init__(self.tip, left=3.6, square=True)
+        super().__init__(self.tip, left=3.6, square=self.is_square)
         self.document = document
         self._reading: RocState | None = None
         self.content: Any = None

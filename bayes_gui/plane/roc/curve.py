@@ -41,7 +41,7 @@ class RocChart(Chart):
         fill(painter, np.concatenate([pixels, [self.area.size().toTuple()]]), colour(ink, 0.11))
         painter.setPen(pen("faint", 1))
         painter.drawLine(0, self.area.height(), self.area.width(), 0)
-        self._paint_family(painter)
+        self._paint_family(painter, pixels)
         for other in picture.others:
             line = pen(other.ink, em(1.4) / 10, dashes=other.dashes)
             stroke(painter, self.pixels(other.curve.outline), line)
@@ -75,13 +75,17 @@ class RocChart(Chart):
         exact = "d′" if self.reading.scene.model.reads_truth else "model’s d′"
         return [f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}"]
 
-    def _paint_family(self, painter: QPainter) -> None:
+    def _paint_family(self, painter: QPainter, main: Floats) -> None:
+        """Each d′ is written under its curve, at the first place that the main curve leaves free."""
         style = TextStyle(1.0 if self.is_large else 0.8)
         for d_prime, curve in self.content.family:
             stroke(painter, pixels := self.pixels(curve), pen("muted", 1, 0.7))
-            x, y = pixels[len(pixels) // 2] + em(0.3)
             text = f"d′ = {d_prime:g}" if self.is_large else f"{d_prime:g}"
-            style.write(painter, text, "muted", x, y + em(0.3))
+            half = np.array([style.width(text), em(style.scale)]) / 2
+            middles = pixels[len(pixels) // 2 :][:16:3] + half + em(0.2)
+            is_crossed = (abs(main - middles[:, None]) < half + em(0.3)).all(axis=2).any(axis=1)
+            x, y = middles[is_crossed.argmin()]
+            style.write(painter, text, "muted", x, y, "centre")
 
     def _paint_numbers(self, painter: QPainter, reading: RocState, auc: float) -> None:
         """The AUC keeps its corner, and whatever else there is room for goes above it."""

@@ -31,6 +31,7 @@ class HistogramChart(Chart):
     caption = "Ratios"
     tip = "Histograms of each class's score, the log-likelihood ratio. Drag the threshold."
     gesture = "Move threshold"
+    is_square = False
     content: Histograms
 
     @staticmethod
@@ -120,6 +121,7 @@ class PriorChart(Chart):
     caption = "Prior"
     tip = "Risk against the prior: of a rule that follows it, and of this rule left as it is."
     gesture = "Change priors"
+    is_square = False
     content: Risks
 
     @staticmethod
