@@ -62,6 +62,10 @@ def place_names(layers: Layers, sizes: Sizes) -> ClassNames:
         taken |= cells.crossed_by([picture.viewport.to_plane(picture.boundary)])
         taken |= cells.crossed_by(layers.rivals.values())
         regions = picture.actions_at(viewport, cells.xs, cells.ys)
+    for place, counts in layers.piles:  # a character of their counts is about a cell wide
+        length = 2 + sum(len(f"×{count} ") for _, count in counts)
+        written = np.indices((length, 3)).reshape(2, -1).T * (1, -1)
+        taken |= cells.holding(place + written * cells.size * viewport.pixel)
     if scene.view.probe:
         around = (np.indices((3, 3)).reshape(2, -1).T - 1) * cells.size * viewport.pixel
         taken |= cells.holding(scene.view.probe + around)

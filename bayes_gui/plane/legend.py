@@ -17,11 +17,10 @@ from bayes_gui.plane.painting import (
     hatch_pen,
     marker_radius,
     other_rule_pen,
-    ring,
 )
 from bayes_gui.style.drawing import pen, smooth_painter, stamp
 from bayes_gui.style.lettering import TextStyle
-from bayes_gui.style.markers import class_sprite
+from bayes_gui.style.markers import class_sprite, sprite
 from bayes_gui.style.theme import cached, colour, em, paper
 from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.core.points import Role
@@ -166,7 +165,7 @@ def _paint_swatch(painter: QPainter, swatch: Swatch, box: QRectF, ratio: float) 
         marker = class_sprite(each, marker_radius(), ratio, hollow=each is not swatch)
         stamp(painter, middle, marker, ratio)
     elif swatch == "ring":
-        stamp(painter, middle, ring("muted", ratio), ratio)
+        stamp(painter, middle, sprite("circle", "", "muted", em(0.5), ratio, 1.1), ratio)
     elif isinstance(swatch, Line) or swatch in lines:
         painter.setPen(pen(*swatch) if isinstance(swatch, Line) else lines[swatch])
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))

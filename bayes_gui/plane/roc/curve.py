@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QPainter
 
-from bayes_gui.plane.roc.chart import Chart
+from bayes_gui.plane.roc.chart import Chart, Lines
 from bayes_gui.plane.roc.reading import RocPicture, RocState, roc_picture
 from bayes_gui.style.drawing import fill, is_exporting, pen, stroke
 from bayes_gui.style.lettering import TextStyle
@@ -59,8 +59,10 @@ class RocChart(Chart):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
-            details = self._details() if self.prompt is None else []
-            self.viewport().setToolTip(tooltip(" · ".join([*details, self.tip])))
+            texts = [self.tip]
+            if self.prompt is None:
+                texts[:0] = *self._details(), *(text for text, _ in self._other_areas())
+            self.viewport().setToolTip(tooltip(" · ".join(texts)))
             return False  # the viewport then shows it
         return super().viewportEvent(event)
 
@@ -69,6 +71,9 @@ class RocChart(Chart):
         points = self.reading.points[:1]
         return [*(f"hits {y:.2f} · false alarms {x:.2f}" for x, y in points), *self._d_prime()]
 
+    def _other_areas(self) -> Lines:
+        return [(f"{each.name}: {each.curve.auc:.3f}", each.ink) for each in self.content.others]
+
     def _d_prime(self) -> list[str]:
         if not (d := self.content.sensitivity):
             return []
@@ -76,7 +81,7 @@ class RocChart(Chart):
         return [f"{exact if d.is_exact else 'AUC-equivalent d′'} {d.value:.2f}"]
 
     def _paint_family(self, painter: QPainter, main: Floats) -> None:
-        """Each d′ is written under its curve, at the first place that the main curve leaves free."""
+        """Each d′ is written under its curve, where the main curve first leaves room."""
         style = TextStyle(1.0 if self.is_large else 0.8)
         for d_prime, curve in self.content.family:
             stroke(painter, pixels := self.pixels(curve), pen("muted", 1, 0.7))
@@ -92,14 +97,17 @@ class RocChart(Chart):
         scale, (width, height) = 1.9 if self.is_large else 1.3, self.area.size().toTuple()
         x, y = width - em(0.4), height - em(0.75 * scale)
         TextStyle(scale, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
-        lines = [(f"{o.name} {o.curve.auc:.3f}", o.ink) for o in self.content.others]
+        lines = self._other_areas()
         if self.is_large or is_exporting():
             texts = *self._details(), reading.scene.model.title
             lines = [*((text, "muted") for text in texts), *lines]
         elif self.content.family:
             lines = [*((text, "muted") for text in self._d_prime()), *lines]
         below = 1.35 * scale
-        room = max(0, int((height / em() - below - 1.5) / self.line_height))
+        top = height / em() * (0.95 if is_exporting() else 0.65)  # higher up, curves run
+        room = max(0, int((top - below) / self.line_height))
+        if len(lines) > room > 0:
+            lines[room - 1 :] = [(f"+{len(lines) - room + 1}", "muted")]
         self.write(painter, lines[:room], "right", "bottom", below)
 
 

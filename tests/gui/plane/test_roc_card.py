@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 from scenes import fish
 from scipy.stats import norm
 
@@ -38,10 +41,14 @@ def test_the_small_card_has_only_the_auc_and_the_expanded_one_the_rest(drive, wo
     card = driver.space.roc
     assert words_on(card) == ["AUC 0.921"]  # Φ(√2)
     assert not card.tabs.isVisible()
+    viewport = card.chart.viewport()
+    QApplication.sendEvent(viewport, QHelpEvent(QEvent.ToolTip, QPoint(), QPoint()))
+    assert "hits 0.84 · false alarms 0.16" in QToolTip.text()  # Φ(±1)
+    QToolTip.hideText()
     driver.document.look(roc_family=True)
     driver.space.toggle_expansion("roc")
     driver.settle()
-    assert {"d′ 2.00", "d′ = 0.5", "d′ = 3", driver.scene.model.name} <= set(words_on(card))
+    assert {"d′ 2.00", "d′ = 0.5", "d′ = 3", driver.scene.model.title} <= set(words_on(card))
     assert card.chart.area.width() == card.chart.area.height() > 500
     driver.click(card.tabs.buttons["scores"])
     assert driver.scene.view.roc_tab == "scores"
