@@ -227,6 +227,7 @@ def test_holding_resample_leaves_earlier_boundaries_as_one_step(drive):
 
 def test_a_pan_repaints_the_window_once_and_leaves_the_roc_alone(drive):
     driver, painted = drive(), []
+    driver.open_drawer("Curves")
 
     class Watcher(QObject):
         def eventFilter(self, watched, event):
