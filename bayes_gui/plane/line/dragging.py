@@ -12,8 +12,11 @@ from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import em
 from engine.core.arrays import Floats
 from engine.line.frame import LineFrame
+from engine.models.truth import TruthModel
+from engine.scene.edits import set_model
 from engine.scene.extent import valid_interval
 from engine.scene.one_feature import draw_truth
+from engine.scene.scene import Scene
 
 ZOOM_PER_NOTCH = 1.2
 KEY_STEPS = 200  # across the view; with Shift, a tenth as many
@@ -154,8 +157,14 @@ class DraggedPlot(LinePlot):
             return
         if self._stroke and self.document.gesture:
             self.document.edit(
-                "Draw truth", draw_truth, self.document.current_class, self._density()
+                "Draw truth", _with_drawn, self.document.current_class, self._density()
             )
         self._grip, self._stroke, self.is_held = None, [], False
         self.document.end()
         self.redraw()
+
+
+def _with_drawn(scene: Scene, label: int, stroke: Floats) -> Scene:
+    """The scene with a drawn truth. With no points to fit, the truths become the model."""
+    drawn = draw_truth(scene, label, stroke)
+    return drawn if drawn is scene or len(scene.points) else set_model(drawn, TruthModel())

@@ -1,6 +1,7 @@
 """Placing names beside their curves and areas, clear of the curves and of one another."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from engine.line.shapes import Tag
 
 CELL = 0.6  # ems: the pitch of the places that are tried
 # What a label pays for each cell that it covers, in cells of distance from its point.
-ON_LINE, UNDER_CURVE = 12.0, 0.15
+ON_LINE, UNDER_CURVE = 12.0, 0.1
+ACROSS_BOUNDARY = 8  # and what it pays for a leader that crosses a boundary
+WIDE = 70  # ems: in a narrower pane that is roomy, the name of an error takes two lines
 ROOMY = 16  # ems: in a pane this tall, classes are named in larger type
 
 
@@ -29,23 +32,34 @@ class Label(NamedTuple):
 
 
 def place_labels(
-    frame: QRectF, tags: list[tuple[Tag, QPointF]], curves: list[Floats], uprights: list[float]
+    frame: QRectF,
+    tags: list[tuple[Tag, QPointF]],
+    curves: list[Floats],
+    uprights: list[float],
+    spots: Sequence[Floats] = (),
 ) -> list[Label]:
     """Each tag at the cheapest place on a grid, in turn. One that finds no room is left out.
 
     `curves` are pixels (n, 2) from left to right, and `uprights` the x of vertical lines.
+    `spots` are further pixels to keep clear.
     """
     cell = em(CELL)
     costs = _costs(frame, cell, curves, uprights)
+    for x, y in spots:
+        row, column = int((y - frame.top()) / cell), int(x / cell)
+        costs[max(row - 1, 0) : max(row + 2, 0), max(column - 1, 0) : max(column + 2, 0)] += ON_LINE
     sums = np.zeros((costs.shape[0] + 1, costs.shape[1] + 1), np.float32)  # a summed-area table
     costs.cumsum(axis=0).cumsum(axis=1, out=sums[1:, 1:])
     rows, columns = (np.arange(size, dtype=np.float32) for size in costs.shape)
+    borders = np.sort(uprights)
     labels: list[Label] = []
     taken: list[tuple[int, int, int, int]] = []
     for tag, point in tags:
         style = TextStyle(1.25 if tag.is_class and frame.height() > em(ROOMY) else 1, tag.is_class)
-        text = style.cut(tag.text, frame.width() - 3 * cell)
-        width, height = style.width(text), em(1.2 * style.scale)
+        is_broken = tag.is_area and frame.height() > em(ROOMY) and frame.width() < em(WIDE)
+        lines = tag.text.replace(" called ", " called\n", is_broken).splitlines()
+        lines = [style.cut(line, frame.width() - 3 * cell) for line in lines]
+        width, height = max(map(style.width, lines)), len(lines) * em(1.2 * style.scale)
         across, down = math.ceil(width / cell + 1.5), math.ceil(height / cell + 0.3)
         if down > costs.shape[0] or across > costs.shape[1]:
             continue
@@ -56,7 +70,10 @@ def place_labels(
         dx = abs(columns[: covered.shape[1]] + (across / 2 - point.x() / cell))
         dy = abs(rows[: len(covered), None] + (down / 2 - (point.y() - frame.top()) / cell))
         gaps = np.sqrt(np.maximum(dx - across / 2, 0) ** 2 + np.maximum(dy - down / 2, 0) ** 2)
-        total = covered + abs(gaps - (3 if tag.is_area else 0.5)) + (dx / 20 + dy / 20)
+        middles = (columns[: covered.shape[1]] + across / 2) * cell
+        is_beyond = np.searchsorted(borders, middles) != np.searchsorted(borders, point.x())
+        aside = dx / 20 + np.float32(ACROSS_BOUNDARY) * is_beyond
+        total = covered + abs(gaps - (3 if tag.is_area else 0.5)) + (aside + dy / 20)
         row, column = divmod(int(total.argmin()), total.shape[1])
         if covered[row, column] == np.inf:
             continue
@@ -69,7 +86,7 @@ def place_labels(
             min(max(point.y(), box.top()), box.bottom()),
         )
         leader = QLineF(nearest, point) if tag.is_area or gaps[row, column] > 5 else None
-        labels.append(Label(text, tag.ink, style, box, leader, is_clear))
+        labels.append(Label("\n".join(lines), tag.ink, style, box, leader, is_clear))
     return labels
 
 
@@ -93,4 +110,7 @@ def paint_labels(painter: QPainter, labels: list[Label]) -> None:
             painter.drawLine(label.leader)
     for text, ink, style, box, _, is_clear in labels:
         painter.fillRect(box, colour("card", 0.5 if is_clear else 0.85))
-        style.write(painter, text, ink, box.center().x(), box.center().y(), "centre")
+        lines = text.splitlines()
+        for index, line in enumerate(lines):
+            y = box.top() + (index + 0.5) * box.height() / len(lines)
+            style.write(painter, line, ink, box.center().x(), y, "centre")

@@ -1,11 +1,11 @@
-"""The line view: its card, its controls, and its line on the plane."""
+"""The line view: its controls, and its line on the plane."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
@@ -19,7 +19,7 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.choices import Choice, Picker
 from bayes_gui.widgets.controls import enable, label, menu_button, styled
-from bayes_gui.widgets.layout import Card, boxed, row
+from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
 from engine.analysis.analysis import Analysis
@@ -53,7 +53,7 @@ ALONG_TIP = "The line passes through the probe. Its handles on the plane turn it
 THRESHOLD_TIP = "Where the decision changes. Drag its line, or type it; empty: least risk."
 
 
-class LinePanel(Card, FollowsPlane):
+class LinePanel(QWidget, FollowsPlane):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document, self.plot = document, DraggedPlot(document)
@@ -216,11 +216,9 @@ class LinePanel(Card, FollowsPlane):
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
         self.window_row.setContentsMargins(0, 0, em(0.55), em(0.2))
         self.setAccessibleName("Curves")
-        self.body.setContentsMargins(em(0.3), em(0.45), em(0.3), em(0.3))  # as the plane's
-        self.body.setSpacing(em(0.1))
         self.header = boxed(header)
-        self.add(self.header, self.plot, self.window_row)
-        self.body.setStretchFactor(self.plot, 1)
+        self.setLayout(whole := column(self.header, self.plot, self.window_row, spacing=0.3))
+        whole.setStretchFactor(self.plot, 1)
 
     def _show_settings(self) -> None:
         scene, line = self.document.scene, self.settings

@@ -106,7 +106,9 @@ class LinePlot(Plot):
         shapes = (each.vertices for each in pane.strokes if not np.isnan(each.vertices).any())
         curves = [self.pixels(pane, frame, each) for each in shapes if len(each)]
         uprights = [*self.sketch.edges[:MOST_BOLD_EDGES], *self.sketch.bayes_edges]
-        return place_labels(frame, tags, curves, list(map(self.x_of, uprights)))
+        spots = [self.pixels(pane, frame, each.at) for each in pane.handles if not self.is_figure]
+        spots += [self.pixels(pane, frame, each.at) for each in pane.tags if each.is_area]
+        return place_labels(frame, tags, curves, list(map(self.x_of, uprights)), spots)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,4 +1,4 @@
-"""The line view's words, fitted to the width of its card."""
+"""The line view's words, fitted to the width of its plot."""
 
 from typing import NamedTuple
 

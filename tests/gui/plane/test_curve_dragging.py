@@ -9,6 +9,7 @@ from scipy import stats
 from engine.decision.criteria import MinimumRisk
 from engine.line.axis import with_line
 from engine.scene.edits import remove_class
+from engine.scene.one_feature import set_dimensions
 
 
 def gaussian(mean, variance=1):
@@ -173,3 +174,14 @@ def test_curves_that_lag_behind_a_removed_class_still_paint_and_drag(drive):
     curves.document.edit("Remove class", remove_class, 1)
     assert not curves.plot.grab().isNull()
     assert knob.move(curves.document.scene, QPointF()) is curves.document.scene
+
+
+def test_a_curve_drawn_in_an_empty_scene_appears(drive):
+    curves = Curves(drive, set_dimensions(written(classes=[{"name": "A"}, {"name": "B"}]), 1))
+    curves.use("Draw")
+    middle = curves.plot.area.center()
+    path = (middle + QPoint(x, y) for x, y in [(-100, 100), (0, -100), (100, 100)])
+    curves.driver.drag(curves.plot.viewport(), *path)
+    curves.driver.settle()
+    (name,) = curves.plot.sketch.panes[0].tags
+    assert (name.text, name.at[0]) == ("A", pytest.approx(0.5, abs=0.01))

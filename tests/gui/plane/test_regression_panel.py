@@ -36,3 +36,20 @@ def test_an_empty_scene_says_why_nothing_is_predicted(drive):
     driver.document.edit("New", lambda _: driver.space.blank_scene())
     driver.open_drawer("Regression")
     assert driver.space.regression.plot.prompt == "There is no fitted class to predict with."
+
+
+def test_without_the_plane_it_has_its_own_plot_to_drag_on(drive):
+    scene = known(normal((0, 0), [[1, 1], [1, 8]]))
+    driver = drive(scene.viewed(bounds=((-6.0, 8.0), (-6.0, 6.0)), probe=(2.0, 4.0)))
+    panel = driver.space.regression
+    driver.open_drawer("Regression")
+    assert not panel.curves.isVisible()
+    driver.space.toggle_expansion("regression")
+    driver.settle()
+    assert panel.curves.isVisible()
+    driver.click(panel.curves.viewport(), panel.curves.area.center())
+    driver.settle()
+    assert panel.prediction.mean.value == pytest.approx(1, abs=0.15)
+    driver.enter(panel.given, "-3")
+    driver.settle()
+    assert panel.prediction.mean.value == pytest.approx(-3)
