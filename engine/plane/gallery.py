@@ -36,11 +36,16 @@ class Tile(NamedTuple):
     why_no_score: str = ""  # a score over fewer classes could not be compared with the others
 
 
-def tile_model(scene: Scene, kind: str) -> AnyModel:
-    """The model of a tile: the scene's own if it is of this kind, else one with the defaults."""
-    if kind == scene.model.kind:
+def named_models() -> dict[str, AnyModel]:
+    """Each model at its defaults, by name. LDA and QDA count as two."""
+    return {model.name: model for kind in MODELS.values() for model in kind.variants()}
+
+
+def tile_model(scene: Scene, name: str) -> AnyModel:
+    """The model of a tile: the scene's own if it has this name, else one with the defaults."""
+    if name == scene.model.name:
         return scene.model
-    model = MODELS[kind]()
+    model = named_models()[name]
     if not model.line:
         return model
     bounds = np.array(fitted_bounds(scene))
@@ -49,7 +54,8 @@ def tile_model(scene: Scene, kind: str) -> AnyModel:
 
 def without_model(scene: Scene) -> Scene:
     """The scene without its model, or anything else that other models' tiles do not depend on."""
-    view = View(colouring=scene.view.colouring, pale_doubt=scene.view.pale_doubt)
+    kept = "colouring", "pale_doubt", "compare_on"
+    view = View(**{name: getattr(scene.view, name) for name in kept})
     any_model = next(iter(MODELS.values()))()
     return replace(scene, model=any_model, start=None, pause_at=None, view=view)
 
@@ -59,13 +65,14 @@ def tiles(analysis: Analysis, size: tuple[int, int], paper: PictureColours) -> I
     scene, shared = analysis.scene, without_model(analysis.scene)
     bounds = fitted_bounds(scene)
     viewport = Viewport.showing(bounds, *size, scene.view.equal_axes)
-    for index, kind in enumerate(MODELS):
-        analysis.progress(index / len(MODELS))
-        tile_scene = set_model(shared, tile_model(scene, kind))
-        if kind == scene.model.kind:
+    names = named_models()
+    for index, name in enumerate(names):
+        analysis.progress(index / len(names))
+        tile_scene = set_model(shared, tile_model(scene, name))
+        if name == scene.model.name:
             tile_scene = replace(tile_scene, start=scene.start, pause_at=scene.pause_at)
         # Each model has a memo of its own, so that a new prior or loss refits none of them.
-        memo = analysis.memo.child(("gallery memo", kind))
+        memo = analysis.memo.child(("gallery memo", name))
         yield memo(
             "tile", _tile, tile_scene, viewport, paper, memo=memo, progress=analysis.progress
         )
@@ -91,7 +98,14 @@ def _tile(
 
 
 def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:
-    """The known scores. With nothing held out and no truth, cross-validation leads."""
+    """The known scores. With nothing held out and no truth, cross-validation leads.
+
+    If the view asks for a source, that one alone.
+    """
+    if wanted := analysis.scene.view.compare_on:
+        if figures := figures_on(analysis, wanted, precise=False):
+            yield wanted, figures
+        return
     is_large, has_any = len(analysis.scene.points) > MOST_POINTS_FOR_ALL_SCORES, False
     sources: tuple[Source, ...] = (*HELD_OUT, "cross_validated", "training")
     for index, source in enumerate(sources):
@@ -105,13 +119,16 @@ def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:
                 return
 
 
-def winners(compared: Iterable[Tile]) -> list[str]:
-    """The kinds of the learnt models with the least held-out risk. Training scores rank none."""
+def ranks(compared: Iterable[Tile]) -> dict[str, int]:
+    """The learnt models' ranks by held-out risk, from 1, by name. Training scores rank none."""
     risks = {
-        tile.model.kind: figures.plain_risk if figures.risk is None else figures.risk
+        tile.model.name: risk
         for tile in compared
         for source, figures in tile.scores[:1]
         if source != "training" and not tile.model.reads_truth
+        if (risk := figures.plain_risk if figures.risk is None else figures.risk) is not None
     }
-    least = min((risk for risk in risks.values() if risk is not None), default=0)
-    return [kind for kind, risk in risks.items() if risk is not None and risk - least < 1e-12]
+    return {
+        name: 1 + sum(other < risk - 1e-12 for other in risks.values())
+        for name, risk in risks.items()
+    }

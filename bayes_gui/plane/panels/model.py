@@ -13,7 +13,8 @@ from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
 from engine.card import boundary_name
 from engine.core.wording import counted, fixed
-from engine.models import MODELS
+from engine.models import MODELS, AnyModel
+from engine.plane.gallery import named_models
 from engine.plane.handles import line_through
 from engine.scene.edits import set_model
 from engine.scene.scene import Scene
@@ -30,9 +31,9 @@ class ModelPanel(Card):
         self.parameters.setCheckable(True)
         super().__init__("2  Model", None, self.parameters, self.more)
         self.document = document
-        titles = {kind: model.title for kind, model in MODELS.items()}
-        self.kind = Choice("Model", "How each class is described.", titles)
-        self.kind.chosen.connect(self.choose)
+        names = {name: name for name in named_models()}
+        self.kind = Choice("Model", "How each class is described.", names)
+        self.kind.chosen.connect(self._choose_named)
         self.settings: list[Setting] = []
         self.summary = label(muted=True)
         self.summary.setFixedHeight(self.summary.sizeHint().height())
@@ -41,13 +42,14 @@ class ModelPanel(Card):
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.add(self.kind, self._form, self.summary)
         document.watch(lambda scene: scene.model.kind, self._build)
+        document.watch(lambda scene: scene.model.name, self.kind.show_value)
         document.watch(
             lambda scene: (scene.model, scene.from_table), lambda _: self._show_settings()
         )
 
     def choose(self, kind: str) -> None:
         if kind != self.document.scene.model.kind:
-            self.document.edit("Change model", _with_kind, kind)
+            self.document.edit("Change model", _with_model, MODELS[kind]())
 
     def job(self, phase: Phase) -> Job | None:
         return _outcome if phase is Phase.LIVE else None
@@ -59,8 +61,11 @@ class ModelPanel(Card):
             self._is_standardised = is_standardised
             self._show_settings()
 
+    def _choose_named(self, name: str) -> None:
+        if name != self.document.scene.model.name:
+            self.document.edit("Change model", _with_model, named_models()[name])
+
     def _build(self, kind: str) -> None:
-        self.kind.show_value(kind)
         self.settings = settings_of(MODELS[kind], self.document, set_model)
         self.settings.sort(key=lambda setting: setting.is_rare)
         replace_contents(self._form, boxed(column(*self.settings)))
@@ -78,8 +83,8 @@ class ModelPanel(Card):
             setting.show_value(self._is_standardised if is_automatic else value)
 
 
-def _with_kind(scene: Scene, kind: str) -> Scene:
-    scene = use_model(scene, MODELS[kind]())
+def _with_model(scene: Scene, model: AnyModel) -> Scene:
+    scene = use_model(scene, model)
     if scene.model.line and (bounds := scene.view.bounds):
         return line_through(scene, np.mean(bounds, axis=1), bounds[0][1] - bounds[0][0])
     return scene

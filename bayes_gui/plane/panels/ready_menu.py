@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.panels.gallery import thumbnail
+from bayes_gui.plane.panels.tile import thumbnail
 from bayes_gui.style.theme import em, paper
 from bayes_gui.widgets.controls import described
 from bayes_gui.widgets.menus import entry

@@ -10,7 +10,7 @@ from engine.core.errors import Cancelled
 from engine.core.memo import Memo
 from engine.models import MODELS
 from engine.models.logistic import LogisticModel
-from engine.plane.gallery import tiles, winners
+from engine.plane.gallery import ranks, tiles
 from engine.plane.shading import PictureColours
 
 POINTS = clouds(0, 2, 60, spread=0.8)
@@ -80,11 +80,11 @@ def test_with_nothing_held_out_cross_validation_ranks_the_models():
     right = cross_val_score(KNeighborsClassifier(1), values, labels, cv=LeaveOneOut()).sum()
     assert (lead, left_out.wrong, training.wrong) == ("cross_validated", 60 - right, 0)
     assert left_out.interval[0] < left_out.error < left_out.interval[1]
-    assert winners(found.values()) and "knn" not in winners(found.values())
+    assert ranks(found.values())["Nearest neighbours"] > 1
 
 
 def test_training_scores_rank_nothing(monkeypatch):
     monkeypatch.setattr("engine.plane.gallery.MOST_POINTS_FOR_ALL_SCORES", 59)
     found = gallery(drawn(*TRAINING))
     assert [source for source, _ in found["knn"].scores] == ["training"]
-    assert winners(found.values()) == []
+    assert ranks(found.values()) == {}

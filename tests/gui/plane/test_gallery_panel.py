@@ -1,9 +1,13 @@
 from msgspec.structs import replace
 from scenes import clouds, drawn
 from scipy.stats import binomtest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from engine import Role
 from engine.analysis.sources import scores_on
 from engine.core.wording import percent
+
+KNN = "Nearest neighbours"
 
 
 def test_tiles_fill_when_opened_grey_when_stale_and_a_click_picks_one(drive):
@@ -12,38 +16,57 @@ def test_tiles_fill_when_opened_grey_when_stale_and_a_click_picks_one(drive):
     assert not any(each.tile for each in buttons.values())
     driver.open_drawer("Gallery")
     assert not any(each.is_stale for each in buttons.values())
-    assert not buttons["truth"].isEnabled()
-    assert "not known" in buttons["truth"].toolTip()
+    assert not buttons["True distributions"].isEnabled()
+    assert "not known" in buttons["True distributions"].toolTip()
 
-    driver.click(buttons["knn"])
+    driver.click(buttons[KNN])
     assert not any(each.is_stale for each in buttons.values())
     driver.settle()
-    assert [kind for kind, each in buttons.items() if each.is_chosen] == ["knn"]
+    assert [kind for kind, each in buttons.items() if each.is_chosen] == [KNN]
     assert (
-        buttons["knn"]
-        .lines[0]
-        .endswith(percent(scores_on(document.shown, "cross_validated").error))
+        buttons[KNN].lines[0].endswith(percent(scores_on(document.shown, "cross_validated").error))
     )
     document.undo()
     assert (driver.scene.model.kind, document.history.past) == ("gaussian", [])
 
-    before = buttons["logistic"].lines
+    before = buttons["Logistic regression"].lines
     document.edit("Change prior", replace, priors=(99.0, 1.0))
     assert all(each.is_stale for each in buttons.values())
     driver.settle()
-    assert not buttons["logistic"].is_stale
-    assert buttons["logistic"].lines != before
+    assert not buttons["Logistic regression"].is_stale
+    assert buttons["Logistic regression"].lines != before
 
 
-def test_the_bold_tile_has_the_least_held_out_error_and_shows_its_interval(drive):
+def test_the_first_ranked_tile_has_the_least_held_out_error_and_shows_its_interval(drive):
     driver = drive(drawn(*clouds(3, 2, 30, spread=0.7), model={"kind": "knn", "k": 1}))
     driver.open_drawer("Gallery")
     gallery = driver.space.gallery
     assert gallery.caption.text().startswith("Cross-validated error")
     scored = {kind: each for kind, each in gallery.buttons.items() if each.tile.scores}
-    wrong = {kind: int(each.lines[0].split(" of 60, ")[0]) for kind, each in scored.items()}
-    best = [kind for kind, each in scored.items() if each.is_best]
+    wrong = {kind: round(0.6 * float(each.lines[0][:-1])) for kind, each in scored.items()}
+    best = [kind for kind, each in scored.items() if each.rank == 1]
     assert best == [kind for kind in wrong if wrong[kind] == min(wrong.values())]
-    assert "knn" not in best  # though it makes no mistake on its own points
-    low, high = binomtest(wrong["knn"], 60).proportion_ci(method="wilson")
-    assert scored["knn"].lines[1] == f"({100 * low:.0f}–{100 * high:.0f}%)"
+    assert KNN not in best  # though it makes no mistake on its own points
+    low, high = binomtest(wrong[KNN], 60).proportion_ci(method="wilson")
+    assert scored[KNN].lines[1] == f"({100 * low:.0f}–{100 * high:.0f}%)"
+
+
+def test_scoring_on_test_points_offers_to_hold_some_out(drive):
+    driver = drive(drawn(*clouds(3, 2, 50, spread=0.7)))
+    driver.open_tab("Gallery")
+    gallery = driver.space.gallery
+    lda = gallery.buttons["Gaussian (LDA)"]
+    assert gallery.source.buttons["cross_validated"].isChecked()
+    assert not gallery.source.buttons["true"].isEnabled()
+    driver.click(gallery.source.buttons["test"])
+    driver.settle()
+    assert (lda.rank, lda.lines[0]) == (0, "")
+    driver.click(gallery.hold_out)
+    driver.settle()
+    training, test = map(driver.document.shown.sample, (Role.TRAINING, Role.TEST))
+    peer = LinearDiscriminantAnalysis().fit(training.values, training.labels)
+    assert lda.lines[0] == percent(1 - peer.score(test.values, test.labels))
+    assert lda.rank and not gallery.hold_out.isVisible()
+    driver.click(lda)
+    assert driver.scene.model.shared
+    assert driver.space.model.kind.currentText() == "Gaussian (LDA)"

@@ -93,7 +93,7 @@ def test_every_model_works_with_every_page_tab_and_colouring(drive):
     driver = drive(size=(1280, 720))
     space = driver.space
     for index, model in enumerate(MODELS.values()):
-        driver.choose(space.model.kind, model.title)
+        driver.choose(space.model.kind, model().name)
         colours = space.toolbar.colours
         driver.choose(colours, colours.itemText(index % colours.count()))
         list(space.roc.tabs.buttons.values())[index % 4].click()
