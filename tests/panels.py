@@ -1,5 +1,7 @@
 """Reading the plane's panels, and finding places on them."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from PySide6.QtCore import QPoint
 
@@ -34,3 +36,10 @@ def on_chart(driver, place):
     return chart.viewport(), chart.area.topLeft() + QPoint(
         *chart.pixels(place).astype(int).tolist()
     )
+
+
+def working(probe):
+    """The probe's table with a row for each class, whichever way round it is shown."""
+    cells = probe.bayes.cells
+    is_across = cells and cells[-1][0].text == "posterior"
+    return SimpleNamespace(cells=list(map(list, zip(*cells, strict=True))) if is_across else cells)

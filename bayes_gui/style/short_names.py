@@ -17,7 +17,7 @@ def cut_apart(face: TextStyle, text: str, others: Iterable[str], room: float) ->
     shared = takewhile(lambda letters: len(set(letters)) == 1, zip(text, *rivals, strict=False))
     common = text[: len(list(shared))].rstrip("0123456789")  # 12 must not read as 2
     if not common:
-        return text
+        return text if text.isdigit() else text[:1]
     tail = text[len(common) :]
     for kept in range(len(common), -1, -1):
         if face.width(joined := f"{common[:kept].rstrip()}…{tail}") <= room:

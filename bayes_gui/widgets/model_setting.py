@@ -65,6 +65,7 @@ class Setting(QWidget):
         control.chosen.connect(self._set)
         self.show_value = control.show_value
         layout = row(label(self.title, muted=True), *([None] if is_short else []), control)
+        layout.setSpacing(0 if is_short else layout.spacing())
         layout.setStretch(1, 1)
         return layout
 

@@ -30,6 +30,7 @@ class Cell(NamedTuple):
     marker: SceneClass | None = None
     left: bool = False
     whole: bool = False  # never cut short: its type shrinks, and then its column widens
+    fill: tuple[str, float] | None = None  # a colour and its opacity; the text is then centred
 
 
 def heading(text: str, tip: str = "", *, left: bool = False) -> Cell:
@@ -143,6 +144,8 @@ class Readout(BareTable):
     ) -> None:
         """`alike` are the labels from which a label must be told apart."""
         x, room, middle = frame.x() + MARGIN, frame.width() - 2 * MARGIN, QRectF(frame).center().y()
+        if cell.fill:
+            painter.fillRect(frame.adjusted(1, 1, -1, -1), colour(*cell.fill))
         if each := cell.marker:
             size, ratio = self.iconSize().width(), self.devicePixelRatioF()
             marker = sprite(each.marker or "circle", each.colour, "", size / 3, ratio, 0)
@@ -152,6 +155,8 @@ class Readout(BareTable):
         text = cut_apart(face, cell.text, (each.text for each in alike), room)
         if cell.left:
             face.write(painter, text, cell.ink, x, middle)
+        elif cell.fill:
+            face.write(painter, text, cell.ink, x + room / 2, middle, "centre")
         else:
             face.write(painter, text, cell.ink, x + room, middle, "right")
 

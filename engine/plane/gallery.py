@@ -10,6 +10,7 @@ from engine.analysis.analysis import Analysis
 from engine.analysis.integration import known_truths
 from engine.analysis.scoreboard import Figures, figures_on
 from engine.analysis.sources import Source
+from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.points import Role
@@ -34,6 +35,7 @@ class Tile(NamedTuple):
     scores: tuple[tuple[Source, Figures], ...] = ()  # the first is the one to compare
     why_not: str = ""
     why_no_score: str = ""  # a score over fewer classes could not be compared with the others
+    posteriors: Floats | None = None  # with one feature; see `posterior_curves`
 
 
 def named_models() -> dict[str, AnyModel]:
@@ -90,11 +92,20 @@ def _tile(
         return Tile(model, why_not=str(error))
     if not picture:
         return Tile(model, why_not="no training points")
+    tile = Tile(model, picture, posteriors=posterior_curves(analysis, viewport))
     has_points = analysis.sample(Role.TRAINING).counts > 0
     if left_out := np.flatnonzero(has_points & ~analysis.fit.present).tolist():
         names = [analysis.scene.names[label] for label in left_out]
-        return Tile(model, picture, why_no_score=f"leaves out {', '.join(names)}")
-    return Tile(model, picture, tuple(_scores(analysis)))
+        return tile._replace(why_no_score=f"leaves out {', '.join(names)}")
+    return tile._replace(scores=tuple(_scores(analysis)))
+
+
+def posterior_curves(analysis: Analysis, viewport: Viewport) -> Floats | None:
+    """With one feature, the posteriors (pixel columns, classes) from left to right."""
+    if analysis.scene.dimensions != 1 or not analysis.fit.present.any():
+        return None
+    xs = np.linspace(viewport.left, viewport.right, viewport.width)
+    return analysis.posterior(np.column_stack([xs, np.zeros_like(xs)]))
 
 
 def _scores(analysis: Analysis) -> Iterator[tuple[Source, Figures]]:

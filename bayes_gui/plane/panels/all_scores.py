@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.work import same_work
 from bayes_gui.state.worker import Job, Phase
@@ -39,7 +40,7 @@ class AllScoresPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
-        self.table = ScoreTable("All scores", row_height=1.5)
+        self.table = ScoreTable("All scores", row_height=2.3, is_large=True)
         self._shown: ScoreRows | None = None
         self._last: dict[str, Row] = {}
         self._on_all: tuple[Scene, list[Row]] | None = None
@@ -64,6 +65,7 @@ class AllScoresPanel(QWidget):
             )
             for role in (Role.TEST, Role.VALIDATION)
         }
+        self.hold_out = hold_out_button(document)
         test, validation = self.shares.values()
         holding = row(
             label("Hold out", muted=True),
@@ -72,9 +74,11 @@ class AllScoresPanel(QWidget):
             validation,
             label("to validate", muted=True),
             None,
+            self.hold_out,
             self.all_features,
         )
-        self.setLayout(column(self.table, None, holding))
+        self.setLayout(column(holding, self.table, None))
+        document.watch(lacks_test_points, self.hold_out.setVisible)
 
     def job(self, phase: Phase) -> Job | None:
         return None if phase is Phase.SETTLED else partial(_table, precise=phase is Phase.EXTRA)

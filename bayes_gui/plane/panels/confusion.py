@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice, Segmented
-from bayes_gui.widgets.controls import enable
+from bayes_gui.widgets.controls import enable, label
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.loss_table import action_phrase
 from bayes_gui.widgets.readout import Cell, Readout, heading
@@ -18,6 +20,7 @@ from engine.core.wording import percent
 
 UNITS = {False: "Counts", True: "Rates"}
 TIPS = {False: "The number of points.", True: "The share of each true class, P(action | class)."}
+NAMES, CONTROLS = 10, 3  # ems: the first column's width, and the height of the top row
 
 Confusion = tuple[list[Source], Source, list[list[Cell]]]
 
@@ -31,22 +34,40 @@ class ConfusionPanel(QWidget):
         self.unit = Segmented("Unit", UNITS, TIPS)
         self.unit.chosen.connect(lambda as_rates: document.look(confusion_rates=as_rates))
         self.table = Readout("Confusion matrix", (9, 6), row_height=1.8)
-        self.setLayout(
-            row(column(self.table, None), column(self.source, self.unit, None), spacing=1)
-        )
+        self._cells: list[list[Cell]] = []
+        self.source.setMinimumContentsLength(8)
+        controls = row(label("Score on", muted=True), self.source, self.unit, None)
+        self.setLayout(column(controls, self.table, None))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill_room()
 
     def job(self, phase: Phase) -> Job | None:
         return None if phase is Phase.SETTLED else partial(_table, precise=phase is Phase.EXTRA)
 
     def show_result(self, table: Confusion | None) -> None:
-        sources, source, cells = table or ([], "training", [])
+        sources, source, self._cells = table or ([], "training", [])
         self.source.offer({each: TITLES[each] for each in sources})
         self.source.show_value(source)
-        self.table.widths = 9, 6 if len(cells) < 8 else 5
-        self.table.show_cells(cells)
+        self._fill_room()
         why_not = "True distributions have no points to count." if source == "true" else ""
         enable(self.unit.buttons[False], TIPS[False], unless=why_not)
         self.unit.show_value(bool(why_not) or self.document.scene.view.confusion_rates)
+
+    def _fill_room(self) -> None:
+        """The cells and their numbers grow with the panel."""
+        rows, columns = len(self._cells), len(self._cells[0]) - 1 if self._cells else 0
+        height = min(max((self.height() / em() - CONTROLS) / max(rows, 1), 1.8), 6)
+        width = min(max((self.width() / em() - NAMES - 1) / max(columns, 1), 4), 14)
+        growth = round(max(1, min(height / 3, width / 6)), 1)
+        self.table.widths = NAMES, width
+        self.table.verticalHeader().setDefaultSectionSize(em(height))
+        self.table.show_cells([[_grown(cell, growth) for cell in line] for line in self._cells])
+        self.table.updateGeometry()
+
+
+def _grown(cell: Cell, growth: float) -> Cell:
+    return cell._replace(scale=cell.scale * (growth if cell.whole else min(growth, 1.15)))
 
 
 def _table(analysis: Analysis, precise: bool) -> Confusion:
@@ -62,7 +83,8 @@ def _cells(analysis: Analysis, source: Source, precise: bool) -> list[list[Cell]
         if not scores:
             tip = "It needs a fitted model, and a truth for every class."
             return [[heading("Unknown", tip, left=True)]]
-        texts = [[percent(rate) for rate in rates] for rates in scores.rates]
+        rates = scores.rates
+        texts = [[percent(rate) for rate in line] for line in rates]
     else:
         counts = analysis.evaluation(Role[source.upper()]).confusion
         rates = counts / counts.sum(axis=0).clip(1)
@@ -70,9 +92,23 @@ def _cells(analysis: Analysis, source: Source, precise: bool) -> list[list[Cell]
             [percent(v) if as_rates else f"{v:,}" for v in line]
             for line in (rates if as_rates else counts)
         ]
-    top = [Cell(c.name, c.colour, 0.92, True, f"really {c.name}") for c in scene.classes]
+    top = [
+        Cell(c.name, c.colour, 0.92, True, f"really {c.name}", fill=("card", 0))
+        for c in scene.classes
+    ]
     return [[heading("Really", left=True), *top]] + [
         [Cell(action_phrase(scene, action), left=True)]
-        + [Cell(text, scale=1.1, bold=action == k) for k, text in enumerate(line)]
+        + [
+            Cell(
+                text,
+                scale=1.1,
+                bold=action == k,
+                whole=True,
+                fill=(c.colour, 0.04 + 0.4 * float(rate)),
+            )
+            for k, (text, c, rate) in enumerate(
+                zip(line, scene.classes, rates[action], strict=True)
+            )
+        ]
         for action, line in enumerate(texts)
     ]

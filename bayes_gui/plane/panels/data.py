@@ -5,13 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu, QWidget
+from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.class_table import ClassTable
 from bayes_gui.plane.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.panels.transform import TransformPanel
 from bayes_gui.plane.panels.truth import TruthPanel
+from bayes_gui.plane.tables.axes import AxesControls
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import colour, em
@@ -39,7 +40,9 @@ class DataPanel(Card):
     opened = Signal(str)  # a page
     paste_wanted = Signal()
 
-    def __init__(self, document: PlaneDocument, load: Callable[[], object], axes: QWidget) -> None:
+    def __init__(
+        self, document: PlaneDocument, load: Callable[[], object], axes: AxesControls
+    ) -> None:
         self.state = described(label(muted=True), "State of the sample", EDITED_TIP)
         self.more = button(
             "More",
@@ -78,13 +81,13 @@ class DataPanel(Card):
         self.resample_button = button("Resample", RESAMPLE_TIP, self._resample_held)
         self.resample_button.setAutoRepeat(True)
         self.resample_button.setAutoRepeatInterval(150)
-        self.load_button = button("Open a file…", "Open a table or a scene.", load)
+        self.load_button = button("Open…", "Open a table or a scene.", load)
         self.paste_button = button(
-            "Paste cells",
+            "Paste",
             "Read the cells that were copied in a spreadsheet.",
             self.paste_wanted.emit,
         )
-        self._sources = boxed(row(self.load_button, self.paste_button, spacing=0.25))
+        self._sources = boxed(row(self.load_button, self.paste_button, axes.preview, spacing=0.25))
         self.add(
             self.pages,
             self._sources,

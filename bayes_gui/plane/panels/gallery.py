@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.tile import TileButton
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em, paper
@@ -17,7 +18,6 @@ from bayes_gui.widgets.layout import boxed, column, row
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import is_zero_one
 from engine.analysis.sources import MEANINGS, TITLES
-from engine.analysis.splitting import held_out_shares, split
 from engine.core.points import Role
 from engine.plane.gallery import Tile, named_models, ranks, tile_model, tiles, without_model
 from engine.plane.shading import PictureColours
@@ -32,7 +32,6 @@ SOURCES = {
     "true": "Truth",
 }
 NO_TRUTH = "Not every class has a true distribution. Give them under Distributions."
-TEST_SHARE = 0.3
 TILE_SHAPE = 1.05  # the width to the height, text included
 
 
@@ -44,11 +43,7 @@ class GalleryPanel(QWidget):
         self.document = document
         self.source = Segmented("Score on", SOURCES, MEANINGS)
         self.source.chosen.connect(lambda source: document.look(compare_on=source))
-        self.hold_out = button(
-            "Hold out test points",
-            f"Keep {TEST_SHARE:.0%} of each class from the models, to score them on.",
-            lambda: document.edit("Split points", _with_test_points),
-        )
+        self.hold_out = hold_out_button(document)
         self.draw_sample = button(
             "Draw a sample",
             "Draw points from the true distributions, for the models to learn from.",
@@ -123,7 +118,7 @@ class GalleryPanel(QWidget):
         wanted, buttons = scene.view.compare_on, self.source.buttons
         buttons["validation"].setVisible(has[Role.VALIDATION] or wanted == "validation")
         enable(buttons["true"], MEANINGS["true"], unless="" if all(scene.truths) else NO_TRUTH)
-        self.hold_out.setVisible(wanted == "test" and has[Role.TRAINING] and not has[Role.TEST])
+        self.hold_out.setVisible(wanted == "test" and lacks_test_points(scene))
         self.draw_sample.setVisible(any(scene.truths) and not has[Role.TRAINING])
         if wanted:
             self.source.show_value(wanted)
@@ -150,10 +145,6 @@ class GalleryPanel(QWidget):
             self.caption.setText(f"{_caption(scored, scene)} {self._invitation}")
         elif is_complete:
             self.caption.setText(f"Nothing to score on yet. {self._invitation}")
-
-
-def _with_test_points(scene: Scene) -> Scene:
-    return split(scene, TEST_SHARE, held_out_shares(scene)[Role.VALIDATION])
 
 
 def _caption(scored: list[Tile], scene: Scene) -> str:

@@ -22,7 +22,8 @@ from engine.decision.rule import Rule
 from engine.decision.working import MOST_LOG_EVIDENCE, products, risk_terms
 from engine.scene.scene import SceneClass
 
-PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.6, 3.4, 4.4, 4.5), (0, 4.4, 4.2, 3.8, 4.5)  # ems
+PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.3, 3.2, 4, 4.2), (0, 4.3, 4.1, 3.4, 4.2)  # ems
+MOST_ACROSS = 3  # so many classes have a column each; more have a row each
 SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 
 Column = list[Cell]
@@ -72,7 +73,7 @@ def probe_tables(analysis: Analysis) -> ProbeTables | None:
         risks,
         _filled_in(analysis, place),
         near,
-        (1 + probe.likeliest, chosen),
+        (0 if len(scene.classes) <= MOST_ACROSS else 1 + probe.likeliest, chosen),
     )
 
 
@@ -98,9 +99,13 @@ def _table(
         steps.notes[0] = f"No class could be here, so posterior = {prior}"
     if prior == "share":
         steps.notes.append("Training shares are used, not your priors")
-    names = [Cell(""), *map(class_cell, classes)]
     posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
-    rows = zip(names, *steps.columns, [number_heading("posterior"), *posterior], strict=True)
+    columns = [*steps.columns, [number_heading("posterior"), *posterior]]
+    if len(classes) <= MOST_ACROSS:
+        top = [Cell(""), *(Cell(c.name, c.colour, 0.92, True, c.name) for c in classes)]
+        lines = [[title._replace(left=True), *numbers] for title, *numbers in columns]
+        return BayesTable([top, *lines], (5.4, 0), steps.notes)
+    rows = zip([Cell(""), *map(class_cell, classes)], *columns, strict=True)
     return BayesTable(list(map(list, rows)), steps.widths, steps.notes)
 
 

@@ -13,6 +13,7 @@ from bayes_gui.widgets.controls import described
 from bayes_gui.widgets.menus import entry
 from engine.analysis.analysis import Analysis
 from engine.analysis.integration import truth_analysis
+from engine.plane.gallery import posterior_curves
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import draw_plane
 from engine.plane.viewport import Viewport
@@ -69,5 +70,6 @@ def preview(scene: Scene, size: QSize) -> QPixmap:
         size.height(),
         scene.view.equal_axes,
     )
-    picture = draw_plane(PlaneInputs.of(truth_analysis(analysis) or analysis), viewport, 2, paper())
-    return thumbnail(scene, viewport, picture)
+    shown = truth_analysis(analysis) or analysis
+    picture = draw_plane(PlaneInputs.of(shown), viewport, 2, paper())
+    return thumbnail(scene, viewport, picture, posterior_curves(shown, viewport))

@@ -25,7 +25,8 @@ HEADING_TIPS = {
 }
 WHY_UNDEFINED = "A class whose prior is above 0 has no points here."
 SCALES = 1, 0.94, 0.88, 0.82, 0.76, 0.7  # of the type, tried until the table fits its width
-MOST_GAP = 1.2  # ems between columns
+LARGER = 1.25, 1.12
+MOST_GAP, LARGE_GAP = 1.2, 4.0  # ems between columns
 
 
 class Row(NamedTuple):
@@ -70,19 +71,21 @@ def body(rows: Sequence[Row], table: Sequence[Column]) -> list[list[Cell]]:
 class ScoreTable(Readout):
     """Each column is as wide as its text, and the type shrinks before a number would be cut."""
 
-    def __init__(self, name: str, row_height: float) -> None:
+    def __init__(self, name: str, row_height: float, *, is_large: bool = False) -> None:
         super().__init__(name, (0,), row_height=row_height)
+        self._scales = (*LARGER, *SCALES) if is_large else SCALES
+        self._most_gap = em(LARGE_GAP if is_large else MOST_GAP)
         self._wanted: list[list[Cell]] = []
 
     def show_fitted(self, cells: list[list[Cell]]) -> None:
         self._wanted, room = cells, self.viewport().width()
-        for scale in SCALES:
-            if scale < 1:
+        for scale in self._scales:
+            if cells is not self._wanted or scale != 1:
                 cells = [[c._replace(scale=c.scale * scale) for c in row] for row in self._wanted]
             widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
             if sum(widths) <= room:
                 break
-        gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), em(MOST_GAP))
+        gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), self._most_gap)
         self.widths = [0, *(100 * (width + gap) / em(100) for width in widths[1:])]
         self.show_cells(cells)
 

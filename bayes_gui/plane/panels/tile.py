@@ -12,6 +12,7 @@ from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import described, tooltip
 from engine.analysis.scoreboard import Figures, in_words, is_zero_one, risk_text
 from engine.analysis.sources import TITLES
+from engine.core.arrays import Floats
 from engine.core.points import Role
 from engine.core.wording import percent
 from engine.plane.gallery import Tile, without_model
@@ -20,6 +21,7 @@ from engine.plane.viewport import Viewport
 from engine.scene.scene import Scene
 
 MOST_DOTS = 2_000
+RUG = 0.15  # the share of the height that the points of one feature take
 SHRINKING = 1, 0.92, 0.84, 0.76, 0.68  # of the type, before any digit is cut
 TEXT_LINE, EDGE = 1.4, 0.4  # in ems
 
@@ -49,7 +51,9 @@ class TileButton(QAbstractButton):
         if tile is self.tile:
             return
         self.tile, picture = tile, tile.picture
-        self._picture = thumbnail(scene, picture.viewport, picture) if picture else QPixmap()
+        self._picture = (
+            thumbnail(scene, picture.viewport, picture, tile.posteriors) if picture else QPixmap()
+        )
         self.setEnabled(not tile.why_not)
         loss = scene.loss_rows
         self.lines = _lines(tile.scores[0][1], scene) if tile.scores else ("", tile.why_no_score)
@@ -115,8 +119,10 @@ def _lines(figures: Figures, scene: Scene) -> tuple[str, str]:
     return error, "({}–{}%)".format(*(f"{100 * end:.{decimals}f}" for end in interval))
 
 
-def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPixmap:
-    """The training points on a picture of the plane."""
+def thumbnail(
+    scene: Scene, viewport: Viewport, picture: Picture | None, posteriors: Floats | None
+) -> QPixmap:
+    """The training points on a picture of the plane, or with one feature under the posteriors."""
     pixmap, width = (
         QPixmap(QSize(viewport.width, viewport.height)),
         max(1, min(viewport.height / 80, 2)),
@@ -131,7 +137,13 @@ def thumbnail(scene: Scene, viewport: Viewport, picture: Picture | None) -> QPix
             blit(painter, picture.image, picture.corners, opaque=True)
         for index, each in enumerate(scene.classes):
             dot = sprite("circle", each.colour, "", 0.8 * width, 1)
-            stamp(painter, viewport.to_pixels(sample.of_class(index)), dot, 1)
+            places = viewport.to_pixels(sample.of_class(index))
+            if posteriors is not None:
+                places[:, 1] = viewport.height * (1 - RUG * (index + 0.5) / len(scene.classes))
+                heights = viewport.height * (0.05 + (0.9 - RUG) * (1 - posteriors[:, index]))
+                curve = np.column_stack([np.arange(viewport.width), heights])
+                stroke(painter, curve, pen(each.colour, width))
+            stamp(painter, places, dot, 1)
         if picture:
             stroke(painter, picture.boundary, pen("ink", width))
     return pixmap

@@ -23,6 +23,8 @@ TIPS = {
     "fisher": "The two directions that best part the classes of the training points.",
 }
 AXIS_TIPS = "The feature on the horizontal axis.", "The feature on the vertical axis, or none."
+PREVIEW_TIP = "See and change how the table was read."
+NO_TABLE = "These points did not come from a table."
 FIXED = "The true distributions belong to these axes."
 
 
@@ -38,12 +40,12 @@ class AxesControls(QWidget):
         self.axes = Choice("Horizontal axis", AXIS_TIPS[0]), Choice("Vertical axis", AXIS_TIPS[1])
         for side, choice in enumerate(self.axes):
             choice.chosen.connect(partial(self.choose_feature, side))
-        self.preview = button("Preview…", "See and change how the table was read.", preview)
+        self.preview = button("Preview…", PREVIEW_TIP, preview)  # the Data card places it
         pair = row(label("x", muted=True), self.axes[0], label("y", muted=True), self.axes[1])
         for choice in self.axes:
             pair.setStretchFactor(choice, 1)
         self._pair = boxed(pair)
-        self.setLayout(column(row(self.views, self.preview, spacing=0.25), self._pair))
+        self.setLayout(column(self.views, self._pair))
         document.watch(self._part, lambda _: self._show())
         loader.changed.connect(self._show)
 
@@ -119,9 +121,9 @@ class AxesControls(QWidget):
             enable(choice, AXIS_TIPS[side], unless=why_not)
         self.views.setVisible(has_choice)
         self._pair.setVisible(has_choice and scene.layout not in PROJECTIONS)
-        self.preview.setVisible(has_table)
-        if self.parentWidget() or not (has_choice or has_table):  # alone it would be a window
-            self.setVisible(has_choice or has_table)
+        enable(self.preview, PREVIEW_TIP, unless="" if has_table else NO_TABLE)
+        if self.parentWidget() or not has_choice:  # alone it would be a window
+            self.setVisible(has_choice)
 
 
 def _view(scene: Scene) -> Layout:

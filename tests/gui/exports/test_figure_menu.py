@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from command_line import ROOT, reported, run, saved
 from msgspec.structs import replace
-from panels import row_of
+from panels import row_of, working
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -187,7 +187,7 @@ def test_report_gives_the_windows_numbers_after_a_drag(drive, target, tmp_path, 
         [f"{each.get('rule_error', each['error']):.1%}", f"{each['risk']:.3f}"] for each in sources
     ]
     assert space.roc.reading.curve.auc == numbers["test"]["auc"]
-    posteriors = [float(row[-1].text) for row in space.probe.bayes.cells[1:3]]
+    posteriors = [float(row[-1].text) for row in working(space.probe).cells[1:3]]
     assert posteriors == pytest.approx(numbers["at"][0]["posterior"], abs=5e-4)
 
     action(driver, "Parameters and scores").trigger()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from panels import working
 from scenes import clouds, drawn
 
 from bayes_gui.plane.line.text import set_text
@@ -30,7 +31,7 @@ def test_a_slice_works_out_the_probes_own_numbers(drive):
     driver = drive(with_line(READY["Fish"](), kind="slice", probe=True))
     driver.open_drawer("Curves")
     space = driver.space
-    for name, likelihood, prior, joint, _ in space.probe.bayes.cells[1:]:
+    for name, likelihood, prior, joint, _ in working(space.probe).cells[1:]:
         product = f"{name.text} {likelihood.text} × {prior.text} = {joint.text}"
         assert product in space.line.plot.sketch.details[0]
 

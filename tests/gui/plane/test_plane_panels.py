@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from panels import score_of
+from panels import score_of, working
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -51,7 +51,7 @@ def test_names_stay_text(drive):
         {"name": n, "points": c.tolist()} for n, c in zip(names, clouds(0, 4, 9), strict=True)
     ]
     driver = drive(written(classes=listed))
-    assert [row[0].text for row in driver.space.probe.bayes.cells[1:5]] == names
+    assert [row[0].text for row in working(driver.space.probe).cells[1:5]] == names
     assert driver.space.roc.about.text().startswith("A&&B")
     assert "x&lt;b" in driver.space.decision.priors.sliders[0].toolTip()
     assert driver.space.stage.hint.textFormat().name == "PlainText"

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from panels import VIEW, loss_cell, row_of, score_of
+from panels import VIEW, loss_cell, row_of, score_of, working
 from PySide6.QtCore import QPoint
 from scenes import clouds, drawn, fish, known, normal, written
 
@@ -14,7 +14,7 @@ def test_a_question_mark_in_the_probe_marginalises_everywhere(drive):
     driver = drive(known(*truths, view={"probe": [0, 2]}))
     driver.enter(driver.space.probe.place[0], "?")
     driver.settle()
-    assert row_of(driver.space.probe.bayes, "C")[-1] == "0.787"
+    assert row_of(working(driver.space.probe), "C")[-1] == "0.787"
     assert driver.space.probe.filled_in.text() == "Filling in the mean says B (0.915)"
     assert "not observed" in driver.space.plane.x_axis.label.toPlainText()
     assert float(score_of(driver.space.scores.table, "filled in", "Error")[:-1]) > 40
@@ -26,11 +26,11 @@ def test_the_probe_counts_votes_and_measures_distances(drive):
         [[0, 0]] * 7 + [[9, 9]], [[0, 0]] * 3, model={"kind": "knn"}, view={"probe": [0, 0]}
     )
     driver = drive(pile)
-    assert row_of(driver.space.probe.bayes, "A") == ["7", "0.700"]
+    assert row_of(working(driver.space.probe), "A") == ["7", "0.700"]
     assert driver.space.plane.layers.piles[0].counts == ((0, 7), (1, 3))
     driver = drive(known(normal((0, 0), [[1, 0.8], [0.8, 1]]), view={"probe": [1, -1]}))
     driver.command("View", "Probe", "Distances")
-    assert row_of(driver.space.probe.bayes, "A")[:2] == ["3.162", "1.414"]
+    assert row_of(working(driver.space.probe), "A")[:2] == ["3.162", "1.414"]
 
 
 def test_a_pin_keeps_the_rule_and_shows_what_it_would_cost_now(drive):

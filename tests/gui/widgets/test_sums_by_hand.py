@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from clipping import clipped
 from msgspec.structs import replace
+from panels import working
 from scenes import clouds, drawn, fish, known, normal, written
 
 from bayes_gui.digits.workspace import DigitsWorkspace
@@ -83,7 +84,7 @@ def check_risks(lines, losses, posterior):
 
 def check_bayes_rule(probe):
     """Returns the posteriors that the table shows."""
-    table, note = columns_of(probe.bayes), texts(probe.notes)[0][0]
+    table, note = columns_of(working(probe)), texts(probe.notes)[0][0]
     (_, *titles, _), (_, *steps, posterior) = table, table.values()
     if titles[-1] in ("= joint", "= weight"):
         for first, prior, product in zip(*steps, strict=True):
@@ -173,13 +174,13 @@ def test_the_plane(drive, seed, model):
 
 def test_a_large_loss_shows_the_digits_that_it_multiplies(drive):
     probe = drive(fish(loss=[[0, 100], [1, 0]], view={"probe": [-1.52, 0]})).space.probe
-    assert columns_of(probe.bayes)["posterior"] == ["0.994", "0.0064"]
+    assert columns_of(working(probe))["posterior"] == ["0.994", "0.0064"]
     assert risks_of(probe.risks) == ["100 × 0.0064 = 0.64", "1 × 0.994 = 0.994"]
 
 
 def test_the_zero_one_loss_needs_no_risks(drive):
     probe = drive(fish(priors=[2, 1], view={"probe": [1, 0]})).space.probe
-    assert texts(probe.bayes)[:2] == [
+    assert texts(working(probe))[:2] == [
         ["", "likelihood", "× prior", "= joint", "posterior"],
         ["A", "0.09653", "2/3", "0.06435", "0.667"],
     ]
@@ -190,7 +191,7 @@ def test_the_zero_one_loss_needs_no_risks(drive):
 def test_a_model_without_a_density_claims_none(drive, table):
     scene = drawn(*clouds(0, 3, 20), model={"kind": "logistic"}).viewed(probe_table=table)
     probe = drive(scene).space.probe
-    name = texts(probe.bayes)[0][1]
+    name = texts(working(probe))[0][1]
     assert name in ("ratio", "relative")
     assert texts(probe.notes)[1][0].startswith(f"{name}: ")
 
@@ -199,9 +200,9 @@ def test_votes_are_weighed_only_if_the_priors_are_not_counted(drive):
     points = [[0, 0]] * 7 + [[9, 9]] * 18, [[0, 0]] * 3 + [[9, 0]] * 2
     scene = drawn(*points, model={"kind": "knn"}, view={"probe": [0, 0]})
     driver = drive(scene)
-    assert texts(driver.space.probe.bayes)[1] == ["A", "7", "0.700"]
+    assert texts(working(driver.space.probe))[1] == ["A", "7", "0.700"]
     show(driver, replace(scene, priors=(1.0, 3.0)))
-    assert texts(driver.space.probe.bayes)[1] == ["A", "7 ÷ 25", "0.25", "0.0700", "0.135"]
+    assert texts(working(driver.space.probe))[1] == ["A", "7 ÷ 25", "0.25", "0.0700", "0.135"]
 
 
 def test_every_card_gives_one_threshold(drive, monkeypatch):
