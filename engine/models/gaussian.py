@@ -89,6 +89,14 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
     ] = (0.0, 0.0)
     standardise: StandardiseSetting = None
 
+    @classmethod
+    def variants(cls) -> tuple[Self, ...]:
+        return cls(shared=True), cls()
+
+    @property
+    def name(self) -> str:
+        return f"{self.title} ({'LDA' if self.shared else 'QDA'})"
+
     @property
     def formula(self) -> str:
         if self.shared:

@@ -173,6 +173,16 @@ class Model(Record, frozen=True, tag_field="kind"):
     scored_by_leave_one_out: ClassVar[bool] = False  # since a training point votes for itself
     draft_step: ClassVar[int] = 4  # pixels between the plane's samples during a drag
 
+    @classmethod
+    def variants(cls) -> tuple[Self, ...]:
+        """The settings that the textbook treats as models of their own, each under its `name`."""
+        return (cls(),)
+
+    @property
+    def name(self) -> str:
+        """The title, or the textbook's name for these settings."""
+        return self.title
+
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
