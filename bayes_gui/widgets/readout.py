@@ -151,6 +151,7 @@ class Readout(BareTable):
             marker = sprite(each.marker or "circle", each.colour, "", size / 3, ratio, 0)
             marker.put(painter, x + size / 2, middle)
             x, room = x + size + 2 * MARGIN, room - size - 2 * MARGIN
+        cell = _fitted(cell, frame.width())  # only now is a stretching column's width known
         face = TextStyle(cell.scale, cell.bold)
         text = cut_apart(face, cell.text, (each.text for each in alike), room)
         if cell.left:

@@ -35,7 +35,8 @@ class ModelPanel(Card):
         self.kind = Choice("Model", "How each class is described.", names)
         self.kind.chosen.connect(self._choose_named)
         self.settings: list[Setting] = []
-        self.summary = label(muted=True)
+        tip = "How many numbers were learnt, and the shape of the boundary."
+        self.summary = described(label(muted=True), "Summary of the fit", tip)
         self.summary.setFixedHeight(self.summary.sizeHint().height())
         self.summary.setMinimumWidth(1)
         self._form = column()
@@ -101,4 +102,4 @@ def _summary(analysis: Analysis) -> str:
         return f"Log-likelihood {fixed(-fit.objective[-1], 2)}"
     count = fit.parameter_count
     size = "Stores its points" if count is None else counted(count, "parameter")
-    return f"{size} · boundary: {shape}" if shape else size
+    return f"{size} · {shape}" if shape else size

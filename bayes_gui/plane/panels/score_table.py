@@ -80,8 +80,7 @@ class ScoreTable(Readout):
     def show_fitted(self, cells: list[list[Cell]]) -> None:
         self._wanted, room = cells, self.viewport().width()
         for scale in self._scales:
-            if cells is not self._wanted or scale != 1:
-                cells = [[c._replace(scale=c.scale * scale) for c in row] for row in self._wanted]
+            cells = self._wanted if scale == 1 else [_scaled(row, scale) for row in self._wanted]
             widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
             if sum(widths) <= room:
                 break
@@ -92,6 +91,10 @@ class ScoreTable(Readout):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.show_fitted(self._wanted)
+
+
+def _scaled(row: list[Cell], scale: float) -> list[Cell]:
+    return [cell._replace(scale=cell.scale * scale) for cell in row]
 
 
 def _width(cell: Cell) -> int:

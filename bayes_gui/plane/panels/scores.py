@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
@@ -31,7 +32,9 @@ class ScoresPanel(Card):
         self.document = document
         self.table = ScoreTable("Scores", row_height=1.4)
         self.body.setContentsMargins(em(0.65), em(0.45), em(0.65), em(0.45))
-        self.add(self.table)
+        self.hold_out = hold_out_button(document)
+        self.add(self.table, self.hold_out)
+        document.watch(lambda s: s.from_table and lacks_test_points(s), self.hold_out.setVisible)
 
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.SETTLED:
