@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from clipping import clipped
 from msgspec.structs import replace
-from panels import working
 from scenes import clouds, drawn, fish, known, normal, written
 
 from bayes_gui.digits.workspace import DigitsWorkspace
@@ -60,8 +59,14 @@ def texts(readout):
     return [[model.index(r, c).data() for c in columns] for r in rows]
 
 
-def columns_of(readout):
-    return {title: column for title, *column in zip(*texts(readout), strict=True)}
+def by_class(probe):
+    """The probe's table with a row for each class, whichever way round it is shown."""
+    rows = texts(probe.bayes)
+    return list(map(list, zip(*rows, strict=True))) if rows[-1][0] == "posterior" else rows
+
+
+def columns_of(probe):
+    return {title: column for title, *column in zip(*by_class(probe), strict=True)}
 
 
 def risks_of(readout):
@@ -84,7 +89,7 @@ def check_risks(lines, losses, posterior):
 
 def check_bayes_rule(probe):
     """Returns the posteriors that the table shows."""
-    table, note = columns_of(working(probe)), texts(probe.notes)[0][0]
+    table, note = columns_of(probe), texts(probe.notes)[0][0]
     (_, *titles, _), (_, *steps, posterior) = table, table.values()
     if titles[-1] in ("= joint", "= weight"):
         for first, prior, product in zip(*steps, strict=True):
@@ -174,13 +179,13 @@ def test_the_plane(drive, seed, model):
 
 def test_a_large_loss_shows_the_digits_that_it_multiplies(drive):
     probe = drive(fish(loss=[[0, 100], [1, 0]], view={"probe": [-1.52, 0]})).space.probe
-    assert columns_of(working(probe))["posterior"] == ["0.994", "0.0064"]
+    assert columns_of(probe)["posterior"] == ["0.994", "0.0064"]
     assert risks_of(probe.risks) == ["100 × 0.0064 = 0.64", "1 × 0.994 = 0.994"]
 
 
 def test_the_zero_one_loss_needs_no_risks(drive):
     probe = drive(fish(priors=[2, 1], view={"probe": [1, 0]})).space.probe
-    assert texts(working(probe))[:2] == [
+    assert by_class(probe)[:2] == [
         ["", "likelihood", "× prior", "= joint", "posterior"],
         ["A", "0.09653", "2/3", "0.06435", "0.667"],
     ]
@@ -191,7 +196,7 @@ def test_the_zero_one_loss_needs_no_risks(drive):
 def test_a_model_without_a_density_claims_none(drive, table):
     scene = drawn(*clouds(0, 3, 20), model={"kind": "logistic"}).viewed(probe_table=table)
     probe = drive(scene).space.probe
-    name = texts(working(probe))[0][1]
+    name = by_class(probe)[0][1]
     assert name in ("ratio", "relative")
     assert texts(probe.notes)[1][0].startswith(f"{name}: ")
 
@@ -200,9 +205,9 @@ def test_votes_are_weighed_only_if_the_priors_are_not_counted(drive):
     points = [[0, 0]] * 7 + [[9, 9]] * 18, [[0, 0]] * 3 + [[9, 0]] * 2
     scene = drawn(*points, model={"kind": "knn"}, view={"probe": [0, 0]})
     driver = drive(scene)
-    assert texts(working(driver.space.probe))[1] == ["A", "7", "0.700"]
+    assert by_class(driver.space.probe)[1] == ["A", "7", "0.700"]
     show(driver, replace(scene, priors=(1.0, 3.0)))
-    assert texts(working(driver.space.probe))[1] == ["A", "7 ÷ 25", "0.25", "0.0700", "0.135"]
+    assert by_class(driver.space.probe)[1] == ["A", "7 ÷ 25", "0.25", "0.0700", "0.135"]
 
 
 def test_every_card_gives_one_threshold(drive, monkeypatch):
