@@ -30,7 +30,14 @@ from engine.core.errors import InputError, about_file
 from engine.core.memo import Memo
 from engine.core.progress import Progress, unwatched
 from engine.core.saved import Saved
-from engine.files.animations import Shot, fit_steps, full_turn, lesson_steps, prior_sweep
+from engine.files.animations import (
+    Shot,
+    fit_steps,
+    full_turn,
+    lesson_steps,
+    prior_sweep,
+    with_one_height_axis,
+)
 from engine.files.workspaces import analysis_type, report_of
 from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
@@ -166,8 +173,13 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
         scene, all_features=request.all_features, memo=memo, progress=lambda _: progress(0)
     )
     if request.motion == "fit":
-        return fit_steps(analysis, request.frames)
-    return prior_sweep(analysis, request.swept, request.frames)
+        shots = fit_steps(analysis, request.frames)
+    else:
+        shots = prior_sweep(analysis, request.swept, request.frames)
+    has_surface = (
+        "surface" in request.views and scene.layout != "line" and len(analysis.columns) == 2
+    )
+    return with_one_height_axis(analysis, shots) if has_surface else shots
 
 
 def _settled(

@@ -13,6 +13,7 @@ from engine.core.wording import number
 from engine.lessons.lesson import Lesson
 from engine.scene.edits import set_prior
 from engine.scene.scene import Scene
+from engine.surface.frame import axis_top
 
 FRAMES, TURN_FRAMES, MOST_FRAMES = 25, 60, 200
 FARTHEST_LOG_ODDS = math.log(49)  # priors run from 0.02 to 0.98
@@ -84,6 +85,14 @@ def full_turn(scene: Scene, frames: int = TURN_FRAMES) -> list[Shot]:
         Shot(scene.viewed(surface=replace(surface, turn=turn)), milliseconds=milliseconds)
         for turn in turns.tolist()
     ]
+
+
+def with_one_height_axis(analysis: Analysis, shots: list[Shot]) -> list[Shot]:
+    """The frames with the surface's axis fixed at the taller of those of the first and the last."""
+    ends = (shots[end].scene for end in (0, -1))
+    top = max(axis_top(analysis.beside("end", end)) for end in ends if isinstance(end, Scene))
+    surface = replace(analysis.scene.view.surface, top=top if top > 0 else None)
+    return [shot._replace(scene=shot.scene.viewed(surface=surface)) for shot in shots]
 
 
 def lesson_steps(lesson: Lesson) -> list[Shot]:

@@ -1,5 +1,6 @@
 """What a scene's view says of the surface."""
 
+import math
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -17,8 +18,11 @@ class SurfaceView(Record, frozen=True):
 
     height: Height = "joint"  # a model without a density shows the posterior in place of one
     turn: Coordinate = 25.0  # the plane turns clockwise, as seen from above
-    tilt: Annotated[float, Meta(ge=LEAST_TILT, le=MOST_TILT)] = 30.0  # of the eye, over the plane
+    tilt: Annotated[float, Meta(ge=LEAST_TILT, le=MOST_TILT)] = 35.0  # of the eye, over the plane
+    top: Annotated[float, Meta(gt=0)] | None = None  # of a density's axis; None fits the hills
 
     def __post_init__(self) -> None:
         if not LEAST_TILT <= self.tilt <= MOST_TILT:
             raise InputError(f"the tilt must be from {LEAST_TILT:g} to {MOST_TILT:g} degrees")
+        if self.top is not None and not 0 < self.top < math.inf:
+            raise InputError("the top of the height axis must be a number above 0")

@@ -86,7 +86,9 @@ def draw_surface(
     inputs = plane, height, ground, scene.model.draft_step, nodes
     terrain = memo(("terrain", settled), _terrain, settled, *inputs)
     scale = held
-    if not scale or scale.height != height:
+    if view.top and height in DENSITIES:
+        scale = HeightScale(height, 0, view.top, 1)
+    elif not scale or scale.height != height:
         scale = memo.rough_or_fine("scale", _scale, settled, *inputs, memo=memo)
 
     (left, top, right, bottom), (across, down) = canvas.margins, canvas.size
@@ -103,6 +105,11 @@ def draw_surface(
     boundary = thinned(raster.drape(terrain.boundary), 0.15)
     names = {} if is_empty else _name_pixels(terrain, raster, height in DENSITIES)
     return SurfaceFrame(scene, ground, scale, raster, boundary, names, is_empty)
+
+
+def axis_top(analysis: Analysis) -> float:
+    """The top of the height axis that the scene has."""
+    return draw_surface(analysis, Canvas((GRID // 2, GRID // 2))).scale.high
 
 
 def _ground(scene: Scene) -> Viewport:

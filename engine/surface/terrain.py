@@ -37,7 +37,8 @@ class Terrain:
     boundary: Floats  # curves of places on the ground
 
     def levels(self, scale: HeightScale) -> Floats:
-        levels = (self.heights - scale.low) / (scale.high - scale.low)
+        with np.errstate(over="ignore"):
+            levels = (self.heights - scale.low) / (scale.high - scale.low)
         return levels.clip(0, 1000).astype(np.float32)
 
     def places(self, every: int = 1) -> tuple[Floats, Floats]:

@@ -9,7 +9,6 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from bayes_gui.exports import making
-from bayes_gui.exports.layout import usual_views
 from bayes_gui.exports.request import SHORTEST_SIDE, ExportRequest, Motion
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
@@ -74,7 +73,7 @@ class ExportDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=PREVIEW_AFTER_MS)
         self._soon.timeout.connect(self._draw_preview)
         self._lay_out()
-        usual = () if isinstance(scene, Lesson) else usual_views(self.request, scene)
+        usual = () if isinstance(scene, Lesson) else exporter.views_in_front(self.request)
         self._change(views=self.request.views or usual)
 
     def changeEvent(self, event: QEvent) -> None:

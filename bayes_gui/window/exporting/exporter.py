@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bayes_gui.exports import making
+from bayes_gui.exports.layout import usual_views
 from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion, usual_request
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.window.exporting.dialog import ExportDialog
@@ -36,6 +37,15 @@ class Exporter(QObject):
             return ExportRequest(lesson, motion=motion)
         usual = usual_request(document.scene, motion)
         return usual._replace(views=views or usual.views, pinned=document.pinned)
+
+    def views_in_front(self, request: ExportRequest) -> tuple[str, ...]:
+        """The usual views of a request, with those on the stage in place of the main one."""
+        space = self._window.workspace
+        figures, (main, *others) = space.figures(), usual_views(request, request.scene)
+        names = {figure.part: figure.name for figure in reversed(figures.values())}
+        staged = [names[part] for part in space.stage.shown if part in names] or [main]
+        parts = {figures[name].part for name in staged}
+        return *staged, *(name for name in others if figures[name].part not in parts)
 
     def ask(self, motion: Motion | None) -> None:
         for earlier in self._window.findChildren(ExportDialog):

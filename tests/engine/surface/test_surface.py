@@ -9,6 +9,7 @@ from scipy.stats import multivariate_normal
 from engine import Analysis
 from engine.core.errors import InputError
 from engine.core.memo import Memo
+from engine.files.animations import prior_sweep, with_one_height_axis
 from engine.models import MODELS
 from engine.scene.surface_view import SurfaceView
 from engine.scene.truth_edits import adopt_fit
@@ -167,6 +168,16 @@ def test_a_held_scale_is_kept_for_its_own_height_only():
     assert grown.scale == held
     assert grown.raster.levels.max() > 2
     assert draw_surface(Analysis(hills("risk")), SMALL, held=held).scale.high == pytest.approx(0.5)
+
+
+def test_a_prior_sweep_has_one_axis_that_holds_every_hill():
+    analysis = Analysis(hills())
+    shots = with_one_height_axis(analysis, prior_sweep(analysis, frames=3))
+    first, middle, last = (draw_surface(Analysis(shot.scene), SMALL) for shot in shots)
+    assert first.raster.camera == middle.raster.camera == last.raster.camera
+    peaks = [frame.raster.levels.max() for frame in (first, middle, last)]
+    assert 0.9 < peaks[0] < 1
+    assert peaks[1] / peaks[0] == pytest.approx(0.5 / 0.98, rel=0.01)
 
 
 @pytest.mark.parametrize("kind", MODELS)

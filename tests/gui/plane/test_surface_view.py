@@ -57,7 +57,7 @@ def test_a_drag_turns_and_tilts_it_with_no_step_of_undo(surface):
     driver.space.pipeline.shown.connect(lambda _: steps.append(plot.layers.frame.raster.step))
     driver.drag(plot, start, start + QPoint(20, 10), start + QPoint(50, 25))
     driver.settle()
-    assert driver.scene.view.surface == SurfaceView(turn=5, tilt=40)
+    assert driver.scene.view.surface == SurfaceView(turn=5, tilt=45)
     assert pixel(plot, front).x() > before.x()  # the near side follows the mouse
     assert steps[0] >= 2 > steps[-1]
     assert not driver.document.history.past and not driver.document.is_modified
@@ -70,7 +70,7 @@ def test_the_keys_turn_it_and_home_turns_it_back(surface):
     driver.click(plot, QPoint(40, 40))
     for key in "Left", "Left", "Right", "Up":
         driver.keys(key)
-    assert driver.scene.view.surface == SurfaceView(turn=30, tilt=25)
+    assert driver.scene.view.surface == SurfaceView(turn=30, tilt=30)
     driver.keys("Home")
     assert driver.scene.view.surface == SurfaceView()
 
@@ -139,6 +139,13 @@ def test_the_export_menu_writes_a_turning_gif(surface, tmp_path, monkeypatch):
     driver.until(path.exists)
     with Image.open(path) as gif:
         assert (gif.n_frames, gif.size) == (3, (200, 150))
+
+
+def test_the_export_dialog_starts_from_the_view_on_the_stage(surface):
+    driver, _ = surface(hills())
+    (entry,) = (a for a in driver.space.findChildren(QAction) if "Prior sweep" in a.text())
+    entry.trigger()
+    assert driver.window.findChild(ExportDialog).request.views == ("surface", "roc")
 
 
 def test_render_writes_it_in_every_format(qapp, tmp_path):
