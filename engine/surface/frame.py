@@ -25,6 +25,7 @@ FINE_GRIDS = 128, 1280  # the least and the most nodes along that side of a sett
 LONGEST_ASPECT = 2
 HILL_AXIS, PLATEAU_AXIS = 0.9, 0.5  # a tall plateau or ridge would hide all that is behind it
 DRAFT_COLUMNS = 340  # across the circle round the ground
+LEAST_PEAK = 0.2  # the level from which a hill is named at its top
 NAME_PLACES = 32  # along a side: the places that are tried for a class's name
 
 
@@ -46,7 +47,7 @@ class SurfaceFrame:
     scale: HeightScale
     raster: Raster
     boundary: Floats  # its visible parts, in pixels
-    names: dict[int, Floats]  # the pixel at which to name each action that is in sight
+    names: dict[int, Floats]  # for each action in sight, pixels (n, 2) for its name, best first
     is_empty: bool
 
     def on_ground(self, points: ArrayLike) -> Floats:
@@ -144,7 +145,7 @@ def _scale(
 
 
 def _name_pixels(terrain: Terrain, raster: Raster, has_peaks: bool) -> dict[int, Floats]:
-    """For each action, the top of what is in sight of its hill, or else the middle of it."""
+    """For each action, the top of its hill in sight, or else its region from the middle out."""
     every = max(1, max(terrain.owners.shape) // NAME_PLACES)
     nodes = (slice(1, -1, every),) * 2
     places = np.stack(np.meshgrid(*terrain.places(every)), axis=-1).reshape(-1, 2)
@@ -153,9 +154,9 @@ def _name_pixels(terrain: Terrain, raster: Raster, has_peaks: bool) -> dict[int,
     is_seen = ~np.isnan(pixels[:, 0])
     for owner in np.unique(owners[is_seen]).tolist():
         own = np.flatnonzero(is_seen & (owners == owner))
-        if has_peaks and levels[own].max() > 0.02:
-            best = levels[own].argmax()
+        if has_peaks and levels[own].max() > LEAST_PEAK:
+            order = levels[own].argmax(keepdims=True)
         else:
-            best = np.hypot(*(places[own] - places[own].mean(axis=0)).T).argmin()
-        found[owner] = pixels[own[best]]
+            order = np.hypot(*(places[own] - places[own].mean(axis=0)).T).argsort()
+        found[owner] = pixels[own[order]]
     return found

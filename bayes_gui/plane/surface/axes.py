@@ -21,6 +21,7 @@ TICKS, TITLES, NAMES = TextStyle(0.92), TextStyle(), TextStyle(1.15, bold=True)
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 PEN_UP = np.full(2, np.nan)
 TICKS_ON_A_SIDE = 5
+PLACES_TRIED, POINTS_AVOIDED = 60, 800  # at most, in placing a name
 
 
 @lru_cache(16)
@@ -50,12 +51,13 @@ class Labels:
         self._camera = frame.raster.camera
         self._taken: list[QRectF] = []
 
-    def paint(self) -> None:
+    def paint(self, points: Floats) -> None:
+        """Names keep clear of the pixels `points` (n, 2) where they can."""
         for axis in 0, 1:
             self._ground_axis(axis)
         if not self._frame.is_empty:
             self._height_axis()
-        self._names()
+        self._names(points[:: len(points) // POINTS_AVOIDED + 1])
 
     def _ground_axis(self, axis: int) -> None:
         """Along the nearer of its two edges, where no hill can hide it."""
@@ -99,15 +101,19 @@ class Labels:
         middle = np.array([x - em(1.6) - widest, (foot + top) / 2])
         self._title(HEIGHTS[scale.height].lower(), middle, np.array([0, -1]))
 
-    def _names(self) -> None:
+    def _names(self, points: Floats) -> None:
         scene, painter = self._frame.scene, self._painter
         inks = (*scene.action_colours, "muted")
         face = NAMES if len(self._frame.names) <= 8 else TextStyle(0.92, bold=True)
-        for action, (x, y) in self._frame.names.items():
+        for action, places in self._frame.names.items():
             text = face.cut(scene.actions[action], self._area.width() / 2)
             half = face.width(text) / 2 + em(0.4)
+            places = places[:: len(places) // PLACES_TRIED + 1]
+            across, down = (abs(places[:, [k]] - points[:, k]) for k in (0, 1))
+            x, y = places[((across < half + em(0.3)) & (down < em(1.1))).sum(axis=1).argmin()]
+            lifts = (1.4, 2.9, 0, -1.5, 4.4) if len(places) == 1 else (0, 1.5, -1.5, 3, -3)
             x = min(max(x, half), self._area.width() - half)
-            for lift in 1.4, 2.9, 0, -1.5, 4.4:
+            for lift in lifts:
                 if box := self._claim(face, text, np.array([x, y - em(lift)])):
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colour("card", 0.8))

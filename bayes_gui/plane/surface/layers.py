@@ -67,7 +67,7 @@ def paint_surface(
         blit(painter, layers.dots, np.array([(0, 0), layers.dots.shape[::-1]]), opaque=False)
     _paint_points(painter, layers, ratio)
     stroke(painter, frame.boundary, boundary_pen())
-    Labels(painter, frame, area).paint()
+    Labels(painter, frame, area).paint(np.vstack([layers.probe, layers.pixels]))
     if with_probe and not frame.is_empty and not np.isnan(layers.probe[0]):
         in_pixels = Viewport(0, 1, 1, 0, 1, 1)
         PlanePainter(painter, in_pixels, ratio).probe(tuple(layers.probe))

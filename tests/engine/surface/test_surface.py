@@ -111,7 +111,7 @@ def test_seen_from_above_and_unturned_it_is_the_plane():
     assert (red_peak < blue_peak).all()  # to the left and higher up
     np.testing.assert_allclose(channels(frame, peaks)[0], (255, 21, 21), atol=8)
     assert channels(frame, peaks)[1].argmax() == 2
-    np.testing.assert_allclose([frame.names[0], frame.names[1]], peaks, atol=10)
+    np.testing.assert_allclose([*frame.names[0], *frame.names[1]], peaks, atol=10)
     assert np.isnan(frame.locate([(4.1, 0), (np.nan, 0)])).all()
     assert frame.pick((1, 1)) is None
 
