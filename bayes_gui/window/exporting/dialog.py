@@ -50,9 +50,11 @@ class ExportDialog(QDialog):
         self._previewing: ExportTask | None = None
         scene = self.request.scene
         self._figures = {} if isinstance(scene, Lesson) else workspace_type(scene.kind).figures()
+        titles = {view.title: name for name, view in reversed(self._figures.items())}
         self.boxes = {
             name: check_box(view.title, f"Include: {view.title}.", partial(self._include, name))
             for name, view in self._figures.items()
+            if titles[view.title] == name  # a view may have a second name
         }
         self.fields = {
             name: NumberField(name, tip, step=step, low=0)
