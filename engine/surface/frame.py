@@ -155,7 +155,7 @@ def _name_pixels(terrain: Terrain, raster: Raster, has_peaks: bool) -> dict[int,
     for owner in np.unique(owners[is_seen]).tolist():
         own = np.flatnonzero(is_seen & (owners == owner))
         if has_peaks and levels[own].max() > LEAST_PEAK:
-            order = levels[own].argmax(keepdims=True)
+            order = levels[own].argmax(axis=0, keepdims=True)
         else:
             order = np.hypot(*(places[own] - places[own].mean(axis=0)).T).argsort()
         found[owner] = pixels[own[order]]
