@@ -32,7 +32,10 @@ def usual_views(request: ExportRequest, scene: Saved, step: Step | None = None) 
     main, *others = space_type.figures().values()
     parts = space_type.usual_parts(scene, request.motion).union((step and step.panels) or ())
     shown = (v for v in others if v.part in parts and scene.viewed(**v.settings).view == scene.view)
-    return tuple(view.name for view in (main, *shown))
+    names = {main.part: main.name}
+    for view in shown:
+        names.setdefault(view.part, view.name)  # a view may have a second name
+    return tuple(names.values())
 
 
 def columns(views: list[Figure]) -> list[list[Figure]]:

@@ -166,8 +166,6 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
     if not isinstance(scene, Scene):
         raise InputError(f"only a plane or a lesson can be animated, and this is a {scene.kind}")
     if request.motion == "turn":
-        if scene.layout == "line":
-            raise InputError("a surface needs two features, and this scene has one")
         return full_turn(scene, request.frames)
     analysis = Analysis(
         scene, all_features=request.all_features, memo=memo, progress=lambda _: progress(0)

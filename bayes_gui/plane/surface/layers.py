@@ -14,6 +14,7 @@ from bayes_gui.style.drawing import blit, pen, stamp, stroke
 from bayes_gui.style.markers import class_sprite
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, Integers
+from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.plane.point_raster import dots
 from engine.plane.shading import Pixels
@@ -34,12 +35,19 @@ class SurfaceLayers(NamedTuple):
 
 
 def prepare_surface(
-    analysis: Analysis, canvas: Canvas, settled: bool, held: HeightScale | None
+    analysis: Analysis,
+    canvas: Canvas,
+    settled: bool,
+    held: HeightScale | None,
+    is_figure: bool = False,
 ) -> SurfaceLayers | str:
-    """The layers, or the reason why there is no surface."""
+    """The layers, or the reason why there is no surface. A figure is refused for that reason."""
     scene = analysis.scene
     if scene.layout == "line" or len(analysis.columns) != 2:
-        return MANY_FEATURES if len(analysis.columns) > 2 else ONE_FEATURE
+        reason = MANY_FEATURES if len(analysis.columns) > 2 else ONE_FEATURE
+        if is_figure:
+            raise InputError(reason)
+        return reason
     frame = draw_surface(analysis, canvas, settled, held)
     rows = np.flatnonzero(is_shown(scene.points, scene.view.test_points))
     pixels = frame.locate(scene.points.columns(scene.axes)[rows])

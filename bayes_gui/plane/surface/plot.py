@@ -77,7 +77,13 @@ class SurfacePlot(QWidget):
         canvas = Canvas(
             (self.width(), self.height()), (left, top, right, bottom), self.ratio, *inks
         )
-        return partial(prepare_surface, canvas=canvas, settled=phase is Phase.SETTLED, held=held)
+        return partial(
+            prepare_surface,
+            canvas=canvas,
+            settled=phase is Phase.SETTLED,
+            held=held,
+            is_figure=bool(self._figure_ratio),
+        )
 
     def show_result(self, result: SurfaceLayers | str | None) -> None:
         if isinstance(result, SurfaceLayers):

@@ -73,6 +73,11 @@ def test_a_png_has_the_chosen_size_and_the_right_regions(render, size):
     assert orange_share(picture[:, : size[0] // 2]) == 0
 
 
+def test_a_scene_with_one_feature_is_drawn_with_its_curves(render):
+    scene = known(normal([0], [[1]]), normal([2], [[1]]))
+    assert "density" in render(scene, "line.svg").read_text(encoding="utf-8").lower()
+
+
 def test_a_larger_png_is_the_same_figure(render):
     small = pixels(render(READY["Fish"](), "small.png", "--size", "600x450"))
     with Image.open(render(READY["Fish"](), "large.png", "--size", "1800x1350")) as large:
@@ -85,7 +90,9 @@ def test_every_view_of_a_workspace_is_offered(render, kind):
     space_type = workspace_type(kind)
     views = list(space_type.figures().values())
     sheet = FigureWidget(space_type.blank_scene(), views[:1])
-    posing = {name for name, widget in sheet.space.parts.items() if hasattr(widget, "pose")}
+    posing = {
+        view.part for view in views if hasattr(view.crop(sheet.space.parts[view.part]), "pose")
+    }
     sheet.discard()
     assert len(views) == sum(len(part.figures) for part in space_type.registry())
     assert {view.part for view in views if view.poses} == posing
@@ -112,7 +119,8 @@ def test_every_view_of_a_workspace_is_offered(render, kind):
     ],
 )
 def test_each_view_shows_its_results(render, kind, view, word):
-    file = render(workspace_type(kind).first_scene(), "view.svg", "--view", view)
+    scene = READY["Fish"]() if kind == "plane" else workspace_type(kind).first_scene()
+    file = render(scene, "view.svg", "--view", view)
     assert any(word in text for text in texts(file))
 
 

@@ -170,6 +170,13 @@ def test_render_writes_it_in_every_format(qapp, tmp_path):
     assert_refused(refused, "only the surface turns")
 
 
+def test_a_figure_of_a_surface_needs_two_features(qapp, tmp_path):
+    scene = saved(known(normal([0], [[1]]), normal([2], [[1]])), tmp_path / "line.bayes")
+    ran = run("render", scene, "-o", tmp_path / "a.png", "--view", "surface")
+    assert_refused(ran, "needs two features")
+    assert not (tmp_path / "a.png").exists()
+
+
 def blue_is_left(image):
     red, _, blue = np.asarray(image.convert("RGB"), int).T
     return np.nonzero(blue > red + 80)[0].mean() < np.nonzero(red > blue + 80)[0].mean()
