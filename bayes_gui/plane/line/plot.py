@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.line.labels import Label, paint_labels, place_labels
-from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_details, set_text
+from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_text
 from bayes_gui.plane.painting import boundary_pen, other_rule_pen
 from bayes_gui.style.drawing import fill, pen, stroke
 from bayes_gui.style.lettering import TextStyle, paint_prompt
@@ -54,7 +54,7 @@ class LinePlot(Plot):
         self._rescale()
 
     def pose(self) -> None:
-        """Leave out the caption and whatever is there only to be dragged."""
+        """Shorten the caption, and leave out whatever is there only to be dragged."""
         self.is_figure = True
         self._arrange()
 
@@ -119,11 +119,9 @@ class LinePlot(Plot):
         return self.area.right() - em(0.55)
 
     def _arrange(self) -> None:
-        sketch, width = self.sketch, self._text_width
-        self._text = (
-            set_details(sketch, width) if sketch and self.is_figure else set_text(sketch, width)
-        )
-        above = max(len(self._text), not self.is_figure) * em(TEXT_LINE) + em(0.2)
+        sketch = self.sketch
+        self._text = set_text(sketch, self._text_width, is_brief=self.is_figure)
+        above = max(len(self._text), 1) * em(TEXT_LINE) + em(0.2)
         left, width = self.area.left(), self.area.width()
         area = QRect(left, above, width, max(1, self.height() - above - em(AXIS)))
         if area != self.area:

@@ -21,7 +21,7 @@ class TextLine(NamedTuple):
     right: str = ""
 
 
-def set_text(sketch: LineDrawing | None, width: int) -> list[TextLine]:
+def set_text(sketch: LineDrawing | None, width: int, *, is_brief: bool = False) -> list[TextLine]:
     """The lines that fit a width. The caption's first clause names the model, so it stays."""
     if not sketch:
         return []
@@ -30,15 +30,15 @@ def set_text(sketch: LineDrawing | None, width: int) -> list[TextLine]:
         score = score.rpartition(DOT)[2]  # the boundary's place gives way
     if WORDS.width(clauses[0] + score) + em() > width:
         score = ""  # a number without its label would mislead
-    while clauses[1:] and WORDS.width(CLAUSE.join(clauses) + score) + em() > width:
+    while clauses[1:] and (is_brief or WORDS.width(CLAUSE.join(clauses) + score) + em() > width):
         clauses.pop()
     return [
         TextLine(WORDS.cut(CLAUSE.join(clauses), width), "muted", score),
-        *set_details(sketch, width),
+        *_details(sketch, width),
     ]
 
 
-def set_details(sketch: LineDrawing, width: int) -> list[TextLine]:
+def _details(sketch: LineDrawing, width: int) -> list[TextLine]:
     """The lines of numbers that were asked for."""
     text = []
     for detail in sketch.details:

@@ -67,3 +67,9 @@ def test_rows_with_a_gap_leave_every_number_finite(drive, along):
         facts = {row[1].text: row[2].text for row in driver.space.card.table.cells}
         assert np.isfinite(float(facts["log-likelihood"].partition(",")[0]))
         assert "nan" not in " ".join(facts.values())
+
+
+def test_a_figure_keeps_the_errors_label_and_drops_the_rest_of_the_caption(drive):
+    sketch = draw_line(drive(READY["Fish"]()).document.analysis(), BOUNDS, fine=True).sketch
+    caption, _, score = set_text(sketch, 2000, is_brief=True)[0]
+    assert (caption, score) == ("Using lightness only", sketch.score)
