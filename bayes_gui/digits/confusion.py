@@ -132,7 +132,7 @@ class ConfusionMatrix(QTableView):
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
         item.setText(text)
         item.setForeground(colour(ink))
-        item.setFont(font(0.95, bold=bold))
+        item.setFont(font(0.88, bold=bold))
         return item
 
 

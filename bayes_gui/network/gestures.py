@@ -18,8 +18,7 @@ class Tool(NamedTuple):
 TOOLS = {
     "Observe": Tool(
         "V",
-        "click a state to observe it, and again to retract. Click a name to select; drag a node to "
-        "move it, or the ring under it to link it.",
+        "click a state, again to retract. Drag a node to move it, or its ring to link it.",
     ),
     "Node": Tool("N", "click an empty place to add a node."),
     "Link": Tool("L", "drag from a parent to its child."),

@@ -59,10 +59,11 @@ class RocChart(Chart):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
-            texts = [self.tip]
+            tip = self.tip
             if self.prompt is None:
-                texts[:0] = *self._details(), *(text for text, _ in self._other_areas())
-            self.viewport().setToolTip(tooltip(" · ".join(texts)))
+                numbers = *self._details(), *(text for text, _ in self._other_areas())
+                tip += f" Now: {' · '.join(numbers)}"
+            self.viewport().setToolTip(tooltip(tip))
             return False  # the viewport then shows it
         return super().viewportEvent(event)
 

@@ -49,27 +49,28 @@ class Caption(QPushButton):
         described(styled(self, "caption"), "ROC options", tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.wordings: tuple[str, ...] = ("",)
         self.setMenu(menu)
 
     def minimumSizeHint(self) -> QSize:
         """A figure, which has no menus, makes room for all the words."""
-        words = (
-            0 if self.menu() else self.fontMetrics().horizontalAdvance(self.accessibleDescription())
-        )
+        words = 0 if self.menu() else self.fontMetrics().horizontalAdvance(self.wordings[0])
         return QSize(em(2) + words, super().sizeHint().height())
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
 
-    def show_words(self, words: str) -> None:
-        self.setAccessibleDescription(words)
+    def show_words(self, wordings: tuple[str, ...]) -> None:
+        """Show the first of these that fits, or else the last, cut short."""
+        self.wordings, metrics = wordings, self.fontMetrics()
+        self.setAccessibleDescription(wordings[0])
         room = self.width() - em(2 if self.menu() else 1)
-        self.setText(
-            menu_text(self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, room))
-        )
+        last = metrics.elidedText(wordings[-1], Qt.TextElideMode.ElideMiddle, room)
+        fitting = (each for each in wordings if metrics.horizontalAdvance(each) <= room)
+        self.setText(menu_text(next(fitting, last)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_words(self.accessibleDescription())
+        self.show_words(self.wordings)
 
 
 class RocPanel(Card):
@@ -114,9 +115,9 @@ class RocPanel(Card):
         self.reading, content = result or (None, "")
         tab = (self.reading or self.document).scene.view.roc_tab
         self.charts[tab].show_content(self.reading, content)
-        caption = _caption(self.reading) if self.reading else ""
-        if caption != self.about.accessibleDescription():
-            self.about.show_words(caption)
+        wordings = _captions(self.reading) if self.reading else ("",)
+        if wordings != self.about.wordings:
+            self.about.show_words(wordings)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -160,12 +161,14 @@ def _prepared(analysis: Analysis, pinned: Scene | None, precise: bool) -> tuple[
     return reading, CHARTS[view.roc_tab].prepare(analysis, reading)
 
 
-def _caption(reading: RocState) -> str:
-    names, (positive, rest) = reading.scene.names, reading.contrast
-    others = np.flatnonzero(rest)
-    against = f" against {names[others[0]] if len(others) == 1 else 'the rest'}"
-    subject = names[positive] + against if len(names) > 2 else names[positive]
-    return f"{subject}, {_on(reading.source)}"
+def _captions(reading: RocState) -> tuple[str, ...]:
+    """What the curve is of, in ever fewer words."""
+    names, (positive, rest), source = reading.scene.names, reading.contrast, reading.source
+    name, others = names[positive], np.flatnonzero(rest)
+    if len(names) == 2:
+        return f"{name}, {_on(source)}", f"{name}, {source}"
+    rival, brief = (names[others[0]],) * 2 if len(others) == 1 else ("the rest", "rest")
+    return f"{name} against {rival}, {_on(source)}", f"{name} vs {brief}, {source}"
 
 
 def _on(source: str) -> str:
