@@ -245,6 +245,7 @@ def test_a_ragged_rule():
 def test_a_density_that_can_only_be_sampled_is_marked_as_monte_carlo():
     class Opaque(Density, frozen=True):
         inner: Gaussian
+        dimensions = 2
 
         def log_density(self, points):
             return self.inner.log_density(points)
