@@ -68,13 +68,13 @@ class RegressionPanel(QWidget, FollowsPlane):
         )
         self.given.setFixedWidth(em(6))
         given = row(self._known, self.given)
-        controls = boxed(
+        self._controls = controls = boxed(
             column(self.target, self.source, given, boxes, self.table, self.remark, None)
         )
         controls.setFixedWidth(em(16.5))
         self.setLayout(row(controls, self.curves, self.plot, spacing=1))
         document.watch(
-            lambda scene: (scene.view.line.regression, scene.names, scene.axis_names),
+            lambda scene: (scene.view.line.regression, scene.names, scene.axis_names, scene.layout),
             lambda _: self._show_settings(),
         )
 
@@ -104,7 +104,7 @@ class RegressionPanel(QWidget, FollowsPlane):
     def show_result(self, result: Prediction | str | None) -> None:
         self.prediction = found = result if isinstance(result, Prediction) else None
         self.plot.show_prediction(found, result if isinstance(result, str) else "")
-        self.curves.setVisible(not self.has_plane)
+        self.curves.setVisible(bool(found) and not self.has_plane)
         if not self.has_plane:
             self.curves.show_prediction(found, self.bounds)
         if found:
@@ -129,6 +129,7 @@ class RegressionPanel(QWidget, FollowsPlane):
 
     def _show_settings(self) -> None:
         scene, (first, second) = self.document.scene, self.document.scene.axis_names
+        self._controls.setVisible(scene.dimensions == 2)
         self.target.offer(
             {"y": f"Predict {second} from {first}", "x": f"Predict {first} from {second}"}
         )
