@@ -72,7 +72,7 @@ def legend_entries(layers: Layers, *, is_figure: bool = False, anywhere: bool = 
     if picture:
         tints = zip(scene.further_actions, scene.action_colours[len(scene.classes) :], strict=True)
         marks = [
-            ("rule", scene.model.title, anywhere or len(picture.boundary)),
+            ("rule", scene.model.name, anywhere or len(picture.boundary)),
             *((k, OTHER_RULES[k], anywhere or len(line)) for k, line in layers.rivals.items()),
             ("rejected", "Reject", scene.reject is not None),
             *((Line(tint, em(0.8), paper().tint), name, True) for name, tint in tints),

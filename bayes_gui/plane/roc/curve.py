@@ -100,7 +100,7 @@ class RocChart(Chart):
         TextStyle(scale, bold=True).write(painter, f"AUC {auc:.3f}", "ink", x, y, "right")
         lines = self._other_areas()
         if self.is_large or is_exporting():
-            texts = *self._details(), reading.scene.model.title
+            texts = *self._details(), reading.scene.model.name
             lines = [*((text, "muted") for text in texts), *lines]
         elif self.content.family:
             lines = [*((text, "muted") for text in self._d_prime()), *lines]

@@ -63,7 +63,7 @@ def test_a_remark_and_the_legend_lie_outside_the_area_and_leave_it_where_it_is(d
     driver = drive(drawn(*CLOUDS, view=VIEW))
     view = driver.space.plane
     area, margins = view.area, view.margins
-    assert legend(driver) == [driver.scene.model.title]
+    assert legend(driver) == [driver.scene.model.name]
     assert not margins.remarks.notes
     driver.document.edit("Delete", edits.remove_points, np.arange(2))
     driver.settle()

@@ -48,7 +48,7 @@ def test_the_small_card_has_only_the_auc_and_the_expanded_one_the_rest(drive, wo
     driver.document.look(roc_family=True)
     driver.space.toggle_expansion("roc")
     driver.settle()
-    assert {"d′ 2.00", "d′ = 0.5", "d′ = 3", driver.scene.model.title} <= set(words_on(card))
+    assert {"d′ 2.00", "d′ = 0.5", "d′ = 3", driver.scene.model.name} <= set(words_on(card))
     assert card.chart.area.width() == card.chart.area.height() > 500
     driver.click(card.tabs.buttons["scores"])
     assert driver.scene.view.roc_tab == "scores"
