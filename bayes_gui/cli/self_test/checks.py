@@ -94,6 +94,7 @@ class Checks:
         _expect(not QImage(str(FOLDER / "tick.svg")).isNull(), "Qt's reader of SVG")
         _expect("GNU LESSER GENERAL PUBLIC LICENSE" in notices(), "the licences")
         _expect(len(shipped_lessons()) > 0, "the lessons")
+        _expect(len(samples.TABLES) > 0, "the sample tables")
         tables = [open_file(file).scene for file in (FOLDER / "data").glob("*.csv")]
         _expect(len(tables) >= len(DATASETS), "the data sets")
 

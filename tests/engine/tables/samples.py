@@ -2,13 +2,12 @@
 
 import gzip
 import io
+import struct
 import zipfile
 
 import numpy as np
 import openpyxl
 from scipy.io import savemat
-
-from bayes_gui.cli.self_test.samples import written, xls
 
 NAMES = ["x", "y", "k"]
 ROWS = [[1.5, 2.25, "a"], [-0.5, 3, "b"], [4, 0.125, "a"], [1.234, 7, "b"]]
@@ -16,6 +15,38 @@ VALUES, LABELS = np.array([row[:2] for row in ROWS]), np.array([0, 1, 0, 1])
 CSV = "".join(f"{x},{y},{k}\n" for x, y, k in [NAMES, *ROWS])
 BODY = CSV.split("\n", 1)[1]
 ARFF = "% fish\n@relation r\n@attribute x real\n@attribute y numeric\n@attribute k {a,b}\n@data\n"
+
+
+def xls(rows):
+    """BIFF8 records, as the one stream of a compound file with sectors of 512 bytes."""
+
+    def record(kind, layout="", *fields):
+        return struct.pack(f"<HH{layout}", kind, struct.calcsize(f"<{layout}"), *fields)
+
+    def cell(r, c, value):
+        if isinstance(value, str):
+            return record(0x204, f"4HB{len(value)}s", r, c, 0, len(value), 0, value.encode())
+        return record(0x203, "3Hd", r, c, 0, value)
+
+    stream = record(0x809, "2H12x", 0x600, 5) + record(0x85, "IH2B4s", 40, 0, 4, 0, b"fish")
+    stream += record(10) + record(0x809, "2H12x", 0x600, 16)
+    stream += b"".join(cell(r, c, v) for r, row in enumerate(rows) for c, v in enumerate(row))
+    end, free = -2, -1
+    head = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, end, 0, end, 0, 0
+    )
+    chain = struct.pack("<10i", -3, end, *range(3, 10), end)
+    entries = b"".join(
+        struct.pack("<64sH2B3i36xiQ", n.encode("utf-16le"), 2 * len(n) + 2, kind, 1, free, free, *r)
+        for n, kind, *r in [("Root Entry", 5, 1, end, 0), ("Workbook", 2, free, 2, 4096)]
+    )
+    sectors = head.ljust(512, b"\xff"), chain.ljust(512, b"\xff"), entries.ljust(512, b"\0")
+    return b"".join(sectors) + (stream + record(10)).ljust(4096, b"\0")
+
+
+def written(write):
+    write(file := io.BytesIO())
+    return file.getvalue()
 
 
 def xlsx(change=lambda book: None, **sheets):
