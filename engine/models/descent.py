@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.wording import counted
-from engine.models.model import Training
+from engine.models.model import Training, steps
 
 ARMIJO_C = 0.1  # a step must achieve this part of the decrease that the gradient predicts
 HALVINGS = 30
@@ -52,23 +52,23 @@ def descend(
     and the last may be a fraction. `resume` is where that began, so resuming repeats the ending.
     `earlier` holds the loss before each step that has already been taken.
     """
-    weights, resume, allowance = current.weights, current.weights, math.inf
+    resume, allowance = current.weights, math.inf
     objective = [*earlier, current.loss]
-    for _ in islice(training.steps(most), len(earlier), None):
+    for _ in islice(steps(most, training.pause_at, training.progress), len(earlier), None):
         loss = current.loss
         if not (moved := _line_search(evaluate, current, min(allowance, 1))):
-            return Descent(weights, resume, tuple(objective))
+            return Descent(current.weights, resume, tuple(objective))
         current, expected_decrease = moved
-        weights = current.weights
         objective.append(min(current.loss, loss))
         ratio = expected_decrease / negligible(loss)
         allowance = min(allowance - 1, (ratio - 1) / (2 - ratio) if ratio < 2 else math.inf)
         if allowance <= 0:
-            return Descent(weights, resume, tuple(objective))
+            return Descent(current.weights, resume, tuple(objective))
         if allowance == math.inf:
-            resume = weights
-    unfinished = (f"stopped after {counted(most, 'step')}, with the loss still falling",)
-    return Descent(weights, resume, tuple(objective), unfinished if len(objective) > most else ())
+            resume = current.weights
+    unfinished = f"stopped after {counted(most, 'step')}, with the loss still falling"
+    notes = (unfinished,) if len(objective) > most else ()
+    return Descent(current.weights, resume, tuple(objective), notes)
 
 
 def past_plateaus(
@@ -114,10 +114,8 @@ def _line_search(
     for halvings in range(HALVINGS):
         step_size = longest * 0.5**halvings
         moved = evaluate(current.weights + step_size * step)
-        if (
-            moved.loss
-            <= current.loss - ARMIJO_C * step_size * expected_decrease + ROUNDING * current.loss
-        ):
+        enough = current.loss - ARMIJO_C * step_size * expected_decrease
+        if moved.loss <= enough + ROUNDING * current.loss:
             return moved, expected_decrease
     return None
 

@@ -150,9 +150,8 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         covariances *= scale
         for k, mean, covariance in zip(labels, means, cycle(covariances)):
             if self.prior_strength:
-                mean, mean_covariances[k] = self._mean_posterior(
-                    mean, covariance / sample.counts[k]
-                )
+                error = covariance / sample.counts[k]
+                mean, mean_covariances[k] = self._mean_posterior(mean, error)
             # An unchanged class keeps its density object, with its cached factors.
             densities[k] = training.memo(("density", k), Gaussian.of, mean, covariance)
 
@@ -183,9 +182,7 @@ class GaussianFit(DensityFit):
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         named = super().parameters(label)
-        if label in self.mean_covariances:
-            named["posterior covariance of the mean"] = self.mean_covariances[label]
-            named["predictive covariance"] = self.mean_covariances[label] + np.array(
-                named["covariance"]
-            )
+        if (of_mean := self.mean_covariances.get(label)) is not None:
+            named["posterior covariance of the mean"] = of_mean
+            named["predictive covariance"] = of_mean + np.array(named["covariance"])
         return named

@@ -1,21 +1,17 @@
 """Your own line: a two-class logistic model whose weights are set by hand."""
 
-from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
-from numpy.typing import ArrayLike
 
 from engine.core import limits
 from engine.core.arrays import Floats, Vector, as_vector
-from engine.core.grid import Bands
 from engine.core.record import Coordinate
-from engine.models.fast.smooth_grid import interpolated
+from engine.models.logistic import LogisticFit
 from engine.models.model import PosteriorModel, Training
-from engine.models.scoring import ScoringFit
-from engine.models.softmax import log_proportions
+from engine.models.softmax import Standardiser, log_proportions
 
 
 def line_posterior(x: Floats, w: Floats) -> Floats:
@@ -26,6 +22,7 @@ def line_posterior(x: Floats, w: Floats) -> Floats:
 class LineModel(PosteriorModel, frozen=True, tag="line"):
     title: ClassVar[str] = "Your own line"
     plane_only: ClassVar[bool] = True
+    formula = r"\ln \frac{P(\omega_2 \mid x)}{P(\omega_1 \mid x)} = w_0 + w_1 x_1 + w_2 x_2"
 
     weights: Annotated[
         tuple[Coordinate, Coordinate, Coordinate],
@@ -34,10 +31,6 @@ class LineModel(PosteriorModel, frozen=True, tag="line"):
             description="w₀ + w₁x₁ + w₂x₂ is the log-odds of the second class against the first.",
         ),
     ] = (0.0, 1.0, -1.0)
-
-    @property
-    def formula(self) -> str:
-        return r"\ln \frac{P(\omega_2 \mid x)}{P(\omega_1 \mid x)} = w_0 + w_1 x_1 + w_2 x_2"
 
     @property
     def line(self) -> Vector:
@@ -81,31 +74,16 @@ class LineModel(PosteriorModel, frozen=True, tag="line"):
             parameter_count=len(self.weights),
             notes=tuple(notes),
             objective=(float(loss),),
-            biases=biases,
-            slopes=slopes,
+            standardiser=Standardiser(np.zeros(dimensions), np.ones(dimensions)),
+            degree=1,
+            weights=np.column_stack([slopes, biases]),
             log_proportions=proportions,
         )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class LineFit(ScoringFit):
-    biases: Floats  # (present classes,)
-    slopes: Floats  # (present classes, d)
-    log_proportions: Floats
+class LineFit(LogisticFit):
+    """A logistic fit in the data's own units. Its scores skip the standardiser's clipping."""
 
     def scores(self, points: Floats) -> Floats:
-        return self.slopes @ points.T + (self.biases - self.log_proportions)[:, None]
-
-    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
-        return interpolated(self.scores, xs, ys, (1, 1))
-
-    def parameters(self, label: int) -> dict[str, ArrayLike]:
-        return {"weights": self.slopes[label], "bias": self.biases[label]}
-
-    def quadrics(self) -> Floats | None:
-        if self.slopes.shape[1] != 2:
-            return None
-        forms = np.zeros((len(self.biases), 3, 3))
-        forms[:, 2, :2] = forms[:, :2, 2] = self.slopes / 2
-        forms[:, 2, 2] = self.biases - self.log_proportions
-        return self.for_every_class(forms, 0)
+        slopes, biases = self.weights[:, :-1], self.weights[:, -1]
+        return slopes @ points.T + (biases - self.log_proportions)[:, None]

@@ -45,10 +45,7 @@ class Metric:
         """W times offsets (d, n). Unlike BLAS, the sum rounds alike however many there are."""
         if self.whitening is None:
             return offsets if self.units is None else within_reach(offsets / self.units[:, None])
-        terms = (
-            column[:, None] * row for column, row in zip(self.whitening.T, offsets, strict=True)
-        )
-        return within_reach(reduce(np.add, terms))
+        return within_reach(reduce(np.add, map(np.outer, self.whitening.T, offsets)))
 
     def length(self, offsets: Floats) -> Floats:
         """The lengths of offsets (d, n)."""

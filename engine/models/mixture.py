@@ -4,7 +4,6 @@ EM repeats `e_step` and `m_step`. The model takes the same steps sooner, in `fas
 `em.py` says where they start and when they stop.
 """
 
-from collections.abc import Iterator
 from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from engine.models.covariance import ShapeSetting, feature_variances, free_param
 from engine.models.em import Em
 from engine.models.em_scaling import Scaling, class_units, robust_variances
 from engine.models.fast.class_fields import CachingDensityFit
-from engine.models.model import DensityFit, Model, Training
+from engine.models.model import DensityFit, Model, Training, steps
 from engine.models.standardising import StandardiseSetting, standard_units
 
 MOST_COMPONENTS = 20
@@ -62,6 +61,10 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
 
     title: ClassVar[str] = "Gaussian mixture"
     objective_name: ClassVar[str] = "Log-likelihood per point"
+    formula = (
+        r"g_i(x) = \ln \sum_k w_{ik} \, \mathcal{N}(x; \mu_{ik}, \Sigma_{ik})"
+        r" + \ln P(\omega_i)"
+    )
 
     components: Annotated[
         ComponentCount | None,
@@ -72,13 +75,6 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
     ] = 3
     covariance: ShapeSetting = "full"
     standardise: StandardiseSetting = None
-
-    @property
-    def formula(self) -> str:
-        return (
-            r"g_i(x) = \ln \sum_k w_{ik} \, \mathcal{N}(x; \mu_{ik}, \Sigma_{ik})"
-            r" + \ln P(\omega_i)"
-        )
 
     def uses(self, setting: str) -> bool:
         return setting != "standardise" or self.covariance == "spherical"
@@ -107,19 +103,15 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
                 progress=part_of(training.progress, index, len(labels)),
             )
 
-        steps = np.arange(max(len(each.objective) for each in fits.values()))
-        total = sum(each.objective.take(steps, mode="clip") for each in fits.values())
+        taken = np.arange(max(len(each.objective) for each in fits.values()))
+        total = sum(each.objective.take(taken, mode="clip") for each in fits.values())
+        sizes = (len(each.density.weights) for each in fits.values())
         return CachingDensityFit(
             memo=training.memo,
             units=units,
             densities=tuple(fits[k].density if k in fits else None for k in range(sample.classes)),
-            parameter_count=sum(
-                self.free_parameters(len(each.density.weights), len(variances))
-                for each in fits.values()
-            ),
-            notes=tuple(
-                f"{training.names[k]}: {remark}" for k in labels for remark in fits[k].remarks
-            ),
+            parameter_count=sum(self.free_parameters(size, len(variances)) for size in sizes),
+            notes=tuple(f"{training.names[k]}: {text}" for k in labels for text in fits[k].remarks),
             objective=as_vector(total / sample.counts.sum()),
             start=tuple((float(k), *row) for k in labels for row in fits[k].start),
         )
@@ -142,42 +134,40 @@ def _fit_class(
     count, dimensions = points.shape
     most = _distinct(points, model.components or MOST_COMPONENTS)
 
-    def run(size: int, steps: Iterator[int]) -> ClassFit:
+    def run(size: int, pause_at: int | None, progress: Progress) -> ClassFit:
         scaling = Scaling.of(points, units, model.covariance, size)
         em = Em(scaling(points), model.covariance, scaling.floor)
         earlier = scaling.from_rows(start, size, em)
         resumed = earlier and em.warm_start(earlier)
         first = resumed or em.cold_start(size, scaling.root, np.random.default_rng([seed, size]))
-        result, remarks = em.run(first, steps, bool(resumed)), []
+        result, remarks = em.run(first, steps(MOST_STEPS, pause_at, progress), bool(resumed)), []
         if floored := np.count_nonzero(result.last.variances.min(axis=1) < 1.001 * em.floor):
             remarks.append(f"covariance floored in {counted(int(floored), 'component')}")
         if len(result.objective) > MOST_STEPS:
             remarks.append(f"EM stopped after {MOST_STEPS} steps, still improving")
         objective = count * (np.array(result.objective) - scaling.log_volume)
-        return ClassFit(
-            scaling.mixture(result.last), objective, scaling.rows(result.resume), remarks
-        )
+        density, rows = scaling.mixture(result.last), scaling.rows(result.resume)
+        return ClassFit(density, objective, rows, remarks)
 
     def bic(size: int) -> float:
-        return (
-            model.free_parameters(size, dimensions) * np.log(count) - 2 * fits[size].objective[-1]
-        )
+        log_likelihood = fits[size].objective[-1]
+        return model.free_parameters(size, dimensions) * np.log(count) - 2 * log_likelihood
 
     fits: dict[int, ClassFit] = {}
     remarks = []
     if model.components:
         best = most
-        fits[best] = run(best, _steps(pause_at, progress))
+        fits[best] = run(best, pause_at, progress)
         if best < model.components:
             remarks.append(f"{counted(best, 'distinct point')}, so {counted(best, 'component')}")
     else:
         for size in range(1, most + 1):
-            fits[size] = run(size, _steps(None, part_of(progress, size - 1, most)))
+            fits[size] = run(size, None, part_of(progress, size - 1, most))
             best = min(fits, key=bic)
             if size == best + PATIENCE:
                 break
         if pause_at is not None:  # watch the winner alone, from its beginning
-            fits[best] = run(best, _steps(pause_at, part_of(progress, most, most)))
+            fits[best] = run(best, pause_at, part_of(progress, most, most))
         remarks.append(f"{counted(best, 'component')}, chosen by BIC")
     starts = tuple(row for each in fits.values() for row in each.start)
     return fits[best]._replace(start=starts, remarks=remarks + fits[best].remarks)
@@ -191,10 +181,3 @@ def _distinct(points: Floats, enough: int) -> int:
         if len(seen) == enough:
             break
     return len(seen)
-
-
-def _steps(pause_at: int | None, progress: Progress) -> Iterator[int]:
-    """The steps that EM may take. Each is a chance to cancel it."""
-    for step in range(MOST_STEPS)[:pause_at]:
-        progress(step / MOST_STEPS)
-        yield step

@@ -34,11 +34,12 @@ class Training(StageInputs):
     progress: Progress = field(default=unwatched, compare=False)
     from_table: bool = False  # if so, the features may be in unlike units
 
-    def steps(self, most: int) -> Iterator[int]:
-        """The steps that an iterative fit may take. Each is a chance to cancel it."""
-        for step in range(most if self.pause_at is None else min(most, self.pause_at)):
-            self.progress(step / most)
-            yield step
+
+def steps(most: int, pause_at: int | None, progress: Progress) -> Iterator[int]:
+    """The steps that an iterative fit may take. Each is a chance to cancel it."""
+    for step in range(most)[:pause_at]:
+        progress(step / most)
+        yield step
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,10 +83,9 @@ class Fit:
 
     def curvature_bound(self, units: Floats) -> float:
         """A bound on the square terms of any log-likelihood, with x and y in these units."""
-        quadrics = self.quadrics()
-        return (
-            np.inf if quadrics is None else abs(quadrics[:, :2, :2] * np.outer(units, units)).max()
-        )
+        if (quadrics := self.quadrics()) is None:
+            return np.inf
+        return abs(quadrics[:, :2, :2] * np.outer(units, units)).max()
 
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """Each training point's log-likelihoods without itself, where that needs no refitting."""
@@ -148,10 +148,9 @@ class DensityFit(Fit):
     @cached_property
     def _batch(self) -> GaussianBatch | None:
         """The densities, if all are Gaussians on a plane."""
-        bells = [
-            d.as_batch for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2
-        ]
-        return GaussianBatch.joined(bells) if 0 < len(bells) == len(self._listed) else None
+        planar = [d for d in self.densities if isinstance(d, Gaussian) and d.dimensions == 2]
+        is_uniform = 0 < len(planar) == len(self._listed)
+        return GaussianBatch.joined([each.as_batch for each in planar]) if is_uniform else None
 
 
 class Model(Record, frozen=True, tag_field="kind"):

@@ -25,6 +25,7 @@ FACTORS = {
     "histogram": r"\ln \frac{n_{ij}(x_j) + a}{N_i + a B}",
     "binary": r"\left( x_j \ln p_{ij} + (1 - x_j) \ln (1 - p_{ij}) \right)",
 }
+LABELS = {name: name.title() for name in FACTORS} | {"laplace": "Laplace (independent axes)"}
 
 
 def log_density(x: Floats, marginals: Sequence[Density]) -> Floats:
@@ -66,14 +67,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         Meta(
             title="Each feature",
             description="The distribution that is fitted to each feature on its own.",
-            extra={
-                "labels": {
-                    "gaussian": "Gaussian",
-                    "laplace": "Laplace (independent axes)",
-                    "histogram": "Histogram",
-                    "binary": "Binary",
-                }
-            },
+            extra={"labels": LABELS},
         ),
     ] = "gaussian"
     bins: Annotated[
@@ -109,12 +103,10 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         return rf"g_i(x) = \sum_j {FACTORS[self.marginal]} + \ln P(\omega_i)"
 
     def uses(self, setting: str) -> bool:
-        users = {
-            "bins": ["histogram"],
-            "smoothing": ["histogram", "binary"],
-            "threshold": ["binary"],
-        }
-        return setting not in users or self.marginal in users[setting]
+        if setting == "smoothing":
+            return self.marginal in ("histogram", "binary")
+        users = {"bins": "histogram", "threshold": "binary"}
+        return setting not in users or self.marginal == users[setting]
 
     def fit(self, training: Training) -> DensityFit:
         sample = training.sample
@@ -159,9 +151,8 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
     def _bins(self, middle: float, span: float) -> Bins:
         if self.marginal == "histogram":
             width = span / self.bins
-            return Bins(
-                middle + width * (np.arange(1, self.bins) - self.bins / 2), width, -SLACK * width
-            )
+            cuts = middle + width * (np.arange(1, self.bins) - self.bins / 2)
+            return Bins(cuts, width, -SLACK * width)
         if self.threshold is None:
             return Bins(np.array([middle]), span / 2, SLACK * span / 2)
         return Bins(np.array([self.threshold]), span / 2 + abs(self.threshold - middle))

@@ -26,13 +26,10 @@ def nearest_mean(x: Floats, points: Floats, labels: Integers) -> int:
 
 class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
     title: ClassVar[str] = "Nearest mean"
+    formula = r"g_i(x) = -\frac{d(x, \mu_i)^2}{2 s^2} + \ln P(\omega_i)"
 
     metric: MetricSetting = "euclidean"
     standardise: StandardiseSetting = None
-
-    @property
-    def formula(self) -> str:
-        return r"g_i(x) = -\frac{d(x, \mu_i)^2}{2 s^2} + \ln P(\omega_i)"
 
     def uses(self, setting: str) -> bool:
         return setting != "standardise" or self.metric != "mahalanobis"
@@ -87,11 +84,9 @@ class NearestMeanFit(ScoringFit):
         return -(self._scaled_distances(points) ** 2) / 2
 
     def _scaled_distances(self, points: Floats) -> Floats:
-        result = np.empty((len(self.means), len(points)))
-        for row, mean in zip(result, self.means, strict=True):
-            offsets = self.metric.whitened(points.T - mean[:, None]) / self.spread
-            row[:] = self.metric.norm(list(within_reach(offsets)))
-        return result
+        offsets = (self.metric.whitened(points.T - mean[:, None]) for mean in self.means)
+        lengths = [self.metric.norm(list(within_reach(each / self.spread))) for each in offsets]
+        return np.reshape(lengths, (len(self.means), len(points)))
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if self.metric.power == 2:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from engine.core import limits
 from engine.core.arrays import CACHED, Floats, Mask, Matrix, as_matrix, softmax
 from engine.core.grid import Bands
+from engine.core.progress import in_batches, unwatched
 from engine.models.descent import Descent, Iterate, conjugate_gradients, descend, past_plateaus
 from engine.models.fast.smooth_grid import interpolated
 from engine.models.model import PosteriorModel, Training
@@ -50,6 +51,7 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
     title: ClassVar[str] = "Neural network"
     objective_name: ClassVar[str] = "Penalised loss"
     fits_slowly: ClassVar[bool] = True
+    formula = r"g_i(x) = v_i^\top \tanh(W x + a) + b_i + \ln \frac{P(\omega_i)}{N_i / N}"
 
     hidden: Annotated[
         int,
@@ -62,18 +64,14 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
     ] = 16
     penalty: PenaltySetting = 0.01
 
-    @property
-    def formula(self) -> str:
-        return r"g_i(x) = v_i^\top \tanh(W x + a) + b_i + \ln \frac{P(\omega_i)}{N_i / N}"
-
     def fit(self, training: Training) -> "NeuralFit":
         sample, present = training.sample, training.sample.counts > 0
         limits.refuse_past(limits.CELLS, len(sample.labels) * self.hidden, "points × hidden units")
         standardiser = Standardiser.of(winsorised(sample.values))
         loss = _Loss(standardiser(sample.values), one_hot(sample), self.hidden, self.penalty)
-        seeded, learns = loss.seeded(training.seed), present.sum() > 1
-        descent = Descent(seeded, seeded)
-        if learns:
+        seeded = loss.seeded(training.seed)
+        descent, start = Descent(seeded, seeded), None
+        if present.sum() > 1:
             layers = _from_start(training.start, self.hidden, standardiser, present)
             warm = loss.at(_flat(*layers)) if layers else None
             stopping = training, MOST_STEPS, loss.negligible
@@ -82,15 +80,14 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
             else:
                 descent = descend(loss.at, loss.at(seeded), *stopping)
                 descent = past_plateaus(loss.at, descent, *stopping, loss.noise)
+            start = _as_start(*loss.layers(descent.resume), standardiser, present)
         first, second = loss.layers(descent.weights)
         return NeuralFit(
             present=present,
             parameter_count=len(descent.weights) if present.any() else 0,
             notes=descent.notes,
             objective=descent.objective,
-            start=_as_start(*loss.layers(descent.resume), standardiser, present)
-            if learns
-            else None,
+            start=start,
             standardiser=standardiser,
             first=first,
             second=second,
@@ -106,13 +103,10 @@ class NeuralFit(ScoringFit):
     log_proportions: Floats
 
     def scores(self, points: Floats) -> Floats:
-        result = np.empty((len(self.second), len(points)))
-        size = CACHED // len(self.first)
-        for begin in range(0, len(points), size):
-            part = slice(begin, begin + size)
-            result[:, part] = self.second @ _activations(
-                self.first, self.standardiser(points[part])
-            )
+        def outputs(batch: Floats) -> Floats:
+            return self.second @ _activations(self.first, self.standardiser(batch))
+
+        result = in_batches(outputs, points, unwatched, CACHED // len(self.first))
         return result - self.log_proportions[:, None]
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
@@ -170,9 +164,8 @@ class _Loss:
         random, dimensions = np.random.default_rng(seed), len(self.inputs) - 1
         slopes = random.standard_normal((self.hidden, dimensions))
         slopes /= norm(slopes, axis=1, keepdims=True)
-        first = max(1, STEEPNESS * self.hidden**0.5) * np.column_stack(
-            [slopes, random.uniform(-1.5, 1.5, self.hidden)]
-        )
+        biases = random.uniform(-1.5, 1.5, self.hidden)
+        first = max(1, STEEPNESS * self.hidden**0.5) * np.column_stack([slopes, biases])
         return _flat(first, np.zeros((len(self.targets), self.hidden + 1)))
 
     def penalty(self, weights: Floats) -> float:

@@ -34,6 +34,10 @@ def scotts_rule(points: Floats) -> Floats:
 
 class ParzenModel(Model, frozen=True, tag="parzen"):
     title: ClassVar[str] = "Parzen windows"
+    formula = (
+        r"g_i(x) = \ln \frac{1}{N_i} \sum_{x_n \in \omega_i} \mathcal{N}(x; x_n, h^2)"
+        r" + \ln P(\omega_i)"
+    )
 
     bandwidth: Annotated[
         Bandwidth | None,
@@ -44,13 +48,6 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
         ),
     ] = None
     standardise: StandardiseSetting = None
-
-    @property
-    def formula(self) -> str:
-        return (
-            r"g_i(x) = \ln \frac{1}{N_i} \sum_{x_n \in \omega_i} \mathcal{N}(x; x_n, h^2)"
-            r" + \ln P(\omega_i)"
-        )
 
     def uses(self, setting: str) -> bool:
         return setting != "standardise" or self.bandwidth is not None

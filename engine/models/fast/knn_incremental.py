@@ -36,14 +36,12 @@ class IncrementalVote:
 
     def on_grid(self, index: NeighbourIndex, xs: Floats, ys: Floats) -> Outcome:
         settings, last = (xs, ys, _settings(index)), self._grid
-        stale = _stale(last, settings, index, lambda x, y: [xs - x, ys[:, None] - y])
+        stale = _stale(last, settings, index, lambda at: [xs - at[0], ys[:, None] - at[1]])
         if last and stale is not None and stale.mean() < 1 / 4:
             rows, columns = np.nonzero(stale)
-            outcome = Outcome(last.outcome.votes.copy(), last.outcome.kth_bounds.copy())
-            points = np.stack([xs[columns], ys[rows]]).T
-            outcome.votes[:, rows, columns], outcome.kth_bounds[:, rows, columns] = index.vote(
-                points
-            )
+            outcome = Outcome(*map(np.copy, last.outcome))
+            found = index.vote(np.stack([xs[columns], ys[rows]]).T)
+            outcome.votes[:, rows, columns], outcome.kth_bounds[:, rows, columns] = found
         else:
             outcomes, outcome_at = vote_on_grid(index, xs, ys)
             outcome = Outcome(*(each.take(outcome_at, axis=1) for each in outcomes))
@@ -57,14 +55,11 @@ class IncrementalVote:
         if earlier := recent.find(points):
             outcome = Outcome(*(resized(each, len(points)) for each in earlier.found.outcome))
             last = earlier.found._replace(outcome=outcome)
-            stale = _stale(
-                last, settings, index, lambda *at: list(points.T - np.array(at)[:, None])
-            )
+            stale = _stale(last, settings, index, lambda at: list(points.T - at[:, None]))
         if earlier and stale is not None:
             rows = np.flatnonzero(stale | earlier.moved)
-            outcome.votes[:, rows], outcome.kth_bounds[:, rows] = index.vote(
-                points[rows], skip, progress
-            )
+            found = index.vote(points[rows], skip, progress)
+            outcome.votes[:, rows], outcome.kth_bounds[:, rows] = found
         else:
             outcome = index.vote(points, skip, progress)
         recent.keep(points, LastVote(settings, index.sample, outcome))
@@ -82,7 +77,7 @@ def _stale(
     last: LastVote | None,
     settings: object,
     index: NeighbourIndex,
-    offsets: Callable[..., list[Floats]],
+    offsets: Callable[[Floats], list[Floats]],
 ) -> Mask | None:
     """The places whose vote an edit may change; None for all. `offsets` is from a point to each."""
     if not last or not same(last.settings, settings):
@@ -91,14 +86,12 @@ def _stale(
     rows = _changed_rows(old, new)
     if len(rows) > (0 if index.metric.is_learnt else MOST_CHANGES):
         return None
-    least, most = (
-        last.outcome.kth_bounds[0] * (1 - 2 * TIE),
-        last.outcome.kth_bounds[1] * (1 + 2 * TIE),
-    )
+    bounds = last.outcome.kth_bounds
+    least, most = bounds[0] * (1 - 2 * TIE), bounds[1] * (1 + 2 * TIE)
     stale = np.zeros(most.shape, bool)
     for row in rows:
         versions = [each for each in (old, new) if row < len(each.labels)]
-        distances = [index.metric.norm(offsets(*each.values[row])) for each in versions]
+        distances = [index.metric.norm(offsets(each.values[row])) for each in versions]
         matters = np.minimum(distances[0], distances[-1]) <= most
         if len(versions) == 2 and old.labels[row] == new.labels[row] and not index.by_distance:
             matters &= np.maximum(*distances) >= least  # else it casts the same vote as before

@@ -75,10 +75,7 @@ class NeighbourIndex:
         u has the squared length |u|² + (stretch'u)².
         """
         queries, entries = self.whitened(points).T, self.places.shape[1]
-        votes, kth_bounds = (
-            np.empty((len(self.class_votes), len(points))),
-            np.empty((2, len(points))),
-        )
+        votes, kth_bounds = (np.empty((rows, len(points))) for rows in (len(self.class_votes), 2))
         # From far enough away all points tie, which needs no search.
         low, high = self.places.min(axis=1), self.places.max(axis=1)
         away = np.abs(np.subtract(queries, low, order="F")).max(axis=1)
@@ -99,9 +96,8 @@ class NeighbourIndex:
                     distances = np.hypot(distances, np.vecdot(offsets, stretches[batch, None]))
                     ordered = np.sort(distances)
                 weights = self.weights(distances, ordered, skip)
-                votes[:, batch] = np.einsum(
-                    "cnm,nm->cn", self.class_votes.take(neighbours, axis=1), weights
-                )
+                theirs = self.class_votes.take(neighbours, axis=1)
+                votes[:, batch] = np.einsum("cnm,nm->cn", theirs, weights)
                 kth_bounds[:, batch] = ordered[:, self.k + skip - 1]
                 could_vote = self.weights(farthest, ordered, skip)[:, 0] > 0  # if not stretched
                 unsure.append(batch[could_vote & (width < entries)])
