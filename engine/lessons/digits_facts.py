@@ -1,7 +1,7 @@
 """The numbers of the digits."""
 
 from engine.digits.analysis import DigitsAnalysis, commonest_mistake
-from engine.lessons.fact import Fact, known
+from engine.lessons.fact import Fact, known, path
 
 
 def _accuracy(digits: DigitsAnalysis, *family: int) -> float:
@@ -14,9 +14,7 @@ def _mistake(digits: DigitsAnalysis) -> tuple[int, int]:
 
 
 FACTS = {
-    "posterior.DIGIT": Fact(
-        "The posterior for the image on the pad.", lambda d, k: d.probe.posterior[k]
-    ),
+    "posterior.DIGIT": path("The posterior for the image on the pad.", "probe.posterior"),
     "action": Fact(
         "What the digit on the pad is read as.", lambda d: d.whole.scene.actions[d.probe.action]
     ),

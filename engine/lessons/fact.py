@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Callable
+from functools import reduce
+from operator import attrgetter, getitem
 from typing import NamedTuple, TypeVar
 
 from engine.core.errors import InputError
@@ -29,6 +31,11 @@ class Fact(NamedTuple):
     about: str
     # Takes the analysis, then for each placeholder in the fact's name an index from 0.
     value: Callable[..., Value]
+
+
+def path(about: str, attributes: str) -> Fact:
+    """A fact that follows a dotted path from the analysis, and is indexed by its placeholders."""
+    return Fact(about, lambda analysis, *at: reduce(getitem, at, attrgetter(attributes)(analysis)))
 
 
 def known(value: Known | None) -> Known:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.core.arrays import log_sum_exp
-from engine.lessons.fact import Fact, known
+from engine.lessons.fact import Fact, known, path
 from engine.networks.beliefs import Beliefs, Support
 
 
@@ -59,9 +59,9 @@ FACTS = {
         "The probability of the evidence below the node, given a state.",
         lambda b, node, state: math.exp(_support(b, node).log_below[state]),
     ),
-    "evidence": Fact("The probability of the evidence.", lambda b: b.evidence_probability),
-    "parameters": Fact("The free numbers in the tables.", lambda b: b.network.parameters),
-    "joint-parameters": Fact(
-        "The free numbers in one table of the whole joint.", lambda b: b.network.joint_parameters
+    "evidence": path("The probability of the evidence.", "evidence_probability"),
+    "parameters": path("The free numbers in the tables.", "network.parameters"),
+    "joint-parameters": path(
+        "The free numbers in one table of the whole joint.", "network.joint_parameters"
     ),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.decision.probe import Probe
-from engine.lessons.fact import Fact, Value, known, printed
+from engine.lessons.fact import Fact, Value, known, path, printed
 from engine.lessons.plane_analysis import PlaneAnalysis
 
 MOST_PLACES = 4
@@ -35,25 +35,21 @@ def _entropy(plane: PlaneAnalysis, label: int) -> Value:
     if not table.has_areas or not np.isfinite(table.log_areas[label]):
         return None
     density = table.densities[label]
-    return plane.integral(
-        -float(table.area_under(density * np.log(density.clip(1e-300)))), rough=True
-    )
+    entropy = -table.area_under(density * np.log(density.clip(1e-300)))
+    return plane.integral(float(entropy), rough=True)
 
 
 FACTS = {
-    "probe.AXIS": Fact("Where the probe is.", lambda p, axis: p.place[axis]),
+    "probe.AXIS": path("Where the probe is.", "place"),
     "likelihood.CLASS": Fact(
-        "The class's density at the probe.",
-        lambda p, k: np.exp(p.density_probe.log_likelihoods[k]),
+        "The class's density at the probe.", lambda p, k: np.exp(p.density_probe.log_likelihoods[k])
     ),
     "joint.CLASS": Fact(
         "Likelihood times prior at the probe.", lambda p, k: np.exp(p.density_probe.log_joint[k])
     ),
     "evidence": Fact("p(x) at the probe.", lambda p: np.exp(p.density_probe.log_evidence)),
-    "posterior.CLASS": Fact("The posterior at the probe.", lambda p, k: p.probe.posterior[k]),
-    "discriminant.CLASS": Fact(
-        "ln likelihood + ln prior at the probe.", lambda p, k: p.probe.log_joint[k]
-    ),
+    "posterior.CLASS": path("The posterior at the probe.", "probe.posterior"),
+    "discriminant.CLASS": path("ln likelihood + ln prior at the probe.", "probe.log_joint"),
     "ratio.CLASS": Fact(
         "One class's likelihood over the other's, at the probe.",
         lambda p, k: np.exp(p.log_ratio(p.probe.log_likelihoods, k)),
@@ -66,7 +62,7 @@ FACTS = {
         "The log of one class's posterior over the other's, at the probe.",
         lambda p, k: p.log_ratio(p.probe.log_joint, k),
     ),
-    "risk.ACTION": Fact("The conditional risk at the probe.", lambda p, a: p.probe.risks[a]),
+    "risk.ACTION": path("The conditional risk at the probe.", "probe.risks"),
     "action": Fact("The action taken at the probe.", lambda p: p.scene.actions[p.probe.action]),
     "doubt": Fact("1 − the largest posterior at the probe.", lambda p: 1 - p.probe.posterior.max()),
     "votes.CLASS": Fact(
@@ -79,9 +75,8 @@ FACTS = {
     "ruler.CLASS": Fact(
         "The Euclidean distance, likewise.", lambda p, k: known(p.near.straight)[k]
     ),
-    "filled.posterior.CLASS": Fact(
-        "The posterior with the mean in place of an unobserved feature.",
-        lambda p, k: p.filled_probe.posterior[k],
+    "filled.posterior.CLASS": path(
+        "The posterior with the mean in place of an unobserved feature.", "filled_probe.posterior"
     ),
     "filled.action": Fact(
         "The action with the mean filled in.", lambda p: p.scene.actions[p.filled_probe.action]
@@ -122,23 +117,11 @@ FACTS = {
     "window.count": Fact(
         "All the points in the sliding window.", lambda p: known(p.section.window).counts[1]
     ),
-    "regression.mode": Fact("The likeliest prediction.", lambda p: p.prediction.mode.value),
-    "regression.mean": Fact(
-        "The prediction of least squared error.", lambda p: p.prediction.mean.value
-    ),
-    "regression.median": Fact(
-        "The prediction of least absolute error.", lambda p: p.prediction.median.value
-    ),
-    "regression.variance": Fact(
-        "The variance of the predicted coordinate.", lambda p: p.prediction.variance
-    ),
-    "regression.slope": Fact(
-        "The slope of a single Gaussian's regression.", lambda p: p.prediction.slope
-    ),
-    "regression.mode.density": Fact(
-        "The density at the mode.", lambda p: p.prediction.mode.density
-    ),
-    "regression.mean.density": Fact(
-        "The density at the mean.", lambda p: p.prediction.mean.density
-    ),
+    "regression.mode": path("The likeliest prediction.", "prediction.mode.value"),
+    "regression.mean": path("The prediction of least squared error.", "prediction.mean.value"),
+    "regression.median": path("The prediction of least absolute error.", "prediction.median.value"),
+    "regression.variance": path("The variance of the predicted coordinate.", "prediction.variance"),
+    "regression.slope": path("The slope of a single Gaussian's regression.", "prediction.slope"),
+    "regression.mode.density": path("The density at the mode.", "prediction.mode.density"),
+    "regression.mean.density": path("The density at the mean.", "prediction.mean.density"),
 }

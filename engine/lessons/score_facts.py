@@ -1,7 +1,6 @@
 """How well a plane's rule does, and where its threshold stands."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from engine.core.points import Role
 from engine.decision.roc import operating_points
 from engine.decision.scores import Scores
 from engine.decision.thresholds import TwoClassLoss, bayes_threshold
-from engine.lessons.fact import Fact, Value, known
+from engine.lessons.fact import Fact, Value, known, path
 from engine.lessons.plane_analysis import PlaneAnalysis
 
 SETS: dict[str, Callable[[PlaneAnalysis], Scores | None]] = {
@@ -32,36 +31,28 @@ SETS: dict[str, Callable[[PlaneAnalysis], Scores | None]] = {
 }
 
 
+def _scores(plane: PlaneAnalysis, which: int) -> Scores:
+    return known([*SETS.values()][which](plane))
+
+
 def _scored(about: str, read: Callable[..., float | None]) -> Fact:
     def value(plane: PlaneAnalysis, which: int, *indices: int) -> Value:
-        scores = known([*SETS.values()][which](plane))
-        result = read(plane, scores, *indices)
-        if scores.count:
-            return result
+        result = read(plane, scores := _scores(plane, which), *indices)
         is_sampled = isinstance(scores, IntegratedScores) and scores.monte_carlo
-        return plane.integral(result, rough=is_sampled)
+        return result if scores.count else plane.integral(result, rough=is_sampled)
 
     return Fact(about, value)
 
 
 def _counted(about: str, read: Callable[[Scores], float]) -> Fact:
     """A fact that only counted points have, and integrated scores lack."""
-
-    def value(plane: PlaneAnalysis, which: int) -> Value:
-        scores = known([*SETS.values()][which](plane))
-        return read(scores) if scores.count else None
-
-    return Fact(about, value)
+    return Fact(about, lambda p, which: read(s) if (s := _scores(p, which)).count else None)
 
 
 def _operating_point(plane: PlaneAnalysis, scores: Scores) -> tuple[float, float]:
     """The false-alarm rate and the hit rate."""
     contrast = plane.analysis.contrast()
     return known(operating_points(scores.rates, contrast)[0] if contrast.rest.any() else None)
-
-
-def _counted_auc(role: Role, plane: PlaneAnalysis) -> float:
-    return known(plane.analysis.roc(role)).auc
 
 
 def _d_prime(plane: PlaneAnalysis) -> float | None:
@@ -79,9 +70,8 @@ def _log_threshold(plane: PlaneAnalysis, label: int) -> float:
 
 
 def _loss_factor(plane: PlaneAnalysis, label: int) -> float:
-    return np.exp(
-        known(TwoClassLoss.of(plane.analysis.rule.loss, label, plane.other(label)).log_factor)
-    )
+    loss = TwoClassLoss.of(plane.analysis.rule.loss, label, plane.other(label))
+    return np.exp(known(loss.log_factor))
 
 
 def _worst_prior(plane: PlaneAnalysis, label: int) -> Value:
@@ -121,8 +111,10 @@ FACTS = {
     "SET.share.ACTION": _scored(
         "The probability of an action.", lambda _, s, a: s.rates[a] @ s.priors
     ),
-    "training.auc": Fact("The AUC on the training points.", partial(_counted_auc, Role.TRAINING)),
-    "test.auc": Fact("The AUC on the test points.", partial(_counted_auc, Role.TEST)),
+    "training.auc": Fact(
+        "The AUC on the training points.", lambda p: known(p.analysis.roc(Role.TRAINING)).auc
+    ),
+    "test.auc": Fact("The AUC on the test points.", lambda p: known(p.analysis.roc(Role.TEST)).auc),
     "true.auc": Fact(
         "The AUC on the true distributions.",
         lambda p: p.integral(known(true_roc(p.analysis, p.precise)).auc, rough=True),
@@ -136,7 +128,7 @@ FACTS = {
         lambda p: p.integral(known(bayes_floor(p.analysis, p.precise)).risk),
     ),
     "d-prime": Fact("d′ of two Gaussians with one covariance.", _d_prime),
-    "prior.CLASS": Fact("The prior in force.", lambda p, k: p.analysis.priors[k]),
+    "prior.CLASS": path("The prior in force.", "analysis.priors"),
     "prior-odds.CLASS": Fact(
         "One class's prior over the other's.",
         lambda p, k: p.analysis.priors[k] / p.analysis.priors[p.other(k)],
@@ -144,9 +136,7 @@ FACTS = {
     "log-prior-odds.CLASS": Fact(
         "The log of the prior odds.", lambda p, k: p.log_ratio(np.log(p.analysis.priors), k)
     ),
-    "loss.ACTION.CLASS": Fact(
-        "The loss of an action, given a true class.", lambda p, a, k: p.scene.loss_rows[a][k]
-    ),
+    "loss.ACTION.CLASS": path("The loss of an action, given a true class.", "scene.loss_rows"),
     "threshold.CLASS": Fact(
         "The likelihood ratio above which one of two classes is named.",
         lambda p, k: np.exp(_log_threshold(p, k)),
