@@ -95,9 +95,8 @@ class Elimination:
     def _factor(self, network: Network, node: int, is_flat: bool) -> tuple[Scope, Floats]:
         family, seen = (*network.parents[node], node), self._observed
         table = network.nodes[node].log_probabilities.reshape(network.shapes[node])
-        table = table[
-            tuple(slice(seen[k], seen[k] + 1) if k in seen else slice(None) for k in family)
-        ]
+        kept = (slice(seen[k], seen[k] + 1) if k in seen else slice(None) for k in family)
+        table = table[tuple(kept)]
         table = table.transpose(sorted(range(len(family)), key=lambda a: self._position[family[a]]))
         return family, np.zeros_like(table) if is_flat else table
 

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
+from operator import getitem
 from typing import Annotated, ClassVar, Literal
 
+import numpy as np
 from msgspec import Meta, field
 from msgspec.structs import force_setattr, replace
 
@@ -119,11 +121,8 @@ class Network(Saved, frozen=True, dict=True):
 
     def setting(self, node: Node, row: int) -> tuple[str, ...]:
         """The parents' states that a row of a node's table is for."""
-        states: list[str] = []
-        for parent in map(self.node, reversed(node.parents)):
-            row, state = divmod(row, len(parent.states))
-            states.append(parent.states[state])
-        return tuple(reversed(states))
+        states = [self.node(parent).states for parent in node.parents]
+        return tuple(map(getitem, states, np.unravel_index(row, tuple(map(len, states)))))
 
     def entry_in_use(self, node: Node) -> tuple[int | None, int | None]:
         """The row and the column of a node's table that the evidence picks, if it does."""

@@ -44,9 +44,8 @@ def routes(cards: Floats, links: Sequence[tuple[int, int]], gap: float) -> list[
         return within
 
     first, last = leaving(cards[parents], 0.0), leaving(padded[children], 1.0)
-    curves = _bezier(
-        start, control, end, (first + np.linspace(0, 1, 17)[:, None] * (last - first))[..., None]
-    )
+    along = first + np.linspace(0, 1, 17)[:, None] * (last - first)
+    curves = _bezier(start, control, end, along[..., None])
     return [
         curves[:0, k] if first[k] >= last[k] else curves[:, k] if bowed else curves[[0, -1], k]
         for k, bowed in enumerate(is_bowed)

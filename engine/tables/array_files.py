@@ -97,9 +97,8 @@ def _from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
 def _matrix_table(name: str, matrix: NDArray[Any], vectors: Arrays) -> Table:
     """A matrix and its vectors as a table. `Xval` goes with `yval`, and not with `y`."""
     listed = [v for key, v in vectors.items() if "name" in key.lower() and v.dtype.kind in "SUO"]
-    paired = {
-        key: v for key, v in vectors.items() if _split_name(key) == _split_name(name)
-    } or vectors
+    part = _split_name(name)
+    paired = {key: v for key, v in vectors.items() if _split_name(key) == part} or vectors
     lengths = {len(v) for v in paired.values() if not any(v is each for each in listed)}
     rows, width = matrix.shape
     is_transposed = rows not in lengths and width > rows and (width in lengths or width > 10 * rows)

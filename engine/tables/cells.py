@@ -13,9 +13,8 @@ PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "na", "nan", "none", "nu
 _PLAIN = re.compile(r"[+-]?((\d+([.,]\d+|\.)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity)", re.I | re.A)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _DECIMAL_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_ACCOUNTING_NEGATIVE = re.compile(
-    r"\(([\d.,]*[.,]\d+)\)|([\d.,]*[.,]\d+)-"
-)  # as accounts write -0.5
+# As accounts write -0.5: (0.5) or 0.5-
+_ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,]*[.,]\d+)\)|([\d.,]*[.,]\d+)-")
 _AMOUNT = r"[+-]?\d+([ ,.]\d{3})*([.,]\d+)?"
 _DECORATED = re.compile(
     rf"[(<>~'-]?[$€£¥]? ?{_AMOUNT}( ?[%)$€£¥°*-]| [^\W\d]{{1,3}}|( {_AMOUNT})+)?"

@@ -1,4 +1,4 @@
-"""Finding which lines of a text table are its titles, its header and its rows."""
+"""Finding which lines of a text table are its titles, its header, its rows and its footer."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,10 +7,12 @@ from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.column_guessing import LABEL_NAMES, ROW_NAMES
 from engine.tables.delimiter_guessing import find_delimiter, usual_rows
-from engine.tables.footer import find_footer
 from engine.tables.records import WHITESPACE, CsvRecord, split_records
 from engine.tables.table import Form
 
+FOOTER_LINES = 12  # at most
+
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average):?", re.I)
 _UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
 
 
@@ -69,14 +71,12 @@ def find_layout(lines: list[str], form: Form) -> Layout:
             notes.append(f"{_span(titles)} left out: neither a row nor a name for each column")
 
     width = max(pattern.width, _filled_length(names))
-    decimal_mark = find_decimal_mark((cell for row in rows for cell in row), delimiter)
+    mark = form.decimal_mark or find_decimal_mark((c for row in rows for c in row), delimiter)
     names = (names + [""] * width)[:width]
-    if stop := find_footer(lines, max(start, first_row.last_line - 1), delimiter, width):
+    if stop := _footer(lines, max(start, first_row.last_line - 1), delimiter, width):
         notes.append(f"left out from line {stop + 1} on: a total or a remark under the table")
-    layout = Layout(delimiter, decimal_mark, names, start, (*notes,), (*doubts,), header_line, stop)
-    if form.decimal_mark:
-        return replace(layout, decimal_mark=form.decimal_mark, is_mark_chosen=True)
-    return layout
+    layout = Layout(delimiter, mark, names, start, (*notes,), (*doubts,), header_line, stop)
+    return replace(layout, is_mark_chosen=bool(form.decimal_mark))
 
 
 class _RowPattern:
@@ -182,6 +182,33 @@ def _refuse_broken_row(title: CsvRecord, first_row: CsvRecord, delimiter: str) -
             f"line {title.line} has {len(title.cells)} cells, "
             f"but line {first_row.line} has {len(first_row.cells)}"
         )
+
+
+def _footer(lines: list[str], start: int, delimiter: str, width: int) -> int | None:
+    """The number of lines above the footer, if there is one. The first row is never part of it."""
+    stop = None
+    for index in range(len(lines) - 1, max(start, len(lines) - FOOTER_LINES), -1):
+        if lines[index].count('"') % 2:
+            break
+        for record in split_records([lines[index]], 0, delimiter, strict=False):
+            cells = list(map(tidy, record.cells))
+            word = _footer_word(cells, width, delimiter, not lines[index - 1].strip(" ,;\t"))
+            if not word or any(word in line for line in lines[start:index]):
+                return stop  # a word that other rows have is a label
+            stop = index
+    return stop
+
+
+def _footer_word(cells: list[str], width: int, delimiter: str, is_apart: bool) -> str | None:
+    filled = [cell for cell in cells if cell]
+    words = list(filter(is_word, filled))
+    if len(words) == 1 < len(filled) and _TOTAL.fullmatch(words[0]):
+        return words[0]
+    if width < 2 or not is_word(cells[0]):
+        return None
+    is_misshapen = delimiter == WHITESPACE and len(cells) != width
+    is_prose = is_misshapen and not any(map(is_number, cells[:2]))
+    return cells[0] if len(filled) == 1 or is_prose or (is_apart and len(filled) < width) else None
 
 
 def _holds_data(records: list[CsvRecord], pattern: _RowPattern) -> bool:

@@ -16,8 +16,6 @@ from engine.tables.table import Form, Table
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-Span = tuple[tuple[int, int], tuple[int, int]]
-
 
 def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
     """A sheet's table. Formulas give their saved values, and hidden sheets are tried last."""
@@ -30,7 +28,7 @@ def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
             too_large = f"its range is past the limit of {limits.CELLS:,} cells"
             is_too_large = "limit" in str(error)  # calamine has no class for this error
             raise InputError(too_large if is_too_large else "the sheet is damaged") from error
-        return _read(sheet, sheet.merged_cell_ranges if has_merges else None, form, progress)
+        return _read(sheet, has_merges, form, progress)
 
     try:
         book = calamine.load_workbook(io.BytesIO(data))
@@ -42,13 +40,11 @@ def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
     return read_sheet([sheet.name for sheet in sheets], form.sheet, read)
 
 
-def _read(
-    sheet: "CalamineSheet", merges: list[Span] | None, form: Form, progress: Progress
-) -> Table:
+def _read(sheet: "CalamineSheet", has_merges: bool, form: Form, progress: Progress) -> Table:
     limits.check_table_size(sheet.height, sheet.width)
     top, left = sheet.start or (0, 0)
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
-    for (first, column), (last, _) in merges or ():
+    for (first, column), (last, _) in (has_merges and sheet.merged_cell_ranges) or ():
         if first >= top and 0 <= column - left < sheet.width:
             merged = rows[first - top : last - top + 1]
             for row in merged[1:]:  # one label beside several rows

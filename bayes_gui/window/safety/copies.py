@@ -48,7 +48,9 @@ class Copy:
                 self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
                 self.claim()  # first, or a window that starts now would clear the empty folder
                 self.folder.mkdir(exist_ok=True)
-                write_atomically(self.folder / "origin.json", _encoded(self.origin))
+                # Unlike msgspec, `json` takes a file name that is not valid Unicode.
+                origin = json.dumps(msgspec.structs.asdict(self.origin))
+                write_atomically(self.folder / "origin.json", origin.encode())
         save_scene(scene, self.file)
 
     def delete(self) -> None:
@@ -85,11 +87,6 @@ def claim_abandoned() -> list[tuple[float, Copy]]:
 
 def recovery_folder() -> Path:
     return data_folder() / "recovery"
-
-
-def _encoded(origin: Origin) -> bytes:
-    # Unlike msgspec, `json` takes a file name that is not valid Unicode.
-    return json.dumps(msgspec.structs.asdict(origin)).encode()
 
 
 def _origin(folder: Path) -> Origin:
