@@ -37,7 +37,7 @@ class TypingGuard(QObject):
         app.focusChanged.connect(self._follow)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(watched, QAbstractButton | QComboBox):
+        if isinstance(watched, QAbstractButton | QComboBox) and not _is_in_editable_table(watched):
             # During a drag, a menu that a key opened would swallow the release.
             return event.type() == QEvent.Type.KeyPress and bool(QApplication.mouseButtons())
         if event.type() != QEvent.Type.ShortcutOverride or QApplication.mouseButtons():

@@ -61,8 +61,9 @@ def test_the_first_scene_probes_where_the_loss_overrules_the_posterior():
 def test_the_first_scene_and_its_numbers_need_no_scipy():
     script = """
 import sys
-from engine import Analysis, card, integration
-from engine.ready_scenes import READY
+from engine import Analysis, card
+from engine.analysis import integration
+from engine.scene.ready_scenes import READY
 analysis = Analysis(READY["Fish"]())
 integration.true_scores(analysis), integration.true_roc(analysis), card.model_card(analysis)
 sys.exit("scipy" in sys.modules)
