@@ -39,7 +39,7 @@ class TypingGuard(QObject):
         self._tab_order = TabOrder(app)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(watched, QAbstractButton | QComboBox):
+        if isinstance(watched, QAbstractButton | QComboBox) and not _is_in_editable_table(watched):
             # During a drag, a menu that a key opened would swallow the release.
             return event.type() == QEvent.Type.KeyPress and bool(QApplication.mouseButtons())
         if event.type() != QEvent.Type.ShortcutOverride or QApplication.mouseButtons():
