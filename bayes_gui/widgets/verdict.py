@@ -50,15 +50,15 @@ class Verdict(QWidget):
 
 
 def risk_rows(
-    action: str, terms: Sequence[str], total: str, *, is_chosen: bool
+    action: str, terms: Sequence[str], total: str, *, is_chosen: bool, letters: int = RISK_LETTERS
 ) -> list[list[Cell]]:
     """An action's risk, on as many rows as its terms need."""
     tip = f"The risk of “{action}”: each loss times its posterior."
-    lines = wrapped([*terms, f"= {total}"], len, RISK_LETTERS) if terms else [total]
+    lines = wrapped([*terms, f"= {total}"], len, letters) if terms else [total]
     return [
         [
             heading("" if k else f"Risk of {action}", tip, left=True),
-            Cell(line, scale=0.95, bold=is_chosen),
+            Cell(line, scale=0.95, bold=is_chosen, whole=True),
         ]
         for k, line in enumerate(lines)
     ]

@@ -23,6 +23,7 @@ from engine.decision.working import MOST_LOG_EVIDENCE, products, risk_terms
 from engine.scene.scene import SceneClass
 
 PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.3, 3.2, 4, 4.2), (0, 4.3, 4.1, 3.4, 4.2)  # ems
+RISK_LETTERS = 21  # on one line of the card
 MOST_ACROSS = 3  # so many classes have a column each; more have a row each
 SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 
@@ -104,7 +105,7 @@ def _table(
     if len(classes) <= MOST_ACROSS:
         top = [Cell(""), *(Cell(c.name, c.colour, 0.92, True, c.name) for c in classes)]
         lines = [[title._replace(left=True), *numbers] for title, *numbers in columns]
-        return BayesTable([top, *lines], (5.4, 0), steps.notes)
+        return BayesTable([top, *lines], (0, 4.9 if len(classes) > 2 else 6.4), steps.notes)
     rows = zip([Cell(""), *map(class_cell, classes)], *columns, strict=True)
     return BayesTable(list(map(list, rows)), steps.widths, steps.notes)
 
@@ -115,7 +116,9 @@ def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[lis
     posterior, chosen = probe.rounded_posterior, 0
     for action in () if rule.names_likeliest else rule.options.tolist():
         terms = risk_terms(rule.loss[action].tolist(), posterior, probe.risks[action])
-        rows += risk_rows(actions[action], *terms, is_chosen=action == probe.action)
+        rows += risk_rows(
+            actions[action], *terms, is_chosen=action == probe.action, letters=RISK_LETTERS
+        )
         chosen = len(rows) - 1 if action == probe.action else chosen
     return rows, chosen
 

@@ -54,6 +54,7 @@ class TransformPanel(QWidget):
         self._lay_out()
         self._show_draft()
         document.watch(lambda scene: scene.names, self._offer_classes)
+        document.watch(lambda scene: scene.dimensions, self._show_dimensions)
         document.watch(transforms.why_not_mapped, self._show_reason)
 
     def standardise(self) -> None:
@@ -101,6 +102,16 @@ class TransformPanel(QWidget):
             field.show_value(self._draft[cell])
         self.examples.show_value(None)
         self.determinant.setText(f"det {number(np.linalg.det(self._draft[:, :2]))}")
+
+    def _show_dimensions(self, dimensions: int) -> None:
+        """One feature has only a scale and a shift."""
+        self._take_example("No change")
+        for each in (
+            self.examples,
+            self.determinant,
+            *(f for (r, c), f in self.fields.items() if 1 in (r, c)),
+        ):
+            each.setVisible(dimensions == 2)
 
     def _offer_classes(self, names: tuple[str, ...]) -> None:
         self.whose.offer({**WHOSE, **dict(enumerate(names))})

@@ -3,6 +3,7 @@ import pytest
 from scenes import clouds, drawn
 
 from bayes_gui.plane.panels.transform import APPLY, WHITEN
+from engine import READY
 
 
 @pytest.fixture
@@ -38,3 +39,14 @@ def test_a_typed_matrix_is_applied_and_a_flat_one_refused(driver):
     driver.choose(panel.examples, "Swap the axes")
     driver.click(panel.buttons[APPLY])
     assert np.array_equal(driver.scene.points.values, before.points.values[:, ::-1])
+
+
+def test_one_feature_has_a_scale_and_a_shift(drive):
+    driver = drive(READY["Fish by lightness"]())
+    driver.open_drawer("Transform")
+    panel = driver.space.transform
+    scale, shift = (field for field in panel.fields.values() if field.isVisible())
+    driver.enter(scale, "2")
+    driver.enter(shift, "-1")
+    driver.click(panel.buttons[APPLY])
+    assert driver.scene.truths[0].mean == pytest.approx((2 * 5.5 - 1,))
