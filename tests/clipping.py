@@ -1,8 +1,10 @@
 """Finding text that has no room."""
 
-from PySide6.QtCore import Qt
+from itertools import combinations
+
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontMetricsF
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QTableView, QWidget
 
 ROLES = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.FontRole, Qt.ItemDataRole.DecorationRole
 
@@ -24,6 +26,20 @@ def clipped(window):
                 and max(map(widget.fontMetrics().horizontalAdvance, lines)) > widget.width()
             ):
                 yield widget.text()
+
+
+def overlapping(window):
+    """Pairs of labels and controls that lie on each other."""
+    kinds = QLabel | QAbstractButton | QComboBox | QTableView
+    boxes = {
+        widget: widget.visibleRegion().boundingRect().translated(widget.mapTo(window, QPoint()))
+        for widget in window.findChildren(QWidget)
+        if isinstance(widget, kinds) and widget.isVisible()
+    }
+    for (first, here), (second, there) in combinations(boxes.items(), 2):
+        common = here.intersected(there)
+        if min(common.width(), common.height()) > 2 and not first.isAncestorOf(second):
+            yield tuple(each.accessibleName() or each.text() for each in (first, second))
 
 
 def _clipped_cells(table):

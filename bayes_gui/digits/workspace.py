@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -44,6 +45,8 @@ class DigitCard(QWidget):
         super().__init__()
         self.setAccessibleName("The digit")
         self.pad, self.seen, self.estimate = Pad(document), SeenPixels(document), Estimate()
+        for image in self.pad, self.seen:  # where the right button clears and uncovers
+            image.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setFocusProxy(self.pad)
         self.setLayout(row(self.pad, self.seen, self.estimate, spacing=1))
 

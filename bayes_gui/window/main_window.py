@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar
 
 from bayes_gui.state.document import Document
@@ -16,6 +16,7 @@ from bayes_gui.window.common_menus import menus_of
 from bayes_gui.window.document_set import DocumentSet
 from bayes_gui.window.files import Files
 from bayes_gui.window.lessons.session import Session
+from bayes_gui.window.right_button import RightButton
 from bayes_gui.window.shell import Shell
 from bayes_gui.workspaces import workspace_type
 from engine.core.saved import Saved
@@ -149,6 +150,10 @@ class MainWindow(QMainWindow):
         """End the workers."""
         for space in (*self.own.spaces.values(), *self.session.document_set.spaces.values()):
             space.pipeline.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.windowHandle().findChild(RightButton):
+            RightButton(self.windowHandle())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_quit())
