@@ -89,6 +89,7 @@ class Arrangement:
         for name in OPTIONAL:
             self._space.parts[name].setVisible(name in wanted)
         self._space.toolbar.setVisible(bool(wanted.intersection(IN_TOOLBAR)))
+        self._space.line.header.setVisible("tools" in wanted)
         self._space.toolbar.fit.setVisible(self._only is None)
         self.fit_room()
 

@@ -116,6 +116,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         tab=Tab(
             "Curves",
             "Densities, posteriors and risks along one line.",
+            controls=lambda s: s.line.header,
             hint="Drag a true curve, its handles or the threshold. Scroll to zoom.",
         ),
         live=True,
