@@ -32,7 +32,6 @@ from bayes_gui.plane.surface.panel import SurfacePanel
 from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
-from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.menus import Menus
@@ -292,15 +291,14 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.toolbar.use_tool("Move" if len(scene.points) or any(scene.truths) else "Spray")
 
     def _place_bars(self) -> None:
-        """The selection's bar is hidden during a drag, when it would be in the way."""
+        """They lie over the axis, where they cover no point. A drag hides the selection's."""
         area, brush = self.plane.area, self.toolbar.brush_bar
         brush.adjustSize()
-        brush.move(area.right() - brush.width() - em(0.4), area.top() + em(0.4))
+        brush.move(area.left(), area.bottom() + 2)
         if self.plane.is_dragging:
             self.selection_bar.hide()
         else:
-            top = brush.geometry().bottom() if brush.isVisible() else area.top()
-            self.selection_bar.show_at(area.right() - em(0.4), top + em(0.4))
+            self.selection_bar.show_at(area.right(), area.bottom() + 2)
 
 
 class ProbeMark(Overlay):

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QCursor, QFocusEvent, QPixmap
-from PySide6.QtWidgets import QApplication, QLayout, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsView, QLayout, QMenu, QScrollArea, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.pipeline import Pipeline
@@ -253,6 +253,8 @@ class Workspace(QWidget, Generic[Shown]):
     def set_columns(self, *columns: QWidget | QLayout) -> None:
         self.setLayout(body := row(*columns, spacing=GAP))
         body.setContentsMargins(*[em(GAP)] * 4)
+        for plot in self.findChildren(QGraphicsView):  # which would swallow a right click
+            plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
 
 class SideColumn(QScrollArea):

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QMimeData, QSettings, QTimer, Signal
+from PySide6.QtCore import QMimeData, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QMenuBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
@@ -102,12 +102,13 @@ class MainWindow(QMainWindow):
         self.work_changed.emit()
 
     def escape(self) -> None:
-        """Leave the innermost thing: the browser, a drag or a selection, Expand, presenting."""
+        """Leave the innermost thing: the browser, a drag, Expand, a selection, presenting."""
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if self.is_browsing:
             self.toggle_browser()
-        elif self.workspace.escape() or self.workspace.end_expansion():
-            return
-        elif self.appearance.is_presenting:
+        elif self.workspace.expansion and not is_dragging:
+            self.workspace.end_expansion()
+        elif not self.workspace.escape() and self.appearance.is_presenting:
             self.appearance.toggle_presenting()
 
     def toggle_browser(self) -> None:

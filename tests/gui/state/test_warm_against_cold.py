@@ -73,6 +73,7 @@ def plane_changes(scene):
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
+        "view.compare_on": ["test"],
         "view.line.angle": [10.0],
         "view.line.curves": [("posterior", "risk"), ("labels",)],
         "view.line.threshold": [0.4],
