@@ -64,7 +64,8 @@ class BareTable(QTableView):
     """A table without grid or headers, as tall as its rows up to a limit."""
 
     def __init__(self, name: str, row_height: float, most_rows: int) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self._most_rows = most_rows
         for header in self.horizontalHeader(), self.verticalHeader():

@@ -62,7 +62,7 @@ def add_class(scene: Scene) -> Scene:
     drawn, points = resampled(added, training, test, scene.seed).points, added.points
     for role in Role.TRAINING, Role.TEST:
         points = points.extended(drawn.values[drawn.roles == role.value], label, role)
-    return in_view(replace(added, points=points), label)
+    return _refitted(replace(added, points=points))
 
 
 def use_model(scene: Scene, model: AnyModel) -> Scene:
@@ -103,8 +103,18 @@ def _with_second_feature(truth: Truth) -> Truth:
 
 
 def _refitted(scene: Scene) -> Scene:
-    bounds = fitted_bounds(scene)
-    return scene.viewed(bounds=bounds, probe=tuple(round(sum(ends) / 2, 6) for ends in bounds))
+    """With every truth in view, and the probe too."""
+    bounds, probe = fitted_bounds(scene), scene.view.probe
+    if not probe or not all(a < x < b for x, (a, b) in zip(probe, bounds, strict=True)):
+        # Off the middle, where two like classes would tie.
+        x, y = (_short(low + 0.45 * (high - low), high - low) for low, high in bounds)
+        probe = x, y
+    return scene.viewed(bounds=bounds, probe=probe)
+
+
+def _short(value: float, scale: float) -> float:
+    """The value rounded to the second digit of the scale, so that it can be read and retyped."""
+    return round(float(value), 1 - int(np.floor(np.log10(scale))))
 
 
 def _beside_the_others(scene: Scene) -> Gaussian:
@@ -121,6 +131,5 @@ def _beside_the_others(scene: Scene) -> Gaussian:
     clearance = np.linalg.norm((places[:, None] - centres) / step, axis=2).min(axis=1)
     remoteness = np.linalg.norm((places - centres.mean(axis=0)) / step, axis=1)
     best = np.lexsort((remoteness.round(6), -clearance.round(6)))[0]
-    decimals = 1 - np.floor(np.log10(step)).astype(int)  # short enough to read and retype
-    mean = [round(float(x), int(d)) for x, d in zip(places[best], decimals, strict=True)]
-    return Gaussian.of(np.array(mean), np.diag([float(f"{v:.2g}") for v in variances]))
+    mean = list(map(_short, places[best], step))
+    return Gaussian.of(np.array(mean), np.diag([_short(v, v) for v in variances]))

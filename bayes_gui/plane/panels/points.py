@@ -41,7 +41,8 @@ class PointsPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
-        self.table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.table = QTableView(showGrid=False, wordWrap=False)
+        self.table.setTabKeyNavigation(False)
         self.table.setAccessibleName("Points")
         self.table.setAlternatingRowColors(True)
         self.table.setVerticalHeader(RowNumbers())

@@ -45,9 +45,9 @@ class ProbePanel(Card, Overlay):
             for axis in "xy"
         ]
         self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
-        self.bayes = Readout("Bayes’ rule", (0,), row_height=1.55, most_rows=6)
+        self.bayes = Readout("Bayes’ rule", (0,), row_height=1.4, most_rows=6)
         self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
-        self.risks = Readout("Risks", (7.9, 0), row_height=1.55, most_rows=5)
+        self.risks = Readout("Risks", (7.9, 0), row_height=1.4, most_rows=5)
         self.verdict, self.filled_in = Verdict(), label(muted=True, shrinks=True)
         self.filled_in.hide()
         self._rule = styled(QFrame(), "rule")
