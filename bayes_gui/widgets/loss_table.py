@@ -25,7 +25,8 @@ class LossTable(SceneTable[Scene]):
     def cell(self, row: int, column: int) -> dict[int, Any]:
         scene = self.scene
         if not row and not column:
-            return {Roles.DisplayRole: "Loss if really", Roles.ForegroundRole: colour("muted")}
+            corner = "Loss if really" if len(scene.classes) <= 3 else "Loss if"  # for want of room
+            return {Roles.DisplayRole: corner, Roles.ForegroundRole: colour("muted")}
         if not column:
             phrase = action_phrase(scene, row - 1)
             cell: dict[int, Any] = {Roles.DisplayRole: phrase, Roles.ToolTipRole: tooltip(phrase)}

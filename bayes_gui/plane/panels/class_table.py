@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import marker_icon
-from bayes_gui.style.theme import colour
+from bayes_gui.style.short_names import cut_apart
+from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.item_model import Roles, SceneTable
+from bayes_gui.widgets.item_model import Index, Roles, SceneTable
 from engine.core.points import Role
 from engine.core.wording import counted
 from engine.scene import edits
@@ -45,3 +48,12 @@ class ClassTable(SceneTable[Scene]):
 
     def entered(self, row: int, column: int, value: Any) -> bool:
         return self.document.edit("Rename class", edits.change_class, row, name=value.strip())
+
+
+class NameDelegate(QStyledItemDelegate):
+    """Shortens the names in the list of classes so that they still differ."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        names = (index.sibling(row, 0).data() for row in range(index.model().rowCount()))
+        option.text = cut_apart(TextStyle(), option.text, names, option.rect.width() - em(2.3))

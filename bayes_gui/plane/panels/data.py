@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.panels.class_table import ClassTable
+from bayes_gui.plane.panels.class_table import ClassTable, NameDelegate
 from bayes_gui.plane.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.panels.transform import TransformPanel
 from bayes_gui.plane.panels.truth import TruthPanel
@@ -64,6 +64,7 @@ class DataPanel(Card):
         self.classes = BareTable("Classes", 1.95, 6)
         self.classes.setModel(model := ClassTable(document))
         model.setParent(self)
+        self.classes.setItemDelegateForColumn(0, NameDelegate(self))
         self.classes.setSelectionBehavior(BareTable.SelectionBehavior.SelectRows)
         self.classes.setSelectionMode(BareTable.SelectionMode.SingleSelection)
         self.classes.setEditTriggers(

@@ -142,7 +142,7 @@ def test_no_field_or_table_lets_a_shortcut_through_until_escape(drive, place):
     area = driver.space
     if not place.islower():
         driver.open_drawer(place)
-        area = driver.space.stage.pages[driver.space.stage.second].view
+        area = driver.space.parts[place.lower()]
     tables = [each for each in area.findChildren(QTableView) if each.editTriggers()]
     fields = [w for w in (*tables, *area.findChildren(QLineEdit)) if w.isVisible()]
     if place == "digits":
