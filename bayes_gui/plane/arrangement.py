@@ -55,12 +55,12 @@ class Arrangement:
         self._space.data.show_transform("transform" in names)
         named = [name for name in stage.offered if name in names]
         is_on_plane = line.kind == "slice" or line.along in ("fisher", "drawn")
-        needs_main = named == ["line"] and is_on_plane
-        if needs_main or (named and not stage.pages[named[0]].tab.place):
+        tab = stage.pages[named[0]].tab if named else None
+        if tab and (tab.with_main or not tab.place or (named == ["line"] and is_on_plane)):
             named.insert(0, stage.offered[0])
         first, second = [*named, "", ""][:2]
         has_cards = bool({*CARDS, *IN_DECISION, *IN_DATA}.intersection(names))
-        stage.select(Selection(first, second, second in ("line", "surface") and not has_cards))
+        stage.select(Selection(first, second, second != "card" and not has_cards))
 
     def fit_room(self) -> None:
         if not self._space.expansion:

@@ -71,7 +71,7 @@ def _confusion_size(scene: Scene) -> Size:
 class PlaneWorkspace(Workspace[PlaneDocument]):
     document_type = PlaneDocument
     toolbar: Toolbar
-    presented = "priors", "loss", "roc", "tools", "colouring", "pin"
+    presented = "priors", "roc", "tools", "colouring", "pin"
     copied_together: ClassVar = {"Plane with ROC": ("plane", "roc")}
 
     plane = Part(

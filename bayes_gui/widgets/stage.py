@@ -164,7 +164,9 @@ class Stage(Card):
             for index, name in enumerate(self.shown):
                 self.splitter.insertWidget(index, self.pages[name])
                 self.pages[name].show()
-            self.splitter.setSizes([self.width() + self.height()] * self.splitter.count())
+            is_minor = len(self.shown) > 1 and self.pages[self.shown[1]].tab.with_main
+            shares = [3000 if is_minor and not is_beside else 2000, 2000]
+            self.splitter.setSizes(shares + [0] * (self.splitter.count() - len(shares)))
         self._show_controls()
         if self.hasFocus() and self.shown:
             self.pages[self.shown[0]].view.setFocus()

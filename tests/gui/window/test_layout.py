@@ -91,6 +91,11 @@ def test_each_workspace_fits_1280_by_720(drive, kind):
     assert (driver.window.size().toTuple(), list(clipped(driver.window))) == ((1280, 700), [])
 
 
+def test_the_first_scene_fits_a_wide_projector(drive):
+    present(driver := drive(first_scene()), 1366, 768)
+    assert driver.space.roc.isVisible() and list(clipped(driver.window)) == []
+
+
 def test_a_name_that_is_too_long_is_noticed(drive):
     driver = drive(written(classes=[{"name": "long " * 20}]))
     assert "long " * 20 in clipped(driver.window)
