@@ -21,7 +21,7 @@ IN_DATA = "truth", "transform"
 IN_TOOLBAR = "tools", "colouring", "pin"
 OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
 LEAST_ROC, MOST_ROC = 14, 36  # its height, in ems
-ROC_SHARE = 0.4  # of the workspace's height
+ROC_SHARE = 0.37  # of the workspace's height
 OF_TWO_FEATURES = "plane", "surface", "regression"
 
 

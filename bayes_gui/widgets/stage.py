@@ -164,8 +164,9 @@ class Stage(Card):
             for index, name in enumerate(self.shown):
                 self.splitter.insertWidget(index, self.pages[name])
                 self.pages[name].show()
-            is_minor = len(self.shown) > 1 and self.pages[self.shown[1]].tab.with_main
-            shares = [3000 if is_minor and not is_beside else 2000, 2000]
+            shares = [2000, 2000]
+            if len(self.shown) > 1 and self.pages[self.shown[1]].tab.with_main:
+                shares[is_beside] = 3000  # such a view is wide and low
             self.splitter.setSizes(shares + [0] * (self.splitter.count() - len(shares)))
         self._show_controls()
         if self.hasFocus() and self.shown:

@@ -46,7 +46,8 @@ class Shell(QWidget):
 
     def add(self, space: Workspace[Any]) -> None:
         self._stack.addWidget(space)
-        space.stage.hint.setVisible(not self._window.appearance.is_presenting)
+        for each in space.stage.hint, space.stage.copy:
+            each.setVisible(not self._window.appearance.is_presenting)
         space.expanded.connect(self._show_state)
         space.document.filed.connect(self._show_state)
 
