@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 
 def text_of(panel: QWidget) -> str:
-    """What its `as_text` gives, or else its tables with tabs between the cells."""
-    if as_text := getattr(panel, "as_text", None):
-        return str(as_text())
+    """Its visible tables, with tabs between the cells."""
     tables = [table for table in panel.findChildren(QTableView) if table.isVisible()]
     return "\n\n".join(filter(None, map(_table_text, tables)))
 

@@ -186,7 +186,7 @@ class Workspace(QWidget, Generic[Shown]):
         return expansion is not None
 
     def copy(self, name: str) -> None:
-        """Put a view or a card on the clipboard: a table or an equation as text, else a picture."""
+        """Put a view or a card on the clipboard: a table as text, else a picture."""
         view, part = self.document.scene.view, self.parts[name]
         figures = [
             figure
