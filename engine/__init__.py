@@ -8,8 +8,11 @@ from typing import Any
 
 _NAMES = {
     "analysis.analysis": ("Analysis",),
-    "card": ("model_card",),
+    "card": ("decision_intervals", "model_card"),
     "decision.criteria": ("Minimax", "MinimumRisk", "NeymanPearson", "Threshold"),
+    "densities": ("Gaussian", "Laplace", "Mixture", "PiecewiseLinear", "Ring", "UniformSum"),
+    "scene.one_feature": ("draw_truth", "move_truth", "set_truth_width"),
+    "scene.truth_edits": ("resample",),
     "scene.datasets": ("DATASETS",),
     "digits.analysis": ("DigitsAnalysis",),
     "digits.scene": ("DigitsScene",),
