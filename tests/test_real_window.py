@@ -66,7 +66,7 @@ def test_a_prior_drag_redraws_every_panel_then_saves_and_quits(tmp_path):
                 before = screen()
                 track = (before[:, 60:100] == BLUE).all(axis=(1, 2))  # the first prior's slider
                 xdotool("mousemove", 115, (y := np.flatnonzero(track)[1]), "mousedown", 1)
-                xdotool("mousemove", 150, y, "mousemove", 180, y)
+                xdotool("mousemove", 140, y, "mousemove", 160, y)
                 eventually(
                     lambda: all((screen() != before)[part].any() for part in PANELS.values())
                 )

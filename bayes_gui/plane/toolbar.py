@@ -1,6 +1,7 @@
 """The row above the plane: tools and colouring."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
@@ -19,6 +20,7 @@ COLOURINGS: dict[Colouring, str] = {
     "density": "Show the evidence p(x), in the classes’ colours.",
     "log-odds": "Show the log-odds of the class that the ROC detects, against the rest.",
 }
+ROOM_FOR_ALL = 30  # ems
 PIN_TIP = "Keep this boundary, ROC and scores as a ghost while you change things (K)."
 
 
@@ -45,7 +47,8 @@ class Toolbar(QWidget):
         self.colours = Choice("Colour by", "What the colours of the plane show.")
         self.colours.setFixedWidth(em(7.5))
         self.colours.chosen.connect(lambda colouring: document.look(colouring=colouring))
-        self.colouring = boxed(row(label("Colour by", muted=True), self.colours))
+        self._caption = label("Colour by", muted=True)
+        self.colouring = boxed(row(self._caption, self.colours))
         self.pin = button("Pin", PIN_TIP, document.toggle_pin, flat=True)
         self.pin.setCheckable(True)
         self.fit = button("Fit view", "Show all the points (F).", document.fit_view, flat=True)
@@ -53,6 +56,11 @@ class Toolbar(QWidget):
         document.watch(lambda _: document.pinned is not None, self.pin.setChecked)
         document.watch(lambda s: (s.view.colouring, s.model.has_density), self._show_colouring)
         document.watch(lambda scene: scene.names[document.current_class], lambda _: self._hint())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside another view there is less room. Fit view is then in the View menu alone."""
+        for each in self._caption, self.fit:
+            each.setVisible(self.width() >= em(ROOM_FOR_ALL))
 
     def use_tool(self, name: str) -> None:
         self.tool_name = name

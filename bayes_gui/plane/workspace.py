@@ -134,7 +134,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         tab=Tab(
             "Surface",
             "The densities, the posterior or the risk, as hills.",
-            hint="Drag, or press the arrow keys, to turn it. Double-click to turn it back.",
+            hint="Drag to turn it. The black line shows where the decision changes.",
         ),
         live=lambda panel: [panel.plot],
         veiled=True,

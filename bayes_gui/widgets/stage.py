@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSplitter, QWidget
 
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice, Segmented
@@ -14,7 +14,7 @@ from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Tab
 
-RIGHT = Qt.AlignmentFlag.AlignRight
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
 COPY_TIP = "Copy this view: a picture, or the text of a table."
 EXPAND_TIP = "Give this view the whole window (X). Esc returns."
@@ -36,7 +36,8 @@ class Page(QWidget):
         self.view, self.tab = view, tab
         self.head = row(controls, spacing=0.6)
         self.head.setStretch(0, 1)
-        self.setLayout(whole := column(self.head, spacing=0.3))
+        self.above = row()  # for what has no room beside the controls
+        self.setLayout(whole := column(self.above, self.head, spacing=0.3))
         whole.addWidget(view, 1)
         whole.addStretch(0)  # for a view that has a greatest height
         self.setMinimumSize(em(8), em(6))
@@ -181,16 +182,21 @@ class Stage(Card):
             tab.setChecked(title == place)
         for title, switch in self.switches.items():
             if title == place:
-                self.pages[first].head.insertWidget(0, switch)
+                self._row_of(first).insertWidget(0, switch, 0, LEFT)
                 switch.show_value(first)
             switch.setVisible(title == place and len(self._under(title)) > 1 and self._has_tabs)
         self.split.setChecked(bool(second))
         if second:
-            self.pages[second].head.addWidget(self._second_bar, 0, RIGHT)
+            self._row_of(second).addWidget(self._second_bar, 0, RIGHT)
             self.choice.offer({n: self.pages[n].tab.title for n in self.offered if n != first})
             self.choice.show_value(second)
             self.turn.setText("Under" if self.selection.is_beside else "Beside")
         self._second_bar.setVisible(bool(second) and self._has_tabs)
+
+    def _row_of(self, name: str) -> QBoxLayout:
+        """Where the stage's own controls go on a page. Half a stage has no room beside a view's."""
+        page = self.pages[name]
+        return page.above if self.selection.is_beside and self.second else page.head
 
     @property
     def _has_tabs(self) -> bool:

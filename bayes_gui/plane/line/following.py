@@ -1,5 +1,6 @@
 """An overlay whose own results depend on how much of the plane is in view."""
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from bayes_gui.plane.document import PlaneDocument
@@ -22,13 +23,13 @@ class FollowsPlane(Overlay):
     def change(self, **settings: object) -> None:
         raise NotImplementedError
 
-    def add_switch(self, menu: QMenu, caption: str, setting: str) -> None:
+    def add_switch(self, menu: QMenu, caption: str, setting: str) -> QAction:
         """Add a menu entry for one of the panel's yes-or-no settings."""
 
         def is_on() -> bool:
             return getattr(self.settings, setting)
 
-        entry(menu, caption, lambda: self.change(**{setting: not is_on()}), ticked=is_on)
+        return entry(menu, caption, lambda: self.change(**{setting: not is_on()}), ticked=is_on)
 
     def follow(self, view: PlaneView) -> None:
         """Cover all that the plane shows, which can be more than the scene's bounds."""

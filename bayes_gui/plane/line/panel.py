@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Entry, Line
@@ -46,6 +46,7 @@ EXTRAS = {
     "moments": "Means, variances and d′",
     "probe": "Bayes' rule at the probe",
 }
+ROOM_FOR_ONE_ROW = 46  # of controls, in ems
 NO_FIT = "Nothing to show until a class is fitted."
 NO_CURVES = "Add points, draw a curve, or type a distribution in the Data card."
 KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
@@ -202,17 +203,23 @@ class LinePanel(QWidget, FollowsPlane):
         menu.addSeparator()
         one_of(menu, SHADINGS, lambda to: self.change(shading=to), lambda: self.settings.shading)
         menu.addSeparator()
-        for extra, caption in EXTRAS.items():
-            self.add_switch(menu, caption, extra)
+        switches = {extra: self.add_switch(menu, text, extra) for extra, text in EXTRAS.items()}
+        # With one feature the rug is the only place where the points show, so it is always on.
+        menu.aboutToShow.connect(
+            lambda: switches["rug"].setVisible(self.document.scene.layout != "line")
+        )
         menu.addSeparator()
         release = partial(self.document.edit, MOVE_THRESHOLD, without_threshold)
         entry(menu, "Return the threshold to the least risk", release)
 
     def _lay_out(self) -> None:
         choices = self.curve, self.kind, self.along, self.angle
-        header = row(*choices, None, self.tools, None, self._cutting, self.shows, spacing=0.15)
+        lists = row(*choices, None, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
-            header.setStretchFactor(choice, choice.maximumWidth())
+            lists.setStretchFactor(choice, choice.maximumWidth())
+        actions = row(self.tools, None, self._cutting, self.shows, spacing=0.15)
+        self._header_rows = header = row(lists, actions, spacing=0.15)
+        header.setStretch(0, 1)
         header.setContentsMargins(em(0.55), 0, em(0.55), 0)
         self.window_row.setContentsMargins(0, 0, em(0.55), em(0.2))
         self.setAccessibleName("Curves")
@@ -244,6 +251,8 @@ class LinePanel(QWidget, FollowsPlane):
         self.plot.pose()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        way, is_one_row = QBoxLayout.Direction, self.width() >= em(ROOM_FOR_ONE_ROW)
+        self._header_rows.setDirection(way.LeftToRight if is_one_row else way.TopToBottom)
         self._fit_kind()
 
     def _fit_kind(self) -> None:

@@ -1,11 +1,13 @@
 """The stage: its tabs, Split, Expand and Copy, and what a lesson's step puts on it."""
 
 import pytest
+from clipping import clipped, overlapping
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 from scenes import drawn, fish, known
 
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.stage import Selection
 from engine.lessons.lesson import Lesson, Step
 
 RIGHT = Qt.MouseButton.RightButton
@@ -158,3 +160,11 @@ def test_the_menus_are_few_and_view_is_short(drive):
     titles = [action.text().replace("&", "") for action in window.menuBar().actions()]
     assert titles == ["File", "Edit", "Data", "Model", "View", "Teach", "Help"]
     assert max(menu.sizeHint().height() for menu in menus.all) < 600
+
+
+@pytest.mark.parametrize("views", [("surface", "plane"), ("line", "plane"), ("plane", "line")])
+def test_two_views_side_by_side_keep_their_controls_whole(drive, views):
+    driver = drive(size=(1280, 720))
+    driver.space.stage.select(Selection(*views, is_beside=True))
+    driver.settle()
+    assert [*clipped(driver.window), *overlapping(driver.window)] == []
