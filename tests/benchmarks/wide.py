@@ -60,7 +60,7 @@ def sizes():
 
 def windows():
     def open_all(driver):
-        driver.open_drawer("Scores")
+        driver.space.stage.open_second("line")
         driver.document.look(contours=True, roc_hull=True, roc_against="all")
 
     for title, prepare in {

@@ -168,3 +168,10 @@ def test_two_views_side_by_side_keep_their_controls_whole(drive, views):
     driver.space.stage.select(Selection(*views, is_beside=True))
     driver.settle()
     assert [*clipped(driver.window), *overlapping(driver.window)] == []
+
+
+def test_a_pan_that_ends_where_it_began_opens_no_menu(drive):
+    driver = drive()
+    start = driver.plane.rect().center()
+    driver.drag(driver.plane, start, start + QPoint(60, 0), start, button=RIGHT)
+    assert QApplication.activePopupWidget() is None
