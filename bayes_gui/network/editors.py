@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from bayes_gui.network.document import NetworkDocument
@@ -111,6 +111,11 @@ class NodePanel(Card):
         if self.name.hasFocus():
             self.name.selectAll()
 
+    def _rename_state(self, index: QModelIndex) -> None:
+        self.states.setFocus()  # enters any name that is being typed; Qt opens no second editor
+        if self.states.state() != BareTable.State.EditingState:
+            self.states.edit(index)
+
     def _fill_states(self, menu: QMenu) -> None:
         document = self.document
         if node := document.scene.selected:
@@ -118,7 +123,7 @@ class NodePanel(Card):
             renaming, removing = menu.addMenu("Re&name"), menu.addMenu("&Remove")
             for k, state in enumerate(node.states):
                 index = self.states.model().index(k, 0)
-                entry(renaming, menu_text(state), partial(self.states.edit, index))
+                entry(renaming, menu_text(state), partial(self._rename_state, index))
                 remove = partial(
                     document.edit, "Remove state", edits.remove_state, node.name, state
                 )

@@ -148,6 +148,7 @@ class DataPanel(Card):
     def _rename(self, label: int) -> None:
         if self.classes.isHidden():
             self.open("draw")
+        self.classes.setFocus()  # enters any name that is being typed; Qt opens no second editor
         self.classes.edit(self.classes.model().index(label, 0))
 
     def _resample_held(self) -> None:
