@@ -66,7 +66,7 @@ def prepare_layers(
             name: other.memo.rough_or_fine(
                 "boundary", _boundary, settled, PlaneInputs.of(other), viewport, ratio
             )
-            for name, other in _other_rules(analysis, pinned).items()
+            for name, other in other_rules(analysis, pinned).items()
         },
         _outlines(analysis),
         _mistaken(analysis, marked) if raster is None else None,
@@ -131,7 +131,7 @@ def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
     return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
 
 
-def _other_rules(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
+def other_rules(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]:
     scene = analysis.scene
     is_bayes = scene.model.reads_truth and not analysis.cut
     rivals = {
