@@ -1,5 +1,6 @@
 """One frame of the Surface view: from an analysis to an image, and what is drawn over it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,24 +10,31 @@ from numpy.typing import ArrayLike
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.core.memo import Memo
-from engine.core.polylines import thinned
 from engine.plane.inputs import PlaneInputs
+from engine.plane.picture import draw_boundary
 from engine.plane.viewport import Viewport
 from engine.scene.extent import fitted_bounds
 from engine.scene.scene import Scene
 from engine.scene.surface_view import Height
 from engine.surface.camera import Camera
-from engine.surface.lighting import lit_colours
+from engine.surface.lighting import lit_colours, relief_of
+from engine.surface.names import name_pixels, name_places
 from engine.surface.raster import Raster, rasterise
-from engine.surface.terrain import DENSITIES, HeightScale, Terrain, height_scale, sample_terrain
+from engine.surface.terrain import (
+    DENSITIES,
+    HeightScale,
+    Terrain,
+    ground_curves,
+    height_scale,
+    sample_terrain,
+)
 
 GRID = 768  # the ground's longer side in the pixels of a draft, which a model's step divides
 FINE_GRIDS = 128, 1280  # the least and the most nodes along that side of a settled terrain
 LONGEST_ASPECT = 2
 HILL_AXIS, PLATEAU_AXIS = 0.9, 0.5  # a tall plateau or ridge would hide all that is behind it
 DRAFT_COLUMNS = 340  # across the circle round the ground
-LEAST_PEAK = 0.2  # the level from which a hill is named at its top
-NAME_PLACES = 32  # along a side: the places that are tried for a class's name
+RIVAL_STEPS = 8, 2  # pixels of the ground between samples of another rule: in a draft, and at rest
 
 
 class Canvas(NamedTuple):
@@ -47,6 +55,8 @@ class SurfaceFrame:
     scale: HeightScale
     raster: Raster
     boundary: Floats  # its visible parts, in pixels
+    valleys: Floats  # the same of the lines where two hills meet, if those are not the boundary
+    rivals: dict[str, Floats]  # and of other rules' boundaries
     names: dict[int, Floats]  # for each action in sight, pixels (n, 2) for its name, best first
     is_empty: bool
 
@@ -74,7 +84,11 @@ def shown_height(scene: Scene) -> Height:
 
 
 def draw_surface(
-    analysis: Analysis, canvas: Canvas, settled: bool = True, held: HeightScale | None = None
+    analysis: Analysis,
+    canvas: Canvas,
+    settled: bool = True,
+    held: HeightScale | None = None,
+    rivals: Mapping[str, Analysis] | None = None,
 ) -> SurfaceFrame:
     """The scene's surface, with every pixel if `settled`. A `held` height axis is kept as it is.
 
@@ -98,14 +112,19 @@ def draw_surface(
     camera = Camera.fitting(ground.width / ground.height, axis, scale.reach, view, box)
     is_empty = not plane.fit.present.any()
     inks = (canvas.wall,) if is_empty else (*plane.colours, canvas.neutral)
-    levels, top_tint = terrain.levels(scale), 0.55 if height == "posterior" else 0.95
-    colours = lit_colours(camera, levels, terrain.owners, inks, canvas.paper, top_tint)
+    shape = terrain, scale, camera.sides, axis
+    relief = memo(("relief", settled), relief_of, *shape, inks, canvas.paper)
+    levels, colours = relief.levels, lit_colours(relief, camera)
     grain = (1 / canvas.ratio, 1.5) if settled else (max(2, 2 * camera.zoom / DRAFT_COLUMNS), 0.85)
     paper, wall = (int(each[1:], 16) - (1 << 24) for each in (canvas.paper, canvas.wall))
     raster = rasterise(camera, levels, colours, canvas.size, *grain, paper, wall, analysis.progress)
-    boundary = thinned(raster.drape(terrain.boundary), 0.15)
-    names = {} if is_empty else _name_pixels(terrain, raster, height in DENSITIES)
-    return SurfaceFrame(scene, ground, scale, raster, boundary, names, is_empty)
+    curves = raster.drape(terrain.boundary), raster.drape(terrain.valleys)
+    others = {
+        name: raster.drape(_rival(other, ground, settled)) for name, other in (rivals or {}).items()
+    }
+    places = memo(("names", settled), name_places, terrain, scale, len(scene.classes))
+    names = {} if is_empty else name_pixels(places, raster)
+    return SurfaceFrame(scene, ground, scale, raster, *curves, others, names, is_empty)
 
 
 def axis_top(analysis: Analysis) -> float:
@@ -144,19 +163,11 @@ def _scale(
     return height_scale(plane, height, terrain)
 
 
-def _name_pixels(terrain: Terrain, raster: Raster, has_peaks: bool) -> dict[int, Floats]:
-    """For each action, the top of its hill in sight, or else its region from the middle out."""
-    every = max(1, max(terrain.owners.shape) // NAME_PLACES)
-    nodes = (slice(1, -1, every),) * 2
-    places = np.stack(np.meshgrid(*terrain.places(every)), axis=-1).reshape(-1, 2)
-    pixels, found = raster.locate(places), {}
-    owners, levels = terrain.owners[nodes].ravel(), raster.levels[nodes].ravel()
-    is_seen = ~np.isnan(pixels[:, 0])
-    for owner in np.unique(owners[is_seen]).tolist():
-        own = np.flatnonzero(is_seen & (owners == owner))
-        if has_peaks and levels[own].max() > LEAST_PEAK:
-            order = levels[own].argmax(axis=0, keepdims=True)
-        else:
-            order = np.hypot(*(places[own] - places[own].mean(axis=0)).T).argsort()
-        found[owner] = pixels[own[order]]
-    return found
+def _rival(other: Analysis, ground: Viewport, settled: bool) -> Floats:
+    memo = other.memo.child("surface")
+    plane = replace(PlaneInputs.of(other), memo=memo)
+    return memo.rough_or_fine("boundary", _boundary, settled, plane, ground)
+
+
+def _boundary(settled: bool, plane: PlaneInputs, ground: Viewport) -> Floats:
+    return ground_curves(draw_boundary(plane, ground, RIVAL_STEPS[settled]), ground)

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import Floats, Mask
+from engine.core.polylines import thinned
 from engine.core.progress import Progress, unwatched
 from engine.plane.shading import Pixels
 from engine.surface.camera import Camera
 from engine.surface.terrain import interpolated
 
 BAND_SAMPLES = 16_000  # so that a band's temporaries fit the processor's cache
-CURVE_SPACING = 1 / 100  # of the ground's side, between the vertices of a draped curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +58,9 @@ class Raster:
         rows = self.camera.project(places, interpolated(self.levels, *places.T)[0])[:, 1]
         return places[(rows <= pixel[1]).argmax()] if rows.min() <= pixel[1] <= rows[0] else None
 
-    def drape(self, curves: Floats) -> Floats:
-        """The visible parts, in pixels, of curves on the ground when laid over the surface."""
-        if len(curves) < 2:
-            return curves
-        steps = np.diff(curves, axis=0, append=curves[-1:])
-        steps[np.isnan(steps)] = 0
-        pieces = np.ceil(np.hypot(*steps.T) / CURVE_SPACING).astype(int).clip(1)
-        of = np.arange(len(curves)).repeat(pieces)
-        along = (np.arange(len(of)) - (pieces.cumsum() - pieces)[of]) / pieces[of]
-        return self.locate((curves.take(of, 0) + along[:, None] * steps.take(of, 0)).clip(0, 1))
+    def drape(self, curves: Floats, tolerance: float = 0.15) -> Floats:
+        """The visible parts, in pixels, of `subdivided` curves when laid over the surface."""
+        return thinned(self.locate(curves), tolerance) if len(curves) else curves
 
 
 def rasterise(

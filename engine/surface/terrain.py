@@ -1,14 +1,15 @@
 """The heights and the colours of a surface on a grid over the plane, whatever the camera."""
 
-from dataclasses import dataclass, replace
+from collections import deque
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers, Mask
 from engine.core.polylines import NO_CURVES
 from engine.decision.game_value import highest_risk
-from engine.decision.rule import first_true
+from engine.decision.rule import Rule
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Sampler
 from engine.plane.viewport import Viewport
@@ -18,6 +19,7 @@ from engine.surface.camera import LOW_LEVEL, ground_sides
 DENSITIES: tuple[Height, ...] = ("density", "joint")
 HEADROOM = 1.08  # the height axis of a density, in heights of its peak
 LEAST_REACH = 0.6
+CURVE_SPACING = 1 / 100  # of the ground's side, between the vertices of a curve on the surface
 LARGEST_EXPONENT = 700.0  # exp of more is past a float64
 
 
@@ -33,8 +35,10 @@ class Terrain:
     """Arrays are (rows, columns) from the top left, and overhang the ground by half a cell."""
 
     heights: Floats
-    owners: Integers  # the action whose colour each node takes
+    actions: Integers  # the decision at each node, whose colour it takes
+    tallest: Integers  # the class whose hill is on top
     boundary: Floats  # curves of places on the ground
+    valleys: Floats = field(default_factory=NO_CURVES.copy)  # where hills meet, off the boundary
 
     def levels(self, scale: HeightScale) -> Floats:
         with np.errstate(over="ignore"):
@@ -48,39 +52,57 @@ class Terrain:
 
 
 def sample_terrain(plane: PlaneInputs, height: Height, ground: Viewport, step: int) -> Terrain:
-    """The terrain with a node every `step` pixels. It is the upper envelope of the classes' hills.
-
-    The tallest class gives the colour, except where the action is no class or the height is risk.
-    """
-    sampler = Sampler(plane, ground, step)
-    shape, rule, present = sampler.actions.shape, plane.rule, plane.fit.present
-    heights, tallest = np.zeros(sampler.actions.size), np.zeros(sampler.actions.size, np.uint8)
+    """The terrain with a node every `step` pixels: the upper envelope of the classes' hills."""
+    deciding = hills = Sampler(plane, ground, step)
+    actions, rule, present = deciding.actions, plane.rule, plane.fit.present
+    heights = np.zeros(actions.size)
     if not present.any():
-        return Terrain(heights.reshape(shape), tallest.reshape(shape), NO_CURVES)
+        actions.fill(0)
+        return Terrain(heights.reshape(actions.shape), actions, actions, NO_CURVES)
 
-    samplers = [sampler]
+    if (tallest := _rule_of_the_tallest(rule, height, present)) is not rule:
+        deque(deciding.bands(), maxlen=0)
+        hills = Sampler(replace(plane, rule=tallest), ground, step)
+    for nodes, band in hills.bands():
+        if height == "risk":
+            risks = np.take_along_axis(rule.loss @ band.joint, band.actions[None], 0)
+            heights[nodes] = risks[0] / band.total
+        elif height == "posterior":
+            heights[nodes] = 1 / band.total
+        else:
+            heights[nodes] = np.exp(np.minimum(band.log_largest, LARGEST_EXPONENT, dtype=float))
     if height == "density":  # under equal priors, p(x | class) is the joint times their number
-        samplers.append(
-            Sampler(replace(plane, rule=rule.under(present / present.sum())), ground, step)
-        )
-    for each in samplers:
-        for nodes, band in each.bands():
-            tallest[nodes] = first_true(band.joint >= 1)[0]
-            if height == "risk":
-                risks = np.take_along_axis(rule.loss @ band.joint, band.actions[None], 0)
-                heights[nodes] = risks[0] / band.total
-            elif height == "posterior":
-                heights[nodes] = 1 / band.total
-            else:
-                heights[nodes] = np.exp(np.minimum(band.log_largest, LARGEST_EXPONENT, dtype=float))
-    if height == "density":
         heights *= present.sum()
 
-    actions = sampler.actions
-    shows_action = (actions >= len(present)) | (height == "risk")
-    owners = np.where(shows_action, actions, tallest.reshape(shape))
-    boundary = sampler.boundary() / (ground.width, -ground.height) + (0, 1)
-    return Terrain(heights.reshape(shape), owners, boundary.clip(0, 1))
+    is_overruled = (actions != hills.actions) & (actions < len(present))
+    curves = deciding.boundary(), hills.boundary() if is_overruled.any() else NO_CURVES
+    boundary, valleys = (ground_curves(each, ground) for each in curves)
+    return Terrain(heights.reshape(actions.shape), actions, hills.actions, boundary, valleys)
+
+
+def _rule_of_the_tallest(rule: Rule, height: Height, present: Mask) -> Rule:
+    """The rule that names the class of the highest hill. Often it is the rule in force."""
+    if height == "density":
+        rule = rule.under(present / present.sum())
+    if height == "risk" or (rule.names_likeliest and rule.deciding is rule):
+        return rule
+    zero_one = 1 - np.eye(len(present))
+    return replace(rule, loss=zero_one, options=np.flatnonzero(present), threshold_rule=None)
+
+
+def ground_curves(pixels: Floats, ground: Viewport) -> Floats:
+    """Curves in a viewport's pixels as places on the ground."""
+    return subdivided(pixels / (ground.width, -ground.height) + (0, 1))
+
+
+def subdivided(curves: Floats) -> Floats:
+    """Curves on the ground, with vertices so close that they can follow the hills."""
+    steps = np.diff(curves, axis=0, append=curves[-1:])
+    steps[np.isnan(steps)] = 0
+    pieces = np.ceil(np.hypot(*steps.T) / CURVE_SPACING).astype(int).clip(1)
+    of = np.arange(len(curves)).repeat(pieces)
+    along = (np.arange(len(of)) - (pieces.cumsum() - pieces)[of]) / pieces[of]
+    return (curves.take(of, 0) + along[:, None] * steps.take(of, 0)).clip(0, 1)
 
 
 def height_scale(plane: PlaneInputs, height: Height, terrain: Terrain) -> HeightScale:

@@ -13,9 +13,10 @@ from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.plot import tick_step
 from engine.core.arrays import Floats
-from engine.core.polylines import thinned
 from engine.core.wording import number
+from engine.plane.viewport import Viewport
 from engine.surface.frame import SurfaceFrame
+from engine.surface.terrain import subdivided
 
 TICKS, TITLES, NAMES = TextStyle(0.92), TextStyle(), TextStyle(1.15, bold=True)
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
@@ -33,14 +34,15 @@ def ticks(low: float, high: float, count: float, parts: int = 1) -> list[tuple[f
     return [((value - low) / (high - low), number(value, digits)) for value in values]
 
 
-def mesh(frame: SurfaceFrame) -> Floats:
-    """The visible parts of the lines over the surface: its rim, and two lines to each tick."""
+@lru_cache(2)
+def mesh(ground: Viewport) -> Floats:
+    """The lines on the ground that are laid over the surface: its rim, and two to each tick."""
     us, vs = (
         [0, 1, *(along for along, _ in ticks(low, high, TICKS_ON_A_SIDE, 2))]
-        for low, high in (frame.ground[:2], frame.ground[2:4])
+        for low, high in (ground[:2], ground[2:4])
     )
     lines = [((u, 0), (u, 1), PEN_UP) for u in us] + [((0, v), (1, v), PEN_UP) for v in vs]
-    return thinned(frame.raster.drape(np.array(lines).reshape(-1, 2)), 0.25)
+    return subdivided(np.array(lines).reshape(-1, 2))
 
 
 class Labels:

@@ -1,6 +1,7 @@
-"""The Surface view: the choice of height, over the picture."""
+"""The Surface view: the choice of height and the angles, over the picture."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +11,12 @@ from bayes_gui.plane.surface.words import HEIGHTS, NO_DENSITY, TIPS
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Picker
 from bayes_gui.widgets.controls import enable, label
-from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.layout import boxed, column, row
+from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.wrapping_row import WrappingRow
+from engine.core.errors import InputError
+from engine.core.wording import parse_number
+from engine.scene.surface_view import LEAST_TILT, MOST_TILT
 from engine.surface.frame import shown_height
 from engine.surface.terrain import DENSITIES
 
@@ -22,16 +28,32 @@ class SurfacePanel(QWidget):
         self.heights = Picker("Height", HEIGHTS, TIPS)
         self.heights.chosen.connect(self._choose)
         self.why_not = label(muted=True, shrinks=True)
-        controls = row(label("Height", muted=True), self.heights, self.why_not, None)
+        self.turn = NumberField("Turn", "In degrees, clockwise as seen from above.", step=1)
+        tip = f"In degrees over the plane, from {LEAST_TILT:g} to {MOST_TILT:g}."
+        self.tilt = NumberField("Tilt", tip, step=1, low=LEAST_TILT, high=MOST_TILT)
+        self.turn.entered.connect(partial(self._enter, "turn"))
+        self.tilt.entered.connect(partial(self._enter, "tilt"))
+        heights = row(label("Height", muted=True), self.heights)
+        angles = row(label("Turn", muted=True), self.turn, label("Tilt", muted=True), self.tilt)
+        controls = WrappingRow(boxed(heights), boxed(angles), self.why_not)
         self.setLayout(body := column(controls, self.plot))
         body.setStretchFactor(self.plot, 1)
         body.setContentsMargins(em(0.85), em(0.45), em(0.85), em(0.45))
         self.setFocusProxy(self.plot)
         document.watch(lambda s: (shown_height(s), s.model.has_density), lambda _: self._show())
+        document.watch(lambda s: s.view.surface.turn, self.turn.show_value)
+        document.watch(lambda s: s.view.surface.tilt, self.tilt.show_value)
 
     def _choose(self, height: str) -> None:
         self.plot.change(height=height)
         self._show()
+
+    def _enter(self, angle: str, text: str) -> None:
+        try:
+            value = parse_number(text)
+            self.plot.change(**{angle: value % 360 if angle == "turn" else value})
+        except InputError as error:
+            self.document.refused.emit(str(error))
 
     def _show(self) -> None:
         scene = self.document.scene
@@ -40,3 +62,4 @@ class SurfacePanel(QWidget):
             enable(self.heights.buttons[height], TIPS[height], unless=why_not)
         self.heights.show_value(shown_height(scene))
         self.why_not.setText(why_not)
+        self.why_not.setVisible(bool(why_not))

@@ -10,7 +10,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.surface.layers import SurfaceLayers, paint_surface, prepare_surface
+from bayes_gui.plane.legend import Legend
+from bayes_gui.plane.surface.layers import (
+    SurfaceLayers,
+    legend_entries,
+    paint_surface,
+    prepare_surface,
+)
 from bayes_gui.plane.surface.words import NO_CLASSES
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen
@@ -27,7 +33,7 @@ ARROWS = {  # each turns the surface as a drag that way does, by so many degrees
     Qt.Key.Key_Up: (0, -5),
     Qt.Key.Key_Down: (0, 5),
 }
-MARGINS = 4.2, 1.2, 2.5, 2.2  # in ems, for the axes' words: left, top, right, bottom
+MARGINS = 4.2, 1.2, 2.5, 3.2  # in ems, for the axes' words and the legend: left, top, right, bottom
 
 
 class SurfacePlot(QWidget):
@@ -39,6 +45,8 @@ class SurfacePlot(QWidget):
         self.layers: SurfaceLayers | None = None
         self._prompt, self._figure_ratio, self._is_held = "", 0.0, False
         self._drag: Callable[[QPointF], None] | None = None
+        self.legend = Legend(self)
+        self.legend.hide()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -82,6 +90,7 @@ class SurfacePlot(QWidget):
             canvas=canvas,
             settled=phase is Phase.SETTLED,
             held=held,
+            pinned=self.document.pinned,
             is_figure=bool(self._figure_ratio),
         )
 
@@ -90,7 +99,17 @@ class SurfacePlot(QWidget):
             self.layers, self._prompt = result, NO_CLASSES if result.frame.is_empty else ""
         else:
             self.layers, self._prompt = None, result or NO_CLASSES
+        self._show_legend()
         self.update()
+
+    def _legend_height(self) -> int:
+        return Legend.height_for(self.legend.entries, self.width())
+
+    def _show_legend(self) -> None:
+        self.legend.show_entries(legend_entries(self.layers.frame) if self.layers else ())
+        height = self._legend_height()
+        self.legend.setGeometry(0, self.height() - height, self.width(), height)
+        self.legend.setVisible(height > 0)
 
     def _rescale(self) -> None:
         if self._is_held and not self.document.gesture:
@@ -103,7 +122,8 @@ class SurfacePlot(QWidget):
             painter.fillRect(area, colour("card"))
             if self.layers:
                 with_probe = not self._figure_ratio
-                paint_surface(painter, self.layers, area, self.ratio, with_probe=with_probe)
+                clear = area.adjusted(0, 0, 0, -self._legend_height())
+                paint_surface(painter, self.layers, clear, self.ratio, with_probe=with_probe)
             if self._prompt:
                 above = area.adjusted(0, 0, 0, -0.85 * area.height()) if self.layers else area
                 paint_prompt(painter, above, self._prompt, 1.15)

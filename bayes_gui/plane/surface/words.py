@@ -14,6 +14,12 @@ TIPS: dict[Height, str] = {
     "posterior": "P(class | x) of the likeliest class.",
     "risk": "The expected loss of the action that is taken here.",
 }
+BOUNDARY = "Decision boundary"
+VALLEYS: dict[Height, str] = {
+    "density": "Equal densities",
+    "joint": "Equal prior × density",
+    "posterior": "Equal posteriors",
+}
 NO_DENSITY = "This model learns no density."
 ONE_FEATURE = "A surface needs two features. With one, see Curves."
 MANY_FEATURES = "The model uses more than two features, so it has no surface."

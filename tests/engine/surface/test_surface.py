@@ -144,6 +144,35 @@ def test_the_boundary_lies_where_the_risks_are_equal():
     np.testing.assert_allclose(np.log(red / blue), np.log(4), atol=0.25)
 
 
+@pytest.mark.parametrize(
+    ("height", "weights"), [("density", PRIORS), ("joint", (1, 1)), ("posterior", (1, 1))]
+)
+def test_the_colour_is_the_decision_and_a_line_marks_where_the_hills_meet(height, weights):
+    loss = np.array([[0, 30], [1, 0]])
+    frame = draw_surface(Analysis(hills(height, tilt=90, loss=loss.tolist())), CANVAS)
+    points = np.random.default_rng(3).uniform(0.95 * LOW, 0.95 * HIGH, (2000, 2))
+    decided = (loss @ joints(points)).argmin(axis=0)
+    red, _, blue = channels(frame, frame.locate(points)).T
+    assert np.count_nonzero(decided != joints(points).argmax(axis=0)) > 50
+    assert np.count_nonzero((blue > red) != decided) < 10
+    vertices = frame.valleys[~np.isnan(frame.valleys[:, 0])][1:-1]
+    red, blue = joints([frame.pick(tuple(pixel)) for pixel in vertices])
+    assert np.median(abs(np.log(red / weights[0] / (blue / weights[1])))) < 0.05
+
+
+@pytest.mark.parametrize(
+    "scene", [hills(), hills(reject=0.2), hills("risk", loss=[[0, 9], [1, 0]])]
+)
+def test_no_valley_is_drawn_unless_the_decision_overrules_a_hill(scene):
+    assert not len(draw_surface(Analysis(scene), SMALL).valleys)
+
+
+def test_a_hill_keeps_its_name_when_the_other_class_is_decided_on_it():
+    frame = draw_surface(Analysis(hills(tilt=90, loss=[[0, 1e4], [1, 0]])), CANVAS)
+    assert channels(frame, frame.names[0]).argmax() == 2
+    np.testing.assert_allclose(frame.names[0], frame.locate([BELLS[0][0]]), atol=10)
+
+
 def test_a_class_with_no_prior_keeps_its_density():
     frame = draw_surface(Analysis(hills("density").but(priors=(0, 1))), SMALL)
     peak = multivariate_normal(*BELLS[0]).pdf(BELLS[0][0])

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from command_line import assert_refused, run, saved
+from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 from scenes import drawn, known, normal, written
 
@@ -73,6 +75,51 @@ def test_the_keys_turn_it_and_home_turns_it_back(surface):
     assert driver.scene.view.surface == SurfaceView(turn=30, tilt=30)
     driver.keys("Home")
     assert driver.scene.view.surface == SurfaceView()
+
+
+def test_the_angles_are_typed_and_follow_a_drag(surface):
+    driver, plot = surface(hills())
+    panel, refusals = driver.space.surface, []
+    driver.document.refused.connect(refusals.append)
+    for field, text in (
+        (panel.turn, "-90"),
+        (panel.tilt, "60"),
+        (panel.tilt, "120"),
+        (panel.turn, "x"),
+    ):
+        driver.click(field)
+        field.selectAll()
+        QTest.keyClicks(field, text + "\r")
+    assert driver.scene.view.surface == SurfaceView(turn=270, tilt=60)
+    assert len(refusals) == 2 and "from 5 to 90" in refusals[0]
+    driver.drag(plot, QPoint(40, 40), QPoint(90, 65))
+    driver.settle()
+    assert (panel.turn.text(), panel.tilt.text()) == ("250", "70")
+
+
+def test_the_pinned_and_the_bayes_boundary_lie_on_the_hills_and_are_named(surface):
+    bells = normal(BLUE_PEAK), normal(ORANGE_PEAK)
+    scene = drawn([(-3, 0), (-2, 2), (-1, 1)], [(0, -2), (1, 0), (3, -1)])
+    classes = [
+        replace(c, truth=t) for c, t in zip(scene.classes, known(*bells).truths, strict=True)
+    ]
+    scene = replace(scene, classes=tuple(classes))
+    driver, plot = surface(scene.viewed(bayes_boundary=False, surface=SurfaceView(tilt=90)))
+    before = plot.layers.frame.boundary
+    assert not plot.legend.isVisible()
+    driver.document.toggle_pin()
+    driver.document.edit("Loss", lambda scene: scene.but(loss=[[0, 50], [1, 0]]))
+    driver.document.look(bayes_boundary=True)
+    driver.settle()
+    frame = plot.layers.frame
+    for extreme in np.nanmin, np.nanmax:
+        np.testing.assert_allclose(extreme(frame.rivals["pinned"], 0), extreme(before, 0), atol=4)
+    bayes = frame.rivals["bayes"]
+    points = [frame.pick(tuple(at)) for at in bayes[~np.isnan(bayes[:, 0])]]
+    xs, ys = np.array([point for point in points if point is not None]).T
+    np.testing.assert_allclose(-4 * xs + 2 * ys, np.log(50), atol=0.2)  # the log likelihood ratio
+    names = ["Decision boundary", "Equal prior × density", "Pinned rule", "Bayes rule"]
+    assert plot.legend.isVisible() and [entry.text for entry in plot.legend.entries] == names
 
 
 def test_the_probe_is_dragged_over_the_hills(surface):
