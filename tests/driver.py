@@ -160,12 +160,14 @@ class Driver:
         self.settle()
 
     def open_drawer(self, title):
-        """Split the stage, with this view under the first, or open it in the Data card."""
+        """Split the stage, with this view under the first, or open it in its card."""
         stage, data = self.space.stage, self.space.data
         if title == "Truth":
             self.click(data.pages.buttons["distributions"])
         elif title == "Transform":
             self.click(data.more)
+        elif title == "Parameters":
+            self.click(self.space.model.parameters)
         else:
             if not stage.second:
                 self.click(stage.split)

@@ -37,9 +37,6 @@ class Arrangement:
         self._stage.changed.connect(self._follow_stage)
         space.data.open(self._document.data_page)
         space.data.opened.connect(self._follow_data_page)
-        space.model.parameters.clicked.connect(
-            lambda shown: self._stage.open_second("card" if shown else "")
-        )
         self._document.filed.connect(self._follow_rule)
         self._document.watch(_withheld, self._stage.withhold)
 
@@ -48,19 +45,27 @@ class Arrangement:
         self._only = names
         self._show_cards()
 
+    def show_parameters(self) -> None:
+        """Unfold them, in a Model card that a lesson or presenter mode may have put away."""
+        self._space.end_expansion()
+        self._space.model.show_parameters(True)
+        if self._only is not None:
+            self.show_only([*self._only, "card"])
+
     def stage_step(self, names: Sequence[str]) -> None:
         """Give the stage to the views that a lesson's step names, or else to the main view."""
         stage, line = self._stage, self._document.scene.view.line
         self._space.data.open("distributions" if "truth" in names else "draw")
         self._space.data.show_transform("transform" in names)
+        self._space.model.show_parameters("card" in names)
         named = [name for name in stage.offered if name in names]
         is_on_plane = line.kind == "slice" or line.along in ("fisher", "drawn")
         tab = stage.pages[named[0]].tab if named else None
-        if tab and (tab.with_main or not tab.place or (named == ["line"] and is_on_plane)):
+        if tab and (tab.with_main or (named == ["line"] and is_on_plane)):
             named.insert(0, stage.offered[0])
         first, second = [*named, "", ""][:2]
-        has_cards = bool({*CARDS, *IN_DECISION, *IN_DATA}.intersection(names))
-        stage.select(Selection(first, second, second != "card" and not has_cards))
+        has_cards = bool({*CARDS, *IN_DECISION, *IN_DATA, "card"}.intersection(names))
+        stage.select(Selection(first, second, not has_cards))
 
     def fit_room(self) -> None:
         if not self._space.expansion:
@@ -80,6 +85,8 @@ class Arrangement:
         wanted = set(OPTIONAL if self._only is None else self._only)
         if wanted.intersection(IN_DATA):
             wanted.add("data")
+        if "card" in wanted:
+            wanted.add("model")
         if "decision" in wanted:
             wanted.update(IN_DECISION)
         if isinstance(self._document.scene.rule, Threshold):
@@ -100,7 +107,6 @@ class Arrangement:
 
     def _follow_stage(self) -> None:
         self._document.views = self._stage.selection
-        self._space.model.parameters.setChecked(self._stage.second == "card")
         self._space.plane.redraw()
 
     def _follow_data_page(self, page: str) -> None:

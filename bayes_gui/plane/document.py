@@ -23,6 +23,7 @@ class PlaneDocument(Document[Scene]):
     pinned: Scene | None
     views = Selection()  # on the stage
     data_page = "draw"  # of the Data card
+    shows_parameters = False  # in the Model card
     _warmed: Gesture[Scene] | None = None
 
     @property

@@ -95,7 +95,7 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     titles = {kind: model.title for kind, model in MODELS.items()}
     one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
     menu.addSeparator()
-    entry(menu, "Para&meters and equation", partial(space.stage.open, "card"))
+    entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
     fitting = menu.addMenu("&Watch the fit")
     for name, (_, act) in space.fitting.commands.items():
         entry(fitting, name, partial(_watching, space, act))

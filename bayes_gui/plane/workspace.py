@@ -15,7 +15,6 @@ from bayes_gui.plane.menus import fill_menus
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.all_scores import AllScoresPanel
-from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.plane.panels.confusion import ConfusionPanel
 from bayes_gui.plane.panels.data import DataPanel
 from bayes_gui.plane.panels.decision import DecisionPanel
@@ -170,9 +169,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
     )
     card = Part(
-        lambda s: ParametersPanel(),
+        lambda s: s.model.fitted,
         Figure("Model card", (50, 24), (48, 0), _card_size, is_wide=True, is_text=True),
-        tab=Tab("Parameters", "The discriminant, and what was learnt.", None),
         live=True,
         veiled=True,
     )

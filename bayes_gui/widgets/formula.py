@@ -1,13 +1,18 @@
 """A typeset formula."""
 
+import re
+from typing import NamedTuple
+
 from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.style.theme import COLOURS, cached, em
 
 TYPE_SIZE = 24  # of the SVG, which is scaled as it is drawn
+LARGEST, LEAST = 1.35, 1.0  # ems of type; a formula breaks rather than shrink further
+LINE_HEIGHT = 2.6  # ems
 
 
 @cached
@@ -19,28 +24,61 @@ def typeset(latex: str) -> bytes:
     return ziamath.Latex(latex, size=TYPE_SIZE, color=COLOURS["ink"], inline=True).svg().encode()
 
 
+class Typeset(NamedTuple):
+    whole: bytes = b""
+    halves: tuple[bytes, ...] = ()  # for a narrow place
+
+
+def typeset_to_fit(latex: str) -> Typeset:
+    """The formula on one line, and on two if it is a sum. Call it on the worker."""
+    signs = [sign.start() for sign in re.finditer(r"(?<!=) [-+] ", latex)]
+    breaks = [at for at in signs if _is_balanced(latex[:at])]
+    if not breaks:
+        return Typeset(typeset(latex))
+    at = min(breaks, key=lambda at: abs(2 * at - len(latex)))
+    return Typeset(typeset(latex), (typeset(latex[:at]), typeset(latex[at:])))
+
+
+def _is_balanced(latex: str) -> bool:
+    return sum(map(latex.count, "({[")) == sum(map(latex.count, ")}]"))
+
+
 class Formula(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._svg, self._renderer = b"", QSvgRenderer(self)
+        self._typeset = Typeset()
+        self.lines: list[QSvgRenderer] = []
 
     def sizeHint(self) -> QSize:
-        return QSize(em(20), em(2.8))
+        return QSize(em(20), em(LINE_HEIGHT) * max(1, len(self.lines)))
 
-    def show_svg(self, svg: bytes) -> None:
-        if svg != self._svg:
-            self._svg = svg
-            if svg:
-                self._renderer.load(svg)
-            self.update()
+    def show_typeset(self, formula: Typeset) -> None:
+        if formula != self._typeset:
+            self._typeset = formula
+            self._break_lines()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._break_lines()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._svg:
-            size = self._renderer.viewBoxF().size()
-            size *= min(
-                em(1.35) / TYPE_SIZE, self.width() / size.width(), self.height() / size.height()
-            )
-            with QPainter(self) as painter:
-                box = QRectF(0, (self.height() - size.height()) / 2, size.width(), size.height())
-                self._renderer.render(painter, box)
+        scale, height = self._scale(), em(LINE_HEIGHT)
+        with QPainter(self) as painter:
+            for index, line in enumerate(self.lines):
+                size = line.viewBoxF().size() * scale
+                left = self.width() - size.width() if index else 0
+                top = index * height + (height - size.height()) / 2
+                line.render(painter, QRectF(left, top, size.width(), size.height()))
+
+    def _break_lines(self) -> None:
+        whole, halves = self._typeset
+        self.lines = [QSvgRenderer(whole)] if whole else []
+        if halves and self._scale() * TYPE_SIZE < em(LEAST):
+            self.lines = list(map(QSvgRenderer, halves))
+        self.updateGeometry()
+        self.update()
+
+    def _scale(self) -> float:
+        boxes = [line.viewBoxF() for line in self.lines]
+        fitting = (min(self.width() / b.width(), em(LINE_HEIGHT) / b.height()) for b in boxes)
+        return min([em(LARGEST) / TYPE_SIZE, *fitting])

@@ -1,11 +1,13 @@
-"""The model card: the discriminant, the boundary, and what was learnt about each class."""
+"""The fitted parameters: the discriminant, the boundary, and what was learnt of each class."""
 
 import math
+import re
 from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,9 +15,9 @@ from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable
-from bayes_gui.widgets.formula import Formula, typeset
-from bayes_gui.widgets.layout import column, row
-from bayes_gui.widgets.readout import Cell, Readout, class_cell, heading, wrapped
+from bayes_gui.widgets.formula import Formula, Typeset, typeset_to_fit
+from bayes_gui.widgets.layout import column
+from bayes_gui.widgets.readout import MARGIN, Cell, Readout, class_cell, heading, wrapped
 from engine.analysis.analysis import Analysis
 from engine.card import ClassCard, ModelCard, model_card
 from engine.core.wording import number, percent
@@ -23,6 +25,8 @@ from engine.decision.conic import Equation
 
 MOST_NUMBERS = 40
 TITLE_WIDTH, NAME_WIDTH, SCROLL_BAR = 8, 8.5, 2  # ems
+ROOM_FOR_COLUMNS = 36  # ems; with less, each value goes under its name
+IN_SUMMARY = "parameters", "boundary"  # which the Model card already shows
 COPY_TIP = "Put the boundary's equation on the clipboard, as text."
 NO_EQUATION = "Only a line or a conic between two classes has an equation."
 
@@ -33,19 +37,23 @@ class Fact(NamedTuple):
 
 
 class Contents(NamedTuple):
-    formula: bytes
+    formula: Typeset
     groups: list[tuple[Cell, list[Fact]]]  # the model's facts, then each class's, under a title
     boundary: str  # to copy
+
+
+NOTHING = Contents(Typeset(), [], "")
 
 
 class ParametersPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._contents = Contents(b"", [], "")
+        self._contents = NOTHING
         self.formula = Formula("Discriminant")
         self.copy = button("Copy equation", COPY_TIP, self.copy_equation, flat=True)
-        self.table = Readout("Model card", (TITLE_WIDTH, NAME_WIDTH, 0), row_height=1.55)
-        self.setLayout(column(row(self.formula, self.copy), self.table, None, spacing=0))
+        self.table = Readout("Model card", (0,), row_height=1.55, most_rows=999)
+        self.setLayout(body := column(self.formula, self.copy, self.table, None, spacing=0))
+        body.setAlignment(self.copy, Qt.AlignmentFlag.AlignLeft)
 
     def copy_equation(self) -> None:
         QGuiApplication.clipboard().setText(self._contents.boundary)
@@ -54,18 +62,35 @@ class ParametersPanel(QWidget):
         return _contents if phase is Phase.LIVE else None
 
     def show_result(self, contents: Contents | None) -> None:
-        self._contents = contents or Contents(b"", [], "")
-        self.formula.show_svg(self._contents.formula)
+        before, self._contents = self._contents, contents or NOTHING
+        self.formula.show_typeset(self._contents.formula)
         if bool(self._contents.boundary) != self.copy.isEnabled():
             enable(self.copy, COPY_TIP, unless="" if self._contents.boundary else NO_EQUATION)
         self._show_facts()
+        self.table.hold_height(afresh=_outline(before) != _outline(self._contents))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_facts()
+        if event.size().width() != event.oldSize().width():
+            self._show_facts()
+            self.table.hold_height(afresh=True)
 
     def _show_facts(self) -> None:
+        is_wide = self.width() >= em(ROOM_FOR_COLUMNS)
+        self.table.widths = (TITLE_WIDTH, NAME_WIDTH, 0) if is_wide else (0,)
+        self.table.show_cells(self._in_columns() if is_wide else self._stacked())
+
+    def _stacked(self) -> list[list[Cell]]:
+        room, cells = self.width() - 2 * MARGIN, []
+        for title, facts in self._contents.groups:
+            cells += [title._replace(bold=True)] if title.marker else []
+            for name, value in (fact for fact in facts if fact.name not in IN_SUMMARY):
+                cells.append(heading(name, left=True))
+                cells += [Cell(line, tip=str(value), left=True) for line in _lines(value, room)]
+        return [[cell] for cell in cells]
+
+    def _in_columns(self) -> list[list[Cell]]:
         room = self.width() - em(TITLE_WIDTH + NAME_WIDTH + SCROLL_BAR)
-        rows = [
+        return [
             [
                 Cell("") if index or line else title,
                 heading("" if line else name, left=True),
@@ -75,7 +100,10 @@ class ParametersPanel(QWidget):
             for index, (name, value) in enumerate(facts)
             for line, part in enumerate(_lines(value, room))
         ]
-        self.table.show_cells(rows)
+
+
+def _outline(contents: Contents) -> list[str]:
+    return [fact.name for _, facts in contents.groups for fact in facts]
 
 
 def _lines(value: str | Equation, room: float) -> list[str]:
@@ -84,10 +112,19 @@ def _lines(value: str | Equation, room: float) -> list[str]:
     if width(str(value)) <= room:
         return [str(value)]
     if isinstance(value, str):
-        return wrapped(value.split(), width, room)
+        matrix_rows = value.replace("], ", "],\n ").split("\n")
+        return [line for each in matrix_rows for line in wrapped(each.split(), width, room)]
     first, *more = value.right
     sides = value.left, [f"= {first}", *more]
-    return [line for terms in sides for line in wrapped(terms, width, room)]
+    pieces = ([piece for term in terms for piece in _broken(term, room)] for terms in sides)
+    return [line for side in pieces for line in wrapped(side, width, room)]
+
+
+def _broken(term: str, room: float) -> list[str]:
+    """A term that no line can hold breaks between its factors, and failing that between words."""
+    width = TextStyle().width
+    factors = [term] if width(term) <= room else re.split("(?=·)", term)
+    return [line for factor in factors for line in wrapped(factor.split(), width, room)]
 
 
 def _contents(analysis: Analysis) -> Contents:
@@ -97,7 +134,7 @@ def _contents(analysis: Analysis) -> Contents:
         facts = list(starmap(Fact, _class_facts(each).items()))
         groups.append((class_cell(analysis.scene.classes[each.label]), facts))
     boundary = "\n".join(f"{edge.equation}\n{edge.sides}" for edge in card.edges)
-    return Contents(typeset(card.formula), groups, boundary)
+    return Contents(typeset_to_fit(card.formula), groups, boundary)
 
 
 def _model_facts(card: ModelCard) -> list[Fact]:

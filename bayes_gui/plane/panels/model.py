@@ -1,10 +1,9 @@
 """The second card: the model, with controls that follow from its record of settings."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, described, label
@@ -26,8 +25,9 @@ class ModelPanel(Card):
         self.more = button("More", "Show the rarer settings.", self._show_settings, flat=True)
         self.more.setCheckable(True)
         tip = "Show what was learnt, and the boundary's equation."
-        self.parameters = described(QPushButton("Parameters", flat=True), "Parameters", tip)
-        self.parameters.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.parameters = button(
+            "Parameters", tip, lambda: self.show_parameters(self.parameters.isChecked()), flat=True
+        )
         self.parameters.setCheckable(True)
         super().__init__("2  Model", None, self.parameters, self.more)
         self.document = document
@@ -41,7 +41,9 @@ class ModelPanel(Card):
         self.summary.setMinimumWidth(1)
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
-        self.add(self.kind, self._form, self.summary)
+        self.fitted = ParametersPanel()
+        self.add(self.kind, self._form, self.summary, self.fitted, None)
+        self.show_parameters(document.shows_parameters)
         document.watch(lambda scene: scene.model.kind, self._build)
         document.watch(lambda scene: scene.model.name, self.kind.show_value)
         document.watch(
@@ -51,6 +53,11 @@ class ModelPanel(Card):
     def choose(self, kind: str) -> None:
         if kind != self.document.scene.model.kind:
             self.document.edit("Change model", _with_model, MODELS[kind]())
+
+    def show_parameters(self, shown: bool) -> None:
+        self.document.shows_parameters = shown
+        self.parameters.setChecked(shown)
+        self.fitted.setVisible(shown)
 
     def job(self, phase: Phase) -> Job | None:
         return _outcome if phase is Phase.LIVE else None

@@ -51,16 +51,17 @@ def test_a_long_equation_breaks_between_terms_and_copies_whole(drive, width):
     driver = drive(replace(scene, points=points), size=(width, 800))
     driver.open_drawer("Parameters")
     card = driver.space.card
-    names, texts = ([row[k].text for row in card.table.cells] for k in (1, 2))
-    first, *more = lines = texts[names.index("equation") : names.index("its sides")]
+    texts = [row[0].text for row in card.table.cells]
+    first, *more = lines = texts[texts.index("equation") + 1 : texts.index("its sides")]
+    sides = texts[texts.index("its sides") + 1 : texts.index("error bounds")]
     assert more
     assert "=" not in first
-    assert all(line[:2] in ("+ ", "− ", "= ") and "=" not in line[1:] for line in more)
+    assert all(line[:2] in ("+ ", "− ", "= ", "·(") and "=" not in line[1:] for line in more)
     assert all(line.count("(") == line.count(")") for line in lines)
     assert not set(lines) & set(clipped(card))
     driver.click(card.copy)
     copied = QGuiApplication.clipboard().text().split("\n")
-    assert copied == [" ".join(lines), texts[names.index("its sides")]]
+    assert copied == [" ".join(lines).replace(" ·", "·"), " ".join(sides)]
 
 
 def test_the_sides_are_named_and_only_an_equation_can_be_copied(drive):

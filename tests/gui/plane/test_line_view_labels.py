@@ -1,5 +1,7 @@
 """The line view's numbers equal the other cards', or it says whose they are."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -63,10 +65,11 @@ def test_rows_with_a_gap_leave_every_number_finite(drive, along):
     for hidden in (False, False), (True, False):
         driver.document.edit("Hide", replace, unobserved=hidden)
         driver.open_drawer("Regression")
-        driver.open_drawer("Parameters")
-        facts = {row[1].text: row[2].text for row in driver.space.card.table.cells}
+        driver.command("Model", "Parameters")
+        texts = [row[0].text for row in driver.space.card.table.cells]
+        facts = dict(pairwise(texts))
         assert np.isfinite(float(facts["log-likelihood"].partition(",")[0]))
-        assert "nan" not in " ".join(facts.values())
+        assert "nan" not in " ".join(texts)
 
 
 def test_a_figure_keeps_the_errors_label_and_drops_the_rest_of_the_caption(drive):

@@ -130,7 +130,7 @@ def test_looking_at_a_fit_that_is_held_past_its_end_changes_nothing(drive):
 def test_the_card_of_one_feature_has_no_angles(drive):
     driver = drive(drawn(*clouds(0, 2, 10), layout="line"))
     driver.open_drawer("Parameters")
-    facts = [cells[1].text for cells in driver.space.card.table.cells]
+    facts = [cells[0].text for cells in driver.space.card.table.cells]
     assert "mean" in facts
     assert "eigen-axes" not in facts
 

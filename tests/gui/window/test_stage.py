@@ -130,7 +130,6 @@ def test_a_remark_covers_no_data_and_moves_nothing(drive):
         (("priors", "line"), ("line",)),
         (("plane", "line"), ("plane", "line")),
         (("regression",), ("plane", "regression")),
-        (("card",), ("plane", "card")),
         (("confusion",), ("confusion",)),
     ],
 )
