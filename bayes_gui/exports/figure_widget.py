@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from bayes_gui.exports.layout import columns, size_in_ems
 from bayes_gui.exports.posing import STYLE, drop_controls, make_room
 from bayes_gui.exports.request import Page, Size
+from bayes_gui.state.on_screen import OnScreen
 from bayes_gui.state.pipeline import LiveView
 from bayes_gui.style.drawing import exporting
 from bayes_gui.style.theme import colour, em
@@ -51,12 +52,16 @@ class FigureWidget(QWidget):
         """The views to compute: those in the figure, and those that it shows a piece of."""
         return [view for view in self._inner if view.isVisible()] + self._outer
 
-    def take(self, scene: Saved, pinned: Scene | None = None) -> None:
+    def take(
+        self, scene: Saved, pinned: Scene | None = None, screen: OnScreen | None = None
+    ) -> None:
         for view in self.views:
             scene = scene.viewed(**view.settings)
         self.document.take(self.document.completed(scene))
         if pinned:
             self.document.pinned = pinned
+        if screen:
+            self.space.show_as(screen, [view.part for view in self.views])
 
     def fit(self, page: Page) -> None:
         """Lay out for a page. The text is made smaller wherever something would be cut off."""

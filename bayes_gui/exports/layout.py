@@ -6,8 +6,11 @@ from bayes_gui.workspaces import workspace_type
 from engine.core.errors import InputError
 from engine.core.saved import Saved
 from engine.lessons.lesson import Step
+from engine.plane.viewport import Viewport
 
 LARGEST_VIEW = 400  # a side; what needs more is set in smaller type
+AROUND_PLOT = 6, 6  # the width and the height that the main view's axes and legend take
+LOWEST_PLOT = 16
 
 
 def chosen_views(request: ExportRequest, scene: Saved, step: Step | None) -> list[Figure]:
@@ -22,14 +25,24 @@ def chosen_views(request: ExportRequest, scene: Saved, step: Step | None) -> lis
             *others, last = (each.name for each in known.values() if each.part == view.part)
             raise InputError(f"a figure holds only one of {', '.join(others)} and {last}")
         width, height = map(max, view.size, view.size_for(scene))
+        if request.on_screen and name == next(iter(known)):
+            height = _height_like(request.on_screen.viewport, width)
         views.append(view._replace(size=(min(width, LARGEST_VIEW), min(height, LARGEST_VIEW))))
     return space_type.for_export(scene, views, step is not None)
+
+
+def _height_like(viewport: Viewport, width: int) -> int:
+    """The height of a view whose plot has the viewport's proportions, within reason."""
+    across = width - AROUND_PLOT[0]
+    up = round(across * viewport.height / viewport.width)
+    return AROUND_PLOT[1] + min(max(up, LOWEST_PLOT), 2 * across)
 
 
 def usual_views(request: ExportRequest, scene: Saved, step: Step | None = None) -> tuple[str, ...]:
     """The names of the views that are drawn when none is asked for."""
     space_type = workspace_type(scene.kind)
-    main, *others = space_type.figures().values()
+    _, *others = (known := space_type.figures()).values()
+    main = known[space_type.main_figure(scene)]
     parts = space_type.usual_parts(scene, request.motion).union((step and step.panels) or ())
     shown = (v for v in others if v.part in parts and scene.viewed(**v.settings).view == scene.view)
     names = {main.part: main.name}

@@ -197,7 +197,7 @@ def _settled(
             analysis = figure.space.analyse(scene, memo, progress)
         return analysis, [job(analysis) for job in jobs]
 
-    figure.take(scene, request.pinned)
+    figure.take(scene, request.pinned, request.on_screen)
     scene = figure.document.scene
     for phase in Phase:
         figure.fit(page)

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from bayes_gui.state.on_screen import OnScreen
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.saved import Saved
@@ -29,6 +30,7 @@ class ExportRequest(NamedTuple):
     frames: int = FRAMES
     pinned: Scene | None = None
     all_features: bool = False
+    on_screen: OnScreen | None = None  # of the window that asks
 
 
 def usual_request(scene: Saved, motion: Motion | None) -> ExportRequest:

@@ -26,6 +26,7 @@ from engine.core.arrays import Floats
 from engine.plane.handles import Handle, line_handles, truth_handles
 from engine.plane.viewport import Viewport
 from engine.scene.extent import EMPTY_BOUNDS
+from engine.scene.scene import Bounds
 
 LATE_AFTER_MS = 30  # an edit waits this long for its frame, then is painted on the old layers
 MOST_GHOSTS = 30
@@ -38,6 +39,7 @@ class PlaneView(Plot):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__("The plane")
         self.document, self._figure_ratio = document, 0.0
+        self.figure_bounds: Bounds | None = None  # in a figure, what the window showed
         self.tool, self.brush_radius = TOOLS["Move"], 36
         self.is_veiled = False  # only the points are shown, so that a class can guess the rest
         self.overlays: list[Overlay] = []
@@ -60,7 +62,10 @@ class PlaneView(Plot):
     def plane(self) -> Viewport:
         view, size = self.document.scene.view, self.area.size()
         return Viewport.showing(
-            view.bounds or EMPTY_BOUNDS, size.width(), size.height(), view.equal_axes
+            self.figure_bounds or view.bounds or EMPTY_BOUNDS,
+            size.width(),
+            size.height(),
+            view.equal_axes,
         )
 
     @property

@@ -1,6 +1,6 @@
 """The plane with its panels, wired to one document."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -31,6 +31,7 @@ from bayes_gui.plane.surface.panel import SurfacePanel
 from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
+from bayes_gui.state.on_screen import OnScreen
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.menus import Menus
@@ -53,6 +54,7 @@ ROC_FIGURES = [
     )
 ]
 CURVES_FIGURE = Figure("Curves", (57, 30), (32, 16), is_wide=True, poses=True)
+COMPARE_FIGURE = Figure("Compare", (60, 44), (48, 34), is_wide=True, poses=True)
 
 
 def _probe_size(scene: Scene) -> Size:
@@ -140,8 +142,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     )
     gallery = Part(
         lambda s: GalleryPanel(s.document),
-        Figure("Gallery", (60, 44), (48, 34), is_wide=True, poses=True),
-        tab=Tab("Gallery", "Every model on these points.", "Compare"),
+        COMPARE_FIGURE._replace(name="compare"),
+        COMPARE_FIGURE,
+        tab=Tab(
+            "Models", "Every model on these points.", "Compare", hint="Click a model to use it."
+        ),
         live=True,
         veiled=True,
     )
@@ -158,15 +163,15 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
         veiled=True,
     )
-    points = Part(
-        lambda s: PointsPanel(s.document),
-        tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
-    )
     fitting = Part(
         lambda s: FittingPanel(s.document),
         Figure("Objective of the fit", (57, 19), is_wide=True),
         tab=Tab("Fitting", "Watch an iterative fit step by step.", with_main=True),
         live=True,
+    )
+    points = Part(
+        lambda s: PointsPanel(s.document),
+        tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
     )
     card = Part(
         lambda s: s.model.fitted,
@@ -222,12 +227,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     @staticmethod
     def usual_parts(scene: Scene, motion: str | None) -> set[str]:
-        wanted = {
-            "line": scene.layout == "line",
-            "roc": motion == "prior",
-            "fitting": motion == "fit",
-        }
-        return {name for name in wanted if wanted[name]}
+        return {name for name, of in (("roc", "prior"), ("fitting", "fit")) if motion == of}
+
+    @classmethod
+    def main_figure(cls, scene: Scene) -> str:
+        return "line" if scene.layout == "line" else "plane"
 
     @classmethod
     def for_export(cls, scene: Scene, figures: list[Figure], in_lesson: bool) -> list[Figure]:
@@ -243,6 +247,17 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             "fit": "" if scene.model.objective_name else "this fit takes no steps",
             "turn": "the scene has one feature" if scene.layout == "line" else "",
         }
+
+    def on_screen(self) -> OnScreen | None:
+        plane = self.plane
+        return OnScreen(plane.plane, tuple(plane.ghosts)) if plane.isVisible() else None
+
+    def show_as(self, screen: OnScreen, parts: Collection[str]) -> None:
+        self.plane.figure_bounds = screen.viewport.bounds
+        if "surface" not in parts:  # whose floor is the scene's own bounds, as in the window
+            self.document.look(bounds=screen.viewport.bounds)  # for curves without their plane
+        self.plane.ghosts.clear()
+        self.plane.ghosts.extend(screen.ghosts)
 
     def prepare_export(self) -> None:
         super().prepare_export()

@@ -1,23 +1,27 @@
-"""The middle of the window: one view, or two behind a divider, under tabs that never move."""
+"""The middle of the window: one view, or two behind a divider, under a row of tabs."""
 
 from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QProgressBar, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QProgressBar, QSplitter, QWidget
 
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice, Segmented
-from bayes_gui.widgets.controls import button, described, label, styled
+from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.layout import Card, boxed, column, row
 from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Tab
+from bayes_gui.widgets.tab_row import TabRow
 
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
 COPY_TIP = "Copy this view: a picture, or the text of a table."
-EXPAND_TIP = "Give this view the whole window (X). Esc returns."
+EXPAND_TIP = (
+    "Give the stage the whole window (X). Shift+X takes only the view under the pointer. "
+    "Esc returns."
+)
 
 
 class Selection(NamedTuple):
@@ -52,11 +56,13 @@ class Stage(Card):
         super().__init__()
         self.selection = Selection()
         self.pages: dict[str, Page] = {}
-        self.tabs: dict[str, QPushButton] = {}
+        self._tab_row = TabRow()
+        self.tabs = self._tab_row.tabs
         self.switches: dict[str, Segmented] = {}  # for each tab that holds several views
         self.shown: tuple[str, ...] = ()
-        self._withheld: Collection[str] = ()
+        self.withheld: Collection[str] = ()
         self._alone: str | None = None
+        self.keeps_split = True  # whether a view that is expanded brings the other along
         self._last: dict[str, str] = {}  # the view that each tab last showed
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=em(0.6))
         self._build_header()
@@ -81,7 +87,7 @@ class Stage(Card):
 
     @property
     def offered(self) -> list[str]:
-        return [name for name in self.pages if name not in self._withheld]
+        return [name for name in self.pages if name not in self.withheld]
 
     @property
     def first(self) -> str:
@@ -94,8 +100,8 @@ class Stage(Card):
         return second if second in self.offered and second != self.first else ""
 
     def withhold(self, names: Collection[str]) -> None:
-        """Offer all the views but these. Their tabs leave gaps, so that no other moves."""
-        self._withheld = names
+        """Offer all the views but these."""
+        self.withheld = names
         self._show()
 
     def select(self, selection: Selection) -> None:
@@ -124,11 +130,12 @@ class Stage(Card):
         self.open_second("" if self.second or not others else others[0])
 
     def show_alone(self, name: str | None) -> None:
-        """Show one view and no tabs. With "" show none, and with None go back."""
+        """Show no tabs, and a view with its split. With "" show none, and with None go back."""
         self._alone = name
-        (self.pages[name].head if name else self._foot).addWidget(self.leave, 0, RIGHT)
+        own_row = self.pages[name].head if name and len(self._wanted()) == 1 else None
+        (self._foot if own_row is None else own_row).addWidget(self.leave, 0, RIGHT)
         self.leave.setVisible(name is not None)
-        self.footer.setVisible(not name)
+        self.footer.setVisible(own_row is None)
         self._show()
 
     def show_tabs(self, shown: bool) -> None:
@@ -145,11 +152,11 @@ class Stage(Card):
 
     def _wanted(self) -> tuple[str, ...]:
         first, second, main = self.first, self.second, self.offered[0]
-        if self._alone is not None:
-            return (self._alone,) if self._alone else ()
-        if second:
-            return first, second
-        return (main, first) if self.pages[first].tab.with_main else (first,)
+        with_main = (main, first) if self.pages[first].tab.with_main else (first,)
+        chosen = (first, second) if second else with_main
+        if self._alone is None or (self.keeps_split and self._alone in chosen):
+            return chosen
+        return (self._alone,) if self._alone else ()
 
     def _show(self) -> None:
         before, self.shown = self.shown, self._wanted()
@@ -177,9 +184,7 @@ class Stage(Card):
     def _show_controls(self) -> None:
         first, second, place = self.first, self.second, self.pages[self.first].tab.place
         self._last[place] = first
-        for title, tab in self.tabs.items():
-            tab.setVisible(bool(self._under(title)))
-            tab.setChecked(title == place)
+        self._tab_row.offer([title for title in self.tabs if self._under(title)], place)
         for title, switch in self.switches.items():
             if title == place:
                 self._row_of(first).insertWidget(0, switch, 0, LEFT)
@@ -205,18 +210,13 @@ class Stage(Card):
     def _add_tab(self, title: str) -> None:
         tabs = {name: self.pages[name].tab for name in self._under(title)}
         tips = {name: tab.tip for name, tab in tabs.items()}
-        tab = styled(button(title, " ".join(tips.values()), partial(self.open_tab, title)), "tab")
-        tab.setCheckable(True)
-        _keep_room(tab)
-        self._tab_row.addWidget(tab)
-        self.tabs[title] = tab
+        self._tab_row.add(title, " ".join(tips.values()), partial(self.open_tab, title))
         if len(tabs) > 1:
             self.switches[title] = Segmented(title, {n: t.title for n, t in tabs.items()}, tips)
             self.switches[title].setParent(self)
             self.switches[title].chosen.connect(self.open)
 
     def _build_header(self) -> None:
-        self._tab_row = row(spacing=0)
         self.split = button("Split", SPLIT_TIP, self.toggle_split, flat=True)
         self.split.setCheckable(True)
         self.copy = button("Copy", COPY_TIP, self.copy_asked.emit, flat=True)
@@ -245,7 +245,8 @@ class Stage(Card):
         self.progress = described(QProgressBar(textVisible=False), "Progress of the fit")
         self.progress.setFixedWidth(em(4))
         # If it moved the views as it came, their new frame would start the slow job again.
-        _keep_room(self.progress)
+        (policy := self.progress.sizePolicy()).setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(policy)
         self.leave = button(
             "Return", "Show the other views again (Esc).", self.expand_asked.emit, flat=True
         )
@@ -253,8 +254,3 @@ class Stage(Card):
         self.footer = boxed(self._foot)
         self.progress.hide()
         self.leave.hide()
-
-
-def _keep_room(widget: QWidget) -> None:
-    (policy := widget.sizePolicy()).setRetainSizeWhenHidden(True)
-    widget.setSizePolicy(policy)

@@ -1,6 +1,6 @@
 """The base of every workspace: the widgets that show and edit one kind of scene."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QCursor, QFocusEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QGraphicsView, QLayout, QMenu, QScrollArea, QWidget
 
 from bayes_gui.state.document import Document
+from bayes_gui.state.on_screen import OnScreen
 from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
@@ -75,6 +76,14 @@ class Workspace(QWidget, Generic[Shown]):
         pairs = ((part.name, figure) for part in cls.registry() for figure in part.figures)
         return {f.name or name: f._replace(name=f.name or name, part=name) for name, f in pairs}
 
+    def offered_figures(self) -> dict[str, Figure]:
+        """Those that have something to show of the present scene, each by its first name."""
+        by_title: dict[str, Figure] = {}
+        for figure in self.figures().values():
+            if figure.part not in self.stage.withheld:
+                by_title.setdefault(figure.title, figure)
+        return {figure.name: figure for figure in by_title.values()}
+
     def build_parts(self) -> None:
         registry = self.registry()
         self.parts: dict[str, QWidget] = {part.name: part.__get__(self) for part in registry}
@@ -124,6 +133,11 @@ class Workspace(QWidget, Generic[Shown]):
         return set()
 
     @classmethod
+    def main_figure(cls, scene: Any) -> str:
+        """The name of the figure that an export starts from."""
+        return next(iter(cls.figures()))
+
+    @classmethod
     def for_export(cls, scene: Any, figures: list[Figure], in_lesson: bool) -> list[Figure]:
         """The figures, adjusted to the scene. Raises `InputError` if it cannot be drawn."""
         return figures
@@ -131,6 +145,13 @@ class Workspace(QWidget, Generic[Shown]):
     def animations(self) -> dict[str, str]:
         """The motions that can be exported, each with the reason why not just now, if any."""
         return {}
+
+    def on_screen(self) -> OnScreen | None:
+        """What the main view shows that the scene does not say."""
+        return None
+
+    def show_as(self, screen: OnScreen, parts: Collection[str]) -> None:
+        """Show what another workspace has on screen, in a figure of these parts."""
 
     def prepare_export(self) -> None:
         """Become the unseen workspace from which an export takes its views."""
@@ -159,21 +180,24 @@ class Workspace(QWidget, Generic[Shown]):
 
     def part_at(self, widget: QWidget | None) -> str:
         """The name of the view or card that holds a widget; failing that, the stage's first."""
-        if self.expansion:
-            return self.expansion.name
         for name, part in self.parts.items():
             is_whole = name in self.stage.pages or isinstance(part, Card)
             if is_whole and widget and part.isAncestorOf(widget):
                 return name
-        return self.stage.first
+        return self.expansion.name if self.expansion else self.stage.first
 
     def part_in_use(self) -> str:
         """The name of the view or card under the pointer."""
         return self.part_at(self.childAt(self.mapFromGlobal(QCursor.pos())))
 
-    def toggle_expansion(self, name: str) -> None:
-        """Give a view or a card the whole window, or take it back."""
-        if not self.end_expansion():
+    def toggle_expansion(self, name: str, *, alone: bool = False) -> None:
+        """Give a view or a card the whole window, or take it back.
+
+        Unless `alone`, a view brings along the one that shares the stage with it.
+        """
+        is_narrowed = alone and len(self.stage.shown) > 1
+        if not self.end_expansion() or is_narrowed:
+            self.stage.keeps_split = not alone
             self.expansion = Expansion(self, self.stage, name, self.parts[name])
             self.expanded.emit()
 
@@ -215,6 +239,8 @@ class Workspace(QWidget, Generic[Shown]):
             entry(menu, "Split", self.stage.toggle_split, ticked=lambda: bool(self.stage.second))
         entry(menu, "Copy", partial(self.copy, name))
         entry(menu, "Return" if self.expansion else "Expand", partial(self.toggle_expansion, name))
+        if name in self.stage.shown and len(self.stage.shown) > 1:
+            entry(menu, "Expand only this view", partial(self.toggle_expansion, name, alone=True))
         menu.popup(event.globalPos())
 
     def veil(self, hidden: bool) -> None:

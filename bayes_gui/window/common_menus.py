@@ -53,6 +53,9 @@ def _stage(menu: QMenu, space: Workspace[Any], window: "MainWindow") -> None:
         space.end_expansion()
         stage.open_tab(title)
 
+    def expand(alone: bool = False) -> None:
+        space.toggle_expansion(space.part_in_use(), alone=alone)
+
     def copy_figure(name: str) -> None:
         from bayes_gui.window.exporting.exporter import Exporter
 
@@ -65,7 +68,9 @@ def _stage(menu: QMenu, space: Workspace[Any], window: "MainWindow") -> None:
         tabs = menu.addMenu("&Tab")
         one_of(tabs, titles, open_tab, lambda: stage.pages[stage.first].tab.place, keys)
         entry(menu, "&Split", stage.toggle_split, "Ctrl+D", ticked=lambda: bool(stage.second))
-    entry(menu, "E&xpand, or return", lambda: space.toggle_expansion(space.part_in_use()), "X")
+    entry(menu, "E&xpand, or return", expand, "X")
+    if len(stage.tabs) > 1:
+        entry(menu, "Expand &only one view", partial(expand, alone=True), "Shift+X")
     entry(menu, "&Copy the view", stage.copy_asked.emit)
     menu.addSeparator()
     space.figure_asked.connect(copy_figure)

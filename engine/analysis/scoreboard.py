@@ -94,11 +94,11 @@ def is_zero_one(loss: Sequence[Sequence[float]]) -> bool:
 def floor_rows(floor: BayesFloor, loss: Sequence[Sequence[float]]) -> dict[str, Figures]:
     """The best rules on the truth, by title. Unless the loss is 0-1, they are two rules."""
     if is_zero_one(loss):
-        return {"Least possible": Figures(floor.error, floor.risk)}
+        return {"Least true error": Figures(floor.error, floor.risk)}
     may_decline = len(loss) > len(loss[0])
     return {
         "Bayes rule": Figures(floor.rule_error, floor.risk),
-        "Least without reject" if may_decline else "Least possible": Figures(floor.error),
+        "Least without reject" if may_decline else "Least true error": Figures(floor.error),
     }
 
 

@@ -39,7 +39,7 @@ MEANINGS = {
     "true": "This rule on the true distributions.",
     "if_model_right": "This rule on its own fitted densities. It can lie below the Bayes error.",
     "Bayes rule": "The rule of least risk on the true distributions. Another rule may err less.",
-    "Least possible": "The Bayes error: no rule errs less on the true distributions.",
+    "Least true error": "The Bayes error: no rule errs less on the true distributions.",
     "Least without reject": "The Bayes error: the least of any rule that always names a class.",
 }
 ROLES: tuple[Source, ...] = ("training", "validation", "test")

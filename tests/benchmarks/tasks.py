@@ -91,7 +91,7 @@ def in_the_window(folder):
     show(
         "Processor time in 3 s at rest", sum(resource.getrusage(resource.RUSAGE_SELF)[:2]) - before
     )
-    show("The gallery, all models", seconds(lambda: driver.open_tab("Gallery"), 1))
+    show("The gallery, all models", seconds(lambda: driver.open_tab("Models"), 1))
     driver.open_tab("Plane")
 
     steps = []

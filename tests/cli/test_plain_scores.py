@@ -78,7 +78,7 @@ def test_the_bayes_row_describes_one_rule_and_the_least_error_has_its_own(tmp_pa
     cut = 1 + np.log(0.4) / 2
     error = 2 / 3 * norm.sf(cut) + norm.cdf(cut - 2) / 3
     assert rows["Bayes rule"] == rows["True"][:2] == [f"{error:.1%}", "0.317"]
-    assert rows["Least possible"] == ["14.5%"]
+    assert rows["Least true error"] == ["14.5%"]
     bayes = reported(file)["bayes"]
     assert (bayes["rule_error"], bayes["error"]) == pytest.approx((error, 0.144953), abs=2e-4)
 

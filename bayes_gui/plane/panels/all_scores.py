@@ -27,11 +27,16 @@ from engine.core.wording import parse_number
 from engine.scene.scene import Scene
 
 ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
+BELOW_THE_LEAST = (
+    "A row with a count is measured on a sample, so by chance it can lie below the least true "
+    "error. So can “If the model were right”, which takes the fit for the truth."
+)
 
 
 class ScoreRows(NamedTuple):
     scene: Scene
     rows: dict[str, Row | None]  # None for a score that is still to come
+    knows_truth: bool
 
 
 class AllScoresPanel(QWidget):
@@ -77,7 +82,8 @@ class AllScoresPanel(QWidget):
             self.hold_out,
             self.all_features,
         )
-        self.setLayout(column(holding, self.table, None))
+        self.note = label(BELOW_THE_LEAST, muted=True, wrap=True)
+        self.setLayout(column(holding, self.table, self.note, None))
         document.watch(lacks_test_points, self.hold_out.setVisible)
 
     def job(self, phase: Phase) -> Job | None:
@@ -86,6 +92,7 @@ class AllScoresPanel(QWidget):
     def show_result(self, table: ScoreRows | None) -> None:
         self._shown = table
         self._show_button()
+        self.note.setVisible(bool(table and table.knows_truth))
         if not table:
             self.table.show_fitted([])
             return
@@ -149,8 +156,9 @@ def _table(analysis: Analysis, precise: bool) -> ScoreRows:
             rows[source] = None
         elif figures := figures_on(analysis, source, precise):
             rows[source] = Row(_title(analysis, source), MEANINGS[source], figures)
-    rows |= {each.title: each for each in best_rows(analysis, precise)}
-    return ScoreRows(analysis.scene, rows)
+    best = best_rows(analysis, precise)
+    rows |= {each.title: each for each in best}
+    return ScoreRows(analysis.scene, rows, bool(best))
 
 
 def _title(analysis: Analysis, source: Source) -> str:

@@ -1,24 +1,24 @@
 """Every model on the present data, ranked on held-out scores."""
 
-import math
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.tile import TileButton
+from bayes_gui.plane.panels.tile_grid import TileGrid
 from bayes_gui.state.worker import Job, Phase
-from bayes_gui.style.theme import em, paper
+from bayes_gui.style.theme import paper
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import boxed, column, row
 from engine.analysis.analysis import Analysis
-from engine.analysis.scoreboard import is_zero_one
-from engine.analysis.sources import MEANINGS, TITLES
+from engine.analysis.scoreboard import is_zero_one, risk_text
+from engine.analysis.sources import MEANINGS, TITLES, floor_of
 from engine.core.points import Role
+from engine.core.wording import percent
 from engine.plane.gallery import Tile, named_models, ranks, tile_model, tiles, without_model
 from engine.plane.shading import PictureColours
 from engine.scene.scene import Scene
@@ -32,7 +32,6 @@ SOURCES = {
     "true": "Truth",
 }
 NO_TRUTH = "Not every class has a true distribution. Give them under Distributions."
-TILE_SHAPE = 1.05  # the width to the height, text included
 
 
 class GalleryPanel(QWidget):
@@ -54,15 +53,14 @@ class GalleryPanel(QWidget):
         self.buttons = {name: TileButton(name) for name in named_models()}
         for name, each in self.buttons.items():
             each.clicked.connect(lambda _=False, name=name: self.pick(name))
-        self._invitation, self._posed_ratio = "Click a model to use it.", 0.0
-        self.caption = label(self._invitation, muted=True, wrap=True)
+        self._posed_ratio = 0.0
+        self._least_risk: float | None = None  # on the true distributions
+        self.caption = label(muted=True, wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._grid, self._columns = QGridLayout(), 0
-        self._grid.setSpacing(em(0.2))
+        self._grid = TileGrid(document, list(self.buttons.values()))
         body = column(self._controls, self._grid, self.caption, spacing=0.3)
         body.setStretch(1, 1)
         self.setLayout(body)
-        self._arrange(4)
         self._finished.connect(self._show_tile, Qt.ConnectionType.QueuedConnection)
         document.watch(
             lambda s: (s.points.roles, tuple(map(bool, s.truths)), s.view.compare_on),
@@ -74,17 +72,8 @@ class GalleryPanel(QWidget):
 
     def pose(self, ratio: float) -> None:
         """Become part of a figure, which has this many pixels to each of ours."""
-        self._invitation, self._posed_ratio = "", ratio
+        self._posed_ratio = ratio
         self._controls.hide()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Take the number of columns that makes the tiles largest."""
-
-        def tile_width(columns: int) -> float:
-            rows = math.ceil(len(self.buttons) / columns)
-            return min(self.width() / columns, TILE_SHAPE * self.height() / rows)
-
-        self._arrange(max(range(2, len(self.buttons) + 1), key=tile_width))
 
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.LIVE:
@@ -97,19 +86,18 @@ class GalleryPanel(QWidget):
             self._fill, size=(max(size.width(), 8), max(size.height(), 8)), paper=paper()
         )
 
-    def show_result(self, result: None) -> None:
+    def show_result(self, least_risk: float | None) -> None:
         """Each tile has come ahead of its frame."""
+        self._least_risk = least_risk
+        self._show_states()
 
-    def _fill(self, analysis: Analysis, size: tuple[int, int], paper: PictureColours) -> None:
+    def _fill(
+        self, analysis: Analysis, size: tuple[int, int], paper: PictureColours
+    ) -> float | None:
         for tile in tiles(analysis, size, paper):
             self._finished.emit(analysis.scene, tile)
-
-    def _arrange(self, columns: int) -> None:
-        if columns != self._columns:
-            self._columns = columns
-            for index, each in enumerate(self.buttons.values()):
-                self._grid.removeWidget(each)
-                self._grid.addWidget(each, *divmod(index, columns))
+        floor = floor_of(analysis)
+        return floor.risk if floor else None
 
     def _show_sources(self) -> None:
         """What can be scored on, and the action that supplies what is missing."""
@@ -140,14 +128,16 @@ class GalleryPanel(QWidget):
         ranked = ranks(fresh.values()) if is_complete else {}
         for name, each in self.buttons.items():
             each.show_state(name not in fresh, name == scene.model.name, ranked.get(name, 0))
+        if is_complete:
+            self._grid.sort()
         if scored := [tile for tile in fresh.values() if tile.scores]:
             self.source.show_value(scored[0].scores[0][0])
-            self.caption.setText(f"{_caption(scored, scene)} {self._invitation}")
+            self.caption.setText(_caption(scored, scene, self._least_risk))
         elif is_complete:
-            self.caption.setText(f"Nothing to score on yet. {self._invitation}")
+            self.caption.setText("Nothing to score on yet.")
 
 
-def _caption(scored: list[Tile], scene: Scene) -> str:
+def _caption(scored: list[Tile], scene: Scene, least_risk: float | None) -> str:
     """What the tiles' figures are."""
     source, leads = scored[0].scores[0][0], [tile.scores[0][1] for tile in scored]
     if source == "training":
@@ -156,4 +146,10 @@ def _caption(scored: list[Tile], scene: Scene) -> str:
     caption = f"{TITLES[source]} {'error' if is_error else 'risk'}"
     if any(each.error is not None and each.is_weighted for each in leads):
         caption += " at these priors"
-    return caption + (" (95% interval)." if is_error and source != "true" else ".")
+    if source == "true":
+        return f"{caption}."
+    caption += " (95% interval)." if is_error else "."
+    if least_risk is None:
+        return caption
+    least = f"error, {percent(least_risk)}" if is_error else f"risk, {risk_text(least_risk)}"
+    return f"{caption} By chance a sample can score below the least true {least}."

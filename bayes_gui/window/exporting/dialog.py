@@ -1,6 +1,6 @@
 """Choosing a figure's views and size, beside a preview. It blocks nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -50,11 +50,9 @@ class ExportDialog(QDialog):
         self._previewing: ExportTask | None = None
         scene = self.request.scene
         self._figures = {} if isinstance(scene, Lesson) else workspace_type(scene.kind).figures()
-        titles = {view.title: name for name, view in reversed(self._figures.items())}
         self.boxes = {
             name: check_box(view.title, f"Include: {view.title}.", partial(self._include, name))
             for name, view in self._figures.items()
-            if titles[view.title] == name  # a view may have a second name
         }
         self.fields = {
             name: NumberField(name, tip, step=step, low=0)
@@ -75,6 +73,7 @@ class ExportDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=PREVIEW_AFTER_MS)
         self._soon.timeout.connect(self._draw_preview)
         self._lay_out()
+        self._offer_views()
         usual = () if isinstance(scene, Lesson) else exporter.views_in_front(self.request)
         self._change(views=self.request.views or usual)
 
@@ -82,14 +81,30 @@ class ExportDialog(QDialog):
         """Back from the window, it takes up whatever was changed there."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             now = self._exporter.request(motion=self.request.motion)
-            if now.scene is not self.request.scene and now.scene.kind == self.request.scene.kind:
-                self._change(scene=now.scene, pinned=now.pinned, swept=None)
+            if now.scene.kind == self.request.scene.kind:
+                swept = self.request.swept if now.scene is self.request.scene else None
+                offered = self._offer_views()
+                views = tuple(name for name in self.request.views if name in offered)
+                views = views or (self._exporter.views_in_front(now) if self.boxes else ())
+                self._change(
+                    scene=now.scene,
+                    pinned=now.pinned,
+                    on_screen=now.on_screen,
+                    views=views,
+                    swept=swept,
+                )
 
     def done(self, result: int) -> None:
         self._soon.stop()
         self._stop_preview()
         super().done(result)
         self.deleteLater()
+
+    def _offer_views(self) -> Collection[str]:
+        offered = self._exporter.offered_figures()
+        for name, box in self.boxes.items():
+            box.setVisible(name in offered)
+        return offered
 
     def _lay_out(self) -> None:
         form = QFormLayout()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from bayes_gui.exports import making
 from bayes_gui.exports.layout import usual_views
 from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion, usual_request
+from bayes_gui.widgets.parts import Figure
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.window.exporting.dialog import ExportDialog
 from bayes_gui.window.exporting.export_task import ExportTask
@@ -36,7 +37,11 @@ class Exporter(QObject):
         if motion == "lesson" and lesson:
             return ExportRequest(lesson, motion=motion)
         usual = usual_request(document.scene, motion)
-        return usual._replace(views=views or usual.views, pinned=document.pinned)
+        screen = self._window.workspace.on_screen()
+        return usual._replace(views=views or usual.views, pinned=document.pinned, on_screen=screen)
+
+    def offered_figures(self) -> dict[str, Figure]:
+        return self._window.workspace.offered_figures()
 
     def views_in_front(self, request: ExportRequest) -> tuple[str, ...]:
         """The usual views of a request, with those on the stage in place of the main one."""

@@ -1,5 +1,6 @@
 """The Export menu. What does the work is imported when first wanted."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -44,10 +45,7 @@ def fill_export_menu(menu: QMenu, space: Workspace[Any], window: "MainWindow") -
             action.setVisible(motion in offered)
 
     entry(menu, "&Figure as PNG, SVG or PDF…", partial(ask, None), "Ctrl+Shift+E")
-    copying, (main, *others) = menu.addMenu("&Copy to the clipboard"), space.figures().values()
-    entry(copying, main.title, partial(copy, main.name), "Ctrl+Shift+C")
-    for caption, names in (space.copied_together | {v.title: (v.name,) for v in others}).items():
-        entry(copying, caption, partial(copy, *names))
+    _fill_copying(menu.addMenu("&Copy to the clipboard"), space, copy)
     menu.addSeparator()
     animations = {motion: entry(menu, "", partial(ask, motion)) for motion in ANIMATIONS}
     menu.addSeparator()
@@ -55,3 +53,21 @@ def fill_export_menu(menu: QMenu, space: Workspace[Any], window: "MainWindow") -
         entry(menu, "Parameters and scores as &JSON…", lambda: exporter().save_numbers())
     menu.aboutToShow.connect(explain)
     explain()
+
+
+def _fill_copying(menu: QMenu, space: Workspace[Any], copy: Callable[..., None]) -> None:
+    """An entry for each view that the scene has. The main one has the shortcut."""
+    main, *others = space.figures().values()
+    copied = {main.title: (main.name,)} | space.copied_together
+    for figure in others:
+        copied.setdefault(figure.title, (figure.name,))
+    actions = {names: entry(menu, text, partial(copy, *names)) for text, names in copied.items()}
+
+    def offer() -> None:
+        offered, first = space.offered_figures(), space.main_figure(space.document.scene)
+        for names, action in actions.items():
+            action.setVisible(all(name in offered for name in names))
+            action.setShortcut("Ctrl+Shift+C" if names == (first,) else "")
+
+    space.stage.changed.connect(offer)
+    offer()

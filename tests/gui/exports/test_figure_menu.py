@@ -16,7 +16,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
-from scenes import fish
+from scenes import drawn, fish, known
 
 from bayes_gui.exports import making
 from bayes_gui.exports.figure_widget import FigureWidget
@@ -91,6 +91,7 @@ def test_a_key_copies_the_plane_and_leaves_the_window_as_it_was(drive):
 
 def test_the_dialog_saves_the_chosen_views_as_render_would(drive, target, tmp_path):
     driver, out = drive(READY["Fish"]()), target("window.png")
+    driver.open_tab("Table")  # or the plane would have the window's bounds
     dialog = dialog_of(driver, "Figure as")
     assert not dialog.isModal()
     for name in "ratios", "roc":
@@ -108,6 +109,45 @@ def test_the_dialog_saves_the_chosen_views_as_render_would(drive, target, tmp_pa
     with Image.open(out) as first, Image.open(other) as second:
         assert first.size == (900, 450)
         assert np.array_equal(first, second)
+
+
+def test_a_figure_has_the_points_that_the_window_shows_beyond_the_bounds(drive):
+    scene = drawn([[4, 4], [5, 6], [4, 5]], [[6, 4], [6, 6], [13.5, 5]])
+    driver = drive(scene.viewed(bounds=((0, 10), (0, 10))), size=(1366, 768))
+    driver.click(driver.space.stage.expand)
+    driver.settle()
+    window = driver.space.plane.plane
+    assert window.right > 13.5
+    seen, draw = [], making.formats.as_image
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            making.formats,
+            "as_image",
+            lambda figure, size: seen.append(figure.space.plane.plane) or draw(figure, size),
+        )
+        driver.keys("Ctrl+Shift+C")
+        finish(driver)
+    QApplication.clipboard().clear()
+    for (low, high), (least, most) in zip(seen[0].bounds, window.bounds, strict=True):
+        assert low <= least + 1e-9 and high >= most - 1e-9
+        assert high - low < 1.15 * (most - least)
+
+
+def test_one_feature_is_offered_only_the_views_that_it_has(drive):
+    driver = drive(fish())
+    assert action(driver, "Plane with ROC").isVisible()
+    bells = [{"kind": "gaussian", "mean": [mean], "covariance": [[1]]} for mean in (0, 2)]
+    driver.window.files.take(known(*bells))
+    driver.settle()
+    entries = action(driver, "Plane with ROC").parent().actions()
+    offered = {each.text(): each.shortcut().toString() for each in entries if each.isVisible()}
+    dialog = dialog_of(driver, "Figure as")
+    assert [box.text() for box in dialog.boxes.values() if box.isVisible()] == list(offered)
+    assert dialog.request.views == ("line",)
+    dialog.reject()
+    finish(driver)
+    assert offered["Curves"] == "Ctrl+Shift+C" and "Compare" in offered
+    assert not {"Plane", "Surface", "Regression", "Gallery"} & set(offered)
 
 
 def test_the_pinned_rule_is_in_the_figure(drive, target):

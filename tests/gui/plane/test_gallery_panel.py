@@ -4,8 +4,9 @@ from scipy.stats import binomtest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from engine import Role
-from engine.analysis.sources import scores_on
+from engine.analysis.sources import floor_of, scores_on
 from engine.core.wording import percent
+from engine.scene.ready_scenes import first_scene
 
 KNN = "Nearest neighbours"
 
@@ -14,7 +15,7 @@ def test_tiles_fill_when_opened_grey_when_stale_and_a_click_picks_one(drive):
     driver = drive(drawn(*clouds(0, 2, 20, spread=0.8)))
     buttons, document = driver.space.gallery.buttons, driver.document
     assert not any(each.tile for each in buttons.values())
-    driver.open_drawer("Gallery")
+    driver.open_drawer("Models")
     assert not any(each.is_stale for each in buttons.values())
     assert not buttons["True distributions"].isEnabled()
     assert "not known" in buttons["True distributions"].toolTip()
@@ -39,7 +40,7 @@ def test_tiles_fill_when_opened_grey_when_stale_and_a_click_picks_one(drive):
 
 def test_the_first_ranked_tile_has_the_least_held_out_error_and_shows_its_interval(drive):
     driver = drive(drawn(*clouds(3, 2, 30, spread=0.7), model={"kind": "knn", "k": 1}))
-    driver.open_drawer("Gallery")
+    driver.open_drawer("Models")
     gallery = driver.space.gallery
     assert gallery.caption.text().startswith("Cross-validated error")
     scored = {kind: each for kind, each in gallery.buttons.items() if each.tile.scores}
@@ -53,7 +54,7 @@ def test_the_first_ranked_tile_has_the_least_held_out_error_and_shows_its_interv
 
 def test_scoring_on_test_points_offers_to_hold_some_out(drive):
     driver = drive(drawn(*clouds(3, 2, 50, spread=0.7)))
-    driver.open_tab("Gallery")
+    driver.open_tab("Models")
     gallery = driver.space.gallery
     lda = gallery.buttons["Gaussian (LDA)"]
     assert gallery.source.buttons["cross_validated"].isChecked()
@@ -70,3 +71,34 @@ def test_scoring_on_test_points_offers_to_hold_some_out(drive):
     driver.click(lda)
     assert driver.scene.model.shared
     assert driver.space.model.kind.currentText() == "Gaussian (LDA)"
+
+
+def test_tiles_are_sorted_by_rank_but_not_under_the_pointer_or_in_a_gesture(drive):
+    driver = drive(first_scene())
+    gallery, document = driver.space.gallery, driver.document
+
+    def as_read():
+        driver.settle()
+        return sorted(gallery.buttons.values(), key=lambda each: (each.y(), each.x()))
+
+    def is_sorted():
+        ranks = [each.rank or 99 for each in as_read()]
+        return ranks == sorted(ranks) and ranks[0] == 1
+
+    driver.open_tab("Models")
+    assert is_sorted()
+    least = percent(floor_of(document.shown).error)
+    assert f"below the least true error, {least}" in gallery.caption.text()
+    before = as_read()
+    driver.move(before[0], before[0].rect().center())
+    document.look(compare_on="true")
+    assert as_read() == before and not is_sorted()
+    assert "below" not in gallery.caption.text()
+    driver.move(gallery.caption, gallery.caption.rect().center())
+    assert is_sorted()
+    before = as_read()
+    document.begin("Change prior")
+    document.edit("Change prior", replace, priors=(1.0, 30.0))
+    assert as_read() == before and not is_sorted()
+    document.end()
+    assert is_sorted()

@@ -44,7 +44,7 @@ def test_without_the_plane_it_has_its_own_plot_to_drag_on(drive):
     panel = driver.space.regression
     driver.open_drawer("Regression")
     assert not panel.curves.isVisible()
-    driver.space.toggle_expansion("regression")
+    driver.space.toggle_expansion("regression", alone=True)
     driver.settle()
     assert panel.curves.isVisible()
     driver.click(panel.curves.viewport(), panel.curves.area.center())

@@ -1,5 +1,7 @@
 """The stage: its tabs, Split, Expand and Copy, and what a lesson's step puts on it."""
 
+from itertools import pairwise
+
 import pytest
 from clipping import clipped, overlapping
 from PySide6.QtCore import QPoint, Qt
@@ -26,7 +28,7 @@ def give(driver, *steps):
     driver.settle()
 
 
-def test_no_tab_moves_as_tabs_open_or_fitting_comes(drive):
+def test_no_tab_moves_as_tabs_open_and_fitting_comes_before_table(drive):
     driver = drive(size=(1280, 720))
     stage = driver.space.stage
     places = visible_tabs(stage)
@@ -38,17 +40,54 @@ def test_no_tab_moves_as_tabs_open_or_fitting_comes(drive):
     driver.space.model.choose("mixture")
     driver.open_tab("Fitting")
     assert driver.space.plane.isVisible() and driver.space.fitting.isVisible()
-    assert visible_tabs(stage) == places | {"Fitting": box(stage.tabs["Fitting"])}
+    assert list(visible_tabs(stage))[-3:] == ["Compare", "Fitting", "Table"]
     driver.keys("Ctrl+Z")
     assert stage.shown == ("plane",)
     driver.keys("Ctrl+4")
     assert stage.shown == ("confusion",)  # as the tab was left
 
 
+def test_a_tab_stays_under_the_pointer_until_it_leaves(drive):
+    driver = drive()
+    stage = driver.space.stage
+    driver.open_tab("Table")
+    places = visible_tabs(stage)
+    driver.space.model.choose("mixture")
+    driver.settle()
+    assert visible_tabs(stage) == places
+    driver.move(stage, stage.rect().center())
+    driver.settle()
+    assert visible_tabs(stage)["Fitting"].topLeft() == places["Table"].topLeft()
+
+
+def test_expand_keeps_the_split_and_shift_x_takes_one_view(drive):
+    driver = drive(size=(1280, 720))
+    stage, plane, surface = driver.space.stage, driver.space.plane, driver.space.surface
+    stage.select(Selection("plane", "surface", is_beside=True))
+    driver.click(stage.expand)
+    driver.settle()
+    assert min(plane.width(), surface.width()) > 0.45 * 1280 and surface.isVisible()
+    assert [*clipped(driver.window), *overlapping(driver.window)] == []
+    driver.click(surface, button=RIGHT)
+    menu = QApplication.activePopupWidget()
+    next(each for each in menu.actions() if each.text() == "Expand only this view").trigger()
+    menu.close()
+    driver.settle()
+    assert stage.shown == ("surface",) and surface.width() > 0.95 * 1280
+    driver.click(stage.leave)
+    assert stage.shown == ("plane", "surface") and driver.space.data.isVisible()
+    driver.window.activateWindow()
+    driver.until(driver.window.isActiveWindow)
+    driver.keys("Shift+X")
+    assert len(stage.shown) == 1 and not driver.space.data.isVisible()
+
+
 def test_one_feature_opens_on_the_curves_and_has_no_plane(drive):
     bells = [{"kind": "gaussian", "mean": [mean], "covariance": [[1]]} for mean in (0, 2)]
     driver = drive(known(*bells))
-    assert list(visible_tabs(driver.space.stage)) == ["Curves", "Compare", "Table"]
+    tabs = visible_tabs(driver.space.stage)
+    assert list(tabs) == ["Curves", "Compare", "Table"]
+    assert all(b.left() - a.right() <= 1 for a, b in pairwise(tabs.values()))
     driver.keys("Ctrl+1")
     assert driver.space.line.isVisible() and not driver.space.plane.isVisible()
 

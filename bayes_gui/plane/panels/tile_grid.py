@@ -1,0 +1,54 @@
+"""The models' tiles in order of rank. They change places only while nobody is aiming at one."""
+
+import math
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.tile import TileButton
+from bayes_gui.style.theme import em
+
+TILE_SHAPE = 1.05  # the width to the height, text included
+
+
+class TileGrid(QWidget):
+    def __init__(self, document: PlaneDocument, tiles: list[TileButton]) -> None:
+        super().__init__()
+        self._document, self._tiles = document, tiles
+        self._wanted, self._placed, self._columns = tiles, tiles, 0
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(em(0.2))
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._place(tiles, 4)
+        document.filed.connect(self._catch_up)  # a gesture has ended
+
+    def sort(self) -> None:
+        """Best first, and last those that have no rank."""
+        self._wanted = sorted(self._tiles, key=lambda tile: tile.rank or math.inf)
+        self._catch_up()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._catch_up()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Take the number of columns that makes the tiles largest."""
+
+        def tile_width(columns: int) -> float:
+            rows = math.ceil(len(self._tiles) / columns)
+            return min(self.width() / columns, TILE_SHAPE * self.height() / rows)
+
+        self._place(self._placed, max(range(2, len(self._tiles) + 1), key=tile_width))
+
+    def _catch_up(self) -> None:
+        if not (self.underMouse() or self._document.gesture):
+            self._place(self._wanted, self._columns)
+
+    def _place(self, tiles: list[TileButton], columns: int) -> None:
+        if (tiles, columns) != (self._placed, self._columns):
+            self._placed, self._columns = tiles, columns
+            for index, tile in enumerate(tiles):
+                self._grid.removeWidget(tile)
+                self._grid.addWidget(tile, *divmod(index, columns))
