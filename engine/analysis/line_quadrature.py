@@ -1,10 +1,14 @@
 """Integrals over densities of one feature: the midpoint rule, on cells shared by every class."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from engine.analysis.quadrature import MOST_MASSES, MOST_POINTS_IN_CELLS, totals
+from engine.analysis.quadrature import (
+    MOST_MASSES,
+    MOST_POINTS_IN_CELLS,
+    RegionAt,
+    WeightedNodes,
+    totals,
+)
 from engine.core.arrays import Floats, Integers
 from engine.core.progress import Progress, in_batches
 from engine.densities import Density
@@ -14,13 +18,8 @@ from engine.models.model import DensityFit
 POINTS_IN_A_CELL = 256
 
 
-class LineQuadrature:
-    """The integral of f(x) p(x | class) is masses[class] @ f(points), as in `Quadrature`.
-
-    Every density's knots are edges of cells, so no cell holds a jump or a corner of any of them.
-    """
-
-    monte_carlo = False
+class LineQuadrature(WeightedNodes):
+    """Every density's knots are edges of cells, so no cell holds a jump or a corner of any."""
 
     def __init__(
         self, densities: tuple[Density | None, ...], count: int, progress: Progress
@@ -30,18 +29,10 @@ class LineQuadrature:
         self._edges = subdivided(knots[:: len(knots) // most + 1], min(count, most))
         self.points = middles(self._edges)
         masses = cell_masses(fit.evaluate(self.points, progress), self._edges)
-        self.masses: Floats = masses * fit.present[:, None]
-
-    def in_regions(self, regions: Integers, size: int) -> Floats:
-        """Each class's mass in each region, as (size, classes), given the region of every node."""
-        return totals(regions, self.masses, size)
+        self.masses = masses * fit.present[:, None]
 
     def in_traced_regions(
-        self,
-        regions: Integers,
-        size: int,
-        region_at: Callable[[Floats], Integers],
-        progress: Progress,
+        self, regions: Integers, size: int, region_at: RegionAt, progress: Progress
     ) -> Floats:
         """`in_regions`, with each cell beside a border shared out among the regions within it."""
         before = np.flatnonzero(np.diff(regions))

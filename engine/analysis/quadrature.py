@@ -1,5 +1,6 @@
 """One set of weighted nodes on which to integrate over every class at once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -16,9 +17,29 @@ POINTS_IN_A_CELL = 34
 MOST_POINTS_IN_CELLS = 500_000
 MOST_MASSES = 3_000_000  # nodes × classes: more than ten classes have to share this many
 
+RegionAt = Callable[[Floats], Integers]
 
-class Quadrature:
-    """The integral of f(x) p(x | class) is masses[class] @ f(points).
+
+class WeightedNodes(ABC):
+    """The integral of f(x) p(x | class) is masses[class] @ f(points)."""
+
+    points: Floats
+    masses: Floats  # (classes, n); a row sums to 1, or to 0 with no density
+    monte_carlo = False
+
+    def in_regions(self, regions: Integers, size: int) -> Floats:
+        """Each class's mass in each region, as (size, classes), given the region of every node."""
+        return totals(regions, self.masses, size)
+
+    @abstractmethod
+    def in_traced_regions(
+        self, regions: Integers, size: int, region_at: RegionAt, progress: Progress
+    ) -> Floats:
+        """`in_regions`, made more precise by asking for the regions of points near the borders."""
+
+
+class Quadrature(WeightedNodes):
+    """Nodes for densities of two features.
 
     Each density lays nodes over itself, whatever its place and scale. Together they stand for
     q = sum of the p_k, so class k takes the share p_k / q of every node. Little then changes
@@ -43,21 +64,13 @@ class Quadrature:
         masses = in_batches(self._shares, self.points, progress)
         masses *= np.concatenate([nodes.masses for nodes in self._laid])
         masses *= (self._fit.present / masses.sum(axis=1))[:, None]
-        self.masses: Floats = masses  # (classes, n); a row sums to 1, or to 0 with no density
+        self.masses = masses
 
     def _shares(self, points: Floats) -> Floats:
         return softmax(self._fit.log_likelihoods(points))[0]
 
-    def in_regions(self, regions: Integers, size: int) -> Floats:
-        """Each class's mass in each region, as (size, classes), given the region of every node."""
-        return totals(regions, self.masses, size)
-
     def in_traced_regions(
-        self,
-        regions: Integers,
-        size: int,
-        region_at: Callable[[Floats], Integers],
-        progress: Progress,
+        self, regions: Integers, size: int, region_at: RegionAt, progress: Progress
     ) -> Floats:
         """`in_regions`, with each node on a border replaced by a small lattice in its cell."""
         table = totals(regions, self._cell_masses, size)
