@@ -22,9 +22,10 @@ from engine.core.wording import counted
 from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
 from engine.files.workspaces import SCENE_KINDS
 from engine.lessons.lesson import MOST_STEPS, Lesson
+from engine.scene.projection import PROJECTIONS, measured_points
 from engine.scene.sampling import draws
 from engine.scene.scene import AffineMap, Index, Layout, Scene
-from engine.scene.spread import ONE_FEATURE
+from engine.scene.spread import ONE_FEATURE, with_spread
 
 FORMAT = 1
 SUFFIX = ".bayes"
@@ -65,7 +66,7 @@ class _Rows(msgspec.Struct):
 
     classes: list[_ClassPoints]
     points: StoredPoints | None = None
-    axes: tuple[Index, Index] = (0, 1)
+    axes: Annotated[tuple[Index, ...], msgspec.Meta(min_length=1, max_length=2)] = (0, 1)
     layout: Layout = "features"
     maps: tuple[AffineMap, ...] = ()
 
@@ -147,7 +148,10 @@ def _pieces(scene: Saved) -> Iterator[bytes]:
 def _fields(saved: Saved) -> dict[str, Any]:
     fields = {"kind": saved.kind, **asdict(saved)}
     if isinstance(saved, Scene):
-        fields["points"] = stored(fields.pop("points"))  # last, since it is long
+        points = fields.pop("points")
+        if saved.dimensions == 1:  # the jitter is no data, and is made again on opening
+            points, fields["axes"] = measured_points(saved), saved.axes[:1]
+        fields["points"] = stored(points)  # last, since it is long
     if isinstance(saved, Lesson):
         fields["steps"] = [
             replace(step, scene=_fields(step.scene), pinned=step.pinned and _fields(step.pinned))
@@ -225,14 +229,10 @@ def _plane(fields: dict[str, Any]) -> Scene:
     limits.check_table_size(*rows.shape)
     fields = _without(fields, "points", "axes", "layout", "maps")
     fields["classes"] = [_without(each, "points", "test", "sample") for each in fields["classes"]]
-    points = restored(rows.points) if rows.points else Points()
-    if not rows.points and rows.has_lone_coordinates:
-        points = ONE_FEATURE
     view = fields.get("view")
     short = _short_view(view) if isinstance(view, dict) else {}
     fields |= {"view": fields["view"] | short} if short else {}
-    table = {"points": points, "axes": rows.axes, "layout": rows.layout, "maps": rows.maps}
-    scene = msgspec.convert(fields | table, Scene)
+    scene = msgspec.convert(fields | _table(rows), Scene)
     if short and scene.dimensions == 2:
         raise InputError(f"the view's {' and '.join(short)} must cover both features")
     # Where the layout “line” is asked for by name, a point may also give its height.
@@ -252,6 +252,24 @@ def _plane(fields: dict[str, Any]) -> Scene:
             places = draws(truth, label, role, size, scene.seed)
             points = points.extended(scene.rows_at(places), label, role)
     return replace(scene, points=points)
+
+
+def _table(rows: _Rows) -> dict[str, Any]:
+    """The scene's fields that describe its table. A lone axis gets a column of jitter beside it."""
+    points, axes, layout = (
+        restored(rows.points) if rows.points else Points(),
+        rows.axes,
+        rows.layout,
+    )
+    if not rows.points and (rows.has_lone_coordinates or len(axes) == 1):
+        points = ONE_FEATURE
+    if len(axes) == 1:
+        if layout in PROJECTIONS:
+            raise InputError(f"the layout “{layout}” needs two axes")
+        if axes[0] >= (width := len(points.features)):
+            raise InputError(f"the axis must be a feature, from 0 to {width - 1}")
+        points, axes, layout = with_spread(points), (axes[0], width), "line"
+    return {"points": points, "axes": axes, "layout": layout, "maps": rows.maps}
 
 
 def _short_view(view: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Writing, sampling, editing and saving a scene with one feature."""
 
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -7,7 +9,9 @@ from scipy import stats
 
 from engine import Analysis, InputError, Points, Role, Scene, SceneClass
 from engine.analysis.transforms import standardised
+from engine.core.memo import same
 from engine.densities import Gaussian, PiecewiseLinear, truth_kinds
+from engine.files.export import points_as_csv
 from engine.files.scene_file import decode_scene, encode_scene
 from engine.scene import truth_edits
 from engine.scene.edits import add_points
@@ -19,6 +23,7 @@ from engine.scene.one_feature import (
     set_dimensions,
     set_truth_width,
 )
+from engine.scene.projection import set_axes
 from engine.scene.sampling import is_edited
 from engine.scene.truth_numbers import with_component
 from tests.scenes import fish, known, normal, written
@@ -48,6 +53,33 @@ def test_the_feature_can_be_named():
     table = {"features": ["lightness"], "values": [[4]], "labels": [0]}
     scene = written(classes=[{"name": "A", "truth": BELL, "sample": [3]}], points=table)
     assert (scene.axis_names[0], len(scene.points)) == ("lightness", 4)
+
+
+def test_a_saved_or_exported_point_is_one_number():
+    scene = written(classes=[{"name": "A", "points": [0, 1]}, {"name": "B", "points": [3, 5]}])
+    fields = json.loads(saved := encode_scene(scene))
+    assert (fields["axes"], fields["points"]["features"]) == ([0], ["x"])
+    assert fields["points"]["values"] == [[0], [1], [3], [5]]
+    assert encode_scene(decode_scene(saved)) == saved
+    header, first, *_ = points_as_csv(Analysis(scene)).decode("utf-8-sig").splitlines()
+    assert header.startswith('"x","class",') and first.startswith('0,"A",')
+
+
+def test_one_feature_of_a_wider_table_is_saved_with_the_others():
+    table = {"features": ["a", "b", "c"], "values": [[1, 2, 3], [4, 5, 6]], "labels": [0, 0]}
+    scene = set_axes(written(classes=[{"name": "A"}], points=table), 2, None)
+    assert json.loads(encode_scene(scene))["points"]["values"] == table["values"]
+    assert same(decode_scene(encode_scene(scene)).points.values, scene.points.values)
+    assert decode_scene(encode_scene(scene)).axis_names == scene.axis_names
+    with pytest.raises(InputError, match="the axis must be a feature, from 0 to 2"):
+        written(classes=[{"name": "A"}], points=table, axes=[3])
+
+
+def test_a_file_that_holds_the_jitter_opens_with_one_feature():
+    table = {"features": ["x", "spread (not a feature)"], "values": [[4, 0.3]], "labels": [0]}
+    scene = written(classes=[{"name": "A"}], points=table, axes=[0, 1], layout="line")
+    assert (scene.measured, scene.points.values.tolist()) == (1, [[4, 0.3]])
+    assert json.loads(encode_scene(scene))["points"]["values"] == [[4]]
 
 
 def test_python_needs_only_the_truths():
