@@ -97,7 +97,8 @@ def pane_of(section: Section, curve: Curve) -> Pane:
     if not scene.model.reads_truth:
         of_truths = zip(truths, lines[len(rows) :], strict=False)
     curves = dict(of_truths)
-    handles = handles_on(section, curves) if curve in ("density", "joint") else ()
+    scales = _class_weights(section, curve) / high
+    handles = handles_on(section, curves, scales) if curve in ("density", "joint") else ()
     dragged = tuple((k, curves[k].vertices) for k in sorted({each.label for each in handles}))
     shapes = (*outlines, *lines), tuple(areas), tuple(tags)
     return Pane(curve, CURVES[curve], (low, high), *shapes, handles, dragged)
@@ -108,12 +109,17 @@ def _truths_beside_fit(section: Section, curve: Curve, places: Floats) -> dict[i
     scene = section.scene
     if scene.layout != "line" or scene.model.reads_truth or curve not in ("density", "joint"):
         return {}
-    weights = section.rule.priors if curve == "joint" else np.ones(len(scene.classes))
+    weights = _class_weights(section, curve)
     return {
         k: weights[k] * np.exp(projected(truth, section.axis).log_density(places))
         for k, truth in enumerate(scene.truths)
         if truth
     }
+
+
+def _class_weights(section: Section, curve: Curve) -> Floats:
+    """What each class's density is multiplied by."""
+    return section.rule.priors if curve == "joint" else np.ones(len(section.scene.classes))
 
 
 def _curve_name(section: Section, curve: Curve, row: int) -> str:
@@ -130,15 +136,6 @@ def _name_position(curve: Curve, xs: Floats, ys: Floats, row: int) -> tuple[floa
     run = np.split(best, np.flatnonzero(np.diff(best) > 1) + 1)[-1]
     middle = run[len(run) // 2]
     return float(xs[middle]), float(ys[row, middle])
-
-
-def range_during_drag(curve: Curve, held: Range, wanted: Range) -> Range:
-    """The vertical range during a drag: `held`, widened only if the curves would leave it."""
-    low, high = wanted
-    if curve == "discriminant" and held[0] < (low + high) / 2:  # a log has no natural bottom
-        low = held[0]
-    is_inside = wanted[0] + (high - wanted[0]) / HEADROOM <= held[1]
-    return min(low, held[0]), held[1] if is_inside else wanted[0] + (high - wanted[0]) / HEADROOM
 
 
 def _labels_pane(section: Section) -> Pane:

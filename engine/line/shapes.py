@@ -3,7 +3,7 @@
 Coordinates run from (0, 0) at a pane's bottom left to (1, 1) at its top right.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -38,14 +38,15 @@ class Tag(NamedTuple):
 
 
 class CurveHandle(NamedTuple):
-    """A place on a true distribution's curve by which its mean or its width is dragged."""
+    """A place on a true curve by which its mean, width or weight is dragged."""
 
     label: int
     component: int | None  # of a mixture; None is the whole truth
-    is_width: bool
+    sets: Literal["mean", "width", "weight"]
     place: float  # on the line
     at: tuple[float, float]
     ink: str
+    full_height: float = 0.0  # of a weight's handle: where it would be at a weight of 1
 
 
 class Pane(NamedTuple):

@@ -11,6 +11,7 @@ from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import em
 from engine.core.arrays import Floats
+from engine.core.palette import Marker
 from engine.line.frame import LineFrame
 from engine.models.truth import TruthModel
 from engine.scene.edits import set_model
@@ -53,7 +54,8 @@ class DraggedPlot(LinePlot):
         ratio = self.devicePixelRatioF()
         for index, grip in enumerate(self.marks()):
             if grip.ink:
-                knob = sprite("circle", "card", grip.ink, em(0.42), ratio, 2)
+                shape: Marker = "diamond" if grip.rise else "circle"
+                knob = sprite(shape, "card", grip.ink, em(0.42), ratio, 2)
                 knob.put(painter, *grip.at.toTuple())
             if index == self._chosen and self._shows_chosen and self.hasFocus():
                 painter.setPen(pen("accent", 2))
@@ -66,7 +68,7 @@ class DraggedPlot(LinePlot):
         at = QPointF(*self.position(event))
         self._grip, self._shows_chosen = self._grip_at(event), False
         if self._grip:
-            self.is_held, self._lead = True, self._grip.at - at
+            self._lead = self._grip.at - at
             self.document.begin(self._grip.name)
             held = (k for k, each in enumerate(self.marks()) if each.at == at + self._lead)
             self._chosen = next(held, 0)
@@ -83,16 +85,17 @@ class DraggedPlot(LinePlot):
             return
         self._let_go()
         if self.tool == "Move":
-            grip = self._grip_at(event)
-            is_grip = grip and grip.name != MOVE_PROBE
-            self.viewport().setCursor(Cursor.OpenHandCursor if is_grip else Cursor.ArrowCursor)
+            grip, cursor = self._grip_at(event), Cursor.ArrowCursor
+            if grip and grip.name != MOVE_PROBE:
+                cursor = Cursor.SizeVerCursor if grip.rise else Cursor.OpenHandCursor
+            self.viewport().setCursor(cursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == LEFT:
             self._let_go()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Left and Right move a mark, and Up and Down choose which."""
+        """Left and Right move a mark, and Up and Down choose which. Right raises a weight."""
         grips, key = self.marks(), event.key()
         arrows = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
         if key not in arrows or not grips or self.document.gesture:
@@ -102,7 +105,8 @@ class DraggedPlot(LinePlot):
         self._shows_chosen, grip = True, grips[self._chosen]
         if sign := (key == Key.Key_Right) - (key == Key.Key_Left):
             steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            to = grip.at + QPointF(self.x_of(sign * steps / KEY_STEPS), 0)
+            step = QPointF(0, -grip.rise) if grip.rise else QPointF(self.x_of(1 / KEY_STEPS), 0)
+            to = grip.at + step * (sign * steps)
             self.document.amend(grip.name, lambda scene: grip.move(scene, to))
         self.redraw()
 
@@ -159,7 +163,7 @@ class DraggedPlot(LinePlot):
             self.document.edit(
                 "Draw truth", _with_drawn, self.document.current_class, self._density()
             )
-        self._grip, self._stroke, self.is_held = None, [], False
+        self._grip, self._stroke = None, []
         self.document.end()
         self.redraw()
 

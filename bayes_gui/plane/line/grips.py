@@ -12,16 +12,18 @@ from bayes_gui.plane.line.plot import MOST_BOLD_EDGES, LinePlot
 from bayes_gui.style.theme import em
 from engine.line.axis import with_line, with_probe_at
 from engine.line.frame import LineFrame
-from engine.line.handles import with_handle_at
+from engine.line.handles import with_handle_at, with_weight
 from engine.line.problem import uses_plane_rule
 from engine.line.shapes import CurveHandle, Pane
 from engine.scene.edits import add_points, remove_points, set_threshold
 from engine.scene.scene import Scene
 
 GRAB = 0.7  # ems
+WEIGHT_STEP = 0.01  # of an arrow key
 MOVE_THRESHOLD, MOVE_PROBE = "Move threshold", "Move probe"
 TOOLS = {
-    "Move": "Drag a curve, a handle or the threshold. A click elsewhere puts the probe there.",
+    "Move": "Drag a curve, a handle or the threshold. A diamond sets the weight of a mixture's "
+    "component. A click elsewhere puts the probe there.",
     "Add points": "Click or drag to add points of the current class.",
     "Erase": "Drag to erase points. On the rug, only those of the row under the pointer go.",
     "Draw": "Draw the current class's true density from side to side.",
@@ -34,6 +36,7 @@ class Grip(NamedTuple):
     at: QPointF  # where it is now
     ink: str | None = None  # of its knob, if it has one
     accumulates: bool = False  # each move adds to the last, and does not start from the press
+    rise: float = 0.0  # if it moves up and down: the pixels of one step by an arrow key
 
 
 def marks(plot: LinePlot, drawn: LineFrame) -> list[Grip]:
@@ -51,7 +54,10 @@ def marks(plot: LinePlot, drawn: LineFrame) -> list[Grip]:
             at = QPointF(*plot.pixels(pane, frame, handle.at))
             if 0 <= handle.at[0] <= 1:
                 at.setY(max(at.y(), frame.top()))
-                grips.append(_truth_grip(plot, drawn, handle, at)._replace(ink=handle.ink))
+                if handle.sets == "weight":
+                    grips.append(_weight_grip(plot, pane, frame, handle, at))
+                else:
+                    grips.append(_truth_grip(plot, drawn, handle, at)._replace(ink=handle.ink))
     return grips
 
 
@@ -79,7 +85,7 @@ def grip_at(plot: LinePlot, drawn: LineFrame, at: QPointF) -> Grip | None:
             xs = at.x() + np.linspace(-reach, reach, 41)
             distance = np.hypot(xs - at.x(), np.interp(xs, *pixels.T) - at.y()).min()
             if at.y() < frame.bottom() - reach:  # along the axis all curves run together
-                whole = CurveHandle(label, None, False, plot.place_at(at.x()), (0, 0), "")
+                whole = CurveHandle(label, None, "mean", plot.place_at(at.x()), (0, 0), "")
                 curves.append((distance, _truth_grip(plot, drawn, whole, at)))
     for near in knobs, lines, curves:
         distance, grip = min(near, key=lambda each: each[0], default=(math.inf, None))
@@ -117,9 +123,22 @@ def _along(
 
 
 def _truth_grip(plot: LinePlot, drawn: LineFrame, handle: CurveHandle, at: QPointF) -> Grip:
-    verb = "Reshape" if handle.is_width else "Move"
+    verb = "Reshape" if handle.sets == "width" else "Move"
     name = f"{verb} {'truth' if handle.component is None else 'component'}"
     return Grip(name, _along(plot, lambda s, to: with_handle_at(s, drawn.axis, handle, to)), at)
+
+
+def _weight_grip(
+    plot: LinePlot, pane: Pane, frame: QRectF, handle: CurveHandle, at: QPointF
+) -> Grip:
+    full = frame.bottom() - float(plot.pixels(pane, frame, (0, handle.full_height))[1])
+    full = max(full, 1)  # pixels; a component may be too flat to see
+
+    def move(scene: Scene, to: QPointF) -> Scene:
+        weight = handle.at[1] / handle.full_height + (at.y() - to.y()) / full
+        return with_weight(scene, handle, weight)
+
+    return Grip("Change weight", move, at, handle.ink, rise=WEIGHT_STEP * full)
 
 
 def _with_level(plot: LinePlot, pane: Pane, frame: QRectF, scene: Scene, to: QPointF) -> Scene:

@@ -1,6 +1,7 @@
 """Painting the line view: panes stacked over a rug, a strip of decision regions and one axis."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QTimer
@@ -8,6 +9,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.line.labels import Label, paint_labels, place_labels
+from bayes_gui.plane.line.room import Room
 from bayes_gui.plane.line.text import TEXT_LINE, TextLine, paint_text, set_text
 from bayes_gui.plane.painting import boundary_pen, other_rule_pen
 from bayes_gui.style.drawing import fill, pen, stroke
@@ -18,7 +20,6 @@ from engine.core.arrays import Floats
 from engine.core.memo import same
 from engine.core.wording import number
 from engine.line.frame import LineDrawing
-from engine.line.panes import range_during_drag
 from engine.line.shapes import Pane, Range, Shape
 from engine.scene.extent import EMPTY_BOUNDS
 from engine.scene.line_view import Curve
@@ -30,7 +31,6 @@ MOST_BOLD_EDGES = 8
 
 class LinePlot(Plot):
     is_figure = False
-    is_held = False  # the pointer is at work on the plot, so no scale may move under it
     keeps_rug = False  # room is left for a rug, even while there are no points
 
     def __init__(self, document: PlaneDocument, name: str = "Curves") -> None:
@@ -40,6 +40,8 @@ class LinePlot(Plot):
         self.prompt, self.is_stale = "", False
         self.ranges: dict[Curve, Range] = {}
         self._text: list[TextLine] = []
+        self._text_lines = 1
+        self._resting_probe: float | None = None  # names avoid it, but do not flee a drag
         self.y_axis.hide()  # each pane has a scale of its own
         self._rescaling = QTimer(self, singleShot=True, interval=RESCALE_AFTER_MS)
         self._rescaling.timeout.connect(self._rescale)
@@ -50,7 +52,6 @@ class LinePlot(Plot):
         if sketch and same((sketch, prompt, stale), (self.sketch, self.prompt, self.is_stale)):
             return
         self.sketch, self.prompt, self.is_stale = sketch, prompt, stale
-        self._arrange()
         self._rescale()
 
     def pose(self) -> None:
@@ -102,13 +103,22 @@ class LinePlot(Plot):
 
     def labels(self, pane: Pane, frame: QRectF) -> list[Label]:
         assert self.sketch
-        tags = [(tag, QPointF(*self.pixels(pane, frame, tag.at))) for tag in pane.tags]
-        shapes = (each.vertices for each in pane.strokes if not np.isnan(each.vertices).any())
-        curves = [self.pixels(pane, frame, each) for each in shapes if len(each)]
-        uprights = [*self.sketch.edges[:MOST_BOLD_EDGES], *self.sketch.bayes_edges]
-        spots = [self.pixels(pane, frame, each.at) for each in pane.handles if not self.is_figure]
-        spots += [self.pixels(pane, frame, each.at) for each in pane.tags if each.is_area]
-        return place_labels(frame, tags, curves, list(map(self.x_of, uprights)), spots)
+        sketch, to_pixels = self.sketch, partial(self.pixels, pane, frame)
+        edges = [*sketch.edges[:MOST_BOLD_EDGES], *sketch.bayes_edges]
+        room = Room(frame, [self.x_of(each) for each in edges])
+        room.add_curves([to_pixels(each.vertices) for each in pane.strokes])
+        room.add_areas([to_pixels(each.vertices) for each in pane.areas])
+        spots = [each.at for each in pane.handles if not self.is_figure]
+        for at in spots + [each.at for each in pane.tags if each.is_area]:
+            room.add_spot(*to_pixels(at))
+        if self._probe is not None and self._resting_probe is not None:
+            x = self.x_of(self._resting_probe)
+            room.add_thin_line(QLineF(x, frame.top(), x, frame.bottom()))
+            room.add_spot(x, self.probe_height)
+        left = TextStyle().width(pane.title) + em(1)
+        beside_title = QRectF(left, frame.top() - em(TITLE), frame.width() - left, em(TITLE))
+        tags = [(tag, QPointF(*to_pixels(tag.at))) for tag in pane.tags]
+        return place_labels(room, tags, beside_title)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -120,8 +130,11 @@ class LinePlot(Plot):
 
     def _arrange(self) -> None:
         sketch = self.sketch
-        self._text = set_text(sketch, self._text_width, is_brief=self.is_figure)
-        above = max(len(self._text), 1) * em(TEXT_LINE) + em(0.2)
+        text = set_text(sketch, self._text_width, is_brief=self.is_figure)
+        if not self.document.gesture:  # a line more or less would stretch the panes
+            self._text_lines = max(len(text), 1)
+        self._text = text[: self._text_lines]
+        above = self._text_lines * em(TEXT_LINE) + em(0.2)
         left, width = self.area.left(), self.area.width()
         area = QRect(left, above, width, max(1, self.height() - above - em(AXIS)))
         if area != self.area:
@@ -133,17 +146,15 @@ class LinePlot(Plot):
 
     def _rescale(self) -> None:
         """The scales hold still until the gesture ends."""
+        self._arrange()
         wanted = {pane.curve: pane.range for pane in self.sketch.panes} if self.sketch else {}
         held = self.ranges if self.document.gesture else {}
-        self.ranges = {
-            curve: held[curve]
-            if self.is_held and curve in held
-            else range_during_drag(curve, held.get(curve, each), each)
-            for curve, each in wanted.items()
-        }
-        if self.ranges != wanted:
+        self.ranges = {curve: held.get(curve, each) for curve, each in wanted.items()}
+        if not self.document.gesture:
+            self._resting_probe = self._probe
+        if self.document.gesture:
             self._rescaling.start()
-        elif self.sketch and not self.document.gesture:
+        elif self.sketch:
             words = self.sketch.caption, self.sketch.score, *self.sketch.details
             self.setAccessibleDescription(". ".join(filter(None, words)))
         self.redraw()
@@ -174,8 +185,9 @@ class LinePlot(Plot):
             pixels = ticks.vertices * (rug.width(), -rug.height()) + (0, rug.bottom())
             _stroke(painter, ticks, pixels[~(abs(ticks.vertices[:, 0] - 0.5) > 0.5)])
         self._paint_marks(painter, sketch)
-        for pane, frame in self.panes():
-            paint_labels(painter, self.labels(pane, frame))
+        labels = [each for pane, frame in self.panes() for each in self.labels(pane, frame)]
+        self._paint_probe(painter, [each.box for each in labels])
+        paint_labels(painter, labels)
 
     def _paint_pane(self, painter: QPainter, pane: Pane, frame: QRectF) -> None:
         painter.save()
@@ -211,20 +223,39 @@ class LinePlot(Plot):
             (sketch.bayes_edges.tolist(), other_rule_pen("bayes")),
             (edges, boundary_pen() if len(edges) <= MOST_BOLD_EDGES else pen("ink", 1, 0.3)),
         ]
-        has_probe = not self.is_figure or self.document.scene.view.line.probe
-        probe = sketch.probe if has_probe else None
-        if probe is not None:
-            marks.append(([probe], pen("ink", 1, dashes=(2, 3))))
-        frames = self.frames()
-        frames[-1].setBottom(height)
+        frames = self._crossed_frames()
         for places, line in marks:  # they skip the panes' titles
             if xs := [round(self.x_of(each)) for each in places if 0 <= each <= 1]:
                 painter.setPen(line)
                 painter.drawLines([QLineF(x, f.top(), x, f.bottom()) for x in xs for f in frames])
-        if probe is not None and 0 <= probe <= 1:
-            x, y, arm = round(self.x_of(probe)), self.probe_height, em(0.5)
-            painter.setPen(pen("ink", em(0.24)))
-            painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
+
+    def _paint_probe(self, painter: QPainter, boxes: list[QRectF]) -> None:
+        """Its line breaks at any name in its way."""
+        if self._probe is None:
+            return
+        x, y, arm = round(self.x_of(self._probe)), self.probe_height, em(0.5)
+        painter.setPen(pen("ink", 1, dashes=(2, 3)))
+        for frame in self._crossed_frames():
+            met = [b for b in boxes if b.left() <= x <= b.right() and frame.intersects(b)]
+            gaps = [end for box in met for end in (box.top(), box.bottom())]
+            ends = sorted([frame.top(), *gaps, frame.bottom()])
+            for top, bottom in zip(ends[::2], ends[1::2], strict=True):
+                painter.drawLine(QLineF(x, top, x, bottom))
+        painter.setPen(pen("ink", em(0.24)))
+        painter.drawLines([QLineF(x - arm, y, x + arm, y), QLineF(x, y - arm, x, y + arm)])
+
+    def _crossed_frames(self) -> list[QRectF]:
+        """What an upright line runs through: each pane, and all below the last."""
+        frames = self.frames()
+        frames[-1].setBottom(self.area.height())
+        return frames
+
+    @property
+    def _probe(self) -> float | None:
+        """Where the probe is shown, from 0 to 1, if it is."""
+        probe = self.sketch.probe if self.sketch else None
+        is_wanted = not self.is_figure or self.document.scene.view.line.probe
+        return probe if is_wanted and probe is not None and 0 <= probe <= 1 else None
 
     @property
     def probe_height(self) -> float:

@@ -1,12 +1,13 @@
 """Regression's pictures: its curves among the points, and the conditional density at the probe."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.legend import Line
 from bayes_gui.plane.line.labels import paint_labels, place_labels
+from bayes_gui.plane.line.room import Room
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.style.drawing import FAR, fill, pen, stamp, stroke
 from bayes_gui.style.markers import class_sprite
@@ -14,7 +15,6 @@ from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.xy_plot import XYPlot
 from engine.core.polylines import thinned
 from engine.core.wording import number
-from engine.line.panes import range_during_drag
 from engine.line.prediction import Prediction
 from engine.line.shapes import HEADROOM, Tag
 from engine.scene.line_view import RegressionView
@@ -109,9 +109,8 @@ class ConditionalPlot(XYPlot):
         self.prediction = found
         self.prompt = None if found else why_not and f"{why_not[0].upper()}{why_not[1:]}."
         if found:
-            wanted = 0, HEADROOM * found.mode.density or 1
-            held = self.bounds[1] if self.document.gesture else wanted
-            top = range_during_drag("density", held, wanted)[1]
+            wanted = HEADROOM * found.mode.density or 1
+            top = self.bounds[1][1] if self.document.gesture else wanted
             names = self.document.scene.axis_names
             title = f"{names[found.predicted]}, given {names[1 - found.predicted]} = "
             bounds = (found.places[0], found.places[-1]), (0, top)
@@ -132,5 +131,6 @@ class ConditionalPlot(XYPlot):
             painter.drawLine(QLineF(x, 0, x, height))
             if 0 <= x <= width:
                 tags.append((Tag(name, (0, 0), line_style(part).ink, True), QPointF(x, em())))
-        uprights = [point.x() for _, point in tags]
-        paint_labels(painter, place_labels(self.frame, tags, [curve], uprights))
+        room = Room(self.frame, [point.x() for _, point in tags])
+        room.add_curves([curve])
+        paint_labels(painter, place_labels(room, tags, spare=QRectF()))

@@ -13,7 +13,6 @@ from engine.core.memo import Memo
 from engine.core.points import make_sample
 from engine.line.axis import with_line
 from engine.line.frame import draw_line
-from engine.line.panes import range_during_drag
 from engine.line.shapes import HEIGHT
 from engine.line.sliding_window import BinaryLabels
 from engine.models import MODELS
@@ -171,12 +170,6 @@ def test_an_edit_that_changes_nothing_here_redraws_nothing():
     memo, scene = Memo(), drawn(*clouds(0))
     first = draw_line(Analysis(scene, memo=memo), WIDE, fine=True)
     assert draw_line(Analysis(scene.viewed(probe=(1.0, 1.0)), memo=memo), WIDE, fine=False) is first
-
-
-def test_a_held_scale_gives_way_only_to_a_curve_that_would_leave_it():
-    assert range_during_drag("joint", (0, 1), (0, 0.3)) == (0, 1)
-    assert range_during_drag("joint", (0, 1), (0, 1.05)) == (0, 1)
-    assert range_during_drag("joint", (0, 1), (0, 2.16)) == pytest.approx((0, 2))
 
 
 def test_settings_are_read_from_a_file_and_checked():

@@ -1,11 +1,15 @@
 """Reshaping a one-feature problem on its curves."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 from scenes import clouds, drawn, fish, written
 from scipy import stats
 
+from bayes_gui.widgets.choices import Slider
 from engine.decision.criteria import MinimumRisk
 from engine.line.axis import with_line
 from engine.scene.edits import remove_class
@@ -96,6 +100,48 @@ def test_one_component_of_a_mixture_moves_alone(drive):
     assert means == pytest.approx([3, 7], abs=0.03)
 
 
+def three_bells():
+    bells = [gaussian(3), gaussian(5, 0.25), gaussian(7)]
+    return one_feature({"kind": "mixture", "weights": [2, 1, 1], "components": bells})
+
+
+def test_a_components_weight_follows_its_handle_as_one_step(drive):
+    curves = Curves(drive, scene := three_bells())
+    half_peak = stats.norm(5, 0.5).pdf(5) / 3 / 2
+    curves.drag((5, 0.25 * half_peak), (5.3, 0.5 * half_peak), (5.5, 0.7 * half_peak))
+    truth = curves.document.scene.truths[1]
+    assert truth.weights == pytest.approx((0.2, 0.7, 0.1), abs=0.01)
+    assert truth.components == scene.truths[1].components
+    assert curves.steps == ["Change weight"]
+    curves.drag((5, 0.7 * half_peak), (5, -0.02))
+    assert curves.document.scene.truths[1].weights == pytest.approx((0.66, 0.01, 0.33))
+
+
+def test_a_components_weight_moves_by_arrows(drive):
+    curves = Curves(drive, three_bells())
+    curves.plot.setFocus()
+    for key in "Up", "Shift+Right", "Shift+Right", "Left":
+        curves.driver.keys(key)
+        curves.driver.settle()
+    assert curves.document.scene.truths[1].weights[2] == pytest.approx(0.44)
+    assert curves.steps == ["Change weight"]
+
+
+def test_no_scale_moves_until_a_slider_is_let_go(drive):
+    curves = Curves(drive, one_feature(curves=["joint", "discriminant", "ratio"]))
+    driver, plot = curves.driver, curves.plot
+    before = dict(plot.ranges), plot.frames(), plot.span
+    slider = next(s for s in driver.space.priors.findChildren(Slider) if s.isVisible())
+    end = QPoint(round(0.93 * slider.width()), slider.height() // 2)
+    driver.press(slider, slider.rect().center())
+    driver.move(slider, end)
+    driver.settle()
+    assert plot.sketch.panes[0].range[1] > 1.2 * before[0]["joint"][1]
+    assert (plot.ranges, plot.frames(), plot.span) == before
+    driver.release(slider, end)
+    driver.until(lambda: plot.ranges == {pane.curve: pane.range for pane in plot.sketch.panes})
+
+
 def test_the_probe_moves_by_click_and_arrows_and_so_do_the_handles(drive):
     curves = Curves(drive, one_feature())
     driver = curves.driver
@@ -164,8 +210,31 @@ def test_names_stay_inside_the_plot_and_clear_of_each_other(drive, size):
         labels = plot.labels(pane, frame)
         assert {each.text for each in labels} >= set(scene.names)
         for k, each in enumerate(labels):
-            assert frame.contains(each.box)
+            assert frame.contains(each.box) or each.box.bottom() == frame.top()
             assert not any(each.box.intersects(other.box) for other in labels[:k])
+
+
+@pytest.mark.parametrize("shown", [["joint"], ["density", "joint", "posterior"], ["risk", "ratio"]])
+def test_in_half_a_stage_no_name_lies_on_a_curve_or_the_probe(drive, shown):
+    classes = [{"name": "sea bass", "truth": gaussian(0)}, {"name": "salmon", "truth": gaussian(2)}]
+    view = {"bounds": [[-3, 5]], "probe": [-1], "line": {"curves": shown}}
+    driver = drive(written(classes=classes, model={"kind": "truth"}, view=view), (1280, 720))
+    driver.open_tab("Curves")
+    driver.space.stage.open_second("points")
+    driver.settle()
+    plot, names = driver.space.line.plot, set()
+    for pane, frame in plot.panes():
+        probe = QRectF(plot.x_of(plot.sketch.probe), frame.top(), 1, frame.height())
+        for label in plot.labels(pane, frame):
+            names.add(" ".join(label.text.split()))
+            assert len(shown) > 1 or not label.box.intersects(probe)
+            for shape in pane.strokes if frame.contains(label.box) else ():
+                for start, end in pairwise(plot.pixels(pane, frame, shape.vertices)):
+                    segment = QPainterPath(QPointF(*start))
+                    segment.lineTo(*end)
+                    assert not segment.intersects(label.box), label.text
+    assert names >= {"say salmon"} if "risk" in shown else names >= {"salmon", "sea bass"}
+    assert len(shown) > 1 or {"salmon called sea bass", "sea bass called salmon"} < names
 
 
 def test_curves_that_lag_behind_a_removed_class_still_paint_and_drag(drive):
