@@ -45,7 +45,7 @@ class Toolbar(QWidget):
         self.brush_bar.setLayout(sizing := row(label("Size", muted=True), self.brush))
         sizing.setContentsMargins(em(0.7), em(0.3), em(0.3), em(0.3))
         self.colours = Choice("Colour by", "What the colours of the plane show.")
-        self.colours.setFixedWidth(em(7.5))
+        self.colours.setFixedWidth(em(8))
         self.colours.chosen.connect(lambda colouring: document.look(colouring=colouring))
         self._caption = label("Colour by", muted=True)
         self.colouring = boxed(row(self._caption, self.colours))

@@ -33,15 +33,15 @@ class Tab(NamedTuple):
 
     title: str
     tip: str
-    under: str | None = ""  # the tab that holds it: by default its own, and with None no tab
+    under: str = ""  # the tab that holds it; by default its own
     with_main: bool = False  # it draws on the main view too, which therefore stays in sight
     controls: Callable[[Any], QWidget] | None = None  # takes the workspace; gives the row above it
     hint: str = ""  # for the line at the foot of the stage; by default the tip
 
     @property
     def place(self) -> str:
-        """The title of its tab, if it has one."""
-        return "" if self.under is None else self.under or self.title
+        """The title of its tab."""
+        return self.under or self.title
 
 
 class Part(cached_property[Widget]):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QProgressBar, QSplitter, QWidget
 
 from bayes_gui.style.theme import em
@@ -80,7 +81,7 @@ class Stage(Card):
         for page in pages.values():
             page.hide()
             self.splitter.addWidget(page)
-        for title in dict.fromkeys(page.tab.place for page in pages.values() if page.tab.place):
+        for title in dict.fromkeys(page.tab.place for page in pages.values()):
             self._add_tab(title)
         self.split.setVisible(len(pages) > 1)
         self._show()
@@ -109,13 +110,10 @@ class Stage(Card):
         self._show()
 
     def open(self, name: str) -> None:
-        """Go to a view's tab. One that has no tab opens as the second view."""
-        if not self.pages[name].tab.place:
-            self.open_second(name)
-        elif name in self.offered:
+        """Go to a view's tab. The second view changes places with the first."""
+        if name in self.offered:
             second = self.first if name == self.second else self.second
-            is_kept = second and self.pages[second].tab.place
-            self.select(self.selection._replace(first=name, second=second if is_kept else ""))
+            self.select(self.selection._replace(first=name, second=second))
 
     def open_tab(self, title: str) -> None:
         if names := self._under(title):
@@ -146,6 +144,17 @@ class Stage(Card):
     def show_progress(self, fraction: float) -> None:
         self.progress.setValue(round(100 * fraction))
         self.progress.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_header()
+
+    def _fit_header(self) -> None:
+        """Copy and then Split give way before a tab is cut. A right click still offers them."""
+        needed = self._tab_row.sizeHint().width() + self.expand.sizeHint().width()
+        for box in self._spare:
+            needed += box.sizeHint().width() + em(0.2)
+            box.setVisible(needed + em(0.2) <= self.header.width())
 
     def _under(self, title: str) -> list[str]:
         return [name for name in self.offered if self.pages[name].tab.place == title]
@@ -221,9 +230,9 @@ class Stage(Card):
         self.split.setCheckable(True)
         self.copy = button("Copy", COPY_TIP, self.copy_asked.emit, flat=True)
         self.expand = button("Expand", EXPAND_TIP, self.expand_asked.emit, flat=True)
-        self.header = boxed(
-            row(self._tab_row, None, self.split, self.copy, self.expand, spacing=0.2)
-        )
+        self._spare = split, copy = boxed(row(self.split)), boxed(row(self.copy))
+        self.header = boxed(row(self._tab_row, None, split, copy, self.expand, spacing=0.2))
+        self._tab_row.changed.connect(self._fit_header)
         self.header.setMinimumWidth(1)
 
     def _build_second_bar(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from bayes_gui.widgets.controls import button, styled
@@ -10,6 +10,8 @@ from bayes_gui.widgets.layout import row
 
 
 class TabRow(QWidget):
+    changed = Signal()  # which tabs are shown
+
     def __init__(self) -> None:
         super().__init__()
         self.tabs: dict[str, QPushButton] = {}
@@ -38,3 +40,4 @@ class TabRow(QWidget):
         for index, (title, tab) in enumerate(self.tabs.items()):
             if index > held or tab.isChecked():
                 tab.setVisible(title in self._offered)
+        self.changed.emit()

@@ -127,7 +127,8 @@ class GalleryPanel(QWidget):
         is_complete = len(fresh) == len(self.buttons)
         ranked = ranks(fresh.values()) if is_complete else {}
         for name, each in self.buttons.items():
-            each.show_state(name not in fresh, name == scene.model.name, ranked.get(name, 0))
+            is_chosen = name == scene.model.name and not self._posed_ratio
+            each.show_state(name not in fresh, is_chosen, ranked.get(name, 0))
         if is_complete:
             self._grid.sort()
         if scored := [tile for tile in fresh.values() if tile.scores]:

@@ -86,13 +86,23 @@ class TileButton(QAbstractButton):
             else:
                 painter.drawPixmap(frame, self._picture)
             self._paint_text(painter, frame)
+            if self.rank:
+                self._paint_rank(painter, frame)
+
+    def _paint_rank(self, painter: QPainter, frame: QRect) -> None:
+        """In the picture's corner, so that the name keeps its whole line."""
+        face, text = TextStyle(0.9, bold=True), str(self.rank)
+        badge = QRectF(frame.x(), frame.y(), face.width(text) + em(0.7), em(1.25))
+        painter.fillRect(badge, colour("ink" if self.rank == 1 else "card"))
+        face.write(
+            painter, text, "card" if self.rank == 1 else "ink", *badge.center().toTuple(), "centre"
+        )
 
     def _paint_text(self, painter: QPainter, frame: QRect) -> None:
-        """The rank and the name, and under them the score with its detail."""
+        """The name, and under it the score with its detail."""
         (score, detail), ink = self.lines, "ink" if self.isEnabled() else "faint"
-        title = f"{self.rank}. {self.text()}" if self.rank else self.text()
         lines = (
-            [(title, 0.95, "accent" if self.rank == 1 else ink, True)],
+            [(self.text(), 0.92, ink, True)],
             [(score and f"{score} ", 1.1, ink, True), (detail, 0.88, "muted", False)],
         )
         for index, pieces in enumerate(lines):
@@ -125,7 +135,7 @@ def thumbnail(
     """The training points on a picture of the plane, or with one feature under the posteriors."""
     pixmap, width = (
         QPixmap(QSize(viewport.width, viewport.height)),
-        max(1, min(viewport.height / 80, 2)),
+        max(1, min(viewport.height / 80, 3)),
     )
     points = scene.points.take(np.arange(0, len(scene.points), len(scene.points) // MOST_DOTS + 1))
     sample = points.select(Role.TRAINING, scene.axes, len(scene.classes))[1].complete()

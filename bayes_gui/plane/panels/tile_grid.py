@@ -26,8 +26,10 @@ class TileGrid(QWidget):
         document.filed.connect(self._catch_up)  # a gesture has ended
 
     def sort(self) -> None:
-        """Best first, and last those that have no rank."""
-        self._wanted = sorted(self._tiles, key=lambda tile: tile.rank or math.inf)
+        """Best first, then those with no rank, and last those with no score."""
+        self._wanted = sorted(
+            self._tiles, key=lambda tile: (tile.rank or math.inf, not tile.lines[0])
+        )
         self._catch_up()
 
     def leaveEvent(self, event: QEvent) -> None:

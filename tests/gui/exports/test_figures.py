@@ -111,7 +111,7 @@ def test_every_view_of_a_workspace_is_offered(render, kind):
         ("plane", "scores", "of 200"),
         ("plane", "probe", "Say "),
         ("plane", "confusion", "say salmon"),
-        ("plane", "compare", "1. "),
+        ("plane", "compare", "Nearest mean"),
         ("digits", "digit,posterior", "1.000"),
         ("digits", "classes", "Sampled"),
         ("digits", "confusion", "wrong"),

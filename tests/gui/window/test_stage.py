@@ -60,6 +60,18 @@ def test_a_tab_stays_under_the_pointer_until_it_leaves(drive):
     assert visible_tabs(stage)["Fitting"].topLeft() == places["Table"].topLeft()
 
 
+def test_copy_gives_way_before_a_tab_is_cut(drive):
+    driver = drive(size=(1280, 720))
+    stage = driver.space.stage
+    driver.space.model.choose("mixture")
+    driver.settle()
+    assert stage.copy.isVisible()
+    stage.setFixedWidth(stage.width() - stage.header.width() + stage.header.sizeHint().width() - 9)
+    driver.settle()
+    assert stage.split.isVisible() and not stage.copy.isVisible()
+    assert all(tab.width() >= tab.sizeHint().width() for tab in stage.tabs.values())
+
+
 def test_expand_keeps_the_split_and_shift_x_takes_one_view(drive):
     driver = drive(size=(1280, 720))
     stage, plane, surface = driver.space.stage, driver.space.plane, driver.space.surface
