@@ -151,10 +151,12 @@ class Stage(Card):
 
     def _fit_header(self) -> None:
         """Copy and then Split give way before a tab is cut. A right click still offers them."""
-        needed = self._tab_row.sizeHint().width() + self.expand.sizeHint().width()
+        margins = self.body.contentsMargins()
+        room = self.contentsRect().marginsRemoved(margins).width() - em(0.2)
+        room -= self._tab_row.sizeHint().width() + self.expand.sizeHint().width()
         for box in self._spare:
-            needed += box.sizeHint().width() + em(0.2)
-            box.setVisible(needed + em(0.2) <= self.header.width())
+            room -= box.sizeHint().width() + em(0.2)
+            box.setVisible(room >= 0)
 
     def _under(self, title: str) -> list[str]:
         return [name for name in self.offered if self.pages[name].tab.place == title]
