@@ -30,8 +30,7 @@ class DecisionPanel(Card):
         super().__init__("3  Decision")
         self.document = document
         self.priors = DigitPriors(document)
-        tip = "Decline to answer when the likeliest digit is too doubtful."
-        self.reject = check_box("Allow “reject”", tip, self.allow_reject)
+        self.reject = check_box("Allow “reject”", "", self.allow_reject)
         self.cost = NumberField("Reject cost", COST_TIP, step=0.01, low=0, high=1)
         bound(document, self.cost, "Change reject", _with_cost)
         self.rejecting = boxed(row(self.reject, None, label("Cost", muted=True), self.cost))

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -93,6 +93,10 @@ class Bars(QWidget):
         step = (self.height() - em(1.5)) / len(CLASSES)
         top = em(1.5) + step * (digit + 0.14)
         return QRectF(em(1.5), top, self.width() - em(11.4), 0.72 * step)
+
+    def words_at(self, point: QPoint) -> str:
+        """Its headings, for the glossary."""
+        return "posterior, density" if point.y() < self.track(0).top() else ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (shown := self.reading):

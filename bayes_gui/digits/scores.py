@@ -22,7 +22,6 @@ HEADINGS = [
     heading("Parameters", "How many numbers the model learns."),
     heading(
         "Accuracy",
-        "The share of the images that are read rightly. "
         "Each image is judged by a fit that never saw it, with no pixel covered.",
     ),
 ]

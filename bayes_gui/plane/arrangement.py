@@ -37,6 +37,8 @@ class Arrangement:
         self._stage.changed.connect(self._follow_stage)
         space.data.open(self._document.data_page)
         space.data.opened.connect(self._follow_data_page)
+        space.data.axis_names.follow(space.plane, dimensions=2)
+        space.data.axis_names.follow(space.line.plot, dimensions=1)
         self._document.filed.connect(self._follow_rule)
         self._document.watch(_withheld, self._stage.withhold)
 

@@ -22,6 +22,7 @@ from bayes_gui.style.lettering import elided
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import button, described, set_opaque
+from bayes_gui.widgets.definitions import Definitions
 from bayes_gui.widgets.layout import row
 
 
@@ -83,6 +84,7 @@ class Choice(QComboBox):
         if not self._has_opened:  # only now, since this builds the whole list
             self._has_opened = True
             self.setItemDelegate(QStyledItemDelegate(self))
+            Definitions(self.view().viewport())
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + em(1.5), em(30)))
         super().showPopup()
 

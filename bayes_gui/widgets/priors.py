@@ -87,14 +87,11 @@ class PriorsPanel(QWidget):
             slider.sliderReleased.connect(self._release)
             slider.setSingleStep(STEPS // 100)
             slider.setPageStep(STEPS // 10)
-            field = NumberField(
-                name, f"{name}. Weights such as 2:1 set them all.", step=0.01, low=0, high=1
-            )
+            field = NumberField(name, name, step=0.01, low=0, high=1)
             bound(self.document, field, "Change priors", partial(self._typed, index))
-            for control in slider, field:
-                enable(
-                    control, name, unless="" if len(classes) > 1 else "The only class has prior 1."
-                )
+            why_not = "" if len(classes) > 1 else "The only class has prior 1."
+            enable(slider, name, unless=why_not)
+            enable(field, f"{name}. Weights such as 2:1 set them all.", unless=why_not)
             self.sliders.append(slider)
             self.fields.append(field)
             rows.append(row(self.badge(each), slider, field))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar
 from bayes_gui.state.document import Document
 from bayes_gui.state.work import Work
 from bayes_gui.style import theme
+from bayes_gui.widgets.definitions import Definitions
 from bayes_gui.widgets.workspace import Workspace
 from bayes_gui.window.appearance import Appearance
 from bayes_gui.window.common_menus import menus_of
@@ -34,6 +35,7 @@ class MainWindow(QMainWindow):
     def __init__(self, scene: Saved | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        Definitions(self)
         self.work: dict[str, Document[Any]] = {}  # the user's own documents, by kind
         self.document_set = self.own = DocumentSet()  # the one on screen; the user's own
         self.files, self.session, self.appearance = Files(self), Session(self), Appearance(self)

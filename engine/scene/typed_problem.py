@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import parse_number
@@ -73,13 +74,28 @@ def use_model(scene: Scene, model: AnyModel) -> Scene:
     return truth_edits.resample(scene, scene.seed)
 
 
-def in_view(scene: Scene, label: int) -> Scene:
-    """The scene, with its view fitted anew if the centre of this class's truth is out of sight."""
+def in_view(scene: Scene, label: int, before: Truth) -> Scene:
+    """The scene, with its view fitted anew if this class's truth has left it.
+
+    That is when its centre is out of sight, or it reaches past both the view and where it reached
+    `before`. So a view that was zoomed in on purpose outlasts an edit that takes no more room.
+    """
     truth, bounds = scene.truths[label], scene.view.bounds
     if not truth or not bounds:
         return scene
-    pairs = zip(truth.frame()[0], bounds, strict=False)
-    return scene if all(low < x < high for x, (low, high) in pairs) else _refitted(scene)
+    low, high = np.array(bounds)[: scene.dimensions].T
+    centre, now, then = truth.frame()[0], _reach(truth), _reach(before)
+    is_centre_seen = ((low < centre) & (centre < high)).all()
+    is_held = (np.minimum(low, then[0]) <= now[0]) & (now[1] <= np.maximum(high, then[1]))
+    return scene if is_centre_seen and is_held.all() else _refitted(scene)
+
+
+def _reach(truth: Truth) -> Floats:
+    """The low and the high corner of the box round a truth, as it is drawn."""
+    if truth.dimensions == 1:
+        return np.array(truth.span())[:, None]
+    vertices = np.concatenate([line.vertices for line in truth.outlines()])
+    return np.array([np.nanmin(vertices, axis=0), np.nanmax(vertices, axis=0)])
 
 
 def parse_array(text: str, size: int) -> list[float]:

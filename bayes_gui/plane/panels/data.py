@@ -8,6 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QMenu
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.panels.axis_names import AxisNames
 from bayes_gui.plane.panels.class_table import ClassTable, NameDelegate
 from bayes_gui.plane.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.panels.transform import TransformPanel
@@ -46,7 +47,7 @@ class DataPanel(Card):
         self.state = described(label(muted=True), "State of the sample", EDITED_TIP)
         self.more = button(
             "More",
-            "Standardise, whiten or map the points and truths.",
+            "Name the axes. Standardise, whiten or map the points and truths.",
             lambda: self.show_transform(self.more.isChecked()),
             flat=True,
         )
@@ -56,6 +57,7 @@ class DataPanel(Card):
         self.pages = Segmented("Way to begin", PAGES, PAGE_TIPS)
         self.pages.chosen.connect(self._begin)
         self.truth, self.transform = TruthPanel(document), TransformPanel(document)
+        self.axis_names = AxisNames(document)
         self.ready_menu = ReadyMenu(document, self)
         self.ready = button(
             "Examples", "Start from a ready scene or data set.", self._show_examples
@@ -95,6 +97,7 @@ class DataPanel(Card):
             self.classes,
             self.truth,
             axes,
+            self.axis_names,
             row(self.add_button, self.ready, self.resample_button, spacing=0.25),
             self.transform,
         )
@@ -119,12 +122,14 @@ class DataPanel(Card):
         self._sources.setVisible(page == "table")
         self.classes.setVisible(page != "distributions")
         self.truth.setVisible(page == "distributions")
+        self._show_axis_names()
         if is_new:
             self.opened.emit(page)
 
     def show_transform(self, shown: bool) -> None:
         self.more.setChecked(shown)
         self.transform.setVisible(shown)
+        self._show_axis_names()
 
     def add_class(self) -> None:
         if self.document.edit("Add class", typed_problem.add_class):
@@ -132,6 +137,9 @@ class DataPanel(Card):
 
     def resample(self) -> None:
         self.document.edit("Resample", resample)
+
+    def _show_axis_names(self) -> None:
+        self.axis_names.setVisible(self.page == "distributions" or self.more.isChecked())
 
     def _begin(self, page: str) -> None:
         if page == "distributions":
@@ -146,8 +154,9 @@ class DataPanel(Card):
         self.ready_menu.popup(self.ready.mapToGlobal(self.ready.rect().bottomLeft()))
 
     def _rename(self, label: int) -> None:
-        if self.classes.isHidden():
-            self.open("draw")
+        if self.truth.isVisible():
+            self.truth.editors[label].begin_renaming()
+            return
         self.classes.setFocus()  # enters any name that is being typed; Qt opens no second editor
         self.classes.edit(self.classes.model().index(label, 0))
 

@@ -40,8 +40,7 @@ class DecisionPanel(Card):
         self.tuning.failed.connect(document.refused)
         self.tuning.end_with_application()
         self.priors, self.loss = PriorsPanel(document), LossView(document)
-        tip = "Add the action of declining to answer, at a cost of its own."
-        self.reject = check_box("Allow “reject”", tip, self.allow_reject)
+        self.reject = check_box("Allow “reject”", "", self.allow_reject)
         self.rule = RulePanel(document)
         self.losses = boxed(column(self.loss, self.reject, spacing=0.3))
         self.add(self.priors, self.losses, self.rule, None)

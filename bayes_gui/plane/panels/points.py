@@ -1,13 +1,10 @@
 """The table of points, linked to the selection, and the names of the axes."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QItemSelection, QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -15,10 +12,11 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
+from bayes_gui.plane.panels.axis_names import AxisNames
 from bayes_gui.plane.panels.point_table import CHOICES, PointTable
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.item_model import Index, Roles
 from bayes_gui.widgets.layout import column, row
 from engine.core.arrays import Integers
@@ -59,20 +57,13 @@ class PointsPanel(QWidget):
         document.picked.connect(self._select_in_table)
         model.modelReset.connect(self._select_in_table)
 
-        self.names = [
-            described(QLineEdit(), f"Name of the {side} axis")
-            for side in ("horizontal", "vertical")
-        ]
-        for axis, name in enumerate(self.names):
-            name.setMaximumWidth(em(11))
-            name.editingFinished.connect(partial(self._rename, axis))
+        self.names = AxisNames(document)
+        self.names.setMaximumWidth(em(26))
         self.add_button = button(
             "+ Point", "Add a point of the current class at the probe.", self._add
         )
-        top = row(label("Axes", muted=True), *self.names, None, self.add_button)
+        top = row(self.names, None, self.add_button)
         self.setLayout(column(top, self.table))
-        document.watch(lambda scene: scene.dimensions == 1, self.names[1].setHidden)
-        document.watch(lambda scene: scene.axis_names, lambda _: self._show_names())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._select_in_table()
@@ -82,15 +73,6 @@ class PointsPanel(QWidget):
         place = np.array([document.probe])
         if document.edit("Add point", edits.add_points, place, document.current_class):
             document.select(np.array([len(document.scene.points) - 1]))
-
-    def _rename(self, axis: int) -> None:
-        feature = self.document.scene.axes[axis]
-        self.document.edit("Rename axis", edits.rename_feature, feature, self.names[axis].text())
-        self._show_names()
-
-    def _show_names(self) -> None:
-        for field, name in zip(self.names, self.document.scene.axis_names, strict=True):
-            field.setText(name)
 
     def _select_on_plane(self) -> None:
         if not self._is_mirroring:

@@ -14,14 +14,12 @@ from engine.analysis.sources import MEANINGS, floor_of
 
 HEADING_TIPS = {
     "Wrong": "How many points are given a wrong class.",
-    "Error": "The share of cases that are given a wrong class.",
     WEIGHTED: "The error if each class were as common as its prior says, however many points it "
     "has. The columns to the right are at these priors too.",
     "95% interval": "For the error on its left. Only held-out points give one.",
     "Rejected": "The share of cases that are given no class.",
     "Right": "The share of cases that are given their own class.",
     "If accepted": "The error among the cases that are not rejected.",
-    "Risk": "The mean loss, under the priors in force.",
 }
 WHY_UNDEFINED = "A class whose prior is above 0 has no points here."
 SCALES = 1, 0.94, 0.88, 0.82, 0.76, 0.7  # of the type, tried until the table fits its width
@@ -44,7 +42,7 @@ def best_rows(analysis: Analysis, precise: bool) -> list[Row]:
 
 
 def headings(table: Sequence[Column]) -> list[Cell]:
-    return [heading(column.heading, HEADING_TIPS[column.heading]) for column in table]
+    return [heading(column.heading, HEADING_TIPS.get(column.heading, "")) for column in table]
 
 
 def body(rows: Sequence[Row], table: Sequence[Column]) -> list[list[Cell]]:

@@ -4,21 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QLineEdit, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.style.markers import marker_icon
+from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, label, styled
+from bayes_gui.widgets.controls import button, described, label, styled
 from bayes_gui.widgets.layout import boxed, column, replace_contents, row
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.widgets.readout import Readout, class_cell
 from engine.core.errors import InputError
 from engine.core.wording import parse_number
 from engine.densities import Mixture, Truth, truth_kinds
-from engine.scene import truth_edits, typed_problem
+from engine.scene import edits, truth_edits, typed_problem
 from engine.scene.scene import Scene
 from engine.scene.truth_numbers import (
     Path,
@@ -38,7 +39,11 @@ class TruthEditor(QWidget):
     def __init__(self, document: PlaneDocument, index: int) -> None:
         super().__init__()
         self.document, self._label = document, index
-        self.name = Readout("Class", (0,))
+        self._marker = QLabel()
+        self.name = described(QLineEdit(), "Class name")
+        self.name.setFont(font(bold=True))
+        self.name.setTextMargins(em(0.3), 0, 0, 0)
+        self.name.editingFinished.connect(self._rename)
         self.kind = Choice("True distribution", "What the class's points really come from.")
         self.kind.setMinimumContentsLength(7)
         self.kind.chosen.connect(self._set_kind)
@@ -57,12 +62,20 @@ class TruthEditor(QWidget):
         self._waiting_in: Truth | None = None
         self._reason = ""
         self.problem = styled(label(wrap=True), "problem")
-        parts = row(self.name, self.kind), self._components, self._form, self.problem
+        parts = row(self._marker, self.name, self.kind), self._components, self._form, self.problem
         self.setLayout(column(*parts, spacing=0.15))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Esc is the window's key, unless there is a half-typed name to drop.
+            event.setAccepted(event.key() == Qt.Key.Key_Escape and self.name.isModified())
+            return event.isAccepted()
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._waiting = {}
+            self.name.setModified(False)
             self.refresh()
         super().keyPressEvent(event)
 
@@ -70,7 +83,11 @@ class TruthEditor(QWidget):
         each = self.document.scene.classes[self._label]
         if self._waiting_in != (truth := each.truth):
             self._waiting, self._waiting_in = {}, truth
-        self.name.show_cells([[class_cell(each)._replace(bold=True)]])
+        self._marker.setPixmap(marker_icon(each).pixmap(em(1.1), em(1.1)))
+        described(self.name, "Class name", f"{each.name}. Type to rename it.")
+        if self.name.text() != each.name and not self.name.isModified():
+            self.name.setText(each.name)
+            self.name.setCursorPosition(0)
         kinds = truth_kinds(self.document.scene.dimensions)
         self.kind.offer({None: "None"} | {kind: each.title for kind, each in kinds.items()})
         self.kind.show_value(truth and truth.__struct_config__.tag)
@@ -89,6 +106,17 @@ class TruthEditor(QWidget):
         for path, value in values.items():
             self.fields[path].show_value(self._waiting.get(path, value))
             self.fields[path].mark(path in self._waiting)
+
+    def begin_renaming(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _rename(self) -> None:
+        if self.name.isModified():
+            self.name.setModified(False)
+            name = self.name.text().strip()
+            self.document.edit("Rename class", edits.change_class, self._label, name=name)
+            self.refresh()  # a name that is refused gives way to the old one
 
     def _set_kind(self, kind: str | None) -> None:
         self.document.edit("Change truth", typed_problem.set_kind, self._label, kind)
@@ -130,7 +158,7 @@ class TruthEditor(QWidget):
         scene = truth_edits.set_truth(scene, self._label, changed)
         self._waiting = {cell: v for cell, v in self._waiting.items() if cell not in numbers}
         self._waiting_in = changed
-        return scene if field.is_scrubbed else typed_problem.in_view(scene, self._label)
+        return scene if field.is_scrubbed else typed_problem.in_view(scene, self._label, truth)
 
     def _build(self, lines: list[tuple[str, dict[Path, float]]]) -> None:
         """Arrays stand side by side under their names, a vector as a column."""

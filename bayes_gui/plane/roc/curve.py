@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QPainter
 
 from bayes_gui.plane.roc.chart import Chart, Lines
@@ -56,6 +56,13 @@ class RocChart(Chart):
         for point in points[:1]:
             self.dot(painter, point, "ink", "card", 0.5)
         self._paint_numbers(painter, reading, reading.curve.auc)
+
+    def words_at(self, point: QPoint) -> str:
+        corner = self.area.bottomRight() - point
+        is_on_numbers = 0 <= corner.x() < em(12 if self.is_large else 8) and 0 <= corner.y() < em(4)
+        if is_on_numbers and self.prompt is None:
+            return "AUC, d′" if self._d_prime() else "AUC"
+        return ""
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:

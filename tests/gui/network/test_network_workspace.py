@@ -345,3 +345,18 @@ def test_a_packed_network_opens_and_a_damaged_one_is_named(drive, tmp_path):
     path.write_bytes(packed[:-20])
     driver.open(path)
     assert driver.space.notice.text() == f"{path}: this gzip file is damaged or cut short"
+
+
+def test_rename_while_a_state_name_is_being_typed_keeps_it_and_opens_the_other(drive):
+    driver = drive(ALARM.viewed(selected="Alarm"))
+    panel = driver.space.node
+
+    def rename(row):
+        panel.states_menu.aboutToShow.emit()
+        panel.states_menu.actions()[1].menu().actions()[row].trigger()
+
+    rename(0)
+    QTest.keyClicks(QApplication.focusWidget(), "ringing")
+    rename(1)
+    driver.type("silent")
+    assert driver.scene.selected.states == ("ringing", "silent")

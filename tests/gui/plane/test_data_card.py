@@ -1,6 +1,8 @@
 """The three ways to begin."""
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from scenes import clouds, drawn, fish
 from scipy.stats import norm
@@ -95,3 +97,65 @@ def test_drawn_points_keep_their_features(drive):
     driver.click(one)
     assert (len(driver.scene.points), two.isChecked(), one.isChecked()) == (20, True, False)
     assert driver.space.notice.isVisible()
+
+
+def test_a_class_is_renamed_under_distributions(drive):
+    driver, (first, second) = distributions(drive, fish())
+    driver.enter(first.name, " x<b ")
+    assert driver.scene.names == ("x<b", "B")
+    driver.enter(second.name, "x<b")
+    assert (second.name.text(), driver.space.notice.isVisible()) == ("B", True)
+    driver.command("Data", "Current class", "Rename")
+    QTest.keyClicks(QApplication.focusWidget(), "dropped")
+    QTest.keyClick(first.name, Qt.Key.Key_Escape)
+    assert (first.name.text(), driver.space.data.page) == ("x<b", "distributions")
+    driver.keys("Ctrl+Z")
+    assert (first.name.text(), driver.scene.names) == ("A", ("A", "B"))
+
+
+def test_rename_while_a_class_name_is_being_typed_keeps_it_and_opens_an_editor(drive):
+    driver = drive(fish())
+    driver.command("Data", "Current class", "Rename")
+    QTest.keyClicks(QApplication.focusWidget(), "cod")
+    driver.command("Data", "Current class", "Rename")
+    assert driver.scene.names == ("cod", "B")
+    driver.type("hake")
+    assert driver.scene.names == ("hake", "B")
+
+
+@pytest.mark.parametrize(("layout", "axis"), [("features", 0), ("features", 1), ("line", 0)])
+def test_a_double_click_on_an_axis_renames_it(drive, layout, axis):
+    driver = drive(drawn(*clouds(0, 2, 10), layout=layout))
+    assert not driver.space.data.axis_names.isVisible()
+    plot = driver.space.line.plot if layout == "line" else driver.space.plane
+    title = (plot.x_axis, plot.y_axis)[axis].label.sceneBoundingRect().center().toPoint()
+    at = plot.viewport().mapTo(driver.window, title)
+    QTest.mouseDClick(driver.window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
+    driver.type("weight")
+    assert driver.scene.axis_names[axis] == "weight"
+    assert len(driver.document.history.past) == 1
+
+
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_a_typed_truth_is_brought_into_view_and_a_dragged_one_is_not(drive, dimensions):
+    driver, editors = distributions(drive, PlaneWorkspace.blank_scene())
+    driver.click(driver.space.data.truth.features.buttons[dimensions])
+    driver.enter(editors[0].fields["covariance", 0, 0], "400")
+    (left, right), _ = bounds = driver.scene.view.bounds
+    assert left < -40 < 40 < right
+    driver.enter(editors[0].fields["covariance", 0, 0], "300")
+    assert driver.scene.view.bounds == bounds
+    mean = editors[0].fields["mean", 0]
+    driver.document.look(bounds=(narrow := ((-1, 1), (0, 1))))
+    driver.drag(mean, *(mean.rect().center() + QPoint(x, 0) for x in (0, 20, 600)))
+    assert driver.scene.truths[0].mean[0] > 1
+    assert driver.scene.view.bounds == narrow
+
+
+def test_a_typed_component_is_brought_into_view(drive):
+    driver, editors = distributions(drive, fish())
+    driver.choose(editors[0].kind, "Mixture of Gaussians")
+    (_, right), _ = driver.scene.view.bounds
+    mean = next(field for path, field in editors[0].fields.items() if "mean" in path)
+    driver.enter(mean, str(right + 1))
+    assert driver.scene.view.bounds[0][1] > right + 1

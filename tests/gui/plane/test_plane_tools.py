@@ -170,7 +170,7 @@ def test_the_table_and_the_plane_share_the_selection_and_the_edits(driver):
     table.edit(cell)
     driver.type("0,25")
     assert driver.scene.points.values[2].tolist() == [-2, 0.25]
-    driver.enter(driver.space.points.names[0], "x<b")
+    driver.enter(driver.space.points.names.fields[0], "x<b")
     driver.settle()
     assert driver.space.plane.x_axis.label.toPlainText().strip() == "x<b"
 
