@@ -13,6 +13,7 @@ from scipy import ndimage
 from engine import Analysis, InputError, Role, load_scene, save_scene
 from engine.analysis.integration import bayes_floor, true_scores
 from engine.scene.extent import fitted_bounds
+from engine.scene.projection import measured_points
 from engine.scene.ready_scenes import READY, first_scene
 from engine.scene.sampling import is_edited, resampled
 
@@ -27,7 +28,7 @@ def test_a_ready_scene_knows_every_score_and_reopens_as_it_was(title, tmp_path):
     save_scene(scene, tmp_path / "ready.bayes")
     reopened = load_scene(tmp_path / "ready.bayes")
     assert replace(reopened, points=scene.points) == scene
-    assert np.array_equal(reopened.points.values, scene.points.values)
+    assert np.array_equal(measured_points(reopened).values, measured_points(scene).values)
     assert not is_edited(reopened)
 
     analysis = Analysis(reopened)
@@ -74,6 +75,7 @@ def test_the_first_scene_and_its_numbers_need_no_scipy():
 import sys
 from engine import Analysis, card
 from engine.analysis import integration
+from engine.scene.projection import measured_points
 from engine.scene.ready_scenes import first_scene
 analysis = Analysis(first_scene())
 integration.true_scores(analysis), integration.true_roc(analysis), card.model_card(analysis)
