@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.stage import Selection
 from engine.decision.criteria import Threshold
@@ -20,7 +21,7 @@ CARDS = "data", "model", "decision", "roc", "scores", "probe"
 IN_DATA = "truth", "transform"
 IN_TOOLBAR = "tools", "colouring", "pin"
 OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
-LEAST_ROC, MOST_ROC = 14, 36  # its height, in ems
+LEAST_ROC, MOST_ROC = 13, 36  # its height, in ems
 ROC_SHARE = 0.37  # of the workspace's height
 OF_TWO_FEATURES = "plane", "surface", "regression"
 
@@ -100,7 +101,15 @@ class Arrangement:
         self._space.toolbar.setVisible(bool(wanted.intersection(IN_TOOLBAR)))
         self._space.line.header.setVisible("tools" in wanted)
         self._space.toolbar.fit.setVisible(self._only is None)
+        self._trim_cards(theme.look.is_presenting and self._only is not None)
         self.fit_room()
+
+    def _trim_cards(self, is_trimmed: bool) -> None:
+        """Presented, the chosen cards go without the controls that set up another problem."""
+        data, decision = self._space.data, self._space.decision
+        for each in data.title_bar, data.pages, data.ready, decision.title_bar:
+            each.setVisible(not is_trimmed)
+        data.add_button.setVisible(not is_trimmed or "tools" in (self._only or ()))
 
     def _follow_rule(self) -> None:
         """After each step and not during it, when a new card would shift what is dragged."""

@@ -31,6 +31,7 @@ _SHADES = {  # in the order of the themes
     "error": ("#a8201a", "#ff9d96", "#990000"),
     "error_paper": ("#fdecea", "#42191a", "#ffe5e5"),
 }
+SMALL_TYPE = 0.92  # the scale of ticks and headings, which are presented at full size
 _PAPERS = {
     "light": PictureColours(),
     "dark": PictureColours(
@@ -44,6 +45,7 @@ class Look(NamedTuple):
     theme: str = "light"
     type_size: int = 13  # in pixels; every other length follows from it
     lesson_scale: float = 1.12  # a lesson's text, as a multiple of that
+    is_presenting: bool = False
 
 
 look = Look()
@@ -86,18 +88,18 @@ def em(multiple: float = 1.0) -> int:
 def type_size(screen: QSize, *, presenting: bool = False) -> int:
     """The size of type in pixels, which is larger on a larger screen.
 
-    To present it is 1/36 of the height, unless the screen would then be too narrow for a card
-    beside the stage.
+    To present it is 1/36 of the height, unless the screen is narrower than 4:3, when a card
+    would not fit beside the stage.
     """
     if presenting:
-        return max(14, min(math.ceil(screen.height() / 36), screen.width() // 56))
+        return max(14, min(math.ceil(screen.height() / 36), screen.width() // 46))
     return min(16, max(13, min(screen.height() // 64, screen.width() // 110)))
 
 
 @cached
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     result = QFont("Inter")
-    result.setPixelSize(em(scale))
+    result.setPixelSize(em(max(scale, 1) if look.is_presenting and scale >= SMALL_TYPE else scale))
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setFeature(QFont.Tag("tnum"), 1)  # digits of one width do not jitter as they change
     result.setFeature(QFont.Tag("calt"), 0)  # a PDF would hold its variant signs as other letters
@@ -143,7 +145,7 @@ def apply_style_sheet(app: QApplication) -> None:
 def _palette() -> QPalette:
     """A palette with every role set, so that a dark desktop hides nothing."""
     role = QPalette.ColorRole
-    palette = QPalette(colour("card"), colour("desk"))
+    palette = QPalette(colour("card"), colour("card" if look.is_presenting else "desk"))
     for name, roles in {
         "ink": (
             role.WindowText,

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em, font
 from bayes_gui.widgets.controls import label
 
@@ -68,7 +69,8 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.body = column(spacing=0.3)
-        self.body.setContentsMargins(em(0.85), em(0.45), em(0.85), em(0.6))
+        side, top, foot = (0.4, 0.25, 0.3) if theme.look.is_presenting else (0.85, 0.45, 0.6)
+        self.body.setContentsMargins(em(side), em(top), em(side), em(foot))
         self.setLayout(self.body)
         if title:
             self.add_title(title, *beside)
@@ -78,7 +80,14 @@ class Card(QFrame):
         heading = label(title, face=font(1.08, bold=True))
         heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_row = row(heading, *(beside or [None]))
-        self.body.addLayout(self.title_row)
+        self.title_bar = boxed(self.title_row)
+        self.title_bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.body.addWidget(self.title_bar)
+
+    def drop_frame(self) -> None:
+        """Leave all the room to the contents. Call it before the card is shown."""
+        self.setProperty("bare", True)
+        self.body.setContentsMargins(0, 0, 0, 0)
 
     def add(self, *parts: Part, spacing: float = 0.33) -> None:
         self.body.addLayout(column(*parts, spacing=spacing))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
+from bayes_gui.style import theme
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import marker_icon, sprite
 from bayes_gui.style.short_names import cut_apart
@@ -18,6 +19,7 @@ from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.scene.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
+LABEL_ROOM = 5  # ems
 SMALLER = 0.9, 0.85, 0.8, 0.75  # scales of type for a number that has no room
 
 
@@ -120,6 +122,7 @@ class Readout(BareTable):
         self._pixels: list[int] = []  # the columns' present widths
         self._items = QStandardItemModel(self)
         self.cells: list[list[Cell]] = []
+        self._given = self.cells  # before any type was shrunk
         self.setModel(self._items)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -164,8 +167,7 @@ class Readout(BareTable):
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
         """Show rows of equal length, updating only the cells that differ."""
-        widths = self.widths
-        least = [em(widths[min(c, len(widths) - 1)]) for c in range(len(cells[0]) if cells else 0)]
+        self._given, least = cells, self._least_widths(len(cells[0]) if cells else 0)
         cells = [list(map(_fitted, row, least)) for row in cells]
         pixels = list(map(_column_width, zip(*cells, strict=True), least))
         shown, self.cells = self.cells, cells
@@ -182,6 +184,19 @@ class Readout(BareTable):
                     self.update(index)  # its ink is no role
                 elif cell.text != shown[r][c].text:
                     self._items.setData(self._items.index(r, c), cell.text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if theme.look.is_presenting:
+            self.show_cells(self._given)
+
+    def _least_widths(self, count: int) -> list[int]:
+        """A projector's card may be narrow. Numbers then give up their slack to the labels."""
+        least = [em(self.widths[min(c, len(self.widths) - 1)]) for c in range(count)]
+        room = self.viewport().width() - em(LABEL_ROOM)
+        if theme.look.is_presenting and self.widths[0] == 0 < room < sum(least):
+            return [width * room // sum(least) for width in least]
+        return least
 
     def _size_columns(self, pixels: list[int]) -> None:
         self._pixels = pixels

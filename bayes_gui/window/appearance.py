@@ -36,7 +36,7 @@ class Appearance:
         look = theme.Look(self.theme, min(round(usual * self.zoom / 100), max(usual, most)))
         if self.is_presenting:
             scale = math.ceil(room.height() / LESSON_LINES) / usual
-            return look._replace(lesson_scale=max(look.lesson_scale, scale))
+            return look._replace(lesson_scale=max(look.lesson_scale, scale), is_presenting=True)
         return look
 
     def show_window(self) -> None:

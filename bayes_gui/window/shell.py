@@ -1,8 +1,8 @@
 """What the window holds: the top bar, any lesson, and the workspace in front."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import label
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from bayes_gui.window.lessons.browser import LessonBrowser
     from bayes_gui.window.lessons.editor import LessonEditor
     from bayes_gui.window.main_window import MainWindow
+
+PRESENTED_GAP = 0.15  # ems round the workspace: just enough for the ring round a part
 
 
 class Shell(QWidget):
@@ -46,8 +48,11 @@ class Shell(QWidget):
 
     def add(self, space: Workspace[Any]) -> None:
         self._stack.addWidget(space)
-        for each in space.stage.hint, space.stage.copy:
-            each.setVisible(not self._window.appearance.is_presenting)
+        if self._window.appearance.is_presenting:
+            space.stage.hint.hide()
+            space.stage.copy.hide()
+            space.stage.drop_frame()
+            cast(QLayout, space.layout()).setContentsMargins(*[em(PRESENTED_GAP)] * 4)
         space.expanded.connect(self._show_state)
         space.document.filed.connect(self._show_state)
 
@@ -96,7 +101,8 @@ class Shell(QWidget):
     def _show_lesson(self) -> None:
         session = self._window.session
         lesson = None if self._window.is_browsing else session.lesson
-        self._lesson.setContentsMargins(em(GAP), em(GAP) if lesson else 0, em(GAP), 0)
+        top = em(PRESENTED_GAP if self._window.appearance.is_presenting else GAP)
+        self._lesson.setContentsMargins(em(GAP), top if lesson else 0, em(GAP), 0)
         self.top.setVisible(not (lesson and self._window.appearance.is_presenting))
         if self.lesson_bar:
             self.lesson_bar.setVisible(lesson is not None)

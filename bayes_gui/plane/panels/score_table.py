@@ -46,8 +46,8 @@ def headings(table: Sequence[Column]) -> list[Cell]:
 
 
 def body(rows: Sequence[Row], table: Sequence[Column]) -> list[list[Cell]]:
-    """The cells of each row. The first error is bold."""
-    lead = next((column for column in table if column.key.endswith("error")), None)
+    """The cells of each row. What the rule minimises is bold: the risk, or else the error."""
+    lead = next((column for column in table[::-1] if column.key in ("risk", "error")), None)
 
     def cell(column: Column, index: int, ink: str) -> Cell:
         text = column.texts[index]
@@ -67,20 +67,21 @@ def body(rows: Sequence[Row], table: Sequence[Column]) -> list[list[Cell]]:
 
 
 class ScoreTable(Readout):
-    """Each column is as wide as its text, and the type shrinks before a number would be cut."""
+    """Each column is as wide as its text. Without room it shows fewer, and then smaller type."""
 
     def __init__(self, name: str, row_height: float, *, is_large: bool = False) -> None:
         super().__init__(name, (0,), row_height=row_height)
         self._scales = (*LARGER, *SCALES) if is_large else SCALES
         self._most_gap = em(LARGE_GAP if is_large else MOST_GAP)
-        self._wanted: list[list[Cell]] = []
+        self._versions: Sequence[list[list[Cell]]] = ([],)
 
-    def show_fitted(self, cells: list[list[Cell]]) -> None:
-        self._wanted, room = cells, self.viewport().width()
+    def show_fitted(self, *versions: list[list[Cell]]) -> None:
+        """Show the first version of a table that fits. Each is briefer than the one before."""
+        self._versions, room = versions, self.viewport().width()
+        wanted = next((each for each in versions[:-1] if sum(_widths(each)) <= room), versions[-1])
         for scale in self._scales:
-            cells = self._wanted if scale == 1 else [_scaled(row, scale) for row in self._wanted]
-            widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-            if sum(widths) <= room:
+            cells = wanted if scale == 1 else [_scaled(row, scale) for row in wanted]
+            if sum(widths := _widths(cells)) <= room:
                 break
         gap = min(max(room - sum(widths), 0) // max(len(widths) - 1, 1), self._most_gap)
         self.widths = [0, *(100 * (width + gap) / em(100) for width in widths[1:])]
@@ -88,11 +89,15 @@ class ScoreTable(Readout):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.show_fitted(self._wanted)
+        self.show_fitted(*self._versions)
 
 
 def _scaled(row: list[Cell], scale: float) -> list[Cell]:
     return [cell._replace(scale=cell.scale * scale) for cell in row]
+
+
+def _widths(cells: list[list[Cell]]) -> list[int]:
+    return [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
 
 def _width(cell: Cell) -> int:

@@ -7,12 +7,13 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.layout import Card
 from bayes_gui.widgets.readout import Cell, heading
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
-from engine.analysis.scoreboard import WEIGHTED, Figures, columns, figures_of, figures_on
+from engine.analysis.scoreboard import WEIGHTED, Column, Figures, columns, figures_of, figures_on
 from engine.analysis.sources import MEANINGS, TITLES, Source, repriced, scores_on
 from engine.core.points import Role
 from engine.scene.projection import PROJECTIONS
@@ -21,8 +22,12 @@ from engine.scene.scene import Scene
 HEADLINE: tuple[Source, ...] = ("training", "validation", "test", "true")
 BRIEF: dict[Source, str] = {"cross_validated": "Left out"}
 COLUMNS = "wrong", "plain_error", "error", "rejected", "risk"
+DISPENSABLE = "plain_error", "wrong"  # in the order in which they give way; Compare has them all
+WEIGHTED_ALONE = "Error at", "these priors"
 MOST_LEFT_OUT_LIVE = 3000
 TITLE = Cell("Scores", scale=1.08, bold=True, left=True)
+
+Cells = list[list[Cell]]
 
 
 class ScoresPanel(Card):
@@ -31,7 +36,8 @@ class ScoresPanel(Card):
         self.setAccessibleName("Scores")
         self.document = document
         self.table = ScoreTable("Scores", row_height=1.4)
-        self.body.setContentsMargins(em(0.65), em(0.45), em(0.65), em(0.45))
+        if not theme.look.is_presenting:
+            self.body.setContentsMargins(em(0.65), em(0.45), em(0.65), em(0.45))
         self.hold_out = hold_out_button(document)
         self.add(self.table, self.hold_out)
         document.watch(lambda s: s.from_table and lacks_test_points(s), self.hold_out.setVisible)
@@ -39,21 +45,31 @@ class ScoresPanel(Card):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.SETTLED:
             return None
-        return partial(_cells, pinned=self.document.pinned, precise=phase is Phase.EXTRA)
+        return partial(_versions, pinned=self.document.pinned, precise=phase is Phase.EXTRA)
 
-    def show_result(self, cells: list[list[Cell]] | None) -> None:
-        self.table.show_fitted(cells or [[TITLE]])
+    def show_result(self, versions: list[Cells] | None) -> None:
+        self.table.show_fitted(*versions or [[[TITLE]]])
 
 
-def _cells(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[list[Cell]]:
+def _versions(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[Cells]:
+    """The whole table, and then briefer ones for a narrow card."""
     rows, loss = _rows(analysis, pinned, precise), analysis.scene.loss_rows
     if not rows:
-        return [[TITLE, heading("nothing to score yet")]]
+        return [[[TITLE, heading("nothing to score yet")]]]
     table = [each for each in columns([row.figures for row in rows], loss) if each.key in COLUMNS]
+    versions = [_cells(rows, table)]
+    for key in DISPENSABLE:
+        if len(fewer := [column for column in table if column.key != key]) < len(table):
+            versions.append(_cells(rows, table := fewer))
+    return versions
+
+
+def _cells(rows: list[Row], table: list[Column]) -> Cells:
     lower = headings(table)
     if all(cell.text != WEIGHTED for cell in lower):
         return [[TITLE, *lower], *body(rows, table)]
-    first, _, last = WEIGHTED.rpartition(" ")  # too wide for one line
+    is_beside_plain = any(column.key == "plain_error" for column in table)
+    first, last = WEIGHTED.rsplit(" ", 1) if is_beside_plain else WEIGHTED_ALONE
     upper = [cell._replace(text=first * (cell.text == WEIGHTED)) for cell in lower]
     lower = [cell._replace(text=last) if cell.text == WEIGHTED else cell for cell in lower]
     return [[TITLE, *upper], [Cell(""), *lower], *body(rows, table)]

@@ -47,15 +47,16 @@ class LessonBar(Card):
         buttons = row(self.reveal, self.reset, self.back, self.next, self.leave, spacing=0.2)
         self._is_presented = menu is not None
         if menu:
-            words = column(self.text, self._asking, spacing=0.15)
+            words = column(self.text, self._asking, spacing=0)
             buttons.addWidget(menu_button("Menu", "Every command.", menu))
             for each in self.reset, self.leave:
                 each.hide()
+            self.drop_frame()
         else:
             words = row(column(self.text, None), self._asking, spacing=1.6)
             words.setStretch(0, 1)
             words.setStretch(1, 1)
-        self.body.setContentsMargins(em(0.7), em(0.2), em(0.3), em(0.25))
+            self.body.setContentsMargins(em(0.7), em(0.2), em(0.3), em(0.25))
         self.add(row(self.place, self.title, None, buttons, spacing=0.7), words, spacing=0.1)
 
     def show_lesson(self, lesson: Lesson) -> None:
@@ -70,8 +71,9 @@ class LessonBar(Card):
         self.reveal.setChecked(self.session.is_revealed)
         self._asking.setVisible(bool(step.question or step.answer))
         self.answer.is_blank = not (self.session.is_revealed or self.session.is_editing)
-        # On a projector, room kept for the answer would be taken from the picture.
-        self.answer.setVisible(not (self._is_presented and self.answer.is_blank))
+        if self._is_presented:  # room for both the text and the answer would come from the plot
+            self.text.setVisible(not (step.answer and self.session.is_revealed))
+            self.answer.setVisible(not self.answer.is_blank)
         self.answer.update()
 
     def show_texts(self, texts: Texts) -> None:
