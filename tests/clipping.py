@@ -4,8 +4,20 @@ from itertools import combinations
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontMetricsF
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QTableView,
+    QWidget,
+)
 
+from bayes_gui.style import theme
+from bayes_gui.widgets.readout import Readout, _fitted
+
+MNEMONIC = Qt.TextFlag.TextShowMnemonic
 ROLES = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.FontRole, Qt.ItemDataRole.DecorationRole
 
 
@@ -18,6 +30,13 @@ def clipped(window):
             yield f"a column is {widget.verticalScrollBar().maximum()} pixels too tall"
         elif isinstance(widget, QTableView):
             yield from _clipped_cells(widget)
+        elif isinstance(widget, QPushButton) and not widget.menu():
+            padding = 2 * theme.em(0.25)
+            if (
+                widget.fontMetrics().size(MNEMONIC, widget.text()).width() + padding
+                > widget.width()
+            ):
+                yield widget.text()
         elif isinstance(widget, QLabel | QAbstractButton) and widget.text():
             wraps = isinstance(widget, QLabel) and widget.wordWrap()
             lines = widget.text().replace("&&", "&").split("\n")
@@ -48,6 +67,9 @@ def _clipped_cells(table):
         for column in range(model.columnCount()):
             index = model.index(row, column)
             text, font, icon = (index.data(role) for role in ROLES)
+            if isinstance(table, Readout):  # whose numbers shrink a little before they are cut
+                cell = _fitted(table.cells[row][column], table.columnWidth(column))
+                font = theme.font(cell.scale, bold=cell.bold)
             room = table.visualRect(index).width() - 6 - bool(icon) * (table.iconSize().width() + 6)
             if text and QFontMetricsF(font or table.font()).horizontalAdvance(text) > room:
                 yield text

@@ -20,7 +20,7 @@ from bayes_gui.state.worker import Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.file_access import FileAccess
-from bayes_gui.widgets.layout import Card, boxed, column, row
+from bayes_gui.widgets.layout import Card, boxed, column, row, side_width
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.parts import Figure, Part, Tab
 from bayes_gui.widgets.stage import Selection
@@ -161,9 +161,9 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
         causes = column(self.data, self.model, self.decision, spacing=GAP)
         causes.setStretch(2, 1)
         left = SideColumn(causes)
-        left.setFixedWidth(em(20.5))
+        left.setFixedWidth(side_width(20.5))
         consequences = column(self.posterior, self.scores, spacing=GAP)
         consequences.setStretch(0, 1)
         right = boxed(consequences)
-        right.setFixedWidth(em(24.5))
+        right.setFixedWidth(side_width(24.5))
         self.set_columns(left, self.stage, right)

@@ -15,7 +15,7 @@ from bayes_gui.network.painting import node_beliefs
 from bayes_gui.network.toolbar import Toolbar
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
-from bayes_gui.widgets.layout import column
+from bayes_gui.widgets.layout import column, side_width
 from bayes_gui.widgets.menus import Menus
 from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.workspace import GAP, SideColumn, Workspace
@@ -155,7 +155,7 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
             splitter.addWidget(part)
         splitter.setCollapsible(1, False)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([em(LEFT), 1, em(RIGHT)])
+        splitter.setSizes([side_width(LEFT), 1, side_width(RIGHT)])
         self.set_columns(splitter)
 
 
@@ -163,5 +163,5 @@ def _side(width: float, *cards: QWidget) -> SideColumn:
     """A column whose last card takes the height that is left."""
     side = SideColumn(stack := column(*cards, spacing=GAP))
     stack.setStretch(len(cards) - 1, 1)
-    side.setMinimumWidth(em(width))
+    side.setMinimumWidth(side_width(width))
     return side

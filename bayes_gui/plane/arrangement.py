@@ -107,8 +107,10 @@ class Arrangement:
     def _trim_cards(self, is_trimmed: bool) -> None:
         """Presented, the chosen cards go without the controls that set up another problem."""
         data, decision = self._space.data, self._space.decision
-        for each in data.title_bar, data.pages, data.ready, decision.title_bar:
+        for each in data.title_bar, data.pages, data.ready:
             each.setVisible(not is_trimmed)
+        others = [self._space.parts[name] for name in CARDS if name != "decision"]
+        decision.title_bar.setVisible(not is_trimmed or all(each.isHidden() for each in others))
         data.add_button.setVisible(not is_trimmed or "tools" in (self._only or ()))
 
     def _follow_rule(self) -> None:

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.style import theme
 from bayes_gui.style.theme import em
-from bayes_gui.widgets.layout import column, is_explicitly_hidden
+from bayes_gui.widgets.layout import column, is_explicitly_hidden, side_width
 from bayes_gui.widgets.workspace import GAP, SideColumn
 
 ROOM_FOR_BOTH = 76  # ems
-LEAST, NARROW, WIDE = 18, 19.5, 22.5  # ems; only the last card, the probe's, needs the widest
-MOST_SHARE = 0.385  # of the width, so that a 4:3 projector keeps 45% of its screen for the plot
+NARROW, WIDE = 19.5, 22.5  # ems; only the last card, the probe's, needs the wider
+CHART_SHARE = 0.39  # of the width, for the ROC when it is the only card
 FEW_CARDS = 3  # so many share one column, which leaves the stage more room
 
 
@@ -21,7 +21,7 @@ class Side(SideColumn):
         self.cards = column(spacing=GAP / 2 if theme.look.is_presenting else GAP)
         super().__init__(self.cards)
         cast(QWidget, self.widget()).setMinimumWidth(1)  # so that it narrows for a scroll bar
-        self.setFixedWidth(em(width))
+        self.setFixedWidth(side_width(width))
 
     def hold(self, cards: Sequence[QWidget], elastic: QWidget | None) -> None:
         """Spare height goes to `elastic`, or without one lies below the cards."""
@@ -44,9 +44,8 @@ class Sides:
         hidden = [is_explicitly_hidden(card) for card in (*causes, *consequences)]
         is_merged = width < em(ROOM_FOR_BOTH) or hidden.count(False) <= FEW_CARDS
         is_chart_alone = hidden.count(False) == 1 and not is_explicitly_hidden(consequences[0])
-        most = max(round(MOST_SHARE * width), em(LEAST))
-        usual = em(NARROW if hidden[-1] else WIDE)
-        self.right.setFixedWidth(most if is_chart_alone else min(usual, most))
+        usual = side_width(NARROW if hidden[-1] else WIDE)
+        self.right.setFixedWidth(max(usual, round(CHART_SHARE * width) * is_chart_alone))
         state = is_merged, hidden
         if state != self._arranged:
             self._arranged = state

@@ -136,7 +136,8 @@ def apply_style_sheet(app: QApplication) -> None:
     Qt would drop its cache of styled widgets, and the next cache would not hear when a widget
     that was hidden meanwhile is deleted. Any later change of look would then follow a dead pointer.
     """
-    sizes = {"text": em(), "control": em(1.85), "row": em(1.4), "box": em(1.1), "pad": em(0.6)}
+    control, pad = (1.5, 0.35) if look.is_presenting else (1.85, 0.6)
+    sizes = {"text": em(), "control": em(control), "row": em(1.4), "box": em(1.1), "pad": em(pad)}
     tick = "tick-dark" if look.theme == "dark" else "tick"
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(COLOURS, **sizes, folder=FOLDER.as_posix(), tick=tick))

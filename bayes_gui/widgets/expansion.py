@@ -27,6 +27,9 @@ class Expansion:
         self._hidden = [w for w in (stage.header, *_around(stage, space)) if not w.isHidden()]
         for each in self._hidden:
             each.hide()
+        self._body = cast(QLayout, space.layout())
+        self._margins = self._body.contentsMargins()
+        self._body.setContentsMargins(0, 0, 0, 0)
         stage.show_alone("" if self._home else name)
 
     def end(self) -> None:
@@ -37,6 +40,7 @@ class Expansion:
             layout.insertWidget(index, self._widget, stretch)
         for each in self._hidden:
             each.show()
+        self._body.setContentsMargins(self._margins)
         self._stage.show_alone(None)
 
 

@@ -18,6 +18,13 @@ from bayes_gui.widgets.controls import label
 
 Part = QWidget | QLayout | None  # None is a stretch
 
+PRESENTED_SIDE = 18.3  # ems: beside so wide a column, a 4:3 screen has 45% left for the plot
+
+
+def side_width(usual: float) -> int:
+    """The width in pixels of a column of cards, given its usual width in ems."""
+    return em(min(usual, PRESENTED_SIDE) if theme.look.is_presenting else usual)
+
 
 def is_explicitly_hidden(widget: QWidget) -> bool:
     """Whether it was hidden on purpose, rather than merely not shown yet."""
@@ -69,7 +76,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.body = column(spacing=0.3)
-        side, top, foot = (0.4, 0.25, 0.3) if theme.look.is_presenting else (0.85, 0.45, 0.6)
+        side, top, foot = (0.3, 0.25, 0.3) if theme.look.is_presenting else (0.85, 0.45, 0.6)
         self.body.setContentsMargins(em(side), em(top), em(side), em(foot))
         self.setLayout(self.body)
         if title:
@@ -85,8 +92,10 @@ class Card(QFrame):
         self.body.addWidget(self.title_bar)
 
     def drop_frame(self) -> None:
-        """Leave all the room to the contents. Call it before the card is shown."""
+        """Leave all the room to the contents."""
         self.setProperty("bare", True)
+        self.style().polish(self)
+        self.setFrameShape(self.Shape.NoFrame)
         self.body.setContentsMargins(0, 0, 0, 0)
 
     def add(self, *parts: Part, spacing: float = 0.33) -> None:

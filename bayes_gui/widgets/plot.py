@@ -43,11 +43,21 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if (title, length) != self._title:
             self._title, room = (title, length), max(int(length), em(8))
             self.setLabel(html.escape(TextStyle().cut(title, room)), color=COLOURS["ink"])
-            self.resizeEvent()  # where pyqtgraph centres the title
+            self.resizeEvent()
         if (low - offset, high - offset) != self._shown:
             self._shown = low - offset, high - offset
             # Not `update`: by way of the scene it makes the window repaint twice.
             self.scene().views()[0].viewport().update(self.sceneBoundingRect().toAlignedRect())
+
+    def resizeEvent(self, event: object = None) -> None:
+        """pyqtgraph centres the title. One that is longer than its axis must not pass the end."""
+        super().resizeEvent(event)
+        if self.label:
+            box = self.label.mapRectToParent(self.label.boundingRect())
+            if self.orientation == "left":
+                self.label.moveBy(0, max(0, -box.top() - em(0.9)))
+            else:
+                self.label.moveBy(min(0, self.width() + em(1.1) - box.right()), 0)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         """Replaces pyqtgraph's, whose measuring of labels would take a fifth of a pan's frame."""

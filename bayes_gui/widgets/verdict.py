@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPaintEvent, qGray
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bayes_gui.style import theme
 from bayes_gui.style.drawing import smooth_painter
 from bayes_gui.style.lettering import elided
 from bayes_gui.style.theme import colour, em, font
@@ -26,7 +27,7 @@ class Verdict(QWidget):
         self.text, self._ink = "", "faint"
 
     def sizeHint(self) -> QSize:
-        return QSize(em(10), em(2.2))
+        return QSize(em(10), em(2.5 if theme.look.is_presenting else 2.2))
 
     def show_text(self, text: str, ink: str) -> None:
         if (text, ink) != (self.text, self._ink):
@@ -45,7 +46,12 @@ class Verdict(QWidget):
                 Qt.GlobalColor.black if qGray(paper.rgb()) > 145 else Qt.GlobalColor.white
             )
             painter.setFont(font(bold=True))
-            text = elided(painter.fontMetrics(), self.text, self.width() - em())
+            metrics, room = painter.fontMetrics(), self.width() - em()
+            lines = [self.text]
+            if theme.look.is_presenting:  # where the card is narrow, and the banner has two lines
+                first, *rest = wrapped(self.text.split(), metrics.horizontalAdvance, room) or [""]
+                lines = [first, " ".join(rest)] if rest else [first]
+            text = "\n".join(elided(metrics, line, room) for line in lines)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
 
 

@@ -49,10 +49,13 @@ class Shell(QWidget):
     def add(self, space: Workspace[Any]) -> None:
         self._stack.addWidget(space)
         if self._window.appearance.is_presenting:
-            space.stage.hint.hide()
-            space.stage.copy.hide()
+            for each in space.stage.hint, space.stage.split, space.stage.copy:
+                each.hide()
             space.stage.drop_frame()
-            cast(QLayout, space.layout()).setContentsMargins(*[em(PRESENTED_GAP)] * 4)
+            space.stage.body.setSpacing(0)
+            space.stage.progress.setFixedHeight(em(PRESENTED_GAP))
+            (body := cast(QLayout, space.layout())).setContentsMargins(*[em(PRESENTED_GAP)] * 4)
+            body.setSpacing(em(PRESENTED_GAP))
         space.expanded.connect(self._show_state)
         space.document.filed.connect(self._show_state)
 
@@ -101,8 +104,8 @@ class Shell(QWidget):
     def _show_lesson(self) -> None:
         session = self._window.session
         lesson = None if self._window.is_browsing else session.lesson
-        top = em(PRESENTED_GAP if self._window.appearance.is_presenting else GAP)
-        self._lesson.setContentsMargins(em(GAP), top if lesson else 0, em(GAP), 0)
+        top = em(GAP) if lesson and not self._window.appearance.is_presenting else 0
+        self._lesson.setContentsMargins(em(GAP), top, em(GAP), 0)
         self.top.setVisible(not (lesson and self._window.appearance.is_presenting))
         if self.lesson_bar:
             self.lesson_bar.setVisible(lesson is not None)

@@ -12,12 +12,13 @@ from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.probe_working import ProbeTables, probe_tables
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
-from bayes_gui.style.theme import em
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.theme import SMALL_TYPE, em
 from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled
 from bayes_gui.widgets.layout import Card, column
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
-from bayes_gui.widgets.readout import Readout, heading
+from bayes_gui.widgets.readout import MARGIN, Readout, heading, wrapped
 from bayes_gui.widgets.verdict import Verdict
 from engine.analysis.nearness import Nearness
 from engine.core.errors import InputError
@@ -47,7 +48,7 @@ class ProbePanel(Card, Overlay):
         self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
         self.bayes = Readout("Bayes’ rule", (0,), row_height=1.4, most_rows=6)
         self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
-        self.risks = Readout("Risks", (7.9, 0), row_height=1.4, most_rows=5)
+        self.risks = Readout("Risks", (8.1, 0), row_height=1.4, most_rows=5)
         self.verdict, self.filled_in = Verdict(), label(muted=True, shrinks=True)
         self.filled_in.hide()
         self._rule = styled(QFrame(), "rule")
@@ -71,7 +72,7 @@ class ProbePanel(Card, Overlay):
         self._near = result.near
         self.bayes.widths = result.bayes.widths
         self.bayes.show_cells(result.bayes.cells)
-        self.notes.show_cells([[heading(note)] for note in result.bayes.notes])
+        self.notes.show_cells([[heading(line)] for line in self._lines(result.bayes.notes)])
         self.risks.show_cells(list(result.risks))
         self._hold_heights(has_risks=bool(result.risks))
         if result.rows != self._rows:  # otherwise they stay where the user has scrolled them
@@ -96,6 +97,17 @@ class ProbePanel(Card, Overlay):
             ends = np.repeat([to_pixels(self.document.probe)], 2, axis=0)
             ends[:, axis] = 0, paint.viewport[4 + axis]
             stroke(paint.painter, ends, pen("ink", em(1.2) / 10, 0.7, (1, 2)))
+
+    def _lines(self, notes: list[str]) -> list[str]:
+        """A note that has no room is broken near its middle."""
+        width = TextStyle(SMALL_TYPE).width
+        room = max(self.body.contentsRect().width() - 2 * MARGIN, em(16))
+        rooms = (room if width(note) <= room else 0.65 * width(note) for note in notes)
+        return [
+            line
+            for note, each in zip(notes, rooms, strict=True)
+            for line in wrapped(note.split(), width, each)
+        ]
 
     def _hold_heights(self, has_risks: bool) -> None:
         """A sum takes more lines at one place than at another, and the card must not follow it."""

@@ -57,7 +57,7 @@ class LessonBar(Card):
             words.setStretch(0, 1)
             words.setStretch(1, 1)
             self.body.setContentsMargins(em(0.7), em(0.2), em(0.3), em(0.25))
-        self.add(row(self.place, self.title, None, buttons, spacing=0.7), words, spacing=0.1)
+        self.add(row(self.place, self.title, None, buttons, spacing=0.7), words, spacing=0)
 
     def show_lesson(self, lesson: Lesson) -> None:
         step, index, count = lesson.step, lesson.index, len(lesson.steps)
