@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QCheckBox,
     QComboBox,
     QLabel,
     QPushButton,
@@ -18,6 +19,7 @@ from bayes_gui.style import theme
 from bayes_gui.widgets.readout import Readout, _fitted
 
 MNEMONIC = Qt.TextFlag.TextShowMnemonic
+PADDING = 8  # pixels; the least that a button has round its text
 ROLES = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.FontRole, Qt.ItemDataRole.DecorationRole
 
 
@@ -31,13 +33,12 @@ def clipped(window):
         elif isinstance(widget, QTableView):
             yield from _clipped_cells(widget)
         elif isinstance(widget, QPushButton) and not widget.menu():
-            padding = 2 * theme.em(0.25)
             if (
-                widget.fontMetrics().size(MNEMONIC, widget.text()).width() + padding
+                widget.fontMetrics().size(MNEMONIC, widget.text()).width() + PADDING
                 > widget.width()
             ):
                 yield widget.text()
-        elif isinstance(widget, QLabel | QAbstractButton) and widget.text():
+        elif isinstance(widget, QLabel | QPushButton | QCheckBox) and widget.text():
             wraps = isinstance(widget, QLabel) and widget.wordWrap()
             lines = widget.text().replace("&&", "&").split("\n")
             if (

@@ -1,6 +1,7 @@
 """The digits with its panels. Left to right: data, model and decision; the digit; what follows."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -17,6 +18,7 @@ from bayes_gui.digits.tabs import TabsCard
 from bayes_gui.digits.toolbar import Toolbar
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Phase
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, described, label
 from bayes_gui.widgets.file_access import FileAccess
@@ -144,6 +146,13 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
             self.stage.select(Selection("digit", "tabs"))
         else:
             self.stage.select(Selection("tabs" if has_classes else "digit"))
+
+    def show_only(self, names: Sequence[str] | None) -> None:
+        """On a projector the brush's controls take the row of the pad's."""
+        super().show_only(names)
+        cast(QWidget, self.toolbar.clear.parent()).setVisible(
+            not (theme.look.is_presenting and "brush" in (names or ()))
+        )
 
     def escape(self) -> bool:
         """Abandon the drag, if there is one."""

@@ -12,6 +12,7 @@ from bayes_gui.network.item_models import NodeLossTable
 from bayes_gui.network.number_grid import NumberGrid
 from bayes_gui.network.readings import Summary
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style import theme
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button, check_box, enable, label
 from bayes_gui.widgets.layout import Card, boxed, column
@@ -76,8 +77,9 @@ class EvidencePanel(Card):
         tip = "Retract every observation (C)."
         self.clear = button("Clear", tip, document.clear_evidence, flat=True)
         super().__init__("Evidence", None, self.clear)
-        self.seen = SummaryView("Evidence", readings.evidence, (0, 7.5), muted=False)
-        self.best = SummaryView("Most probable together", readings.most_probable, (0, 7.5))
+        widths = 0, 4.5 if theme.look.is_presenting else 7.5
+        self.seen = SummaryView("Evidence", readings.evidence, widths, muted=False)
+        self.best = SummaryView("Most probable together", readings.most_probable, widths)
         self.add(self.seen, self.best)
         self.body.addStretch()
         document.watch(
@@ -103,7 +105,9 @@ class ExplainPanel(Card):
         self.tabs = Segmented("Explain", {page: page.capitalize() for page in PAGES}, PAGES)
         self.tabs.chosen.connect(lambda page: document.look(page=page))
         self.independence = SummaryView("Independence", readings.independence, (0, 8), None)
-        self.joint = SummaryView("Joint", readings.joint, (0, 7.9), None)
+        self.joint = SummaryView(
+            "Joint", readings.joint, (0, 6.9 if theme.look.is_presenting else 7.9), None
+        )
         self.risks = SummaryView("Risks", readings.decision, (7.9, 0))
         self.loss = NumberGrid("Loss", NodeLossTable(document), 6, 0.1, math.inf)
         self.reject = check_box("Allow “reject”", "", lambda _: self.toggle_reject())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
+from bayes_gui.style import theme
 from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
 from bayes_gui.widgets.verdict import risk_rows, verdict_of
 from engine.core import rounding
@@ -19,7 +20,7 @@ from engine.networks.wording import probability, probability_of_log
 
 NO_BELIEFS = "There are no beliefs while the evidence is impossible."
 JOINT_DIGITS = 6
-LINE = 30  # letters of the joint's product
+LINE, PRESENTED_LINE = 30, 22  # letters of the joint's product
 
 
 class Summary(NamedTuple):
@@ -72,7 +73,7 @@ def belief(analysis: NetworkAnalysis) -> Summary:
         causes, effects = ([from_log(each) for each in column] for column in logs)
         table = products(effects, causes, [_as_read(text) for text in shown])
         columns = {
-            heading("causes", "P(x | evidence above): through its parents."): table.priors,
+            number_heading("causes", "P(x | evidence above): through its parents."): table.priors,
             number_heading(
                 "× effects", "P(evidence below | x): through its children."
             ): table.likelihoods,
@@ -138,8 +139,9 @@ def independence(analysis: NetworkAnalysis) -> Summary:
 
 def joint(analysis: NetworkAnalysis) -> Summary:
     network, rows, by_hand = analysis.network, [], Decimal(1)
+    most = PRESENTED_LINE if theme.look.is_presenting else LINE
     for k, (text, value) in enumerate(factors(network)):
-        first, *more = textwrap.wrap(f"{'×' if k else '='} {text}", LINE, subsequent_indent=" " * 8)
+        first, *more = textwrap.wrap(f"{'×' if k else '='} {text}", most, subsequent_indent=" " * 8)
         factor = None if value is None else Factor.of(Decimal(value), JOINT_DIGITS)
         by_hand *= factor.value if factor else 1
         entry = Cell(factor.text if factor else "", "warning", bold=True)

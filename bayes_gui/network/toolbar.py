@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.network.canvas import Canvas
 from bayes_gui.network.gestures import TOOLS
+from bayes_gui.style import theme
 from bayes_gui.widgets.choices import Segmented
 from bayes_gui.widgets.controls import button
 from bayes_gui.widgets.layout import boxed, row
@@ -40,8 +41,10 @@ class Toolbar(QWidget):
         self.showing = boxed(row(*self.layers.values(), spacing=0.2))
         self.arrange = button("Arrange", "Lay the nodes out in layers (R).", document.arrange)
         self.fit = button("Fit", "Show the whole network (F).", document.fit_view)
-        placing = row(self.arrange, self.fit, spacing=0.2)
-        self.setLayout(WrappingRow(self.tools, self.showing, boxed(placing)))
+        placing = boxed(row(self.arrange, self.fit, spacing=0.2))
+        self.setLayout(WrappingRow(self.tools, self.showing, placing))
+        if theme.look.is_presenting:  # their keys and the menu remain
+            placing.hide()
 
     def use_tool(self, name: str) -> None:
         self.canvas.tool = name

@@ -36,7 +36,7 @@ def _table_size(network: Network) -> Size:
 
 class NetworkWorkspace(Workspace[NetworkDocument]):
     document_type = NetworkDocument
-    presented = ("show", "evidence", "belief", "explain")
+    presented = ("show", "evidence", "belief")
     toolbar: Toolbar
 
     canvas = Part(

@@ -29,7 +29,7 @@ class LessonBar(Card):
         super().__init__()
         self.setAccessibleName("Lesson")
         self.session = session
-        self._shown: Lesson | None = None
+        self.shown: Lesson | None = None  # whose texts are on screen
         self.title, self.place = label(), label(muted=True)
         self.title.setFont(font(1.05 * theme.look.lesson_scale, bold=True))
         self.title.setMinimumWidth(1)
@@ -79,8 +79,8 @@ class LessonBar(Card):
     def show_texts(self, texts: Texts) -> None:
         lesson, runs = texts
         for prose, each in zip((self.text, self.question, self.answer), runs, strict=True):
-            prose.show_runs(each, afresh=lesson is not self._shown)
-        self._shown = lesson
+            prose.show_runs(each, afresh=lesson is not self.shown)
+        self.shown = lesson
 
 
 class Feed(QObject):
