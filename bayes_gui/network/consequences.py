@@ -106,7 +106,7 @@ class ExplainPanel(Card):
         self.tabs.chosen.connect(lambda page: document.look(page=page))
         self.independence = SummaryView("Independence", readings.independence, (0, 8), None)
         self.joint = SummaryView(
-            "Joint", readings.joint, (0, 6.9 if theme.look.is_presenting else 7.9), None
+            "Joint", readings.joint, (0, 7.3 if theme.look.is_presenting else 7.9), None
         )
         self.risks = SummaryView("Risks", readings.decision, (7.9, 0))
         self.loss = NumberGrid("Loss", NodeLossTable(document), 6, 0.1, math.inf)

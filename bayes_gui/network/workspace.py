@@ -13,6 +13,7 @@ from bayes_gui.network.layout import LEGEND, MARGIN, NetworkLayout
 from bayes_gui.network.menus import fill_menus
 from bayes_gui.network.painting import node_beliefs
 from bayes_gui.network.toolbar import Toolbar
+from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.layout import column, side_width
@@ -150,7 +151,7 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
 
     def _lay_out(self) -> None:
         # A wide table or a large network can take room from its neighbour.
-        splitter = QSplitter(handleWidth=em(GAP))
+        splitter = QSplitter(handleWidth=em(GAP / 2 if theme.look.is_presenting else GAP))
         for part in self.left, self.stage, self.right:
             splitter.addWidget(part)
         splitter.setCollapsible(1, False)

@@ -19,7 +19,7 @@ from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.scene.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
-LABEL_ROOM = 5  # ems
+LABEL_ROOM = 5.5  # ems
 SMALLER = 0.9, 0.85, 0.8, 0.75  # scales of type for a number that has no room
 
 

@@ -13,10 +13,11 @@ from bayes_gui.state.work import same_work
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.controls import button, label
-from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell
 from bayes_gui.widgets.task import Task
+from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import columns, figures_on
 from engine.analysis.sources import MEANINGS, ROLES, SLOW, TITLES, Source
@@ -78,12 +79,10 @@ class AllScoresPanel(QWidget):
             label("to test and", muted=True),
             validation,
             label("to validate", muted=True),
-            None,
-            self.hold_out,
-            self.all_features,
         )
+        controls = WrappingRow(boxed(holding), self.hold_out, self.all_features)
         self.note = label(BELOW_THE_LEAST, muted=True, wrap=True)
-        self.setLayout(column(holding, self.table, self.note, None))
+        self.setLayout(column(controls, self.table, self.note, None))
         document.watch(lacks_test_points, self.hold_out.setVisible)
 
     def job(self, phase: Phase) -> Job | None:

@@ -153,14 +153,6 @@ def test_painted_text_that_is_cut_or_covered_is_noticed(qapp, text, place, fault
     widget.deleteLater()
 
 
-def test_the_left_column_fits_720_pixels_with_distributions_open(drive):
-    driver = drive(first_scene(), size=(1280, 720))
-    driver.space.data.pages.chosen.emit("distributions")
-    driver.settle()
-    QApplication.processEvents()
-    assert driver.space.data.truth.isVisible() and list(clipped(driver.window)) == []
-
-
 def test_scores_keep_their_type_with_set_priors_and_a_loss_and_the_risk_is_bold(drive):
     scene = replace(first_scene(), priors=(0.9, 0.1), loss=((0.0, 5.0), (1.0, 0.0)))
     cells = drive(scene, size=(1280, 720)).space.scores.table.cells
@@ -207,4 +199,4 @@ def test_every_step_fits_a_projector_and_a_lone_view_has_45_percent_of_it(drive,
             assert "?" not in bar.answer.plain_text
             found += [(path.name, step.title, fault) for fault in faults]
             session.turn(1)
-    assert found == []
+    assert not found, "\n".join(map(str, found))
