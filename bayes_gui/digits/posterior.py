@@ -64,7 +64,7 @@ class PosteriorPanel(Card):
             return
         probe = shown.probe
         right = probe.rounded_posterior[probe.likeliest]
-        risks = f"Risk of “{probe.likeliest}”: 1 − {right} = {1 - right}"
+        risks = f"Risk of deciding “{probe.likeliest}”: 1 − {right} = {1 - right}"
         if shown.reject is not None:
             risks += f" · reject: {number(shown.reject)}"
         self.risks.setText(risks)

@@ -8,7 +8,7 @@ from bayes_gui.network.editors import NO_NODE
 from bayes_gui.network.painting import state_colour
 from bayes_gui.style import theme
 from bayes_gui.widgets.readout import Cell, heading, number_cell, number_heading
-from bayes_gui.widgets.verdict import risk_rows, verdict_of
+from bayes_gui.widgets.verdict import risk_heading, risk_rows, verdict_of
 from engine.core import rounding
 from engine.core.arrays import Floats
 from engine.core.rounding import Factor, from_log, written
@@ -161,7 +161,7 @@ def decision(analysis: NetworkAnalysis) -> Summary:
     node = analysis.network.selected
     if not node or not analysis.beliefs.is_possible:
         return Summary([], NO_BELIEFS if node else NO_NODE)
-    probe, rows = analysis.beliefs.decide(node.name), []
+    probe, rows = analysis.beliefs.decide(node.name), [risk_heading()]
     posterior = [_as_read(probability(each)) for each in probe.posterior]
     for k, (action, costs) in enumerate(zip(node.actions, node.loss_rows, strict=True)):
         terms = risk_terms(costs, posterior, probe.risks[k])

@@ -55,15 +55,20 @@ class Verdict(QWidget):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
 
 
+def risk_heading() -> list[Cell]:
+    """The row above the actions' own."""
+    return [heading("Risk of deciding", left=True), Cell("")]
+
+
 def risk_rows(
     action: str, terms: Sequence[str], total: str, *, is_chosen: bool, letters: int = RISK_LETTERS
 ) -> list[list[Cell]]:
     """An action's risk, on as many rows as its terms need."""
-    tip = f"The risk of “{action}”: each loss times its posterior."
+    tip = f"The risk of deciding “{action}”: each loss times its posterior."
     lines = wrapped([*terms, f"= {total}"], len, letters) if terms else [total]
     return [
         [
-            heading("" if k else f"Risk of {action}", tip, left=True),
+            heading("" if k else f"“{action}”", tip, left=True),
             Cell(line, scale=0.95, bold=is_chosen, whole=True),
         ]
         for k, line in enumerate(lines)

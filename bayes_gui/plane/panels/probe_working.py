@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayes_gui.widgets.readout import Cell, class_cell, number_cell, number_heading
-from bayes_gui.widgets.verdict import risk_rows, verdict_of
+from bayes_gui.widgets.verdict import risk_heading, risk_rows, verdict_of
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
@@ -112,9 +112,10 @@ def _table(
 
 def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:
     """The rows of the risks, and the number of the chosen action's last row."""
-    rows: list[list[Cell]] = []
-    posterior, chosen = probe.rounded_posterior, 0
-    for action in () if rule.names_likeliest else rule.options.tolist():
+    if rule.names_likeliest:
+        return [], 0
+    rows, posterior, chosen = [risk_heading()], probe.rounded_posterior, 0
+    for action in rule.options.tolist():
         terms = risk_terms(rule.loss[action].tolist(), posterior, probe.risks[action])
         rows += risk_rows(
             actions[action], *terms, is_chosen=action == probe.action, letters=RISK_LETTERS

@@ -185,7 +185,7 @@ def test_a_figure_has_the_precise_numbers(render):
 
 def test_a_table_of_many_classes_is_not_cut_short(render):
     found = texts(render(drawn(*clouds(0, 12, 5), reject=0.5), "a.svg", "--view", "probe"))
-    assert {"L", "Risk of L"} <= set(found)
+    assert {"L", "Risk of deciding", "“L”"} <= set(found)
 
 
 def test_the_dark_theme(render):

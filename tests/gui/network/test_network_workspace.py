@@ -233,7 +233,8 @@ def test_a_loss_changes_the_action(drive):
     driver.click(explain.loss.viewport(), cell(explain.loss, 1, 1))
     driver.type("5")
     driver.settle()
-    assert texts(explain.risks)[1] == ["Risk of no", "5 × 0.284 = 1.42"]
+    assert texts(explain.risks)[0][0] == "Risk of deciding"
+    assert texts(explain.risks)[2] == ["“no”", "5 × 0.284 = 1.42"]
     assert explain.risks.verdict.text == "Say yes, though no is likelier"
     driver.click(explain.reject, QPoint(8, explain.reject.height() // 2))
     driver.settle()

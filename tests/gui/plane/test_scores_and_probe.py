@@ -98,6 +98,6 @@ def test_the_probe_scrolls_to_the_class_that_it_names(drive):
     driver = drive(scene.viewed(probe=tuple(scene.points.values[72:81].mean(axis=0).tolist())))
     probe, name = driver.space.probe, scene.names[8]
     assert probe.verdict.text == f"Say {name}"
-    for table, title in (probe.bayes, name), (probe.risks, f"Risk of {name}"):
+    for table, title in (probe.bayes, name), (probe.risks, f"“{name}”"):
         row = [line[0].text for line in table.cells].index(title)
         assert table.viewport().rect().contains(table.visualRect(table.model().index(row, 0)))

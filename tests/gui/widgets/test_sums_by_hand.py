@@ -71,7 +71,8 @@ def columns_of(probe):
 
 def risks_of(readout):
     """Each action's line, joined again where it is wrapped."""
-    whole = " ".join(f"\n{title}\t{text}" if title else text for title, text in texts(readout))
+    rows = texts(readout)[1:]  # below the heading
+    whole = " ".join(f"\n{title}\t{text}" if title else text for title, text in rows)
     return [line.partition("\t")[2].strip() for line in whole.split("\n")[1:]]
 
 
@@ -255,7 +256,7 @@ def test_the_digits(drive):
         pixels = np.random.default_rng(blur).integers(0, 17, 64) * (np.arange(64) < blur)
         show(driver, DigitsScene(image=tuple(pixels.astype(float).tolist())))
         digit, working, risk = re.match(
-            r"Risk of “(\d)”: (.*) = (\S+)", panel.risks.text()
+            r"Risk of deciding “(\d)”: (.*) = (\S+)", panel.risks.text()
         ).groups()
         assert value(working) == value(risk)
         assert f"{digit}: {working.removeprefix('1 − ')}" in panel.bars.accessibleDescription()
