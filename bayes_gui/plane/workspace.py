@@ -130,12 +130,12 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         veiled=True,
     )
     surface = Part(
-        lambda s: SurfacePanel(s.document, s.pipeline.refresh_soon),
+        lambda s: SurfacePanel(s.document, s.pipeline),
         Figure("Surface", (57, 43), (22, 16), poses=True, crop=lambda panel: panel.plot),
         tab=Tab(
             "Surface",
             "The densities, the posterior or the risk, as hills.",
-            hint="Drag to turn it. The black line shows where the decision changes.",
+            hint="Drag to turn it. The colour shows the decision, which changes at the black line.",
         ),
         live=lambda panel: [panel.plot],
         veiled=True,

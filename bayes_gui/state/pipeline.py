@@ -1,8 +1,8 @@
 """From each change of the document to a frame in every visible view. GUI thread only."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
@@ -43,6 +43,8 @@ class Pipeline(QObject):
         self.is_settled = False
         self._views: list[LiveView] = []
         self._latest: Request | None = None
+        self._alone: LiveView | None = None
+        self._is_behind = True  # whether some view still waits for a live frame
         self._arrivals: SimpleQueue[Frame] = SimpleQueue()
         self._is_quick = self._is_awaited = False
         self._worker = Worker(analyse, self._deliver, self.progressed.emit)
@@ -68,8 +70,17 @@ class Pipeline(QObject):
             self._posted.emit()  # Qt handles this before it repaints
 
     def refresh_soon(self) -> None:
-        self.is_settled, self._latest = False, None
+        self.is_settled, self._latest, self._is_behind = False, None, True
         self._soon.start()
+
+    @contextmanager
+    def only_for(self, view: LiveView) -> Iterator[None]:
+        """For a change that no other view shows, so that their live frames need not be redone."""
+        self._alone = None if self._is_behind else view
+        try:
+            yield
+        finally:
+            self._alone = None
 
     def stop(self) -> None:
         self._views.clear()
@@ -83,7 +94,9 @@ class Pipeline(QObject):
         return False
 
     def _submit(self, phase: Phase) -> None:
-        wanted = ((view, view.job(phase)) for view in self._views if view.isVisible())
+        self._is_behind |= phase is Phase.LIVE and not self._alone
+        views = [self._alone] if self._alone else self._views
+        wanted = ((view, view.job(phase)) for view in views if view.isVisible())
         self._latest = Request(self.document.scene, phase, {v: job for v, job in wanted if job})
         self.is_settled = False
         self._worker.submit(self._latest)
@@ -114,6 +127,7 @@ class Pipeline(QObject):
             view.show_result(frame.results.get(view))
         if request is self._latest:
             self.is_settled = request.phase is Phase.EXTRA or frame.error is not None
+            self._is_behind = False
             self._collecting.start()
             if request.phase is Phase.LIVE and not frame.error:
                 self._settling.start()

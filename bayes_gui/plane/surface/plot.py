@@ -18,6 +18,7 @@ from bayes_gui.plane.surface.layers import (
     prepare_surface,
 )
 from bayes_gui.plane.surface.words import NO_CLASSES
+from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
@@ -37,11 +38,10 @@ MARGINS = 4.2, 1.2, 2.5, 3.2  # in ems, for the axes' words and the legend: left
 
 
 class SurfacePlot(QWidget):
-    def __init__(self, document: PlaneDocument, refresh: Callable[[], object]) -> None:
-        """`refresh` asks for a frame of the same scene."""
+    def __init__(self, document: PlaneDocument, pipeline: Pipeline) -> None:
         super().__init__(accessibleName="The surface")
         self.setAccessibleDescription("The arrow keys turn and tilt it. Home turns it back.")
-        self.document, self._refresh = document, refresh
+        self.document, self._pipeline = document, pipeline
         self.layers: SurfaceLayers | None = None
         self._prompt, self._figure_ratio, self._is_held = "", 0.0, False
         self._drag: Callable[[QPointF], None] | None = None
@@ -69,7 +69,8 @@ class SurfacePlot(QWidget):
         return QSize(em(10), em(8))
 
     def change(self, **settings: object) -> None:
-        self.document.look(surface=replace(self.settings, **settings))
+        with self._pipeline.only_for(self):
+            self.document.look(surface=replace(self.settings, **settings))
 
     # Frames
 
@@ -114,7 +115,7 @@ class SurfacePlot(QWidget):
     def _rescale(self) -> None:
         if self._is_held and not self.document.gesture:
             self._is_held = False
-            self._refresh()
+            self._pipeline.refresh_soon()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = QRectF(self.rect())

@@ -93,8 +93,21 @@ def test_the_angles_are_typed_and_follow_a_drag(surface):
     assert driver.scene.view.surface == SurfaceView(turn=270, tilt=60)
     assert len(refusals) == 2 and "from 5 to 90" in refusals[0]
     driver.drag(plot, QPoint(40, 40), QPoint(90, 65))
+    driver.until(lambda: (panel.turn.text(), panel.tilt.text()) == ("250", "70"))
+
+
+def test_a_turn_asks_no_other_view_unless_one_still_waits_for_an_edit(surface):
+    driver, plot = surface(hills())
+    requests = []
+    driver.space.pipeline.shown.connect(lambda frame: requests.append(frame.request))
+    plot.change(turn=40)
     driver.settle()
-    assert (panel.turn.text(), panel.tilt.text()) == ("250", "70")
+    assert list(requests[0].jobs) == [plot]
+    driver.document.look(probe=(1.0, 1.0))
+    plot.change(turn=50)
+    driver.settle()
+    live = next(each for each in requests if each.scene is driver.scene)
+    assert len(live.jobs) > 1
 
 
 def test_the_pinned_and_the_bayes_boundary_lie_on_the_hills_and_are_named(surface):
