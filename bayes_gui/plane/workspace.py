@@ -135,7 +135,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         tab=Tab(
             "Surface",
             "The densities, the posterior or the risk, as hills.",
-            hint="Drag to turn it. The colour shows the decision, which changes at the black line.",
+            hint="Drag to turn it. The colour shows the decision.",
         ),
         live=lambda panel: [panel.plot],
         veiled=True,
