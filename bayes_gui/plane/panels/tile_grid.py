@@ -11,6 +11,7 @@ from bayes_gui.plane.panels.tile import TileButton
 from bayes_gui.style.theme import em
 
 TILE_SHAPE = 1.05  # the width to the height, text included
+LOWEST_TILE = 6  # ems; any lower has no room for its picture
 
 
 class TileGrid(QWidget):
@@ -36,13 +37,16 @@ class TileGrid(QWidget):
         self._catch_up()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Take the number of columns that makes the tiles largest."""
+        """Take the columns that make the tiles largest, if possible with names at full size."""
+        longest = max(tile.fontMetrics().horizontalAdvance(tile.text()) for tile in self._tiles)
 
-        def tile_width(columns: int) -> float:
-            rows = math.ceil(len(self._tiles) / columns)
-            return min(self.width() / columns, TILE_SHAPE * self.height() / rows)
+        def merit(columns: int) -> tuple[bool, float]:
+            width = self.width() / columns
+            height = self.height() / math.ceil(len(self._tiles) / columns)
+            is_legible = width >= longest + self._grid.spacing() and height >= em(LOWEST_TILE)
+            return is_legible, min(width, TILE_SHAPE * height)
 
-        self._place(self._placed, max(range(2, len(self._tiles) + 1), key=tile_width))
+        self._place(self._placed, max(range(2, len(self._tiles) + 1), key=merit))
 
     def _catch_up(self) -> None:
         if not (self.underMouse() or self._document.gesture):
