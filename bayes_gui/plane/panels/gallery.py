@@ -1,8 +1,8 @@
 """Every model on the present data, ranked on held-out scores."""
 
-from functools import partial
+from functools import partial, reduce
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
@@ -81,7 +81,8 @@ class GalleryPanel(QWidget):
         if phase is not Phase.EXTRA:
             return None
         ratio = self._posed_ratio or self.devicePixelRatioF()
-        size = next(iter(self.buttons.values())).frame.size() * ratio
+        sizes = (each.frame.size() for each in self.buttons.values())
+        size = reduce(QSize.expandedTo, sizes) * ratio  # the same in any order of the tiles
         return partial(
             self._fill, size=(max(size.width(), 8), max(size.height(), 8)), paper=paper()
         )

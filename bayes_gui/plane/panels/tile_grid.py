@@ -58,3 +58,4 @@ class TileGrid(QWidget):
             for index, tile in enumerate(tiles):
                 self._grid.removeWidget(tile)
                 self._grid.addWidget(tile, *divmod(index, columns))
+            self._grid.activate()  # now, even while hidden: the pictures take the tiles' size
