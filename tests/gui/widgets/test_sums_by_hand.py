@@ -90,7 +90,7 @@ def check_risks(lines, losses, posterior):
 
 def check_bayes_rule(probe):
     """Returns the posteriors that the table shows."""
-    table, note = columns_of(probe), texts(probe.notes)[0][0]
+    table, note = columns_of(probe), " ".join(line for (line,) in texts(probe.notes))
     (_, *titles, _), (_, *steps, posterior) = table, table.values()
     if titles[-1] in ("= joint", "= weight"):
         for first, prior, product in zip(*steps, strict=True):
@@ -107,7 +107,7 @@ def check_bayes_rule(probe):
             check(power / sum(powers), share)
     else:
         assert note.startswith(f"posterior = {titles[-1].removeprefix('= ')} ÷ their sum, ")
-        check_shares(steps[-1], note.rpartition(", ")[2], posterior)
+        check_shares(steps[-1], re.search(r"their sum, (≈ 0|\S+)", note)[1], posterior)
     return posterior
 
 
