@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style import theme
 from bayes_gui.style.drawing import pen, smooth_painter
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.choices import Segmented
@@ -47,7 +48,8 @@ class PosteriorPanel(Card):
     def __init__(self, document: Document[DigitsScene]) -> None:
         self.scale = Segmented("Scale of the bars", SCALES, SCALE_TIPS)
         super().__init__("Posterior", None, self.scale)
-        self.bars, self.risks, self.verdict = Bars(), label(muted=True, shrinks=True), Verdict()
+        self.bars, self.verdict = Bars(), Verdict()
+        self.risks = label(muted=True, shrinks=True, wrap=theme.look.is_presenting)
         self.verdict.setAccessibleName("Action for this digit")
         self.add(self.bars, self.risks, self.verdict)
         self.scale.chosen.connect(lambda is_log: document.look(log_bars=is_log))

@@ -19,6 +19,7 @@ from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.scene.scene import SceneClass
 
 MARGIN = 3  # pixels, on each side of a cell
+TALLEST_PRESENTED_ROW = 1.65  # ems
 LABEL_ROOM = 5.5  # ems
 SMALLER = 0.9, 0.85, 0.8, 0.75  # scales of type for a number that has no room
 
@@ -73,6 +74,8 @@ class BareTable(QTableView):
         for header in self.horizontalHeader(), self.verticalHeader():
             header.hide()
             header.setMinimumSectionSize(1)
+        if theme.look.is_presenting:
+            row_height = min(row_height, TALLEST_PRESENTED_ROW)
         self.verticalHeader().setDefaultSectionSize(em(row_height))
         self.setIconSize(QSize(em(1.1), em(1.1)))
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
