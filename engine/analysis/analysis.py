@@ -43,15 +43,16 @@ class Analysis:
         progress: Progress = unwatched,
         learnt: Fit | None = None,
     ) -> None:
-        self._given_fit = learnt
+        self._given_fit, self._all_features = learnt, all_features
         self.scene = scene
         self.memo = memo or Memo()
         self.progress = progress
         self._selections: dict[Role, tuple[Integers, Sample]] = {}
         self.columns: Features = scene.axes
-        if all_features and not scene.model.plane_only and scene.layout != "line":
+        fitted = range(scene.measured) if all_features else scene.features
+        if fitted and not scene.model.plane_only and scene.layout != "line":
             first = scene.axes if scene.layout == "features" else ()
-            self.columns = (*first, *(k for k in range(scene.measured) if k not in first))
+            self.columns = (*first, *(k for k in fitted if k not in first))
         is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
         hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
         self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
@@ -113,7 +114,7 @@ class Analysis:
         """An analysis of another scene on this thread, with its stages remembered apart."""
         return Analysis(
             scene,
-            all_features=self.columns != self.scene.axes,
+            all_features=self._all_features,
             memo=self.memo.child(name),
             progress=self.progress,
             learnt=learnt,

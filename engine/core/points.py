@@ -10,6 +10,9 @@ from engine.core import limits
 from engine.core.arrays import Floats, Integers, Mask, read_only
 from engine.core.errors import InputError
 
+# For each feature, the words that its values 0, 1, 2... stand for, or () if it is numeric.
+Categories = tuple[tuple[str, ...], ...]
+
 
 class Role(IntEnum):
     TRAINING = 0
@@ -55,11 +58,13 @@ class Points:
     values: Floats = field(default_factory=lambda: np.empty((0, 2)))
     labels: Integers = field(default_factory=lambda: np.empty(0, int))
     roles: Integers = field(default_factory=lambda: np.empty(0, int))
+    categories: Categories = ()  # any features past its end are numeric
 
     def __post_init__(self) -> None:
-        rows = len(self.labels)
-        limits.check_table_size(rows, len(self.features))
-        if np.shape(self.values) != (rows, len(self.features)) or len(self.roles) != rows:
+        rows, width = len(self.labels), len(self.features)
+        object.__setattr__(self, "categories", (*self.categories, *[()] * width)[:width])
+        limits.check_table_size(rows, width)
+        if np.shape(self.values) != (rows, width) or len(self.roles) != rows:
             raise InputError("each point needs one value for each feature, a class and a role")
         if len(set(self.features)) < len(self.features) or not all(map(str.strip, self.features)):
             raise InputError("each feature needs a name of its own")

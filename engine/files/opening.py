@@ -49,7 +49,7 @@ def open_file(
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:
     """A table's scene. `seen` asks for axes or a projection, in the form of `what_is_seen`."""
-    points = Points(data.features, data.values, data.labels, data.roles)
+    points = Points(data.features, data.values, data.labels, data.roles, data.categories)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
     if len(data.axes) == 1:
         return Scene(classes, with_spread(points), layout="line", view=view, from_table=True)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.core.arrays import Floats, Mask, Matrix, Vector
 from engine.core.grid import Bands, pointwise, stacked
 from engine.core.memo import Memo, StageInputs
-from engine.core.points import Sample
+from engine.core.points import Categories, Sample
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
 from engine.densities import Density, Gaussian
@@ -34,6 +34,7 @@ class Training(StageInputs):
     progress: Progress = field(default=unwatched, compare=False)
     from_table: bool = False  # if so, the features may be in unlike units
     is_one_dimensional: bool = False  # the problem has one feature, as against one that is observed
+    categories: Categories = ()  # of the sample's features; () if all are numeric
 
 
 def steps(most: int, pause_at: int | None, progress: Progress) -> Iterator[int]:

@@ -50,6 +50,7 @@ class View(Record, frozen=True):
     bounds: Bounds | None = None  # the least part of the plane to show; None fits the data
     equal_axes: bool = True
     probe: tuple[Coordinate, Coordinate] | None = None
+    probe_others: tuple[Coordinate | None, ...] = ()  # by feature, for those off the plane
     colouring: Colouring = "posterior"
     pale_doubt: bool = True  # pale the posterior colours where no class is sure
     ellipses: bool = True
@@ -100,6 +101,7 @@ class Scene(Saved, frozen=True):
     classes: tuple[SceneClass, ...]
     points: Points = field(default_factory=Points)
     axes: tuple[Index, Index] = (0, 1)  # the two features on the plane
+    features: tuple[Index, ...] = ()  # those that the model is fitted on; () for the axes alone
     layout: Layout = "features"
     unobserved: tuple[bool, bool] = (False, False)  # of the axes: to be decided without
     model: AnyModel = field(default_factory=GaussianModel)

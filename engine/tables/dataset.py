@@ -8,6 +8,7 @@ import numpy as np
 from engine.core import limits
 from engine.core.arrays import Floats, Integers
 from engine.core.errors import InputError
+from engine.core.points import Categories
 from engine.tables.cells import is_ambiguous, quoted
 from engine.tables.labels import UNLABELLED
 from engine.tables.table import Column, Table
@@ -24,6 +25,7 @@ class Dataset:
     label_name: str | None
     notes: tuple[str, ...]
     is_clear: bool = True  # true if the reader made no guess that the user should check
+    categories: Categories = ()
 
 
 def gather_rows(
