@@ -13,7 +13,7 @@ from engine.lessons.lesson import Lesson, change_step
 from engine.scene.edits import set_model
 from engine.scene.scene import Scene
 
-OF_COLUMNS = "x", "y", "label", "sheet"
+OF_COLUMNS = "x", "y", "label", "sheet", "features"
 OF_PLANES = "test", "model", "priors", "all_features"
 
 

@@ -118,16 +118,23 @@ def _render_parser() -> Parser:
 
 
 def _with_scene_options(parser: Parser) -> Parser:
-    add = parser.add_argument_group("the scene").add_argument
+    group = parser.add_argument_group("the scene")
+    add = group.add_argument
     for option, role in ("--x", "horizontal axis"), ("--y", "vertical axis"), ("--label", "class"):
         add(option, metavar="COLUMN", help=f"the {role}: a name, or a number from 1")
     add("--sheet", metavar="NAME", help="of a workbook: a name, or a number from 1")
     add("--step", metavar="N", help="of a lesson, from 1")
-    add("--all-features", action="store_true", help="fit every feature, not only the two axes")
+    fitted = group.add_mutually_exclusive_group().add_argument
+    fitted("--features", type=_listed, metavar="COLUMN,...", help="fit exactly these columns")
+    fitted("--all-features", action="store_true", help="fit every feature, not only the two axes")
     add("--test", metavar="FILE", help="a table of test points")
     add("--model", metavar="KIND[,SETTING=VALUE]...", help="such as gaussian,shared=true")
     add("--priors", metavar="P,...", help="counted, equal, or a weight for each class")
     return parser
+
+
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def _query_parser() -> Parser:

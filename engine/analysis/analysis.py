@@ -30,7 +30,7 @@ class Analysis:
     """Everything that follows from one scene, each part computed when it is first asked for.
 
     Analyses that share a `memo` reuse every stage whose inputs have not changed. The model sees
-    the two features on the axes, or with `all_features` every feature of the table. A caller that
+    the scene's `fitted` features, or with `all_features` every feature of the table. A caller that
     has the fitted model already passes it as `learnt`.
     """
 
@@ -48,11 +48,9 @@ class Analysis:
         self.memo = memo or Memo()
         self.progress = progress
         self._selections: dict[Role, tuple[Integers, Sample]] = {}
-        self.columns: Features = scene.axes
-        fitted = range(scene.measured) if all_features else scene.features
-        if fitted and not scene.model.plane_only and scene.layout != "line":
-            first = scene.axes if scene.layout == "features" else ()
-            self.columns = (*first, *(k for k in fitted if k not in first))
+        self.columns: Features = scene.columns_with(
+            range(scene.measured) if all_features else scene.features
+        )
         is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
         hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
         self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)

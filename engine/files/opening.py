@@ -1,5 +1,6 @@
 """Opening a scene file or a table as a scene, and adding a table of test points."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from engine.core.errors import InputError, about_file
 from engine.core.points import Points, Role
 from engine.core.wording import parse_number
 from engine.files.scene_file import is_scene_file, load_scene
+from engine.scene.feature_set import fit_exactly
 from engine.scene.projection import refitted, seen_as, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
@@ -30,8 +32,12 @@ def open_file(
     y: str | None = None,
     label: str | None = None,
     sheet: str | None = None,
+    features: Sequence[str] | None = None,
 ) -> Opened:
-    """Open a scene or a table. A column or sheet is given by its name, or its number from 1."""
+    """Open a scene or a table. A column or sheet is given by its name, or its number from 1.
+
+    With `features`, the model is fitted on exactly those columns.
+    """
     if is_scene_file(path):
         scene = load_scene(path)
         with about_file(path):
@@ -39,9 +45,13 @@ def open_file(
                 raise InputError("a scene has its classes already, so it takes no label column")
             if sheet is not None:
                 raise InputError("a scene has no sheets to choose from")
+            if features is not None:
+                return Opened(_fitted_on(scene, features, x, y))
             return Opened(_on_axes(scene, x, y))
     with about_file(path):
         table = read_table(path, Form(sheet))
+        if features is not None:
+            return _table_fitted_on(table, features, x, y, label)
         data = choose_columns(table, x, y, label)
         seen = table.declared.seen if x is y is None else None
         return Opened(scene_of(data, seen), data.notes, data.label_name)
@@ -80,15 +90,36 @@ def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -
     return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
 
 
+def _feature(scene: Scene, column: str) -> int:
+    features = scene.points.features[: scene.measured]
+    known = {str(k + 1): k for k in range(len(features))} | {f: k for k, f in enumerate(features)}
+    if column not in known:
+        raise InputError(f"there is no feature “{column}”; there are {', '.join(features)}")
+    return known[column]
+
+
+def _fitted_on(scene: Scene, features: Sequence[str], x: str | None, y: str | None) -> Scene:
+    axes = (None if each is None else _feature(scene, each) for each in (x, y))
+    return fit_exactly(scene, [_feature(scene, each) for each in features], *axes)
+
+
+def _table_fitted_on(
+    table: Table, features: Sequence[str], x: str | None, y: str | None, label: str | None
+) -> Opened:
+    names = [table.column(each).name for each in features]
+    x, y = (each and table.column(each).name for each in (x, y))
+    spare = (name for name in names if name not in (x, y))
+    data = choose_columns(table, x or next(spare, None), y or next(spare, None), label, names)
+    if data.label_name in names:
+        raise InputError(f"“{data.label_name}” is the label, so it cannot be a feature too")
+    return Opened(_fitted_on(scene_of(data), names, x, y), data.notes, data.label_name)
+
+
 def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
     if x is y is None:
         return scene
     features = scene.points.features[: scene.measured]
-    known = {str(k + 1): k for k in range(len(features))} | {f: k for k, f in enumerate(features)}
-    for column in x, y:
-        if column is not None and column not in known:
-            raise InputError(f"there is no feature “{column}”; there are {', '.join(features)}")
-    first, second = (known.get(column or "") for column in (x, y))
+    first, second = (None if each is None else _feature(scene, each) for each in (x, y))
     if first is None:
         first = next((k for k in (*scene.axes, 0, 1) if k < len(features) and k != second), 0)
     if second is None and scene.layout != "line":

@@ -1,6 +1,7 @@
 """The scene: one frozen value that holds everything a plane shows."""
 
 import math
+from collections.abc import Sequence
 from itertools import chain, count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -129,6 +130,10 @@ class Scene(Saved, frozen=True):
         if self.axes[0] == self.axes[1] or max(self.axes) >= len(self.points.features):
             raise InputError("the axes must be two different features")
         width = len(self.points.features)
+        if len(set(self.features)) < len(self.features) or not all(
+            0 <= each < self.measured for each in self.features
+        ):
+            raise InputError(f"features must be different columns, from 0 to {self.measured - 1}")
         if self.layout != "features" and not self.measured <= self.axes[1] == width - 1:
             raise InputError(
                 f"under the layout “{self.layout}” the second axis is the last feature"
@@ -175,6 +180,18 @@ class Scene(Saved, frozen=True):
         return len(self.points.features) - {"features": 0, "line": 1}.get(self.layout, 2)
 
     @property
+    def fitted(self) -> tuple[int, ...]:
+        """The columns that the model is fitted on."""
+        return self.columns_with(self.features)
+
+    def columns_with(self, features: Sequence[int]) -> tuple[int, ...]:
+        """The axes and then these features. A projection's axes give way to them."""
+        if not features or self.model.plane_only or self.layout == "line":
+            return self.axes
+        first = self.axes if self.layout == "features" else ()
+        return (*first, *(k for k in features if k not in first))
+
+    @property
     def actions(self) -> tuple[str, ...]:
         """The classes, the further actions, then reject under a name that no other has."""
         named = (*self.names, *self.further_actions)
@@ -201,7 +218,7 @@ class Scene(Saved, frozen=True):
 
     @property
     def fit_inputs(self) -> object:
-        return self.points, self.axes, self.model, self.fit_seed, self.start, self.pause_at
+        return self.points, self.fitted, self.model, self.fit_seed, self.start, self.pause_at
 
     def rows_at(self, places: Floats) -> Floats:
         """Table rows for places (n, 2), or (n, 1) on a line. Their other features are missing."""
