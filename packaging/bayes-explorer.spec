@@ -2,6 +2,7 @@
 import sys
 from pathlib import Path
 
+from PyInstaller import isolated
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 here, work = Path(SPECPATH), Path(workpath)
@@ -9,13 +10,25 @@ root = here.parent
 sys.path[:0] = [str(here), str(root)]
 
 from identity import IDENTIFIER, INFO_PLIST, TITLE, VERSION, draw_icon, windows_version
-from left_out import STOOD_IN_FOR, UNUSED
+from left_out import SCIKIT_LEARN, STOOD_IN_FOR, UNUSED
 from licence_texts import licence_texts
 from trimming import graphics_libraries, trimmed, without_debug_symbols
 
 NAME = "bayes-explorer"
 BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
 OWN = "engine", "bayes_gui"  # and so do the registries of workspaces
+
+
+@isolated.decorate
+def loaded_with(parts):
+    """The modules that these parts of scikit-learn load. Compiled ones hide their imports."""
+    import importlib
+    import sys
+
+    for part in parts:
+        importlib.import_module(f"sklearn.{part}")
+    return [name for name in sys.modules if name.startswith("sklearn.")]
+
 
 analysis = Analysis(
     [str(root / "main.py")],
@@ -24,7 +37,10 @@ analysis = Analysis(
         (str(root / "resources"), "resources"),
         *(file for name in BY_NAME for file in collect_data_files(name)),
     ],
-    hiddenimports=[module for name in (*BY_NAME, *OWN) for module in collect_submodules(name)],
+    hiddenimports=[
+        *(module for name in (*BY_NAME, *OWN) for module in collect_submodules(name)),
+        *loaded_with(SCIKIT_LEARN),
+    ],
     excludes=[*UNUSED, *STOOD_IN_FOR],
     runtime_hooks=[str(here / "left_out.py")],
 )
@@ -43,11 +59,13 @@ if sys.platform == "win32":  # where a program has a console always or never
 elif sys.platform == "darwin" and not is_one_file:
     consoles[NAME] = False
 
+# scikit-learn imports multiprocessing but starts no process here, and its hook slows the start.
+scripts = [each for each in analysis.scripts if each[0] != "pyi_rth_multiprocessing"]
 archive = PYZ(analysis.pure)
 programs = [
     EXE(
         archive,
-        analysis.scripts,
+        scripts,
         contents if is_one_file else [],
         exclude_binaries=not is_one_file,
         name=name,

@@ -3,21 +3,25 @@
 import sys
 from types import ModuleType
 
+# The parts of scikit-learn that it holds, with whatever they import.
+SCIKIT_LEARN = "datasets", "ensemble", "linear_model", "svm", "tree"
+
 # Optional imports of the libraries, which would bring the test environment along, and their
 # large parts that the app has no use for.
 UNUSED = """
     IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
-    psutil pytest setuptools sklearn torch yaml charset_normalizer threadpoolctl
-    _hashlib _ssl curses multiprocessing readline sqlite3 ssl tkinter
+    psutil pytest rich setuptools torch yaml charset_normalizer
+    _hashlib _ssl curses readline sqlite3 ssl tkinter
     PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
-    scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fft scipy.fftpack
-    scipy.integrate scipy.interpolate scipy.ndimage scipy.odr scipy.optimize scipy.signal
-    scipy.sparse.csgraph scipy.sparse.linalg scipy.stats
+    scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fftpack scipy.ndimage
+    scipy.odr scipy.signal
+    sklearn.cluster sklearn.feature_selection sklearn.gaussian_process sklearn.impute
+    sklearn.inspection sklearn.manifold sklearn.mixture sklearn.neural_network
 """.split()  # noqa: SIM905
 
-# Libraries import these whether or not they are used. SciPy's k-d tree would bring a second
-# OpenBLAS with it, and pyqtgraph all of Qt's OpenGL and a slower start.
+# Libraries import these whether or not they are used. With pyqtgraph's would come all of Qt's
+# OpenGL and a slower start.
 STOOD_IN_FOR = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
@@ -28,11 +32,18 @@ STOOD_IN_FOR = (
     "pyqtgraph.widgets.DataFilterWidget",
     "pyqtgraph.widgets.RemoteGraphicsView",
     "pyqtgraph.widgets.ScatterPlotWidget",
+    "scipy.fft",
+    "scipy.integrate",
+    "scipy.interpolate",
     "scipy.io._fast_matrix_market",
-    "scipy.linalg",
+    "scipy.linalg._decomp_interpolative",
+    "scipy.optimize._highspy._core",
+    "scipy.optimize._highspy._highs_options",
+    "scipy.optimize._highspy._highs_wrapper",
     "scipy.spatial._qhull",
     "scipy.spatial.transform",
-    "scipy.special",
+    "scipy.stats",
+    "scipy.stats.mstats",
 )
 
 

@@ -23,7 +23,8 @@ UNUSED_FILES = (
     "*/translations/*",
     "*opengl32sw.dll",
     "pyqtgraph/icons/peegee/*",
-    "scipy.libs/*openblas*",
+    "sklearn/datasets/*/*",
+    *(f"sklearn/*.{suffix}" for suffix in ("build", "c", "cpp", "h", "pxd", "pxi", "pyx", "tp")),
 )
 
 

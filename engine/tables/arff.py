@@ -10,7 +10,7 @@ from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, quoted, tidy
 from engine.tables.column_guessing import LABEL_NAMES
 from engine.tables.delimited import read_rows
-from engine.tables.labels import declared_classes
+from engine.tables.labels import declared_values
 from engine.tables.layout import Layout
 from engine.tables.table import Declared, Table, unique_names
 
@@ -24,7 +24,7 @@ _NUMERIC = ("numeric", "real", "integer")
 class _Attribute(NamedTuple):
     name: str
     is_numeric: bool
-    values: list[str]  # of a nominal attribute
+    values: tuple[str, ...]  # of a nominal attribute
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -42,16 +42,17 @@ def read_arff(lines: list[str], progress: Progress) -> Table:
                 progress(0)
             lines[index] = _as_csv(line, attributes, index + 1)
     names = unique_names([attribute.name for attribute in attributes])
-    table = read_rows(lines, Layout(",", ".", names, start, ()), progress)
+    listed = {index: each.values for index, each in enumerate(attributes) if each.values}
+    table = read_rows(lines, Layout(",", ".", names, start, ()), progress, listed)
 
-    nominal = {name: a.values for name, a in zip(names, attributes, strict=True) if a.values}
+    nominal = {names[index]: values for index, values in listed.items()}
     named = [name for name in nominal if name.casefold() in LABEL_NAMES]
     last = [name for name in names[-1:] if name in nominal]  # as Weka takes it
     label = next((name for name in (*outputs, *named, *last) if name in names), None)
-    aside = {name for name, each in zip(names, attributes, strict=True) if not each.is_numeric}
-    classes = declared_classes(nominal.get(label or "", ()))
-    declared = Declared(label, classes, frozenset(aside if len(aside) < len(names) else ()))
-    return replace(table, declared=declared)
+    typed = zip(names, attributes, strict=True)
+    aside = frozenset(name for name, each in typed if not (each.is_numeric or each.values))
+    aside = aside if len(aside) < len(names) else frozenset()
+    return replace(table, declared=Declared(label, nominal.get(label or "", ()), aside))
 
 
 def _header(lines: list[str]) -> tuple[list[_Attribute], list[str], int]:
@@ -69,7 +70,7 @@ def _header(lines: list[str]) -> tuple[list[_Attribute], list[str], int]:
             found = _ATTRIBUTE.fullmatch(rest)
             if not found or found[2].lower().startswith("relational"):
                 raise InputError(f"line {number}: an attribute needs a name and a plain type")
-            values = _values(found[2]) if found[2].startswith("{") else []
+            values = declared_values(_values(found[2]) if found[2].startswith("{") else ())
             is_numeric = found[2].lower().startswith(_NUMERIC)
             attributes.append(_Attribute(_unquoted(found[1]), is_numeric, values))
             limits.refuse_past(limits.COLUMNS, len(attributes), "columns")

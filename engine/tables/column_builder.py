@@ -18,9 +18,12 @@ _NOT_PLAIN = re.compile("[_nN]")  # float() would take "1_2" and "Nan" for numbe
 class ColumnBuilder(dict[str, int]):
     """Builds a `Column`. As a dict it numbers the distinct cells, so each is parsed once."""
 
-    def __init__(self, decimal_mark: str) -> None:
+    def __init__(self, decimal_mark: str, declared: Sequence[str] | None = None) -> None:
+        """`declared` makes the column text, and lists words that might pass for gaps or numbers."""
         self.has_gaps = False
-        self.words: dict[str, int] = {}
+        self.words = {word: code for code, word in enumerate(dict.fromkeys(declared or ()))}
+        self._is_nominal = declared is not None
+        self._by_number = {parse_number(word): word for word in reversed(self.words)}
         self._decimal_mark = decimal_mark
         self._numbers: list[float] = []  # by spelling
         self._codes: list[int] = []
@@ -29,6 +32,10 @@ class ColumnBuilder(dict[str, int]):
     def __missing__(self, spelling: str) -> int:
         cell = tidy(spelling)
         number = parse_number(cell, self._decimal_mark)
+        if self._is_nominal and (cell in self.words or cell not in MISSING):
+            if number is not None and cell not in self.words:
+                cell = self._by_number.get(number, cell)  # 1.0 for a declared 1
+            number = None
         self.has_gaps |= cell in MISSING
         code = self.words.setdefault(cell, len(self.words)) if number is None else NO_WORD
         self._numbers.append(math.nan if number is None else number)
@@ -48,7 +55,8 @@ class ColumnBuilder(dict[str, int]):
         if self.is_free_text:
             self.add_unread(len(cells))
             return
-        if not self.words and self._decimal_mark == "." and not _NOT_PLAIN.search("".join(cells)):
+        is_numeric = not (self.words or self._is_nominal)
+        if is_numeric and self._decimal_mark == "." and not _NOT_PLAIN.search("".join(cells)):
             with suppress(ValueError):  # far quicker, where every cell is a plain number
                 self.blocks.append(np.array(cells, float))
                 return
@@ -72,4 +80,4 @@ class ColumnBuilder(dict[str, int]):
         used = np.bincount(codes + 1, minlength=len(self.words) + 1)[1:] > 0
         if not used.all():
             codes = np.append(used.cumsum() - 1, NO_WORD)[codes]
-        return Column(name, numbers, codes, tuple(compress(self.words, used)))
+        return Column(name, numbers, codes, tuple(compress(self.words, used)), self._is_nominal)

@@ -1,5 +1,6 @@
 """The reader of delimited text."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -23,10 +24,13 @@ BLOCK_CELLS = 16_000
 TOP_LINES = 12
 
 
-def read_rows(lines: list[str], layout: Layout, progress: Progress) -> Table:
+def read_rows(
+    lines: list[str], layout: Layout, progress: Progress, nominal: Mapping[int, Sequence[str]] = {}
+) -> Table:
+    """`nominal` gives, by index, the columns that are text, each with any values it declares."""
     lines, width = lines[: layout.stop] if layout.stop else lines, len(layout.header)
     _check_size(lines, layout)
-    builders = [ColumnBuilder(layout.decimal_mark) for _ in range(width)]
+    builders = [ColumnBuilder(layout.decimal_mark, nominal.get(k)) for k in range(width)]
 
     # The first block is read cell by cell, which shows the columns that hold words or gaps.
     row_lines, start = _add_block(lines, layout.start, FIRST_BLOCK_LINES, layout, builders)

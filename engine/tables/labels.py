@@ -7,7 +7,7 @@ import numpy as np
 from engine.core import limits
 from engine.core.arrays import Integers
 from engine.core.errors import InputError
-from engine.tables.cells import MISSING, parse_number, quoted, tidy, write_number
+from engine.tables.cells import parse_number, quoted, tidy, write_number
 from engine.tables.table import MOST_WORDS, NO_WORD, Column
 
 UNLABELLED = NO_WORD
@@ -25,9 +25,9 @@ def find_classes(column: Column, declared: Sequence[str] = ()) -> tuple[tuple[st
     return ordered, renumber(labels, list(map(ordered.index, names)))
 
 
-def declared_classes(values: Iterable[str]) -> tuple[str, ...]:
-    """A header's list of classes, spelt as the cells will be."""
-    return tuple(canonical(value) for value in values if value not in MISSING)
+def declared_values(values: Iterable[str]) -> tuple[str, ...]:
+    """A header's list of values, less the marks of a gap that such formats reserve."""
+    return tuple(dict.fromkeys(value for value in values if value not in ("", "?")))
 
 
 def canonical(name: str) -> str:

@@ -16,6 +16,7 @@ from engine.tables.column_guessing import (
 )
 from engine.tables.dataset import Dataset, gather_rows
 from engine.tables.labels import ONLY_CLASS, canonical, find_classes, renumber
+from engine.tables.libsvm import with_unlisted_features
 from engine.tables.table import Column, Table
 
 
@@ -27,6 +28,7 @@ def match_columns(
     label_name: str | None = None,
 ) -> Dataset:
     """The table's rows with the given features and classes, in the given order."""
+    table = with_unlisted_features(table, features)
     has_label = label_name is not None or classes != (ONLY_CLASS,)
     notes = [*table.notes, *table.doubts]
     if table.has_header and not _has_made_up_names(table, features):
@@ -115,6 +117,7 @@ def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Inte
     known = {canonical(name): index for index, name in enumerate(classes)}
     known |= {name: index for index, name in enumerate(classes)}
     names, labels = find_classes(label, [name for name in classes if name in label.words])
+    names = tuple(name if name in known else canonical(name) for name in names)
     for index, name in enumerate(names):
         if name not in known:
             line = table.lines[np.argmax(labels == index)]

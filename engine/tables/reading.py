@@ -18,8 +18,10 @@ from engine.tables.array_files import read_matlab, read_numpy
 from engine.tables.delimited import read_rows
 from engine.tables.export_columns import as_exported
 from engine.tables.layout import find_layout
+from engine.tables.libsvm import is_libsvm, read_libsvm
 from engine.tables.orange import is_orange, read_orange
 from engine.tables.table import GUESSED, Form, Table
+from engine.tables.unread_formats import refuse_unread_format
 from engine.tables.workbook import read_workbook
 
 LOW_CONFIDENCE = 0.5  # in an encoding; below this, the user is asked to check it
@@ -34,6 +36,8 @@ def read_table(path: str | Path, form: Form = GUESSED, progress: Progress = unwa
     path = Path(path)
     data = read_bytes(path)
     try:
+        data = gunzipped(data)
+        refuse_unread_format(path, data)
         data, parts = _unpacked(data)
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
         if isinstance(error, InputError):
@@ -65,6 +69,8 @@ def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -
     lines = _split_lines(text)
     if is_arff(lines):
         return read_arff(lines, progress)
+    if is_libsvm(lines):
+        return read_libsvm(lines, progress)
     if is_orange(lines):
         return read_orange(lines, progress)
     return as_exported(read_rows(lines, find_layout(lines, form), progress))
@@ -82,7 +88,6 @@ def _split_lines(text: str) -> list[str]:
 
 def _unpacked(data: bytes) -> tuple[bytes, set[str]]:
     """The file inside a plain archive; or a workbook or `.npz` as it is, with its parts' names."""
-    data = gunzipped(data)
     if not data.startswith(_ZIP):
         return data, set()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -23,6 +23,7 @@ class Column:
     numbers: Floats  # (n,), NaN where there is no number
     codes: Integers  # (n,), an index into `words`, or NO_WORD
     words: tuple[str, ...]
+    is_nominal: bool = False  # the file says that its cells are text, whatever they look like
 
     @cached_property
     def distinct_numbers(self) -> Floats:
@@ -31,7 +32,7 @@ class Column:
     @cached_property
     def has_word(self) -> Mask:
         """(n,) The cells with a word other than a stand-in for a missing number."""
-        real = [word.casefold() not in PLACEHOLDERS for word in self.words]
+        real = [self.is_nominal or word.casefold() not in PLACEHOLDERS for word in self.words]
         return np.array([*real, False])[self.codes] if real else np.zeros(len(self.codes), bool)
 
     @property
@@ -57,6 +58,8 @@ class Column:
         """Whether it is meant to hold numbers, even if some cells are malformed."""
         if not self.words:
             return not self.is_empty
+        if self.is_nominal:
+            return False
         word_cells = np.count_nonzero(self.has_word)
         if number_cells := np.count_nonzero(np.isfinite(self.numbers)):
             if number_cells >= word_cells or len(self.distinct_numbers) > len(self.words):
@@ -94,6 +97,7 @@ class Declared:
     features: tuple[str, ...] = ()  # columns that are features, whatever they look like
     role: str | None = None  # tells training rows from validation and test rows
     seen: str | None = None  # the axes or the projection on which it was exported
+    is_sparse: bool = False  # a feature that has no column is 0 throughout
 
 
 @dataclass(frozen=True, eq=False)

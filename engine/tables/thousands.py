@@ -25,7 +25,7 @@ def with_thousands(table: Table, *, is_mark_chosen: bool) -> Table:
 
 def _has_only_doubtful_words(column: Column) -> bool:
     fits = (is_ambiguous(word) or word.casefold() in PLACEHOLDERS for word in column.words)
-    return all(fits) and any(map(is_ambiguous, column.words))
+    return not column.is_nominal and all(fits) and any(map(is_ambiguous, column.words))
 
 
 def _as_numbers(column: Column) -> Column:

@@ -72,8 +72,8 @@ def bare(home, **more):
     return {"env": windows | places | {"LANG": "C.UTF-8"} | more, "cwd": home, **AS_A_USER}
 
 
-def test_it_is_at_most_200_megabytes(folder):
-    assert sum(each.lstat().st_size for each in folder.rglob("*") if not each.is_dir()) <= 200e6
+def test_it_is_at_most_240_megabytes(folder):
+    assert sum(each.lstat().st_size for each in folder.rglob("*") if not each.is_dir()) <= 240e6
 
 
 def test_it_passes_its_self_test_and_leaves_nothing_behind(program, home):
@@ -93,7 +93,8 @@ def test_it_reports_numbers_and_bad_input(program, home):
 
 def test_it_holds_the_licences_and_nothing_under_the_gpl_alone(folder):
     text = next(folder.rglob("bundled.txt")).read_text(encoding="utf-8")
-    assert all(f"\n{name}" in text for name in ("Python", "numpy", "scipy", "pyqtgraph", "pillow"))
+    owners = "Python", "numpy", "scipy", "scikit-learn", "joblib", "pyqtgraph", "pillow"
+    assert all(f"\n{name}" in text for name in owners)
     assert next(folder.rglob("LGPL-3.0.txt"))
     assert not [each for each in folder.rglob("*") if "virtualkeyboard" in each.name.lower()]
 

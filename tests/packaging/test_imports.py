@@ -42,6 +42,33 @@ def test_nothing_that_the_app_imports_is_left_out_of_the_executable():
     assert {name for name in imported() if f"{name}.".startswith(absent)} == set()
 
 
+WITHOUT_WHAT_IS_LEFT_OUT = """
+import io, runpy, sys
+lists = runpy.run_path("packaging/left_out.py", run_name="__main__")
+class Lacking:
+    def find_spec(name, *_):
+        if name in lists["UNUSED"]:
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Lacking)
+from sklearn import datasets, ensemble, linear_model, svm, tree
+rows = b"".join(b"%d 1:%d 2:1\\n" % (k > 9, k + 20 * (k > 9)) for k in range(20))
+X, y = datasets.load_svmlight_file(io.BytesIO(rows))
+for model in (
+    tree.DecisionTreeClassifier(),
+    ensemble.RandomForestClassifier(5, random_state=0),
+    svm.SVC(),
+    linear_model.Perceptron(tol=None),
+    linear_model.LogisticRegression(),
+):
+    print(model.fit(X.toarray(), y).score(X.toarray(), y))
+"""
+
+
+def test_scikit_learn_reads_and_fits_without_what_the_executable_lacks():
+    command = [sys.executable, "-c", WITHOUT_WHAT_IS_LEFT_OUT]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).split() == ["1.0"] * 5
+
+
 def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
     code = (
         "import sys; from bayes_gui.window import app, main_window; app.application(); "
@@ -49,6 +76,7 @@ def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "bayes_gui.plane.view" in loaded
+    assert not {"scipy", "sklearn"} & set(loaded)
     assert not {"engine.tables", "engine.lessons.facts", "bayes_gui.exports.making"} & set(loaded)
 
 
