@@ -82,6 +82,8 @@ class Form:
     delimiter: str | None = None
     decimal_mark: str | None = None
     header: int | None = None  # the line of the columns' names, or 0 if there is none
+    joining: str | None = None  # how sheets, matrices, files or groups of columns make one table
+    transposed: bool | None = None  # whether a point is a column of the file, and not a row
 
 
 GUESSED = Form()
@@ -111,9 +113,15 @@ class Table:
     form: Form = GUESSED
     sheets: tuple[str, ...] = ()
     top: tuple[tuple[int, str], ...] = ()  # the first lines, any of which might be the header
+    parts: tuple[tuple[int, str], ...] = ()  # if joined: each part's first row, and its name
 
     def doubting(self, *doubts: str) -> "Table":
         return replace(self, doubts=(*doubts, *self.doubts))
+
+    def place(self, row: int | np.integer) -> str:
+        """Where a row stands, for a message: `line 7`, or `sheet 'cod', line 7`."""
+        part = [f"{name}, " for start, name in self.parts if start <= row][-1:]
+        return f"{''.join(part)}{'column' if self.form.transposed else 'line'} {self.lines[row]}"
 
     def named(self, name: str) -> Column | None:
         """The column of that name, or else the only one that differs from it just by case."""
