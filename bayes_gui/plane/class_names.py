@@ -12,6 +12,7 @@ from bayes_gui.style import theme
 from bayes_gui.style.drawing import FAR
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import cached, em
+from engine.scene.bands import shown_places
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.plane.free_places import Cells, free_places
@@ -56,7 +57,7 @@ def place_names(layers: Layers, sizes: Sizes) -> ClassNames:
     scene, picture, viewport = layers.scene, layers.picture, layers.viewport
     cells = Cells(viewport, sizes[0][1] / 2)
     shown = is_shown(scene.points, scene.view.test_points)
-    points, labels = scene.points.columns(scene.axes)[shown], scene.points.labels[shown]
+    points, labels = shown_places(scene.points, scene.axes)[shown], scene.points.labels[shown]
     taken, regions = cells.holding(points), None
     if picture:
         taken |= cells.crossed_by([picture.viewport.to_plane(picture.boundary)])

@@ -11,6 +11,7 @@ from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.tools import TOOLS, point_pixels
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.keyboard import ARROWS, COMMAND_MODIFIERS
+from engine.scene.bands import axis_words
 from engine.core.arrays import Floats, as_vector
 from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
@@ -53,7 +54,7 @@ class Keys:
         if event.modifiers() & COMMAND_MODIFIERS or self._document.gesture:
             return False
         if direction := ARROWS.get(event.key()):
-            self._move(em(LONG_STEP if has_shift else STEP) * self._view.plane.pixel * direction)
+            self._move(self._step(is_long=has_shift) * direction)
         elif event.key() == Qt.Key.Key_Space:
             self._hold_next(-1 if has_shift else 1)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -62,6 +63,13 @@ class Keys:
             return False
         self.is_in_use = True
         return True
+
+    def _step(self, is_long: bool) -> Floats:
+        """To the right and down. On a categorical axis the probe and points go a whole band."""
+        step = em(LONG_STEP if is_long else STEP) * self._view.plane.pixel
+        if self.handle and not len(self._document.selection):
+            return step
+        return np.where(list(map(bool, axis_words(self._document.scene))), np.sign(step), step)
 
     def _move(self, shift: Floats) -> None:
         document, rows = self._document, self._document.selection

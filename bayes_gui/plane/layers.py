@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayes_gui.style.theme import paper
+from engine.scene.bands import axis_words, shown_places
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import truth_analysis
@@ -103,7 +104,7 @@ def _marks(
     viewport: Viewport,
     colours: tuple[str, ...],
 ) -> tuple[Integers, NDArray[np.int32] | None]:
-    pixels = viewport.to_pixels(points.columns(axes))
+    pixels = viewport.to_pixels(shown_places(points, axes))
     xs, ys = pixels.T
     inside = (xs >= 0) & (xs < viewport.width) & (ys >= 0) & (ys < viewport.height)
     rows = np.flatnonzero(inside & is_shown(points, test_points))
@@ -127,6 +128,7 @@ def _mistaken(analysis: Analysis, marked: Integers) -> Integers | None:
 
 def _outlines(analysis: Analysis) -> list[tuple[int, Outline]]:
     fit, wanted = analysis.learnt, analysis.scene.view.ellipses and not analysis.is_one_dimensional
+    wanted = wanted and not any(axis_words(analysis.scene))
     densities = fit.densities if wanted and isinstance(fit, DensityFit) else ()
     return [(k, line) for k, each in enumerate(densities) if each for line in each.outlines()]
 

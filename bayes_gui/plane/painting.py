@@ -14,6 +14,7 @@ from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
 from bayes_gui.style.drawing import FAR, Sprite, blit, pen, stamp, stroke
 from bayes_gui.style.markers import class_sprite, sprite
 from bayes_gui.style.theme import colour, em, font, paper
+from engine.scene.bands import axis_words, shown_places
 from engine.core.arrays import Floats, Integers
 from engine.core.points import Role
 from engine.plane.handles import Handle
@@ -77,6 +78,24 @@ class PlanePainter:
             for strokes, line in *hatches, (picture.contours, contour_pen()):
                 if len(strokes):
                     stroke(self.painter, self._from(picture.viewport, strokes), line)
+
+    def bands(self, scene: Scene) -> None:
+        """Part the bands of a categorical axis, and blank what lies beyond them."""
+        for axis, words in enumerate(axis_words(scene)):
+            if not words:
+                continue
+            edges = np.arange(len(words) + 1) - 0.5
+            pixels = np.sort(self.viewport.to_pixels(edges[:, None])[:, axis]).clip(-FAR, FAR)
+            gap = min(em(0.15), 0.05 / abs(self.viewport.pixel[axis]))
+            lows, highs = (pixels - gap).tolist(), (pixels + gap).tolist()
+            lows[0], highs[-1] = -FAR, FAR
+            for low, high in zip(lows, highs, strict=True):
+                strip = QRectF(self.frame)
+                if axis == 0:
+                    strip.setCoords(low, 0, high, strip.bottom())
+                else:
+                    strip.setCoords(0, low, strip.right(), high)
+                self.painter.fillRect(strip & self.frame, colour("card"))
 
     def curves(self, layers: Layers, ghosts: Iterable[Floats]) -> None:
         for label, (vertices, strength) in layers.outlines:
@@ -166,7 +185,7 @@ class PlanePainter:
                 stamp(self.painter, places[first : (first := first + size)], marker, self.ratio)
 
     def _places(self, scene: Scene, rows: Integers) -> Floats:
-        return self.viewport.to_pixels(scene.points.values[rows[:, None], scene.axes])
+        return self.viewport.to_pixels(shown_places(scene.points, scene.axes, rows))
 
     def _from(self, source: Viewport, pixels: Floats) -> Floats:
         """Another viewport's pixels in this one's."""

@@ -18,6 +18,7 @@ from bayes_gui.plane.painting import KNOB, LONG_ARM
 from bayes_gui.state.work import same_work
 from bayes_gui.style.drawing import path_of, pen
 from bayes_gui.style.theme import colour, em
+from engine.scene.bands import axis_words, shown_places, snapped
 from engine.core.arrays import Floats, as_vector
 from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
@@ -119,6 +120,9 @@ class MoveSelection(Drag):
 
     def move(self, at: Floats) -> None:
         shift = (at - self.start) * self.plane.pixel
+        if any(words := axis_words(self.before)):  # to the band under the mouse
+            start, end = snapped(self.plane.to_plane([self.start, at]), words)
+            shift = end - start
         self.edit_from_start(edits.move_points, self._rows, shift)
 
 
@@ -170,7 +174,7 @@ class Lasso(BoxSelect):
 def point_pixels(view: "PlaneView") -> Floats:
     """Where each row is drawn; NaN if it is not."""
     scene = view.document.scene
-    pixels = view.plane.to_pixels(scene.points.columns(scene.axes))
+    pixels = view.plane.to_pixels(shown_places(scene.points, scene.axes))
     pixels[~is_shown(scene.points, scene.view.test_points)] = np.nan
     return pixels
 

@@ -22,6 +22,7 @@ from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.wheel import pan_or_zoom
+from engine.scene.bands import axis_words
 from engine.core.arrays import Floats
 from engine.plane.handles import Handle, line_handles, truth_handles
 from engine.plane.viewport import Viewport
@@ -163,8 +164,9 @@ class PlaneView(Plot):
         plane, scene = self.plane, self.document.scene
         pairs = zip(scene.axis_names, scene.unobserved, strict=True)
         names = [f"{name} (not observed)" if is_hidden else name for name, is_hidden in pairs]
-        self.x_axis.show_range(plane.left, plane.right, names[0])
-        self.y_axis.show_range(plane.bottom, plane.top, names[1])
+        across, up = axis_words(scene)
+        self.x_axis.show_range(plane.left, plane.right, names[0], across)
+        self.y_axis.show_range(plane.bottom, plane.top, names[1], up)
         self.y_axis.setVisible(scene.layout != "line")  # the height only spreads the points
         self.viewport().update(self.area)
 
@@ -186,6 +188,7 @@ class PlaneView(Plot):
         paint = PlanePainter(painter, self.plane, self.ratio)
         painter.setClipRect(paint.frame.toRect())
         paint.background(layers)
+        paint.bands(scene)
         if layers:
             paint.curves(layers, self.ghosts)
         if names := self.names.of(scene):

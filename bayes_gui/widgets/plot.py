@@ -15,10 +15,12 @@ from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.quick_import import pg
 from bayes_gui.style.theme import COLOURS, cached, colour, em, font
 from bayes_gui.widgets.controls import set_opaque
+from bayes_gui.style.short_names import cut_apart
 from engine.core.arrays import Floats
 from engine.core.wording import number
 
-TICKS = TextStyle(0.92)
+TICKS, WORDS = TextStyle(0.92), TextStyle()
+LEAST_WORD = 2.5  # ems of room for a band's word
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -29,14 +31,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.label.setFont(font())
         self.label.document().setDocumentMargin(em(0.45))
         self._asked: object = None
+        self.words: tuple[str, ...] = ()  # of a categorical axis, which has a band for each
         self._title, self._shown = ("", 0.0), (0.0, 1.0)
 
-    def show_range(self, low: float, high: float, title: str) -> None:
+    def show_range(self, low: float, high: float, title: str, words: tuple[str, ...] = ()) -> None:
         """Set the range and the title. Leading digits that all ticks share move into the title."""
-        if self._asked == (asked := (low, high, title, self.size())):
+        if self._asked == (asked := (low, high, title, words, self.size())):
             return
         self._asked, unit = asked, 10.0 ** math.ceil(math.log10(high - low) + 1)
-        offset = round(low / unit) * unit if abs(low) > 100 * unit else 0
+        offset = round(low / unit) * unit if abs(low) > 100 * unit and not words else 0
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
         width, height = self.size().toTuple()
         length = height + em(3) if self.orientation == "left" else width
@@ -44,8 +47,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             self._title, room = (title, length), max(int(length), em(8))
             self.setLabel(html.escape(TextStyle().cut(title, room)), color=COLOURS["ink"])
             self.resizeEvent()
-        if (low - offset, high - offset) != self._shown:
-            self._shown = low - offset, high - offset
+        if ((low - offset, high - offset), words) != (self._shown, self.words):
+            self._shown, self.words = (low - offset, high - offset), words
             # Not `update`: by way of the scene it makes the window repaint twice.
             self.scene().views()[0].viewport().update(self.sceneBoundingRect().toAlignedRect())
 
@@ -64,10 +67,26 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.paint_line(painter)
         width = self.width()
         for value, along in self._ticks():
-            if self.orientation == "left":
+            if self.words:
+                self._paint_word(painter, self.words[int(value)], along)
+            elif self.orientation == "left":
                 TICKS.write(painter, number(value, 6), "muted", width - em(0.55), along, "right")
             else:
                 TICKS.write(painter, number(value, 6), "muted", along - 1, em(0.92), "centre")
+
+    def _paint_word(self, painter: QPainter, word: str, along: int) -> None:
+        """Along its band, where it has the band's whole length for room."""
+        (low, high), length = self._shown, self._length
+        band = length / (high - low) * _band_stride(high - low, length)
+        room = min(band, 2 * along + em(1.6), 2 * (length - along) + em(1.6)) - em(0.4)
+        text = cut_apart(WORDS, word, self.words, room)
+        if self.orientation == "left":
+            painter.save()
+            painter.rotate(-90)
+            WORDS.write(painter, text, "ink", -along, self.width() - em(1.1), "centre")
+            painter.restore()
+        else:
+            WORDS.write(painter, text, "ink", along - 1, em(0.92), "centre")
 
     def paint_line(self, painter: QPainter) -> None:
         """Paint the axis and its tick marks, without any text."""
@@ -82,10 +101,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         for line in lines:
             painter.fillRect(QRectF(*line), ink)
 
+    @property
+    def _length(self) -> float:
+        return float(self.height() if self.orientation == "left" else self.width())
+
     def _ticks(self) -> list[tuple[float, int]]:
-        width, height = self.size().toTuple()
-        is_upright = self.orientation == "left"
-        return _ticks(*self._shown, height if is_upright else width, is_upright)
+        return _ticks(*self._shown, self._length, self.orientation == "left", len(self.words))
+
+
+def _band_stride(span: float, length: float) -> int:
+    """1, unless the bands are so narrow that only every so many has room for its word."""
+    return math.ceil(em(LEAST_WORD) * span / max(length, 1))
 
 
 def tick_step(span: float, count: float) -> float:
@@ -97,14 +123,16 @@ def tick_step(span: float, count: float) -> float:
 
 
 @cached
-def _ticks(low: float, high: float, length: float, is_upright: bool) -> list[tuple[float, int]]:
+def _ticks(low: float, high: float, length: float, is_upright: bool, bands: int) -> list[tuple[float, int]]:
     """The value and the pixel of each tick."""
     step = tick_step(high - low, length / em(5 if is_upright else 7))
+    if bands:
+        step = _band_stride(high - low, length)
     values = (
         k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     )
     return [
-        (v, round((high - v if is_upright else v - low) / (high - low) * length)) for v in values
+        (v, round((high - v if is_upright else v - low) / (high - low) * length)) for v in values if not bands or 0 <= v < bands
     ]
 
 

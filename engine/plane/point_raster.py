@@ -41,6 +41,8 @@ class Pile(NamedTuple):
 
 
 def piles(points: Points, axes: tuple[int, int], rows: Integers) -> tuple[Pile, ...]:
+    if any(points.categories[axis] for axis in axes):  # jitter keeps these apart
+        return ()
     xs = np.sort(points.values[rows, axes[0]])
     if not (xs[LEAST_PILE - 1 :] == xs[: 1 - LEAST_PILE]).any():
         return ()

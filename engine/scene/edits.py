@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
+from engine.scene.bands import axis_words, band_at, snapped
 from engine.core.arrays import Floats, Integers, Vector, as_matrix, as_vector
 from engine.core.errors import InputError
 from engine.core.limits import MAGNITUDE
@@ -21,7 +22,8 @@ FIRST_COST = 0.2  # of reject
 
 
 def add_points(scene: Scene, places: Floats, label: int) -> Scene:
-    return replace(scene, points=scene.points.extended(scene.rows_at(places), label, Role.TRAINING))
+    rows = scene.rows_at(snapped(places, axis_words(scene)))
+    return replace(scene, points=scene.points.extended(rows, label, Role.TRAINING))
 
 
 def remove_points(scene: Scene, rows: Integers) -> Scene:
@@ -38,11 +40,12 @@ def clear_points(scene: Scene) -> Scene:
 
 def move_points(scene: Scene, rows: Integers, shift: Floats) -> Scene:
     cells = rows[:, None], scene.axes
-    return _with_cells(scene, "values", cells, scene.points.values[cells] + shift)
+    moved = snapped(scene.points.values[cells] + shift, axis_words(scene))
+    return _with_cells(scene, "values", cells, moved)
 
 
 def set_value(scene: Scene, row: int, feature: int, value: float) -> Scene:
-    return _with_cells(scene, "values", (row, feature), value)
+    return _with_cells(scene, "values", (row, feature), band_at(value, scene.points.categories[feature]))
 
 
 def relabel(scene: Scene, rows: Integers, label: int) -> Scene:

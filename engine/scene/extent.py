@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.scene.bands import axis_words
 from engine.core.arrays import Floats
 from engine.core.limits import MAGNITUDE
 from engine.scene.scene import Bounds, Scene
@@ -11,7 +12,15 @@ NARROWEST = 1e-12  # of the distance from the origin; any less and pixels would 
 
 
 def fitted_bounds(scene: Scene) -> Bounds:
-    """Bounds that hold every point and true distribution, with a margin."""
+    """Bounds that hold every point and true distribution with a margin, and every band whole."""
+    across, up = (
+        (-0.5, len(words) - 0.5) if words else interval
+        for words, interval in zip(axis_words(scene), _bounds_of_data(scene), strict=True)
+    )
+    return across, up
+
+
+def _bounds_of_data(scene: Scene) -> Bounds:
     outlines = [line for truth in scene.truths if truth for line in truth.outlines()]
     parts = [scene.points.columns(scene.axes), *(line.vertices for line in outlines)]
     if scene.dimensions == 1:  # the points are spread between the heights 0 and 1

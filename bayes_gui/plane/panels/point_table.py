@@ -47,6 +47,8 @@ class PointTable(SceneTable[Scene]):
         if column == ROLE:
             return _choice(tuple(map(str, Role)), int(points.roles[row]))
         value = float(points.values[row, column - FIRST_FEATURE])
+        if words := points.categories[column - FIRST_FEATURE]:
+            return _choice((*words, "?"), len(words) if math.isnan(value) else int(value))
         return {
             Roles.DisplayRole: "?" if math.isnan(value) else number(value, 6),
             Roles.EditRole: "?" if math.isnan(value) else repr(value),
@@ -59,7 +61,10 @@ class PointTable(SceneTable[Scene]):
                 return edits.relabel(scene, np.array([row]), value)
             if column == ROLE:
                 return edits.set_role(scene, np.array([row]), Role(value))
-            typed = math.nan if value.strip() in ("", "?") else parse_number(value)
+            if words := scene.points.categories[column - FIRST_FEATURE]:
+                typed = math.nan if value == len(words) else value
+            else:
+                typed = math.nan if value.strip() in ("", "?") else parse_number(value)
             return edits.set_value(scene, row, column - FIRST_FEATURE, typed)
 
         return self.document.edit("Edit point", change)

@@ -105,7 +105,7 @@ def _runs(rows: Integers) -> list[list[int]]:
 
 
 class ChoiceDelegate(QStyledItemDelegate):
-    """Edits a class or a role from a list."""
+    """Edits a class, a role or a category from a list."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if not (names := index.data(CHOICES)):
