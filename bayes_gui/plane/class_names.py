@@ -12,11 +12,11 @@ from bayes_gui.style import theme
 from bayes_gui.style.drawing import FAR
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import cached, em
-from engine.scene.bands import shown_places
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.plane.free_places import Cells, free_places
 from engine.plane.viewport import Viewport
+from engine.scene.bands import shown_places
 from engine.scene.scene import Scene
 
 Sizes = tuple[tuple[float, float], ...]

@@ -7,8 +7,9 @@ from bayes_gui.state.document import Document, Gesture
 from bayes_gui.state.work import same_work
 from bayes_gui.widgets.stage import Selection
 from engine.analysis.analysis import Analysis
-from engine.core.arrays import Integers
+from engine.core.arrays import Integers, as_vector
 from engine.core.memo import same
+from engine.scene.bands import axis_words, snapped
 from engine.scene.extent import fitted_bounds
 from engine.scene.projection import PROJECTIONS, refreshed
 from engine.scene.scene import Scene
@@ -148,8 +149,11 @@ def _is_comparable(first: Scene, second: Scene) -> bool:
 
 def framed(scene: Scene) -> Scene:
     """With its bounds and its probe fixed, so that the axes never follow an edit."""
-    if scene.view.bounds and scene.view.probe:
+    words = axis_words(scene)
+    if scene.view.bounds and scene.view.probe and not any(words):
         return scene
     bounds = scene.view.bounds or fitted_bounds(scene)
     middle = tuple(sum(interval) / 2 for interval in bounds)
-    return scene.viewed(bounds=bounds, probe=scene.view.probe or middle)
+    probe = as_vector(snapped(scene.view.probe or middle, words))
+    is_framed = (bounds, probe) == (scene.view.bounds, scene.view.probe)
+    return scene if is_framed else scene.viewed(bounds=bounds, probe=probe)

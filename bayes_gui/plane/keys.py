@@ -11,11 +11,11 @@ from bayes_gui.plane.document import NO_ROWS
 from bayes_gui.plane.tools import TOOLS, point_pixels
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.keyboard import ARROWS, COMMAND_MODIFIERS
-from engine.scene.bands import axis_words
 from engine.core.arrays import Floats, as_vector
 from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
 from engine.scene import edits
+from engine.scene.bands import axis_words, snapped
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -80,7 +80,8 @@ class Keys:
             name, subject = f"{handle.name} by keys", repr((self._held, handle.label)).encode()
             change = partial(_dragged, handle=handle, shift=shift)
         else:
-            document.look(probe=as_vector((document.probe + shift).clip(-MAGNITUDE, MAGNITUDE)))
+            place = snapped(document.probe + shift, axis_words(document.scene))
+            document.look(probe=as_vector(place.clip(-MAGNITUDE, MAGNITUDE)))
             return
         (document.amend if self._run == subject else document.edit)(name, change)
         self._run = subject

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayes_gui.style.theme import paper
-from engine.scene.bands import axis_words, shown_places
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import truth_analysis
@@ -20,6 +19,7 @@ from engine.plane.point_raster import Pile, dots, piles
 from engine.plane.settled import draw_settled
 from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
+from engine.scene.bands import axis_words, shown_places
 from engine.scene.scene import Scene
 
 MOST_MARKERS = 4000  # with more points in view, each is a dot

@@ -14,11 +14,11 @@ from bayes_gui.plane.layers import MOST_MARKERS, Layers, is_shown
 from bayes_gui.style.drawing import FAR, Sprite, blit, pen, stamp, stroke
 from bayes_gui.style.markers import class_sprite, sprite
 from bayes_gui.style.theme import colour, em, font, paper
-from engine.scene.bands import axis_words, shown_places
 from engine.core.arrays import Floats, Integers
 from engine.core.points import Role
 from engine.plane.handles import Handle
 from engine.plane.viewport import Viewport
+from engine.scene.bands import axis_words, shown_places
 from engine.scene.scene import Scene
 
 DASHES = (3.0, 2.0)

@@ -18,12 +18,12 @@ from bayes_gui.plane.painting import KNOB, LONG_ARM
 from bayes_gui.state.work import same_work
 from bayes_gui.style.drawing import path_of, pen
 from bayes_gui.style.theme import colour, em
-from engine.scene.bands import axis_words, shown_places, snapped
 from engine.core.arrays import Floats, as_vector
 from engine.core.limits import MAGNITUDE
 from engine.plane.handles import Handle
 from engine.plane.picking import inside_polygon, near_segment
 from engine.scene import edits
+from engine.scene.bands import axis_words, shown_places, snapped
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -67,7 +67,8 @@ class Pan(Drag):
 
 class MoveProbe(Drag):
     def move(self, at: Floats) -> None:
-        self.document.look(probe=as_vector(self.plane.to_plane(at).clip(-MAGNITUDE, MAGNITUDE)))
+        place = snapped(self.plane.to_plane(at), axis_words(self.before))
+        self.document.look(probe=as_vector(place.clip(-MAGNITUDE, MAGNITUDE)))
 
 
 class AddPoint(Drag):

@@ -22,10 +22,10 @@ from bayes_gui.style.drawing import pen
 from bayes_gui.style.lettering import paint_prompt
 from bayes_gui.widgets.plot import Plot
 from bayes_gui.widgets.wheel import pan_or_zoom
-from engine.scene.bands import axis_words
 from engine.core.arrays import Floats
 from engine.plane.handles import Handle, line_handles, truth_handles
 from engine.plane.viewport import Viewport
+from engine.scene.bands import axis_words
 from engine.scene.extent import EMPTY_BOUNDS
 from engine.scene.scene import Bounds
 

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.quick_import import pg
+from bayes_gui.style.short_names import cut_apart
 from bayes_gui.style.theme import COLOURS, cached, colour, em, font
 from bayes_gui.widgets.controls import set_opaque
-from bayes_gui.style.short_names import cut_apart
 from engine.core.arrays import Floats
 from engine.core.wording import number
 
@@ -123,7 +123,9 @@ def tick_step(span: float, count: float) -> float:
 
 
 @cached
-def _ticks(low: float, high: float, length: float, is_upright: bool, bands: int) -> list[tuple[float, int]]:
+def _ticks(
+    low: float, high: float, length: float, is_upright: bool, bands: int
+) -> list[tuple[float, int]]:
     """The value and the pixel of each tick."""
     step = tick_step(high - low, length / em(5 if is_upright else 7))
     if bands:
@@ -132,7 +134,9 @@ def _ticks(low: float, high: float, length: float, is_upright: bool, bands: int)
         k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     )
     return [
-        (v, round((high - v if is_upright else v - low) / (high - low) * length)) for v in values if not bands or 0 <= v < bands
+        (v, round((high - v if is_upright else v - low) / (high - low) * length))
+        for v in values
+        if not bands or 0 <= v < bands
     ]
 
 

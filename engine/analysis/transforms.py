@@ -14,6 +14,7 @@ from engine.core.arrays import Floats, as_matrix, as_vector
 from engine.core.errors import InputError
 from engine.core.wording import counted
 from engine.models.covariance import is_singular
+from engine.scene.bands import why_not_numeric
 from engine.scene.scene import AffineMap, Scene, unused_name
 
 # Whose covariance becomes the identity: that pooled within the classes, that of all points
@@ -27,7 +28,7 @@ def why_not_mapped(scene: Scene) -> str:
     """The reason why the plane cannot be mapped; empty if it can."""
     if scene.layout in ("pca", "fisher"):
         return "these axes are computed from the table; put two of its features on the plane first"
-    return ""
+    return why_not_numeric(scene, "a transform")
 
 
 def mapped(scene: Scene, matrix: ArrayLike, shift: ArrayLike = (0, 0)) -> Scene:
@@ -90,6 +91,8 @@ def whitened(scene: Scene, whose: Whitened = "pooled") -> Scene:
 
 
 def _moments(scene: Scene) -> ClassMoments:
+    if reason := why_not_mapped(scene):
+        raise InputError(reason)
     if not (moments := class_moments(Analysis(scene))):
         raise InputError("there are no training points or true distributions to measure")
     return moments

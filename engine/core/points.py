@@ -59,6 +59,7 @@ class Points:
     labels: Integers = field(default_factory=lambda: np.empty(0, int))
     roles: Integers = field(default_factory=lambda: np.empty(0, int))
     categories: Categories = ()  # any features past its end are numeric
+    kept_serials: Integers | None = field(default=None, repr=False)  # see `serials`
 
     def __post_init__(self) -> None:
         rows, width = len(self.labels), len(self.features)
@@ -79,13 +80,27 @@ class Points:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def serials(self) -> Integers:
+        """A number for each row, which fixes its jitter in a band and outlasts other rows."""
+        kept = self.kept_serials
+        if kept is None:
+            return np.arange(len(self))
+        return np.append(kept, kept.max(initial=-1) + 1 + np.arange(len(self) - len(kept)))[
+            : len(self)
+        ]
+
     def columns(self, columns: tuple[int, ...]) -> Floats:
         """(n, len(columns)), column-major."""
         return np.array([self.values[:, column] for column in columns]).T
 
     def take(self, rows: Mask | Integers) -> Self:
         return replace(
-            self, values=self.values[rows], labels=self.labels[rows], roles=self.roles[rows]
+            self,
+            values=self.values[rows],
+            labels=self.labels[rows],
+            roles=self.roles[rows],
+            kept_serials=self.serials[rows] if any(self.categories) else None,
         )
 
     def extended(self, values: Floats, labels: Integers | int, roles: Integers | int) -> Self:

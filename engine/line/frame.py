@@ -31,6 +31,7 @@ class LineDrawing(NamedTuple):
     caption: str
     score: str
     details: tuple[str, ...]
+    words: tuple[str, ...] = ()  # of the bands, if the horizontal axis is categorical
 
 
 class LineFrame(NamedTuple):

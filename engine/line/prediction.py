@@ -6,7 +6,9 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
+from engine.core.errors import InputError
 from engine.line.regression import Curves, Regression, places_for, regression_of
+from engine.scene.bands import why_not_numeric
 from engine.scene.scene import Bounds
 
 CURVE_PLACES = 121, 481  # during a drag, and at rest
@@ -35,6 +37,8 @@ class Prediction(NamedTuple):
 
 
 def predict(analysis: Analysis, bounds: Bounds, *, fine: bool = True) -> Prediction:
+    if reason := why_not_numeric(analysis.scene, "Regression"):
+        raise InputError(reason)
     regression, fitted_gaussians = regression_of(analysis)
     predicted = regression.predicted
     seen = (analysis.scene.view.probe or (0.0, 0.0))[1 - predicted]

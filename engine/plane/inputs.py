@@ -7,6 +7,8 @@ from engine.core.memo import Memo, StageInputs
 from engine.core.progress import Progress
 from engine.decision.rule import Rule
 from engine.models import Fit
+from engine.plane.banded_fit import banded
+from engine.scene.bands import axis_words
 from engine.scene.scene import Colouring
 
 
@@ -29,7 +31,7 @@ class PlaneInputs(StageInputs):
     def of(cls, analysis: Analysis) -> "PlaneInputs":
         scene, view = analysis.scene, analysis.scene.view
         return cls(
-            fit=analysis.fit,
+            fit=analysis.memo("banded fit", banded, analysis.fit, axis_words(scene)),
             learnt=analysis.learnt,
             rule=analysis.rule,
             colouring=view.colouring,

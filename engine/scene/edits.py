@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from engine.scene.bands import axis_words, band_at, snapped
 from engine.core.arrays import Floats, Integers, Vector, as_matrix, as_vector
 from engine.core.errors import InputError
 from engine.core.limits import MAGNITUDE
 from engine.core.points import Role
 from engine.decision.criteria import Threshold
 from engine.models import AnyModel
+from engine.scene.bands import axis_words, band_at, snapped
 from engine.scene.scene import Scene, SceneClass, unused_name
 
 Item = TypeVar("Item")
@@ -45,7 +45,9 @@ def move_points(scene: Scene, rows: Integers, shift: Floats) -> Scene:
 
 
 def set_value(scene: Scene, row: int, feature: int, value: float) -> Scene:
-    return _with_cells(scene, "values", (row, feature), band_at(value, scene.points.categories[feature]))
+    return _with_cells(
+        scene, "values", (row, feature), band_at(value, scene.points.categories[feature])
+    )
 
 
 def relabel(scene: Scene, rows: Integers, label: int) -> Scene:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.scene.bands import axis_words
 from engine.core.arrays import Floats
 from engine.core.limits import MAGNITUDE
+from engine.scene.bands import axis_words
 from engine.scene.scene import Bounds, Scene
 
 EMPTY_BOUNDS = ((0.0, 10.0), (0.0, 10.0))

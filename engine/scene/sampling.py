@@ -30,7 +30,8 @@ def resampled(scene: Scene, training: Sequence[int], test: Sequence[int], seed: 
     for truth, label, role, size in wanted:
         values = scene.rows_at(draws(truth, label, role, size, seed))
         blocks.append((values, np.full(size, label), np.full(size, role.value)))
-    points = Points(kept.features, *map(np.concatenate, zip(*blocks, strict=True)))
+    values, labels, roles = map(np.concatenate, zip(*blocks, strict=True))
+    points = Points(kept.features, values, labels, roles, kept.categories)
     return replace(scene, points=points, seed=seed)
 
 

@@ -9,6 +9,7 @@ from engine.core.points import Role
 from engine.densities import Gaussian, Truth, truth_like
 from engine.models import DensityFit, Fit
 from engine.models.covariance import feature_variances, floored, mean_and_scatter
+from engine.scene.bands import why_not_numeric
 from engine.scene.edits import change_class
 from engine.scene.extent import fitted_bounds
 from engine.scene.sampling import is_edited, resampled
@@ -44,6 +45,8 @@ def resize_sample(scene: Scene, label: int, role: Role, size: int) -> Scene:
 
 def set_truth(scene: Scene, label: int, truth: Truth | None) -> Scene:
     """Set a truth. A sample that came from the truths follows; any other points stay."""
+    if truth:
+        refuse_categories(scene)
     changed = change_class(scene, label, truth=truth)
     if not truth or not scene.truths[label] or is_edited(scene):
         return changed
@@ -57,11 +60,17 @@ def set_truth_kind(scene: Scene, label: int, kind: str | None) -> Scene:
 
 def adopt_fit(scene: Scene, fit: Fit) -> Scene:
     """Take the fitted densities as the truths. The points stay."""
+    refuse_categories(scene)
     densities = fit.densities if isinstance(fit, DensityFit) else ()
     if not any(densities) or not all(isinstance(each, Truth | None) for each in densities):
         raise InputError("only a Gaussian, Laplace or mixture fit can become the truth")
     pairs = zip(scene.classes, densities, strict=True)
     return replace(scene, classes=tuple(replace(c, truth=d or c.truth) for c, d in pairs))
+
+
+def refuse_categories(scene: Scene) -> None:
+    if reason := why_not_numeric(scene, "a true distribution"):
+        raise InputError(reason)
 
 
 def _place_of(scene: Scene, label: int) -> tuple[Floats, Floats]:

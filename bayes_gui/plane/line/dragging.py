@@ -12,6 +12,7 @@ from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import em
 from engine.core.arrays import Floats
 from engine.core.palette import Marker
+from engine.line.bars import bar_axis, probe_on_bar
 from engine.line.frame import LineFrame
 from engine.models.truth import TruthModel
 from engine.scene.edits import set_model
@@ -98,6 +99,11 @@ class DraggedPlot(LinePlot):
         """Left and Right move a mark, and Up and Down choose which. Right raises a weight."""
         grips, key = self.marks(), event.key()
         arrows = Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down
+        probe = self.document.scene.view.probe
+        if key in arrows[:2] and probe and (axis := bar_axis(self.document.scene)) is not None:
+            to_band = probe[axis] + (1 if key == Key.Key_Right else -1)
+            self.document.edit(MOVE_PROBE, probe_on_bar, to_band)
+            return
         if key not in arrows or not grips or self.document.gesture:
             event.ignore()
             return
@@ -126,6 +132,8 @@ class DraggedPlot(LinePlot):
         at = QPointF(*self.position(event))
         if not self.area.contains(event.position().toPoint()):
             return None
+        if bar_axis(self.document.scene) is not None:
+            return Grip(MOVE_PROBE, lambda s, to: probe_on_bar(s, self.place_at(to.x())), at)
         if self.tool == "Draw":
             return Grip("Draw truth", lambda scene, _: scene, at, accumulates=True)
         if self.tool != "Move":

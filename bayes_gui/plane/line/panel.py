@@ -23,12 +23,15 @@ from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
 from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
 from engine.core.wording import parse_number
 from engine.line.axis import turning_handles, with_line
-from engine.line.frame import LineFrame, draw_line
+from engine.line.bars import draw_bars
+from engine.line.frame import LineDrawing, LineFrame, draw_line
 from engine.line.panes import CURVES
 from engine.line.section import without_threshold
 from engine.plane.handles import Handle
+from engine.scene.bands import axis_words
 from engine.scene.line_view import MOST_CURVES, Curve, LineView
 from engine.scene.scene import Bounds, Scene
 
@@ -52,6 +55,9 @@ NO_CURVES = "Add points, draw a curve, or type a distribution in the Data card."
 KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
 ALONG_TIP = "The line passes through the probe. Its handles on the plane turn it."
 THRESHOLD_TIP = "Where the decision changes. Drag its line, or type it; empty: least risk."
+
+# Curves, and whether a slow refit is waiting for the drag to pause; or bars; or why there are none.
+Drawn = tuple[LineFrame | None, bool] | LineDrawing | str
 
 
 class LinePanel(QWidget, FollowsPlane):
@@ -91,7 +97,7 @@ class LinePanel(QWidget, FollowsPlane):
         self._lay_out()
         self.use_tool("Move")
         document.watch(
-            lambda s: (s.view.line, s.axis_names, s.layout, len(s.classes)),
+            lambda s: (s.view.line, s.axis_names, axis_words(s), s.layout, len(s.classes)),
             lambda _: self._show_settings(),
         )
 
@@ -137,9 +143,15 @@ class LinePanel(QWidget, FollowsPlane):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.EXTRA:
             return None
-        return partial(_line, bounds=self.bounds, fine=phase is Phase.SETTLED)
+        fine, is_figure = phase is Phase.SETTLED, self.plot.is_figure
+        return partial(_line, bounds=self.bounds, fine=fine, is_figure=is_figure)
 
-    def show_result(self, result: tuple[LineFrame | None, bool] | None) -> None:
+    def show_result(self, result: Drawn | None) -> None:
+        if isinstance(result, LineDrawing | str):
+            self.plot.drawn = None
+            self.plot.show_sketch(*((None, result) if isinstance(result, str) else (result, "")))
+            self._show_numbers(None)
+            return
         drawn, is_waiting = result or (None, False)
         if is_waiting:
             self.plot.show_sketch(self.plot.sketch, "Fitting along the line…", stale=True)
@@ -237,8 +249,8 @@ class LinePanel(QWidget, FollowsPlane):
         self.along.show_value(line.along)
         self.kind.setVisible(not is_flat)
         self.along.setVisible(not is_flat)
-        self.tools.setVisible(is_flat)
-        if not is_flat:
+        self.tools.setVisible(has_tools := is_flat and not any(axis_words(scene)))
+        if not has_tools:
             self.use_tool("Move")
         self.angle.setVisible(line.along in ("fisher", "drawn") and not is_flat)
         self.window_row.setVisible("labels" in line.curves and not self.plot.is_figure)
@@ -273,8 +285,14 @@ class LinePanel(QWidget, FollowsPlane):
                 field.show_value(value)
 
 
-def _line(analysis: Analysis, bounds: Bounds, fine: bool) -> tuple[LineFrame | None, bool]:
-    """The drawing, and whether a slow refit is waiting for the drag to pause."""
+def _line(analysis: Analysis, bounds: Bounds, fine: bool, is_figure: bool) -> Drawn:
+    if any(axis_words(analysis.scene)):
+        try:
+            return draw_bars(analysis) or NO_FIT
+        except InputError as error:
+            if is_figure:
+                raise
+            return f"{error}."
     drawn = draw_line(analysis, bounds, fine=fine)
     return drawn, not drawn and bool(analysis.fit.present.any())
 

@@ -142,7 +142,7 @@ class LinePlot(Plot):
             self.x_axis.setGeometry(QRectF(left, above + area.height(), width, em(AXIS)))
             self.viewport().update()
         title = sketch.title if sketch else self.document.scene.axis_names[0]
-        self.x_axis.show_range(*self.span, title)
+        self.x_axis.show_range(*self.span, title, sketch.words if sketch else ())
 
     def _rescale(self) -> None:
         """The scales hold still until the gesture ends."""

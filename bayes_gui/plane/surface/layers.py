@@ -21,6 +21,7 @@ from engine.core.points import Role
 from engine.plane.point_raster import dots
 from engine.plane.shading import Pixels
 from engine.plane.viewport import Viewport
+from engine.scene.bands import why_not_numeric
 from engine.scene.scene import Scene
 from engine.surface.frame import Canvas, SurfaceFrame, draw_surface
 from engine.surface.terrain import HeightScale
@@ -47,8 +48,11 @@ def prepare_surface(
 ) -> SurfaceLayers | str:
     """The layers, or the reason why there is no surface. A figure is refused for that reason."""
     scene = analysis.scene
+    reason = why_not_numeric(scene, "A surface")
+    reason = reason and f"{reason}. Curves shows it as bars."
     if scene.layout == "line" or len(analysis.columns) != 2:
-        reason = MANY_FEATURES if len(analysis.columns) > 2 else ONE_FEATURE
+        reason = reason or (MANY_FEATURES if len(analysis.columns) > 2 else ONE_FEATURE)
+    if reason:
         if is_figure:
             raise InputError(reason)
         return reason
