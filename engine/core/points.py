@@ -83,12 +83,10 @@ class Points:
     @property
     def serials(self) -> Integers:
         """A number for each row, which fixes its jitter in a band and outlasts other rows."""
-        kept = self.kept_serials
-        if kept is None:
+        if self.kept_serials is None:
             return np.arange(len(self))
-        return np.append(kept, kept.max(initial=-1) + 1 + np.arange(len(self) - len(kept)))[
-            : len(self)
-        ]
+        kept = self.kept_serials[: len(self)]
+        return np.append(kept, kept.max(initial=-1) + 1 + np.arange(len(self) - len(kept)))
 
     def columns(self, columns: tuple[int, ...]) -> Floats:
         """(n, len(columns)), column-major."""
