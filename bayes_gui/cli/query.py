@@ -38,7 +38,9 @@ def _observation(network: Network, text: str) -> tuple[str, str]:
     cuts = [(text[:k].strip(), text[k + 1 :].strip()) for k, c in enumerate(text) if c == "="]
     if not cuts:
         raise InputError(f"--given takes NODE=STATE, not “{text}”")
-    known = [cut for cut in cuts if cut[0] in network.names]
+    names = {n.identifier: n.name for n in network.nodes if n.identifier}
+    names |= {name: name for name in network.names}
+    known = [(names[name], state) for name, state in cuts if name in names]
     exact = [(name, state) for name, state in known if state in network.node(name).states]
     return (exact or known or cuts)[0]
 

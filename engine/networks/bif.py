@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
@@ -10,20 +9,15 @@ from engine.core.arrays import Vector
 from engine.core.errors import InputError
 from engine.networks.declarations import Declarations, numbers
 from engine.networks.network import Network
+from engine.networks.scanner import Scanner, Text
 
 _QUOTED = r'"[^"\n]*+"'
 _COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s;{{}},])//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_SPACE = re.compile(r"[\s;]*+")
 _OPENING = re.compile(rf'(network|variable|probability)\b((?:{_QUOTED}|[^{{}};"])*+)\{{', re.I)
 _STATEMENT = re.compile(rf'((?:{_QUOTED}|\{{(?:{_QUOTED}|[^{{}}"])*+\}}|[^;{{}}"]++)++);')
 _TYPE = re.compile(r"type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{(.*)\}", re.DOTALL)
 _LISTED = re.compile(rf"\s*+({_QUOTED}|[(\[][-+.\w ]*+,[-+.\w ]*+[)\]]|[^,]++)")  # (0,5] is one
 _SPACED = re.compile(rf"{_QUOTED}|\S+")
-
-
-class Text(NamedTuple):
-    start: int
-    words: str
 
 
 class Block(NamedTuple):
@@ -33,12 +27,13 @@ class Block(NamedTuple):
 
 
 def parse_bif(text: str) -> Network:
-    return _Reader(_COMMENT.sub(lambda m: m[1] or "\n" * m[0].count("\n") or " ", text)).network()
+    return _Reader(text).network()
 
 
-class _Reader:
+class _Reader(Scanner):
     def __init__(self, text: str) -> None:
-        self._text, self._declared = text, Declarations()
+        super().__init__(text, _COMMENT)
+        self._declared = Declarations()
 
     def network(self) -> Network:
         name, tables = "", []
@@ -54,38 +49,38 @@ class _Reader:
         return self._declared.network("" if name == "unknown" else name)
 
     def _blocks(self) -> Iterator[Block]:
-        at = self._skip(0)
-        while at < len(self._text):
-            opening = self._expect(_OPENING, at, "“network”, “variable” or “probability”, and “{”")
+        at = self.skip(0)
+        while at < len(self.text):
+            opening = self.expect(_OPENING, at, "“network”, “variable” or “probability”, and “{”")
             block = Block(opening[1].lower(), Text(at, opening[2].strip()), [])
-            at = self._skip(opening.end())
-            while not self._text.startswith("}", at):
-                statement = self._expect(_STATEMENT, at, "a statement that ends in “;”, or “}”")
+            at = self.skip(opening.end())
+            while not self.text.startswith("}", at):
+                statement = self.expect(_STATEMENT, at, "a statement that ends in “;”, or “}”")
                 block.statements.append(Text(at, statement[1].strip()))
-                at = self._skip(statement.end())
+                at = self.skip(statement.end())
             yield block
-            at = self._skip(at + 1)
+            at = self.skip(at + 1)
 
     def _variable(self, block: Block) -> None:
         name, states = block.head.words.strip('"'), []
         for start, words in _without_properties(block):
-            with self._line(start):
+            with self.line(start):
                 if not (declared := _TYPE.fullmatch(words)):
                     raise InputError(f"node “{name}”: expected “type discrete [ n ] {{ states }}”")
                 if len(states := _names(declared[2], int(declared[1]))) != int(declared[1]):
                     raise InputError(f"node “{name}” lists {len(states)} states, not {declared[1]}")
-        with self._line(block.head.start):
+        with self.line(block.head.start):
             self._declared.declare(name, states, (each.words for each in block.statements))
 
     def _table(self, block: Block) -> None:
-        with self._line(block.head.start):
+        with self.line(block.head.start):
             name, parents = _family(block.head.words)
             count, size = self._declared.begin_table(name, parents)
         above = [self._declared.node(parent) for parent in parents]
         rows: dict[tuple[str, ...], Vector] = {}
         default = None
         for start, words in _without_properties(block):
-            with self._line(start):
+            with self.line(start):
                 if words.startswith("("):
                     listed, _, values = words[1:].rpartition(")")
                     setting = tuple(_names(listed, len(parents)))
@@ -102,30 +97,13 @@ class _Reader:
                     flat = numbers(words.removeprefix("table"), count * size, name)
                     settings = enumerate(product(*(parent.states for parent in above)))
                     rows |= {setting: flat[row::count] for row, setting in settings}
-        with self._line(block.head.start):
+        with self.line(block.head.start):
             table = []
             for setting in product(*(parent.states for parent in above)):
                 if not (row := rows.get(setting, default)):
                     raise InputError(f"node “{name}” has no row for ({', '.join(setting)})")
                 table.append(row)
             self._declared.set_table(name, tuple(table))
-
-    def _skip(self, at: int) -> int:
-        return self._expect(_SPACE, at, "").end()
-
-    def _expect(self, pattern: re.Pattern[str], at: int, what: str) -> re.Match[str]:
-        if match := pattern.match(self._text, at):
-            return match
-        with self._line(at):
-            raise InputError(f"expected {what}")
-
-    @contextmanager
-    def _line(self, at: int) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            line = self._text.count("\n", 0, at) + 1
-            raise InputError(f"line {line}: {error}") from None
 
 
 def _without_properties(block: Block) -> list[Text]:

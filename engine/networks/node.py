@@ -36,6 +36,7 @@ class Node(Record, frozen=True, dict=True):
     at: tuple[Position, Position] | None = None  # the middle of its top edge, in ems
     loss: Matrix = ()  # loss[state named][true state]; 0-1 if empty
     reject: float | Vector | None = None  # the cost of declining, or one for each true state
+    identifier: str = ""  # in the Hugin or GeNIe file whose label for the node became its name
 
     def __post_init__(self) -> None:
         check_names([self.name], "nodes")

@@ -1,43 +1,33 @@
-"""Reading and writing XMLBIF 0.3."""
+"""Reading XMLBIF 0.2 and 0.3, and writing 0.3."""
 
-from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.core.errors import InputError
-from engine.networks.declarations import PIXELS, Declarations, numbers
+from engine.networks.declarations import PIXELS, Declarations, numbers, other_kind
 from engine.networks.layout import WIDTH, placed
 from engine.networks.network import Network
 from engine.networks.node import UNWRITABLE
 
 
-def parse_xmlbif(data: bytes) -> Network:
-    try:
-        root: Element = fromstring(data)
-    except DefusedXmlException:
-        raise InputError("it declares XML entities, which are never expanded") from None
-    except ParseError as error:
-        cause = str(error).partition(":")[0]
-        raise InputError(f"line {error.position[0]}: not valid XML: {cause}") from None
-    except (LookupError, ValueError):
-        raise InputError("line 1: its encoding cannot be read; save it as UTF-8") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].upper()
+def parse_xmlbif(root: Element) -> Network:
+    """The network under a root from `xml_tree`."""
     network = next(root.iter("NETWORK"), None)
     if network is None:
-        raise InputError("this is not XMLBIF: it has no NETWORK element")
+        raise InputError("this is not XMLBIF or XDSL: it has no NETWORK or smile element")
     declared = Declarations()
     for variable in network.iterfind("VARIABLE"):
         name, kind = _text(variable, "NAME"), variable.get("TYPE", "nature")
         if kind.lower() in ("decision", "utility"):
-            raise InputError(f"node “{name}” is a {kind} node; only chance nodes can be read")
+            raise other_kind(name, kind.lower())
         declared.declare(name, _texts(variable, "OUTCOME", "VALUE"), _texts(variable, "PROPERTY"))
     for definition in *network.iterfind("DEFINITION"), *network.iterfind("PROBABILITY"):
         name = _text(definition, "FOR")
         rows, size = declared.begin_table(name, _texts(definition, "GIVEN"))
         flat = numbers(_text(definition, "TABLE"), rows * size, name)
-        declared.set_table(name, tuple(flat[k : k + size] for k in range(0, len(flat), size)))
+        if definition.tag == "PROBABILITY" and root.get("VERSION") != "0.3":
+            # In version 0.2 the node's own state changes slowest.
+            flat = tuple(p for row in range(rows) for p in flat[row::rows])
+        declared.set_rows(name, flat)
     return declared.network(_text(network, "NAME"))
 
 

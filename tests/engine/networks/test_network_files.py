@@ -21,6 +21,7 @@ from engine.networks.bif import parse_bif
 from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
 from engine.networks.node import Node
+from engine.networks.xml_tree import xml_tree
 from engine.networks.xmlbif import format_xmlbif, parse_xmlbif
 
 BIF = """network rain { }
@@ -136,9 +137,8 @@ def test_odd_names_and_every_digit_come_back(tmp_path, save, name):
 
 def test_positions_are_kept_or_spread(corpus):
     fish = NETWORKS["Fish"]
-    places = [
-        np.array([n.at for n in net.nodes]) for net in (fish, parse_xmlbif(format_xmlbif(fish)))
-    ]
+    again = parse_xmlbif(xml_tree(format_xmlbif(fish).decode()))
+    places = [np.array([n.at for n in net.nodes]) for net in (fish, again)]
     assert places[1] - places[1][0] == approx(places[0] - places[0][0], abs=0.07)
     dog = load_network(corpus.parent / "nets" / "dog-problem.xml")
     assert dog.node("bowel-problem").at[0] - dog.node("family-out").at[0] > 12
@@ -173,7 +173,7 @@ def test_the_manuals_file_opens(opened):
         (BIF, XML.replace("</FOR>", "</FO>", 1), "not valid XML: mismatched tag"),
         (BIF, XML.replace("0.9 0.1", "0.9"), "node “wind”: 2 numbers are needed"),
         (BIF, XML.replace("nature", "utility", 1), "node “sky” is a utility node"),
-        (BIF, XML.replace("UTF-8", "no-such"), "encoding"),
+        (BIF, XML.replace("UTF-8", "no-such"), "not valid no-such; save it as UTF-8"),
         (BIF, "<html/>", "not XMLBIF"),
     ],
     ids=lambda value: value[:20],
