@@ -8,10 +8,8 @@ import numpy as np
 
 from engine.core import limits
 from engine.core.arrays import Floats, Integers, Mask, read_only
+from engine.core.categories import Categories, check_codes
 from engine.core.errors import InputError
-
-# For each feature, the words that its values 0, 1, 2... stand for, or () if it is numeric.
-Categories = tuple[tuple[str, ...], ...]
 
 
 class Role(IntEnum):
@@ -63,7 +61,8 @@ class Points:
 
     def __post_init__(self) -> None:
         rows, width = len(self.labels), len(self.features)
-        object.__setattr__(self, "categories", (*self.categories, *[()] * width)[:width])
+        categories = (*map(tuple, self.categories), *[()] * width)[:width]
+        object.__setattr__(self, "categories", categories)
         limits.check_table_size(rows, width)
         if np.shape(self.values) != (rows, width) or len(self.roles) != rows:
             raise InputError("each point needs one value for each feature, a class and a role")
@@ -76,6 +75,9 @@ class Points:
             object.__setattr__(self, name, read_only(getattr(self, name), np.int8))
         object.__setattr__(self, "values", read_only(self.values, float))
         limits.check_magnitude(self.values, "a point's coordinates", gaps=True)
+        for column, words in enumerate(categories):
+            if words:
+                check_codes(self.features[column], self.values[:, column], words)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.core.categories import UNKNOWN, Categories, Words
 from engine.core.errors import InputError
 from engine.core.points import Points, Role
 from engine.core.record import Record
@@ -22,9 +23,10 @@ class StoredPoints(Record, frozen=True):
     """Each array is a list, or base64: of little-endian float64 rows, or of one-byte codes."""
 
     features: tuple[str, ...]
-    values: list[list[float | None]] | str
+    values: list[list[float | str | None]] | str
     labels: list[int] | str
     roles: list[RoleName] | str | None = None
+    categories: Categories = ()  # without it, any column of words gets its words in sorted order
 
     @property
     def rows(self) -> int:
@@ -34,11 +36,13 @@ class StoredPoints(Record, frozen=True):
 
 def stored(points: Points) -> StoredPoints:
     """The points as they are saved. A large table keeps its arrays, for `base64_pieces`."""
+    categories = points.categories if any(points.categories) else ()
     if points.values.size > READABLE_CELLS:
         arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
-        return StoredPoints(points.features, *arrays)
+        return StoredPoints(points.features, *arrays, categories=categories)
     names: list[Any] = [str(Role(code)) for code in points.roles.tolist()]
-    return StoredPoints(points.features, points.values.tolist(), points.labels.tolist(), names)
+    values, labels = points.values.tolist(), points.labels.tolist()
+    return StoredPoints(points.features, values, labels, names, categories)
 
 
 def base64_pieces(array: NDArray[Any]) -> Iterator[bytes]:
@@ -51,6 +55,13 @@ def restored(stored: StoredPoints) -> Points:
     width = len(stored.features)
     if isinstance(stored.values, list) and any(len(row) != width for row in stored.values):
         raise InputError(f"each row of values needs {width} numbers, one for each feature")
+    if len(stored.categories) not in (0, width):
+        raise InputError(f"categories needs {width} lists of words, one for each feature")
+    values, categories = stored.values, stored.categories or ((),) * width
+    if isinstance(values, list) and values:
+        columns = map(_coded, stored.features, zip(*values, strict=True), categories)
+        codes, categories = zip(*columns, strict=True) if width else ((), ())
+        values = list(map(list, zip(*codes, strict=True)))
 
     def array(entries: list[Any] | str, dtype: str) -> Any:
         if isinstance(entries, str):
@@ -58,13 +69,27 @@ def restored(stored: StoredPoints) -> Points:
         return np.array(entries, float if dtype == "<f8" else int)
 
     labels, roles = array(stored.labels, "i1"), stored.roles
-    codes = [Role[name.upper()] for name in roles] if isinstance(roles, list) else roles
+    places = [Role[name.upper()] for name in roles] if isinstance(roles, list) else roles
     return Points(
         stored.features,
-        array(stored.values, "<f8").reshape(-1, max(width, 1)),
+        array(values, "<f8").reshape(-1, max(width, 1)),
         labels,
-        np.zeros_like(labels) if codes is None else array(codes, "i1"),
+        np.zeros_like(labels) if places is None else array(places, "i1"),
+        categories,
     )
+
+
+def _coded(feature: str, cells: tuple[Any, ...], words: Words) -> tuple[list[Any], Words]:
+    """A column with a code in place of each word, and its words."""
+    cells = cells if UNKNOWN in words else tuple(None if c == UNKNOWN else c for c in cells)
+    given = {cell for cell in cells if isinstance(cell, str)}
+    if given and not words and any(isinstance(cell, float) for cell in cells):
+        raise InputError(f"“{feature}” has both numbers and words, such as “{min(given)}”")
+    words = words or tuple(sorted(given))
+    if strays := given - set(words):
+        raise InputError(f"“{min(strays)}” is not among the categories of “{feature}”")
+    codes = {word: code for code, word in enumerate(words)}
+    return [codes.get(cell, cell) for cell in cells], words
 
 
 def _from_base64(text: str) -> bytes:

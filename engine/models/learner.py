@@ -8,8 +8,9 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.memo import Memo
 from engine.core.points import Sample, rows_by_pattern
-from engine.models import DensityFit, Fit, Model, Training
-from engine.models.missing import Features, PartialFit
+from engine.models import Fit, Model, Training
+from engine.models.indicators import fit_on_indicators
+from engine.models.missing import Features, PartialFit, restricted
 
 
 class Learner(NamedTuple):
@@ -33,7 +34,7 @@ class Learner(NamedTuple):
 
     def learn(self) -> Fit:
         """The fitted model, whichever of its features are then observed."""
-        training = _narrowed(self.training, (0,)) if self.is_one_dimensional else self.training
+        training = self.training.narrowed((0,)) if self.is_one_dimensional else self.training
         return self.training.memo("fit", _fitted, self.model, training)
 
     def blinded(self, learnt: Fit) -> Fit:
@@ -49,8 +50,8 @@ class Learner(NamedTuple):
             return learnt
         inputs = learnt, keep, self.model, self.training
         if len(keep) == 1 or keep == self.observed:  # other patterns are too many to remember
-            return self.training.memo(("fit on", keep), _restricted, *inputs)
-        return _restricted(*inputs)
+            return self.training.memo(("fit on", keep), restricted, *inputs)
+        return restricted(*inputs)
 
     def log_likelihoods(self, learnt: Fit, fit: Fit, points: Floats) -> Floats:
         """ln p(x | class) for points (n, d), as (classes, n). NaN marks a feature as unseen."""
@@ -58,8 +59,7 @@ class Learner(NamedTuple):
         if (seen[:, list(self.observed)] if self.is_partial else seen).all():
             return fit.evaluate(points, progress)
         seen &= np.isin(range(points.shape[1]), self.observed)
-        result = np.zeros((len(fit.present), len(points)))  # nothing seen: no evidence
-        result[~fit.present] = -np.inf
+        result = fit.without_evidence(len(points))
         for rows in rows_by_pattern(seen):
             if keep := tuple(np.flatnonzero(seen[rows[0]]).tolist()):
                 part = fit if len(keep) == points.shape[1] else self.restricted(learnt, keep)
@@ -68,15 +68,6 @@ class Learner(NamedTuple):
 
 
 def _fitted(model: Model, training: Training) -> Fit:
+    if any(training.categories) and not model.counts_categories:
+        return fit_on_indicators(model, training)
     return model.fit(training)
-
-
-def _restricted(learnt: Fit, keep: Features, model: Model, training: Training) -> Fit:
-    if isinstance(learnt, DensityFit):
-        return learnt.marginal(keep)
-    return model.fit(_narrowed(replace(training, start=None, pause_at=None, memo=Memo()), keep))
-
-
-def _narrowed(training: Training, keep: Features) -> Training:
-    sample = training.sample
-    return replace(training, sample=sample._replace(values=sample.values[:, list(keep)]))

@@ -1,15 +1,20 @@
 """Deciding when some features are not observed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.core.arrays import Floats
 from engine.core.grid import Bands
+from engine.core.memo import Memo
 from engine.core.progress import Progress, unwatched
-from engine.models import Fit
+from engine.models.model import Features, Fit, Model, Training
 
-Features = tuple[int, ...]
+
+def restricted(learnt: Fit, keep: Features, model: Model, training: Training) -> Fit:
+    """The model of only some features: its marginal, or where it has no density a new fit."""
+    afresh = replace(training, start=None, pause_at=None, memo=Memo())
+    return learnt.marginal(keep, training.progress) or model.fit(afresh.narrowed(keep))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,7 +32,7 @@ class PartialFit(Fit):
     def log_likelihoods(self, points: Floats) -> Floats:
         if self.seen:
             return self.seen.log_likelihoods(points[:, list(self.keep)])
-        return np.where(self.present[:, None], np.zeros(len(points)), -np.inf)
+        return self.without_evidence(len(points))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return _striped(self, xs, ys, self.keep)

@@ -1,7 +1,7 @@
 """The interface of every model. Other code asks these classes, and never which model it has."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
@@ -10,14 +10,18 @@ from msgspec import Meta
 from numpy.typing import ArrayLike, NDArray
 
 from engine.core.arrays import Floats, Mask, Matrix, Vector
+from engine.core.categories import Categories
 from engine.core.grid import Bands, pointwise, stacked
 from engine.core.memo import Memo, StageInputs
-from engine.core.points import Categories, Sample
+from engine.core.points import Sample
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
 from engine.densities import Density, Gaussian
 from engine.densities.fast.gaussian_batch import GaussianBatch
+from engine.models.count_tables import CountTable
 from engine.models.nearness import Nearness
+
+Features = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,16 @@ class Training(StageInputs):
     from_table: bool = False  # if so, the features may be in unlike units
     is_one_dimensional: bool = False  # the problem has one feature, as against one that is observed
     categories: Categories = ()  # of the sample's features; () if all are numeric
+    features: tuple[str, ...] = ()  # their names, which are needed only beside `categories`
+
+    def narrowed(self, keep: Features) -> Self:
+        """The same points, on only some of their features."""
+        return replace(
+            self,
+            sample=self.sample._replace(values=self.sample.values[:, list(keep)]),
+            categories=self.categories and tuple(self.categories[k] for k in keep),
+            features=self.features and tuple(self.features[k] for k in keep),
+        )
 
 
 def steps(most: int, pause_at: int | None, progress: Progress) -> Iterator[int]:
@@ -48,6 +62,8 @@ def steps(most: int, pause_at: int | None, progress: Progress) -> Iterator[int]:
 class Fit:
     """A fitted model. Its one duty is `log_likelihoods`; all else is derived from those."""
 
+    formula: ClassVar[str] = ""  # the discriminant, where it is not the model's own
+
     present: Mask  # (classes,): False for a class that is left out
     parameter_count: int | None = None  # None for a model that keeps its points instead
     notes: tuple[str, ...] = ()  # remarks for the user; code never reads their words
@@ -55,6 +71,11 @@ class Fit:
     units: Floats | None = None  # (d,): what each feature is divided by, if it is standardised
     objective: tuple[float, ...] = ()  # of an iterative fit: at its start and after each step
     start: Matrix | None = None  # of an iterative fit: the parameters from which it can go on
+
+    @property
+    def has_density(self) -> bool:
+        """Whether the likelihoods are densities or probabilities of x, and not just ratios."""
+        return False
 
     def log_likelihoods(self, points: Floats) -> Floats:
         """ln p(x | class) for points (n, d), as (classes, n), and -inf for an absent class.
@@ -70,6 +91,22 @@ class Fit:
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         """`log_likelihoods` on an evenly spaced 2-D grid, as (classes, rows, len(xs))."""
         return pointwise(self.log_likelihoods, xs, ys)
+
+    def marginal(self, keep: Features, progress: Progress = unwatched) -> "Fit | None":
+        """The fit on only some features, or None if the model must be fitted to them afresh."""
+        return None
+
+    def count_tables(self) -> dict[int, CountTable]:
+        """If the model counts each value in each class: a table for each categorical feature."""
+        return {}
+
+    def log_factors(self, point: Floats) -> Floats | None:
+        """For a model with count tables: ln p(x_j | class) at a point (d,), as (d, classes).
+
+        A feature that is missing, or whose value was never seen, has a row of NaN. The other rows
+        sum to the log-likelihoods.
+        """
+        return None
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         """What was learnt about a class that is present, by name, in the data's own units."""
@@ -93,6 +130,10 @@ class Fit:
         """Each training point's log-likelihoods without itself, where that needs no refitting."""
         return None
 
+    def without_evidence(self, count: int) -> Floats:
+        """The log-likelihoods (classes, count) of points of which nothing is known."""
+        return np.where(self.present[:, None], np.zeros(count), -np.inf)
+
     def for_every_class(self, values: NDArray[Any], absent: float) -> Floats:
         """Values (present classes, ...) with a filler in the place of each other class."""
         if self.present.all():
@@ -104,13 +145,17 @@ class Fit:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DensityFit(Fit):
-    """A fit that has a density for each class that is present."""
+    """A fit that has a density of numeric features for each class that is present."""
 
     densities: tuple[Density | None, ...]
     present: Mask = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "present", np.array([d is not None for d in self.densities]))
+
+    @property
+    def has_density(self) -> bool:
+        return True
 
     def log_likelihoods(self, points: Floats) -> Floats:
         if self._batch:
@@ -140,7 +185,7 @@ class DensityFit(Fit):
             return np.zeros((len(self.densities), 3, 3))
         return self.for_every_class(self._batch.quadrics(), 0) if self._batch else None
 
-    def marginal(self, keep: tuple[int, ...]) -> "DensityFit":
+    def marginal(self, keep: Features, progress: Progress = unwatched) -> "DensityFit":
         return DensityFit(densities=tuple(d and d.marginal(keep) for d in self.densities))
 
     @cached_property
@@ -166,6 +211,7 @@ class Model(Record, frozen=True, tag_field="kind"):
     has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False
     skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
+    counts_categories: ClassVar[bool] = False  # else it is given them as indicator columns
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
     is_convex: ClassVar[bool] = False  # its fit has one optimum, so any start gives the same answer
@@ -215,6 +261,10 @@ class Model(Record, frozen=True, tag_field="kind"):
     def uses(self, setting: str) -> bool:
         """Whether a setting has any effect, given the others."""
         return True
+
+    def uses_on(self, setting: str, categories: Categories) -> bool:
+        """Whether a setting has any effect on features with these categories."""
+        return self.uses(setting)
 
 
 class PosteriorModel(Model, frozen=True, kw_only=True):

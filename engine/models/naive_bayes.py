@@ -7,17 +7,21 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from msgspec import Meta
 
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats
+from engine.core.categories import Categories
 from engine.core.record import Coordinate
 from engine.core.wording import counted, percent
 from engine.densities import Density, Gaussian
 from engine.densities.histogram import Binary, Bins, Histogram
 from engine.densities.laplace import Laplace
+from engine.models.count_tables import CountTable, smoothed_shares
 from engine.models.covariance import floored_spreads, reference_variances
+from engine.models.factors import FactorFit
 from engine.models.gaussian import GaussianModel
-from engine.models.model import DensityFit, Model, Training
+from engine.models.model import DensityFit, Fit, Model, Training
 
 SLACK = 1e-6  # a value within this fraction of a bin from a computed cut counts as on it
+VETO = "with no smoothing, a value that it never had rules it out"
 
 FACTORS = {
     "gaussian": r"\ln \mathcal{N}(x_j; \mu_{ij}, \sigma_{ij}^2)",
@@ -31,13 +35,6 @@ LABELS = {name: name.title() for name in FACTORS} | {"laplace": "Laplace (indepe
 def log_density(x: Floats, marginals: Sequence[Density]) -> Floats:
     """ln p(x) = sum over the features j of ln p(x_j), given a class's 1-D density of each."""
     return np.sum([p.log_density(x[:, [j]]) for j, p in enumerate(marginals)], axis=0)
-
-
-def bin_probabilities(counts: Integers, a: float) -> Floats:
-    """P(bin) = (count + a) / (N + a B), from a class's counts (d, B): additive smoothing."""
-    smoothed = counts + a
-    smoothed[~smoothed.any(axis=1)] = 1  # the class has no value of this feature
-    return smoothed / smoothed.sum(axis=1, keepdims=True)
 
 
 def median_and_deviation(points: Floats) -> tuple[Floats, Floats]:
@@ -61,12 +58,13 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
 
     title: ClassVar[str] = "Naive Bayes"
     skips_gaps: ClassVar[bool] = True
+    counts_categories: ClassVar[bool] = True
 
     marginal: Annotated[
         Literal["gaussian", "laplace", "histogram", "binary"],
         Meta(
             title="Each feature",
-            description="The distribution that is fitted to each feature on its own.",
+            description="The distribution that is fitted to each numeric feature on its own.",
             extra={"labels": LABELS},
         ),
     ] = "gaussian"
@@ -108,7 +106,38 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         users = {"bins": "histogram", "threshold": "binary"}
         return setting not in users or self.marginal == users[setting]
 
-    def fit(self, training: Training) -> DensityFit:
+    def uses_on(self, setting: str, categories: Categories) -> bool:
+        if setting == "smoothing":
+            return any(categories) or self.uses(setting)
+        return self.uses(setting) and not (categories and all(categories))
+
+    def fit(self, training: Training) -> Fit:
+        return self._fit_factors(training) if any(training.categories) else self._fit_numbers(training)
+
+    def _fit_factors(self, training: Training) -> FactorFit:
+        """A count table for each categorical feature, beside the densities of the numeric ones."""
+        sample, names, present = training.sample, training.features, training.sample.counts > 0
+        factors: dict[int, CountTable | DensityFit] = {}
+        free, notes = 0, []
+        for k, words in enumerate(training.categories):
+            if words:
+                factors[k] = table = CountTable.of(sample, k, names[k], words, self.smoothing)
+                free += int(present.sum() * max(table.seen.sum() - 1, 0))
+                vetoes = np.flatnonzero(present & (table.probabilities == 0).any(axis=1))
+                notes += [f"{training.names[label]}: {VETO}" for label in vetoes]
+        if numeric := tuple(k for k in range(len(names)) if k not in factors):
+            fit = self._fit_numbers(training.narrowed(numeric))
+            factors |= {k: fit.marginal((place,)) for place, k in enumerate(numeric)}
+            free, notes = free + (fit.parameter_count or 0), [*notes, *fit.notes]
+        return FactorFit(
+            present=present,
+            parameter_count=free,
+            notes=tuple(dict.fromkeys(notes)),
+            names=names,
+            factors=tuple(factors[k] for k in range(len(names))),
+        )
+
+    def _fit_numbers(self, training: Training) -> DensityFit:
         sample = training.sample
         is_whole = not np.isnan(sample.values).any()
         if (self.marginal == "gaussian" and is_whole) or not sample.counts.any():
@@ -141,7 +170,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         if constant.any():
             notes.append(f"{counted(constant.sum(), 'constant feature')}: the same in every class")
         for label in np.flatnonzero(sample.counts):
-            densities[label] = kind(bins, bin_probabilities(counts[:, label], self.smoothing))
+            densities[label] = kind(bins, smoothed_shares(counts[:, label], self.smoothing))
             if empty := np.mean(counts[:, label] == 0):
                 effect = "smoothed" if self.smoothing else "each vetoing the class"
                 notes.append(f"{training.names[label]}: {percent(empty)} of cells empty, {effect}")
