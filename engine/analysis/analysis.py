@@ -9,6 +9,7 @@ from engine.analysis.remarks import remarks_on
 from engine.analysis.threshold_choice import chosen_cut
 from engine.core import limits
 from engine.core.arrays import Floats, Integers, Mask
+from engine.core.categories import Categories, as_points
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.points import Points, Role, Sample
@@ -20,7 +21,7 @@ from engine.decision.roc import Contrast, Roc, one_against_rest, rest_weights
 from engine.decision.rule import Rule
 from engine.decision.scores import Scores
 from engine.decision.thresholds import Cut
-from engine.models import DensityFit, Fit, Training
+from engine.models import Fit, Training
 from engine.models.learner import Learner
 from engine.models.missing import Features
 from engine.scene.scene import Scene
@@ -55,6 +56,15 @@ class Analysis:
         hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
         self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
 
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(self.scene.points.features[column] for column in self.columns)
+
+    @property
+    def categories(self) -> Categories:
+        """The words of each of `columns`, or () for a numeric one."""
+        return tuple(self.scene.points.categories[column] for column in self.columns)
+
     def rows(self, role: Role) -> Integers:
         """The table's row number for each point of `sample(role)`."""
         return self._selection(role)[0]
@@ -84,6 +94,8 @@ class Analysis:
             pause_at=scene.pause_at,
             from_table=scene.from_table,
             is_one_dimensional=self.is_one_dimensional,
+            categories=self.categories if any(self.categories) else (),
+            features=self.feature_names if any(self.categories) else (),
             memo=self.memo,
             progress=self.progress,
         )
@@ -106,7 +118,7 @@ class Analysis:
 
     @property
     def has_density(self) -> bool:
-        return isinstance(self.learnt, DensityFit)
+        return self.learnt.has_density
 
     def beside(self, name: str, scene: Scene, learnt: Fit | None = None) -> "Analysis":
         """An analysis of another scene on this thread, with its stages remembered apart."""
@@ -165,7 +177,7 @@ class Analysis:
         return self.learner.log_likelihoods(self.learnt, self.fit, self._checked(points))
 
     def _checked(self, given: ArrayLike) -> Floats:
-        points = np.asarray(given, dtype=float)
+        points = as_points(given, self.categories)
         if self.scene.layout == "line" and points.shape[1:] == (1,):
             points = points.repeat(2, axis=1)
         if points.ndim != 2 or points.shape[1] != len(self.columns):
@@ -182,7 +194,7 @@ class Analysis:
         return self.rule.decide(self.log_likelihoods(points)).actions
 
     def probe(self, point: ArrayLike) -> Probe:
-        points = self._checked(np.array(point, dtype=float).reshape(1, -1))
+        points = self._checked(np.array(point, dtype=object).reshape(1, -1))
         return work_through(self.rule, self._evaluated("probe", points))
 
     def log_likelihoods_of(self, role: Role) -> Floats:

@@ -1,9 +1,9 @@
-"""Categorical features. Each value is a word, and is held as its code: its place among the words."""
+"""Categorical features. Each value is a word, held as its code: its place among the words."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Integers
 from engine.core.errors import InputError
@@ -57,10 +57,17 @@ def coordinate(value: Any, words: Words) -> float:
     return np.nan if words or text == UNKNOWN else parse_number(value)
 
 
-def coordinates(rows: Iterable[Iterable[Any]], categories: Categories) -> Floats:
-    """Rows of numbers and words as points (n, d)."""
-    cells = [[coordinate(*cell) for cell in zip(row, categories, strict=True)] for row in rows]
-    return np.array(cells, float).reshape(-1, len(categories))
+def as_points(rows: ArrayLike, categories: Categories) -> Floats:
+    """Rows of numbers, codes and words as an array. The caller checks its shape."""
+    if isinstance(rows, np.ndarray) and rows.dtype.kind in "fiu":
+        return np.asarray(rows, float)
+    cells = np.array(rows, object)
+    points = np.full(cells.shape, np.nan)
+    for column, words in zip(
+        range(cells.shape[1] if cells.ndim == 2 else 0), categories, strict=False
+    ):
+        points[:, column] = [coordinate(cell, words) for cell in cells[:, column]]
+    return points
 
 
 def check_codes(feature: str, values: Floats, words: Words) -> None:

@@ -179,7 +179,9 @@ class IndicatorFit(Fit):
         known = np.array([coding.times_seen(values) >= least for coding, values in pairs]).T
         if known.all():
             return [(np.arange(len(points)), tuple(range(len(self.codings))))]
-        groups = [(rows, np.flatnonzero(known[rows[0]]).tolist()) for rows in rows_by_pattern(known)]
+        groups = [
+            (rows, np.flatnonzero(known[rows[0]]).tolist()) for rows in rows_by_pattern(known)
+        ]
         return [(rows, tuple(keep)) for rows, keep in groups if keep]
 
     def _part(self, keep: Features, progress: Progress = unwatched) -> "IndicatorFit":

@@ -112,7 +112,9 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
         return self.uses(setting) and not (categories and all(categories))
 
     def fit(self, training: Training) -> Fit:
-        return self._fit_factors(training) if any(training.categories) else self._fit_numbers(training)
+        return (
+            self._fit_factors(training) if any(training.categories) else self._fit_numbers(training)
+        )
 
     def _fit_factors(self, training: Training) -> FactorFit:
         """A count table for each categorical feature, beside the densities of the numeric ones."""
