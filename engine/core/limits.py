@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from engine.core.errors import InputError
 
 CLASSES = 32
+CATEGORIES = 100  # of one feature
 ROWS = 2_000_000
 COLUMNS = 1_024
 CELLS = 50_000_000

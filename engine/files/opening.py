@@ -82,7 +82,7 @@ def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -
         raise InputError("this scene does not record its transform, so the table needs a header")
     needed = tuple(axis for axis in scene.axes if axis < len(features))
     names, needed = features if is_mapped else original, needed or (*range(len(features)),)
-    data = match_columns(table, names, needed, scene.names, label_name)
+    data = match_columns(table, names, needed, scene.names, label_name, scene.points.categories)
     values = data.values if is_mapped else through_maps(scene, data.values)
     made = np.full((len(values), len(scene.points.features) - len(features)), np.nan)
     points = scene.points.take(scene.points.roles != Role.TEST)

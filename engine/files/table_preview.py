@@ -14,7 +14,8 @@ from engine.files.opening import scene_of
 from engine.scene.scene import Scene
 from engine.tables.cells import write_number
 from engine.tables.choosing import choose_columns
-from engine.tables.column_guessing import feature_columns, guess_label
+from engine.tables.column_guessing import feature_columns
+from engine.tables.label_guessing import guess_label
 from engine.tables.reading import read_table, read_text
 from engine.tables.table import GUESSED, NO_WORD, Column, Form, Table
 
@@ -73,7 +74,7 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
         data = choose_columns(table, label=request.label, features=request.features)
         scene = scene_of(data, request.seen or table.declared.seen)
     except InputError as error:
-        label = guess_label(table) if request.label is None else table.named(request.label)
+        label = guess_label(table).label if request.label is None else table.named(request.label)
         numeric = tuple(column.name for column in feature_columns(table, label))
         features = numeric if request.features is None else request.features
         return Attempt(request, table, label.name if label else None, features, error=str(error))

@@ -1,7 +1,7 @@
 """Labelled points, and the checks that a table's columns pass to become them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from engine.core import limits
 from engine.core.arrays import Floats, Integers
 from engine.core.errors import InputError
 from engine.core.points import Categories
+from engine.tables.categories import coded
 from engine.tables.cells import is_ambiguous, quoted
 from engine.tables.labels import UNLABELLED
 from engine.tables.table import Column, Table
@@ -26,16 +27,25 @@ class Dataset:
     notes: tuple[str, ...]
     is_clear: bool = True  # true if the reader made no guess that the user should check
     categories: Categories = ()
+    left_out: Mapping[str, str] = field(default_factory=dict)  # the reason for each unused column
 
 
 def gather_rows(
-    table: Table, columns: Sequence[Column | None], axes: tuple[int, ...], labels: Integers
+    table: Table,
+    columns: Sequence[Column | None],
+    axes: tuple[int, ...],
+    labels: Integers,
+    categories: Categories = (),
 ) -> tuple[Floats, Integers, list[str], list[str]]:
     """The labelled rows' values and labels, then doubts and notes. An absent column is NaN."""
     values = np.full((len(labels), len(columns)), np.nan)
     doubts, notes = [], []
     for index, column in enumerate(columns):
         if column is None:
+            continue
+        if index < len(categories) and categories[index]:
+            values[:, index], unseen = coded(column, categories[index])
+            notes += unseen
             continue
         refuse_huge_numbers(table, column)
         if stray := describe_stray(table, column):

@@ -35,6 +35,15 @@ def canonical(name: str) -> str:
     return tidy(name) if number is None else write_number(number)
 
 
+def index_by_spelling(names: Sequence[str], word: str) -> int | None:
+    """The index of the word, or else of the only name that is the same but for case or notation."""
+    if word in names:
+        return names.index(word)
+    wanted = canonical(word).casefold()
+    alike = [index for index, name in enumerate(names) if canonical(name).casefold() == wanted]
+    return alike[0] if len(alike) == 1 else None
+
+
 def _classes_in(column: Column, declared: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     numbers = column.distinct_numbers
     has_words = column.has_word.any() or not set(declared).isdisjoint(column.words)

@@ -6,16 +6,16 @@ import numpy as np
 
 from engine.core.arrays import Integers
 from engine.core.errors import InputError
-from engine.core.points import Role
+from engine.core.points import Categories, Role
 from engine.tables.cells import quoted, tidy
 from engine.tables.column_guessing import (
     could_number_rows,
     counts_rows,
     feature_columns,
-    guess_label,
 )
 from engine.tables.dataset import Dataset, gather_rows
-from engine.tables.labels import ONLY_CLASS, canonical, find_classes, renumber
+from engine.tables.label_guessing import guess_label
+from engine.tables.labels import ONLY_CLASS, find_classes, index_by_spelling, renumber
 from engine.tables.libsvm import with_unlisted_features
 from engine.tables.table import Column, Table
 
@@ -26,8 +26,9 @@ def match_columns(
     axes: tuple[int, ...],
     classes: tuple[str, ...],
     label_name: str | None = None,
+    categories: Categories = (),
 ) -> Dataset:
-    """The table's rows with the given features and classes, in the given order."""
+    """The table's rows with the given features, categories and classes, in the given order."""
     table = with_unlisted_features(table, features)
     has_label = label_name is not None or classes != (ONLY_CLASS,)
     notes = [*table.notes, *table.doubts]
@@ -38,17 +39,20 @@ def match_columns(
             label = _find_label(table, classes, [c for c in table.columns if c not in columns])
     else:
         label = _label_by_position(table, features, classes, label_name) if has_label else None
-        columns = _by_position(table, features, axes, label)
+        columns = _by_position(table, features, axes, label, categories)
     if absent := [name for name, column in zip(features, columns, strict=True) if not column]:
         more = f" and {len(absent) - 1} more" if absent[1:] else ""
         notes.append(f"no column for {quoted(absent[0])}{more}")
 
     labels = _match_labels(table, label, classes) if label else np.zeros(len(table.lines), int)
-    values, labels, row_doubts, row_notes = gather_rows(table, columns, axes, labels)
+    values, labels, row_doubts, row_notes = gather_rows(table, columns, axes, labels, categories)
     notes += row_doubts
     name = label.name if label else None
     roles = np.full(len(labels), Role.TEST)
-    return Dataset(features, values, classes, labels, roles, axes, name, (*notes, *row_notes))
+    said = (*notes, *row_notes)
+    return Dataset(
+        features, values, classes, labels, roles, axes, name, said, categories=categories
+    )
 
 
 def _has_made_up_names(table: Table, features: tuple[str, ...]) -> bool:
@@ -71,16 +75,26 @@ def _by_name(table: Table, features: tuple[str, ...], axes: tuple[int, ...]) -> 
 
 
 def _by_position(
-    table: Table, features: tuple[str, ...], axes: tuple[int, ...], label: Column | None
+    table: Table,
+    features: tuple[str, ...],
+    axes: tuple[int, ...],
+    label: Column | None,
+    categories: Categories,
 ) -> list[Column | None]:
-    numeric = feature_columns(table, label)
+    if any(categories):
+        # A few rows cannot show which words repeat, so go by the names that the places gave.
+        named = [table.named(name) for name in features]
+        others: list[Column | None] = [c for c in table.columns if c is not label]
+        if all(named) or len(others) == len(features):
+            return named if all(named) else others
+    numeric = [c for c in feature_columns(table, label) if any(categories) or c.is_numeric]
     if len(numeric) < len(features):  # a column of gaps keeps its place
         numeric = [column for column in table.columns if column in numeric or column.is_empty]
     if len(numeric) == len(features) + 1 and _numbers_rows(table, numeric[0], features):
         numeric = numeric[1:]
     if not max(axes) < len(numeric) <= len(features):
         raise InputError(
-            f"cannot match {len(numeric)} numeric columns to {len(features)} features by position; "
+            f"cannot match {len(numeric)} columns to {len(features)} features by position; "
             "give both files a header"
         )
     return [*numeric, *[None] * (len(features) - len(numeric))]
@@ -98,7 +112,8 @@ def _label_by_position(
     if label_name and (label := table.named(label_name)):
         return label
     filled = [column for column in table.columns if not column.is_empty]
-    if len(feature_columns(table, None)) <= len(features):  # no numeric column is to spare
+    numeric = [column for column in feature_columns(table, None) if column.is_numeric]
+    if len(numeric) <= len(features) and len(filled) != len(features) + 1:  # no number to spare
         filled = [column for column in filled if column.is_text]
     return _find_label(table, classes, filled)
 
@@ -106,7 +121,7 @@ def _label_by_position(
 def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> Column:
     """The label column. One that holds known classes wins, since a test set may be tiny."""
     named = (column for column in spare if set(column.words) & set(classes))
-    guess = guess_label(table, taken=[column for column in table.columns if column not in spare])
+    guess = guess_label(table, taken=[c for c in table.columns if c not in spare]).label
     last = table.columns[-1] if table.columns[-1] in spare else None
     if label := next(named, None) or guess or last:
         return label
@@ -114,15 +129,14 @@ def _find_label(table: Table, classes: tuple[str, ...], spare: list[Column]) -> 
 
 
 def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Integers:
-    known = {canonical(name): index for index, name in enumerate(classes)}
-    known |= {name: index for index, name in enumerate(classes)}
     names, labels = find_classes(label, [name for name in classes if name in label.words])
-    names = tuple(name if name in known else canonical(name) for name in names)
+    places = []
     for index, name in enumerate(names):
-        if name not in known:
+        if (place := index_by_spelling(classes, name)) is None:
             line = table.lines[np.argmax(labels == index)]
             raise InputError(
                 f"line {line}: unknown class {quoted(name)} in column {quoted(label.name)}; "
                 f"the classes are {', '.join(quoted(tidy(name)) for name in classes)}"
             )
-    return renumber(labels, [known[name] for name in names])
+        places.append(place)
+    return renumber(labels, places)

@@ -9,9 +9,17 @@ import numpy as np
 from engine.core import limits
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError
-from engine.tables.cells import PLACEHOLDERS, quoted, resembles_number, tidy
+from engine.tables.cells import (
+    PLACEHOLDERS,
+    parse_number,
+    quoted,
+    resembles_number,
+    tidy,
+    write_number,
+)
 
 NO_WORD = -1
+FEW_GRADES = 8
 MOST_WORDS = 1000  # past these a column is free text, such as names, and the rest are not kept
 
 
@@ -39,6 +47,10 @@ class Column:
     def value_count(self) -> int:
         return len(self.distinct_numbers) + len(self.words)
 
+    @cached_property
+    def filled_count(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.numbers) | (self.codes != NO_WORD)))
+
     @property
     def is_free_text(self) -> bool:
         """Whether it holds a name or a remark for each row, and not groups."""
@@ -62,6 +74,9 @@ class Column:
             return False
         word_cells = np.count_nonzero(self.has_word)
         if number_cells := np.count_nonzero(np.isfinite(self.numbers)):
+            is_common = word_cells >= max(3 * len(self.words), 0.05 * number_cells)
+            if is_common and self.is_whole and self.value_count <= FEW_GRADES:
+                return False  # grades, such as 1, 2 and "more"
             if number_cells >= word_cells or len(self.distinct_numbers) > len(self.words):
                 return True
         elif 2 * len(self.words) <= word_cells or not word_cells:
@@ -71,6 +86,27 @@ class Column:
     @property
     def is_text(self) -> bool:
         return bool(self.words) and not self.is_numeric
+
+    def as_nominal(self) -> "Column":
+        """The column with its numbers as words."""
+        if self.value_count > limits.CATEGORIES:
+            raise InputError(
+                f"column {quoted(self.name)} has too many different values to be categorical; "
+                f"the limit is {limits.CATEGORIES}"
+            )
+        numbers = self.distinct_numbers
+        if not len(numbers):
+            return replace(self, is_nominal=True)
+        number_codes = len(self.words) + numbers.searchsorted(self.numbers)
+        codes = np.where(np.isnan(self.numbers), self.codes, number_codes)
+        words = (*self.words, *map(write_number, numbers))
+        return Column(self.name, np.full(len(codes), np.nan), codes, words, is_nominal=True)
+
+    def as_numeric(self) -> "Column":
+        """The column without words. One that spells a number, as a declared `01` does, is read."""
+        spelt = np.array([*map(parse_number, self.words), None], float)[self.codes]
+        numbers = np.where(self.codes == NO_WORD, self.numbers, spelt)
+        return Column(self.name, numbers, np.full_like(self.codes, NO_WORD), ())
 
 
 @dataclass(frozen=True)

@@ -144,8 +144,9 @@ def test_arff_with_quotes_gaps_weights_and_sparse_rows(load):
         "@attribute y integer\n@attribute kind {'sea, bass', 'o\\'cod', eel} % three\n@data\n"
         "1.5, 2, 3, eel % a remark\n?,1,4,'o\\'cod', {2}\n\n{0 7, 1 2}\n8 1 9 eel\n"
     )
-    assert (data.features, data.classes) == (("body mass", "y"), ("sea, bass", "o'cod", "eel"))
-    assert_array_equal(data.values, [[1.5, 3], [np.nan, 4], [7, 0], [8, 9]])
+    assert (data.features, data.categories) == (("body mass", "site", "y"), ((), ("1", "2"), ()))
+    assert data.classes == ("sea, bass", "o'cod", "eel")
+    assert_array_equal(data.values, [[1.5, 1, 3], [np.nan, 0, 4], [7, 1, 0], [8, 0, 9]])
     assert data.labels.tolist() == [2, 1, 0, 2]
 
 

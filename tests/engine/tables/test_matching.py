@@ -59,7 +59,7 @@ def test_unlabelled_points_need_no_label(match):
         ("a,b,k\n1,2,0\n3,4,7", "line 3: unknown class '7'"),
         ("a,c,k\n1,2,0", "no column 'b'"),
         ("a,b,c\n1,2,0", "no label column"),
-        ("1,2,3,4,5,0", "cannot match 5 numeric columns to 3 features"),
+        ("1,2,3,4,5,0", "cannot match 5 columns to 3 features"),
         ("a,b,k\n1,2,0\nx,4,1", "line 3: 'x' in column 'a'"),
     ],
 )
