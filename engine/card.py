@@ -70,13 +70,14 @@ def model_card(analysis: Analysis) -> ModelCard:
     bounds = None
     if len(labels) == len(gaussians) == 2:
         bounds = error_bounds(gaussians[0], gaussians[1], analysis.priors[labels])
-    edges = _edges_on_line(analysis) if analysis.is_one_dimensional else boundary_edges(analysis)
+    is_line = analysis.is_one_dimensional and not analysis.categories[0]
+    edges = _edges_on_line(analysis) if is_line else boundary_edges(analysis)
     return ModelCard(
-        formula=analysis.scene.model.formula,
+        formula=fit.formula or analysis.scene.model.formula,
         classes=tuple(_class_card(analysis, label, densities[label]) for label in labels),
         parameter_count=fit.parameter_count,
         log_likelihood=training_log_likelihood(analysis),
-        likelihood_of="points" if isinstance(fit, DensityFit) else "labels",
+        likelihood_of="points" if fit.has_density else "labels",
         boundary=boundary_name(analysis),
         equation=" or ".join(str(edge.equation) for edge in edges) or None,
         edges=edges,
@@ -86,8 +87,8 @@ def model_card(analysis: Analysis) -> ModelCard:
 
 def decision_intervals(analysis: Analysis) -> tuple[list[float], list[int]]:
     """For one feature: the values at which the action changes, and the actions around them."""
-    if not analysis.is_one_dimensional:
-        raise InputError("only with one feature are the decision regions intervals")
+    if not analysis.is_one_dimensional or analysis.categories[0]:
+        raise InputError("only with one numeric feature are the decision regions intervals")
     if not (section := section_of(analysis, fitted_bounds(analysis.scene))):
         return [], []
     return section.regions.edges.tolist(), section.regions.actions.tolist()
@@ -148,7 +149,7 @@ def training_log_likelihood(analysis: Analysis) -> float | None:
         logs = analysis.log_likelihoods_of(Role.TRAINING)
     else:
         logs = fit.log_likelihoods(sample.values[:, : 1 if analysis.is_one_dimensional else None])
-    if not isinstance(fit, DensityFit):
+    if not fit.has_density:
         proportions = sample.counts / sample.counts.sum()
         logs = Rule(proportions, analysis.rule.loss, analysis.rule.options).log_posterior(logs)
     return float(logs[sample.labels[rows], rows].sum())

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis, chosen_priors
 from engine.core.arrays import Floats
+from engine.core.categories import typical_values
 from engine.core.points import Role
 from engine.densities import Density, Gaussian
 from engine.models import Fit
@@ -17,9 +18,8 @@ class MeanImputed(Analysis):
 
     @cached_property
     def means(self) -> tuple[float | None, ...]:
-        """None for a feature that is observed."""
-        values = self.sample(Role.TRAINING).values
-        mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        """None for a feature that is observed. A categorical one gets its commonest value."""
+        mean = typical_values(self.sample(Role.TRAINING).values, self.categories)
         if self.scene.model.reads_truth:
             priors = chosen_priors(
                 self.scene, self.sample(Role.TRAINING).counts, self.learnt.present

@@ -134,7 +134,9 @@ def truth_analysis(analysis: Analysis) -> Analysis | None:
 
 def known_truths(analysis: Analysis) -> Densities | None:
     """The classes' true distributions, if every class that can occur has one."""
-    truths = analysis.scene.truths
+    scene, truths = analysis.scene, analysis.scene.truths
+    if any(scene.points.categories[axis] for axis in scene.axes):  # a truth is continuous
+        return None
     is_known = any(truths) and all(truths[k] for k in np.flatnonzero(analysis.scoring_priors))
     return truths if is_known else None
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from engine.analysis.unseen import unseen_in_held_out
 from engine.core.points import Role
 from engine.core.wording import counted
 from engine.decision.criteria import MinimumRisk
@@ -37,4 +38,4 @@ def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
         if any(scene.unobserved) and not scene.model.plane_only:
             notes.append("this model has no density, so it is refitted on what is observed")
         notes += fit.seen.notes
-    return tuple(dict.fromkeys((*notes, *analysis.learnt.notes)))
+    return tuple(dict.fromkeys((*notes, *analysis.learnt.notes, *unseen_in_held_out(analysis))))

@@ -59,8 +59,8 @@ def coordinate(value: Any, words: Words) -> float:
 
 def as_points(rows: ArrayLike, categories: Categories) -> Floats:
     """Rows of numbers, codes and words as an array. The caller checks its shape."""
-    if isinstance(rows, np.ndarray) and rows.dtype.kind in "fiu":
-        return np.asarray(rows, float)
+    if (numbers := np.asarray(rows)).dtype.kind in "fiu":
+        return numbers.astype(float, copy=False)
     cells = np.array(rows, object)
     points = np.full(cells.shape, np.nan)
     for column, words in zip(

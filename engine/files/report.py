@@ -16,7 +16,9 @@ from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import BayesFloor
 from engine.analysis.scoreboard import Figures, columns, counted_figures, figures_on, floor_rows
 from engine.analysis.sources import SLOW, TITLES, Source, evaluation_on, floor_of, roc_on
+from engine.analysis.unseen import unseen_at
 from engine.card import decision_intervals, model_card
+from engine.core.categories import coordinate, typical_values, word_at
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import counted, number
@@ -26,19 +28,24 @@ from engine.digits.analysis import DigitsAnalysis
 from engine.scene.scene import Scene
 
 Report = dict[str, Any]
+Point = Sequence[float | str]
 Rows = list[list[str]]
 
 MOST_REGIONS = 12  # that the text lists
+MOST_NAMES = 12  # of features, in an error
 
 
 def report(
     analysis: Analysis | DigitsAnalysis,
-    at: Sequence[Sequence[float]] = (),
+    at: Sequence[Point] = (),
     *,
     all_scores: bool = False,
     parameters: bool = False,
 ) -> Report:
-    """The scene's numbers. `at` lists points to apply Bayes' rule at; NaN is a missing feature."""
+    """The scene's numbers. `at` lists points to apply Bayes' rule at.
+
+    A value is a number, its text, or a category's word. NaN or "?" is a missing feature.
+    """
     if isinstance(analysis, DigitsAnalysis):
         numbers = report(analysis.whole, at, parameters=parameters)
         numbers["cross_validated"] = _counted(analysis.trial().evaluation)
@@ -48,14 +55,15 @@ def report(
 
     scene, bayes, cut = analysis.scene, floor_of(analysis), analysis.cut
     sources = [each for each in TITLES if all_scores or each not in SLOW]
-    names = [scene.points.features[column] for column in analysis.columns]
-    names = names[:1] if scene.layout == "line" else names
+    names = analysis.feature_names[: 1 if scene.layout == "line" else None]
     probes, notes = [], list(analysis.notes)
-    for point in at:
-        at_point = _analysis_for(analysis, point, len(names))
+    for given in at:
+        point = _coordinates(analysis, given, names)
+        at_point = _analysis_for(analysis, point)
         probes.append(_probe(at_point, point))
         notes += [
             *at_point.notes,
+            *unseen_at(at_point, given),
             *[NO_EVIDENCE] * (at_point.probe(point).log_evidence == -math.inf),
         ]
     numbers = {
@@ -74,9 +82,16 @@ def report(
         **_scores_on(analysis, sources),
         "bayes": bayes and bayes._asdict(),
         "filled_in": (filled := mean_imputed(analysis))
-        and {"values": filled.means, **_scores_on(filled, [s for s in sources if s not in SLOW])},
+        and {
+            "values": _with_words(analysis, filled.means),
+            **_scores_on(filled, [s for s in sources if s not in SLOW]),
+        },
         "notes": list(dict.fromkeys(notes)),
     }
+    if categories := {
+        n: words for n, words in zip(names, analysis.categories, strict=False) if words
+    }:
+        numbers["categories"] = categories
     if analysis.is_one_dimensional:
         numbers["regions"] = _regions(analysis)
     return _as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
@@ -87,12 +102,25 @@ def _as_json_data(numbers: Report) -> Report:
     return msgspec.json.decode(msgspec.json.encode(numbers, enc_hook=lambda array: array.tolist()))
 
 
-def _analysis_for(analysis: Analysis, point: Sequence[float], size: int) -> Analysis:
+def _coordinates(analysis: Analysis, point: Point, names: Sequence[str]) -> list[float]:
+    if len(point) != len(names):
+        needed = f"each point needs {counted(len(names), 'coordinate')}, not {len(point)}"
+        raise InputError(f"{needed}: {', '.join(names)}" if len(names) <= MOST_NAMES else needed)
+    return list(map(coordinate, point, analysis.categories))
+
+
+def _with_words(analysis: Analysis, point: Sequence[float | None]) -> list[float | str | None]:
+    """The point, with a word in place of each code."""
+    return [
+        word_at(value, words) if words and value is not None and not math.isnan(value) else value
+        for value, words in zip(point, analysis.categories, strict=False)
+    ]
+
+
+def _analysis_for(analysis: Analysis, point: Sequence[float]) -> Analysis:
     """The analysis with any feature that the point lacks marked as unobserved."""
-    if len(point) != size:
-        raise InputError(f"each point needs {counted(size, 'coordinate')}, not {len(point)}")
     scene, gaps = analysis.scene, np.isnan(point[:2])
-    if not gaps.any() or analysis.columns[:2] != scene.axes or size == 1:
+    if not gaps.any() or analysis.columns[:2] != scene.axes or len(point) == 1:
         return analysis
     scene = replace(scene, unobserved=tuple((gaps | scene.unobserved).tolist()))
     return analysis.beside("blind", scene, analysis.learnt)
@@ -101,11 +129,10 @@ def _analysis_for(analysis: Analysis, point: Sequence[float], size: int) -> Anal
 def _probe(analysis: Analysis, point: Sequence[float]) -> Report:
     scene, gaps, filled = analysis.scene, np.isnan(point), mean_imputed(analysis) or analysis
     training = analysis.sample(Role.TRAINING).values[:, : len(point)]
-    mean = np.nansum(training, axis=0) / (~np.isnan(training)).sum(axis=0).clip(1)
-    guess = np.where(gaps, mean, point)
+    guess = np.where(gaps, typical_values(training, analysis.categories), point)
     is_filled = gaps.any() or filled is not analysis
     return {
-        "point": point,
+        "point": _with_words(analysis, point),
         **_verdict(analysis.probe(point), scene),
         "filled_in": _verdict(filled.probe(guess), scene) if is_filled else None,
     }
@@ -122,6 +149,9 @@ def _verdict(probe: Probe, scene: Scene) -> Report:
 
 def _regions(analysis: Analysis) -> list[Report]:
     """The intervals of a lone feature, from left to right, with the action taken in each."""
+    if words := analysis.categories[0]:
+        taken = zip(words, analysis.decide([[word] for word in words]), strict=True)
+        return [{"value": word, "action": analysis.scene.actions[k]} for word, k in taken]
     edges, actions = decision_intervals(analysis)
     return [
         {"from": low, "to": high, "action": analysis.scene.actions[action]}
@@ -214,14 +244,18 @@ def _setting_rows(numbers: Report) -> Rows:
     return rows
 
 
+def _filling(numbers: Report) -> str:
+    return f"with the {'mean or mode' if 'categories' in numbers else 'mean'} filled in"
+
+
 def _region_rows(numbers: Report) -> Rows:
-    rows = [
-        [each["action"], _number(each["from"], "-∞"), _number(each["to"], "∞")]
-        for each in numbers.get("regions", ())
-    ]
-    if len(rows) > MOST_REGIONS:
-        return [[f"{len(rows):,} decision regions, which --json lists"]]
-    return rows and [["Decide", f"From {numbers['features'][0]}", "To"], *rows]
+    regions, feature = numbers.get("regions", []), numbers["features"][0]
+    if len(regions) > MOST_REGIONS:
+        return [[f"{len(regions):,} decision regions, which --json lists"]]
+    if regions and "categories" in numbers:
+        return [["Decide", f"If {feature} is"], *([r["action"], r["value"]] for r in regions)]
+    rows = [[r["action"], _number(r["from"], "-∞"), _number(r["to"], "∞")] for r in regions]
+    return rows and [["Decide", f"From {feature}", "To"], *rows]
 
 
 def _score_rows(numbers: Report) -> Rows:
@@ -231,7 +265,7 @@ def _score_rows(numbers: Report) -> Rows:
         for source in TITLES
         for title, scores in (
             (TITLES[source], numbers.get(source)),
-            ("  with the mean filled in", filled.get(source)),
+            (f"  {_filling(numbers)}", filled.get(source)),
         )
         if scores
     ]
@@ -249,12 +283,12 @@ def _probe_rows(numbers: Report, probe: Report) -> Rows:
     def action(verdict: Report) -> str:
         return (verdict["action"] or numbers["actions"][-1]) + " (a tie)" * verdict["tie"]
 
-    place = ", ".join(_number(value, "?") for value in probe.get("point", ()))
+    place = ", ".join(v if isinstance(v, str) else _number(v, "?") for v in probe.get("point", ()))
     rows = [[f"At ({place})" if place else "The digit", "Posterior", "Risk"]]
     columns = [probe["posterior"], probe["risks"]]
     verdicts = ["Action", action(probe)]
     if filled := probe.get("filled_in"):
-        rows[0].append("Posterior with the mean filled in")
+        rows[0].append(f"Posterior {_filling(numbers)}")
         columns.append(filled["posterior"])
         verdicts += ["", action(filled)]
     for name, *values in zip_longest(numbers["actions"], *columns):

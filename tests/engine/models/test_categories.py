@@ -60,9 +60,10 @@ def test_naive_bayes_mixes_words_with_numbers_and_a_gap_skips_only_its_cell():
     for colours, sizes, _ in (values[labels == label].T for label in (0, 1)):
         red = (np.sum(colours == 3) + 0.5) / (np.sum(colours >= 0) + 0.5 * 3)
         factors.append([red, norm.pdf(4.2, np.nanmean(sizes), np.nanstd(sizes)), np.nan])
-    assert approx(
-        np.log(factors), nan_ok=True
-    ) == analysis.learnt.log_factors(np.array([3, 4.2, np.nan])).T
+    assert (
+        approx(np.log(factors), nan_ok=True)
+        == analysis.learnt.log_factors(np.array([3, 4.2, np.nan])).T
+    )
     expected = softmax(np.nansum(np.log(factors), axis=1) + np.log(analysis.priors))
     assert analysis.probe(["red", 4.2, "?"]).posterior == approx(expected)
     assert model_card(analysis).classes[1].parameters["P(colour = red)"] == approx(factors[1][0])
