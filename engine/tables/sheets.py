@@ -1,31 +1,57 @@
-"""Choosing among the tables of one file: a workbook's sheets, or a file's matrices."""
+"""Choosing among, or joining, the tables of one file: a workbook's sheets, or a file's matrices."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from engine.core.errors import InputError
 from engine.tables.cells import quoted
-from engine.tables.table import Table
+from engine.tables.joining import PLAIN, Parts, guess_joining, joined
+from engine.tables.table import Form, Table
 
 
-def read_sheet(names: Sequence[str], wanted: str | None, read: Callable[[str], Table]) -> Table:
-    """The wanted sheet, or else the first with at least two rows and two columns."""
+def read_sheets(
+    names: Sequence[str], form: Form, read: Callable[[str], Table], noun: str = "sheet"
+) -> Table:
+    """The wanted sheet; else all of them joined, if they belong together; else the first table."""
     tables, errors = {}, []
-    for name in names if wanted is None else [_named(names, wanted)]:
+    for name in names if form.sheet is None else [_named(names, form.sheet)]:
         try:
-            tables[name] = table = read(name)
+            tables[name] = read(name)
         except InputError as error:
-            errors.append(f"sheet {quoted(name)}: {error}" if names[1:] else str(error))
+            errors.append(f"{noun} {quoted(name)}: {error}" if names[1:] else str(error))
             continue
-        if len(table.columns) > 1 and len(table.lines) > 1:
-            break
+        if form.joining is None or form.joining == PLAIN:
+            full = _full(tables)
+            if full and (form.joining or (len(full) > 1 and not _may_join(full))):
+                break  # the rest need not be read
     if not tables:
         raise InputError(errors[0] if errors else "no rows of numbers were found")
-    name = max(tables, key=lambda name: len(tables[name].lines) * len(tables[name].columns))
-    table = replace(tables[name], sheets=tuple(names), form=replace(tables[name].form, sheet=name))
-    if wanted is not None or len(names) == 1:
+    parts = _full(tables) or tables
+    joining = form.joining or guess_joining(parts)
+    if joining != PLAIN and names[1:] and form.sheet is None:
+        table = replace(joined(parts, joining, noun), sheets=tuple(names))
+        small = (f"{noun} {quoted(name)} is left out" for name in tables if name not in parts)
+        return table.doubting(*small, *errors)
+    sizes = {name: len(table.lines) * len(table.columns) for name, table in tables.items()}
+    name = next(iter(_full(tables)), None) or max(sizes, key=sizes.__getitem__)
+    table = _alone(names, name, tables[name])
+    if form.sheet is not None or len(names) == 1:
         return table
     return table.doubting(f"of {len(names)} sheets, {quoted(name)} is read", *errors)
+
+
+def _alone(names: Sequence[str], name: str, table: Table) -> Table:
+    form = replace(table.form, sheet=name, joining=table.form.joining or PLAIN)
+    return replace(table, sheets=tuple(names), form=form)
+
+
+def _full(tables: Parts) -> Parts:
+    """Those with at least two rows and two columns."""
+    return {name: t for name, t in tables.items() if len(t.columns) > 1 and len(t.lines) > 1}
+
+
+def _may_join(parts: Parts) -> bool:
+    return len({len(table.columns) for table in parts.values()}) == 1
 
 
 def _named(names: Sequence[str], wanted: str) -> str:

@@ -8,10 +8,10 @@ from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, tidy, write_number
-from engine.tables.delimited import read_rows
-from engine.tables.layout import find_layout
-from engine.tables.sheets import read_sheet
+from engine.tables.joining import PLAIN
+from engine.tables.sheets import read_sheets
 from engine.tables.table import Form, Table
+from engine.tables.text_layouts import read_lines
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -28,7 +28,7 @@ def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
             too_large = f"its range is past the limit of {limits.CELLS:,} cells"
             is_too_large = "limit" in str(error)  # calamine has no class for this error
             raise InputError(too_large if is_too_large else "the sheet is damaged") from error
-        return _read(sheet, has_merges, form, progress)
+        return _read(sheet, has_merges, within, progress)
 
     try:
         book = calamine.load_workbook(io.BytesIO(data))
@@ -37,7 +37,9 @@ def read_workbook(data: bytes, form: Form, progress: Progress) -> Table:
     has_merges = b"content.xml" not in data  # calamine does not tell those of an .ods
     sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
-    return read_sheet([sheet.name for sheet in sheets], form.sheet, read)
+    is_across = form.joining is not None and form.sheet is None and len(sheets) > 1
+    within = replace(form, joining=PLAIN) if is_across else form
+    return read_sheets([sheet.name for sheet in sheets], form, read)
 
 
 def _read(sheet: "CalamineSheet", has_merges: bool, form: Form, progress: Progress) -> Table:
@@ -55,13 +57,12 @@ def _read(sheet: "CalamineSheet", has_merges: bool, form: Form, progress: Progre
             progress(0.7 * index / len(rows))
         lines.append(_line(row))
     is_split = sheet.width > 1 or not any(isinstance(row[0], str) for row in rows[1:])
-    layout = find_layout(lines, replace(form, delimiter="\t" if is_split else None))
     has_fractions = any(isinstance(cell, float) and cell % 1 for row in rows for cell in row)
-    if has_fractions:
-        layout = replace(layout, decimal_mark=".")
-    table = read_rows(lines, layout, lambda fraction: progress(0.7 + 0.3 * fraction))
-    mark = None if has_fractions else layout.decimal_mark  # only text leaves a choice
-    return replace(table, form=Form(decimal_mark=mark, header=table.form.header))
+    form = replace(form, delimiter="\t" if is_split else None)
+    mark = "." if has_fractions else None
+    table = read_lines(lines, form, lambda fraction: progress(0.7 + 0.3 * fraction), mark)
+    mark = None if has_fractions else table.form.decimal_mark  # only text leaves a choice
+    return replace(table, form=replace(table.form, delimiter=None, decimal_mark=mark))
 
 
 def _line(row: list[Any]) -> str:

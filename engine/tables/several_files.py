@@ -1,0 +1,127 @@
+"""One table from several files: a class each, features with labels, or training with test rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.core import limits
+from engine.core.errors import InputError, about_file
+from engine.core.progress import Progress, unwatched
+from engine.tables.cells import quoted
+from engine.tables.column_guessing import guess_label
+from engine.tables.joining import (
+    LABELS,
+    PLAIN,
+    TRAIN_TEST,
+    guess_joining,
+    joined,
+    role_in,
+    with_labels,
+)
+from engine.tables.reading import read_table
+from engine.tables.table import GUESSED, Form, Table
+
+# A list of labels is hard to judge alone, so the reading that gives one for each row is taken.
+_LABEL_FORMS = (
+    GUESSED,
+    Form(delimiter="\t", header=0),
+    Form(delimiter="\t", header=1),
+    Form(transposed=True, header=0),
+)
+
+
+def read_files(
+    paths: Sequence[Path], form: Form = GUESSED, progress: Progress = unwatched
+) -> Table:
+    """The files joined as `form` says, or as seems right. An error names its file."""
+    names = _distinct_names(paths)
+    within = replace(form, joining=None if form.joining in (None, LABELS) else PLAIN)
+    tables: dict[Path, Table] = {}
+    errors: dict[Path, InputError] = {}
+    for path in paths[:1] if form.joining == PLAIN else paths:
+        try:
+            with about_file(path.name):
+                tables[path] = read_table(path, within, progress)
+        except InputError as error:
+            errors[path] = error  # it may yet be read as labels
+    has_labels = form.joining == LABELS or (
+        form.joining in (None, TRAIN_TEST) and _half_are_labels(paths, tables)
+    )
+    if has_labels:
+        tables = _labelled(paths, tables, progress)
+    elif errors:
+        raise next(iter(errors.values()))
+    parts = {names[path]: table for path, table in tables.items()}
+    if len(parts) == 1 and form.joining != TRAIN_TEST:
+        (table,) = parts.values()
+        alone = () if has_labels else (f"only {quoted(paths[0].name)} is read",)
+        form = replace(table.form, joining=LABELS if has_labels else PLAIN)
+        return replace(table, form=form, notes=(*alone, *table.notes))
+    joining = TRAIN_TEST if has_labels else form.joining or guess_joining(parts)
+    return joined(parts, TRAIN_TEST if joining == PLAIN else joining, "file")
+
+
+def with_label_file(
+    table: Table, path: Path, column: str | None = None, progress: Progress = unwatched
+) -> Table:
+    """The table with the labels in another file, which lists them down a column or along a row."""
+    with about_file(path.name):
+        readings, errors = [], []
+        for form in _LABEL_FORMS:
+            try:
+                readings.append(read_table(path, form, progress))
+            except InputError as error:
+                errors.append(error)
+                continue
+            if len(readings[-1].lines) == len(table.lines):
+                readings.reverse()
+                break
+        if not readings:
+            raise errors[0]
+    return with_labels(table, readings[0], path.name, column)
+
+
+def _half_are_labels(paths: Sequence[Path], tables: dict[Path, Table]) -> bool:
+    lists = [path for path in paths if path not in tables or _is_label_list(tables[path])]
+    return 2 * len(lists) == len(paths)
+
+
+def _is_label_list(table: Table) -> bool:
+    """Whether it is one row, or a label with at most an identifier beside it."""
+    label = guess_label(table) or table.columns[0]
+    others = [column for column in table.columns if column is not label]
+    is_few = label.is_whole and label.value_count <= limits.CLASSES
+    is_keyed = all(c.is_whole and c.value_count == len(table.lines) for c in others)
+    return len(table.lines) == 1 or (is_few and len(others) < 2 and is_keyed)
+
+
+def _labelled(
+    paths: Sequence[Path], tables: dict[Path, Table], progress: Progress
+) -> dict[Path, Table]:
+    """The wider half of the files, each with the labels of its own role from the other half."""
+    if len(paths) % 2:
+        raise InputError("each file of features needs one file of labels")
+
+    def breadth(path: Path) -> int:
+        table = tables.get(path)
+        return 0 if not table or _is_label_list(table) else len(table.columns)
+
+    ordered, half = sorted(paths, key=breadth, reverse=True), len(paths) // 2
+    features, labels = (
+        sorted(some, key=lambda path: (role_in(path.stem), path.name))
+        for some in (ordered[:half], ordered[half:])
+    )
+    labelled = {}
+    for path, label_path in zip(features, labels, strict=True):
+        with about_file(path.name):
+            table = tables.get(path) or read_table(path, GUESSED, progress)
+        labelled[path] = with_label_file(table, label_path, None, progress)
+    return labelled
+
+
+def _distinct_names(paths: Sequence[Path]) -> dict[Path, str]:
+    """The files' stems; or their names or their folders' names, if only those differ."""
+    for names in zip(*((p.stem, p.name, p.parent.name, str(p)) for p in paths), strict=True):
+        if len(set(names)) == len(paths):
+            return dict(zip(paths, names, strict=True))
+    raise InputError("the same file is given twice")
