@@ -14,7 +14,7 @@ from engine.core.points import Role
 from engine.core.wording import counted
 from engine.tables.cells import quoted
 from engine.tables.column_guessing import counts_rows, guess_label
-from engine.tables.table import NO_WORD, Column, Table, unique_names
+from engine.tables.table import NO_WORD, Column, Table, default_name, unique_names
 
 PLAIN, CLASSES, LABELS, TRAIN_TEST = "plain", "classes", "labels", "train-test"
 MOST_NAMED = 4  # parts, in a remark
@@ -146,9 +146,13 @@ def _stacked(parts: Parts, noun: str) -> Table:
         [table.column(name) for name in _names(model)] if table.has_header else table.columns
         for table in tables
     ]
+    names = (  # `w1 2`, the second column of the matrix w1, would be wrong for the other parts
+        default_name(k) if not model.has_header and name.endswith(f" {k + 1}") else name
+        for k, name in enumerate(_names(model))
+    )
     columns = tuple(
         replace(_concatenated(pieces), name=name)
-        for name, *pieces in zip(_names(model), *aligned, strict=True)
+        for name, *pieces in zip(names, *aligned, strict=True)
     )
     # A column that numbers each part's rows would no longer be seen to, once they are stacked.
     is_counted = len(columns) > 2 and all(counts_rows(t, t.columns[0]) for t in tables)
@@ -157,13 +161,23 @@ def _stacked(parts: Parts, noun: str) -> Table:
         columns,
         np.concatenate([table.lines for table in tables]),
         model.has_header,
-        notes=tuple(f"{name}: {note}" for name, table in parts.items() for note in table.notes),
-        doubts=tuple(f"{name}: {each}" for name, table in parts.items() for each in table.doubts),
+        notes=_gathered({name: table.notes for name, table in parts.items()}),
+        doubts=_gathered({name: table.doubts for name, table in parts.items()}),
         declared=replace(model.declared, aside=aside),
         form=replace(first.form, sheet=None),
         top=first.top,
         parts=tuple(zip(starts, (f"{noun} {quoted(name)}" for name in parts), strict=True)),
     )
+
+
+def _gathered(remarks: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
+    """The parts' remarks, each with its part's name unless all parts have it."""
+    named = (
+        remark if all(remark in others for others in remarks.values()) else f"{name}: {remark}"
+        for name, own in remarks.items()
+        for remark in own
+    )
+    return tuple(dict.fromkeys(named))
 
 
 def _concatenated(columns: Sequence[Column]) -> Column:
@@ -194,7 +208,7 @@ def _with_words(table: Table, name: str, words: Sequence[str]) -> tuple[Table, s
 
 
 def _word_column(name: str, codes: Integers, words: Sequence[str]) -> Column:
-    return Column(name, np.full(len(codes), np.nan), codes.astype(np.int32), tuple(words))
+    return Column(name, np.full(len(codes), np.nan), codes.astype(np.int32), tuple(words), True)
 
 
 def _have_same_columns(one: Table, other: Table) -> bool:

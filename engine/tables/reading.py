@@ -15,12 +15,11 @@ from engine.core.progress import Progress, unwatched
 from engine.core.subprocess_reader import read_in_subprocess
 from engine.tables.arff import is_arff, read_arff
 from engine.tables.array_files import read_matlab, read_numpy
-from engine.tables.delimited import read_rows
 from engine.tables.export_columns import as_exported
-from engine.tables.layout import find_layout
 from engine.tables.libsvm import is_libsvm, read_libsvm
 from engine.tables.orange import is_orange, read_orange
 from engine.tables.table import GUESSED, Form, Table
+from engine.tables.text_layouts import read_lines
 from engine.tables.unread_formats import refuse_unread_format
 from engine.tables.workbook import read_workbook
 
@@ -73,7 +72,7 @@ def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -
         return read_libsvm(lines, progress)
     if is_orange(lines):
         return read_orange(lines, progress)
-    return as_exported(read_rows(lines, find_layout(lines, form), progress))
+    return as_exported(read_lines(lines, form, progress))
 
 
 def _split_lines(text: str) -> list[str]:

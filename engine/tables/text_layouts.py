@@ -63,10 +63,7 @@ def _grid(lines: list[str], delimiter: str) -> Grid:
     if delimiter != WHITESPACE and not any(delimiter in line for line in lines[:100]):
         return []
     records = islice(split_records(lines, 0, delimiter, strict=False), limits.COLUMNS + 1)
-    grid = [record.cells for record in records]
-    limits.refuse_past(limits.COLUMNS, len(grid), "features")
-    limits.refuse_past(limits.ROWS, max(map(len, grid), default=0), "points")
-    return grid
+    return [record.cells for record in records]  # one too many is enough to be refused
 
 
 def _is_even(grid: Grid) -> bool:

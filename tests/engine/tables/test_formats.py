@@ -105,7 +105,7 @@ def test_a_cell_in_the_far_corner_is_refused(load):
         {"data": VALUES, "labels": np.array(list("abab"))},
         {"x": VALUES.T, "t": np.eye(2)[LABELS].T},
         {"x": VALUES[:, 0], "y": VALUES[:, 1], "group": LABELS},
-        {"Xval": VALUES + 1, "yval": 1 - LABELS, "X": VALUES, "y": LABELS},
+        {"Xval": VALUES + 1, "X": VALUES, "y": LABELS, "yval": (1 - LABELS)[:3]},
         {"images": VALUES[:, :, None], "target": LABELS, "seed": np.array(7)},
     ],
     ids=["lying", "words", "one-hot", "vectors", "two sets", "images"],
