@@ -13,7 +13,8 @@ from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import counted
 from engine.tables.cells import quoted
-from engine.tables.column_guessing import counts_rows, guess_label
+from engine.tables.column_guessing import counts_rows
+from engine.tables.label_guessing import guess_label
 from engine.tables.table import NO_WORD, Column, Table, default_name, unique_names
 
 PLAIN, CLASSES, LABELS, TRAIN_TEST = "plain", "classes", "labels", "train-test"
@@ -82,8 +83,6 @@ def training_and_test(parts: Parts, noun: str) -> Table:
     role_of = dict(zip(parts, roles, strict=True))
     names = sorted(parts, key=role_of.__getitem__)
     table = _stacked({name: parts[name] for name in names}, noun)
-    if not table.declared.label and (label := guess_label(parts[names[0]])):
-        table = replace(table, declared=replace(table.declared, label=label.name))
     return _with_roles(table, names, sorted(roles))
 
 
@@ -125,7 +124,7 @@ def _label_column(labels: Table, source: str) -> Column:
         if labels.has_header:
             return _word_column("class", hot - 1, _names(labels))
         return Column("class", hot.astype(float), first.codes, ())
-    if label := guess_label(labels):
+    if label := guess_label(labels).label:
         return label
     raise InputError(f"no column of {quoted(source)} holds labels")
 
@@ -190,7 +189,7 @@ def _concatenated(columns: Sequence[Column]) -> Column:
 
 def _with_roles(table: Table, names: Sequence[str], roles: Sequence[Role]) -> Table:
     table, name = _with_words(table, "role", list(map(str, roles)))
-    declared = replace(table.declared, role=name, aside=table.declared.aside | {name})
+    declared = replace(table.declared, role=name)
     sets = (
         f"{role} rows from {_list([n for n, r in zip(names, roles, strict=True) if r == role])}"
         for role in sorted(set(roles))
@@ -219,7 +218,7 @@ def _have_same_columns(one: Table, other: Table) -> bool:
 
 def _has_label(table: Table) -> bool:
     """Whether a column tells the table's rows apart by class."""
-    label = guess_label(table)
+    label = guess_label(table).label
     return bool(table.declared.label or (label and 1 < label.value_count <= len(table.lines) / 2))
 
 

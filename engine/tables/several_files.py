@@ -8,7 +8,6 @@ from engine.core import limits
 from engine.core.errors import InputError, about_file
 from engine.core.progress import Progress, unwatched
 from engine.tables.cells import quoted
-from engine.tables.column_guessing import guess_label
 from engine.tables.joining import (
     LABELS,
     PLAIN,
@@ -18,6 +17,7 @@ from engine.tables.joining import (
     role_in,
     with_labels,
 )
+from engine.tables.label_guessing import guess_label
 from engine.tables.reading import read_table
 from engine.tables.table import GUESSED, Form, Table
 
@@ -88,7 +88,7 @@ def _half_are_labels(paths: Sequence[Path], tables: dict[Path, Table]) -> bool:
 
 def _is_label_list(table: Table) -> bool:
     """Whether it is one row, or a label with at most an identifier beside it."""
-    label = guess_label(table) or table.columns[0]
+    label = guess_label(table).label or table.columns[0]
     others = [column for column in table.columns if column is not label]
     is_few = label.is_whole and label.value_count <= limits.CLASSES
     is_keyed = all(c.is_whole and c.value_count == len(table.lines) for c in others)
