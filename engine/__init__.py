@@ -22,6 +22,7 @@ _NAMES = {
     "line.section": ("section_of",),
     "networks.beliefs": ("Beliefs",),
     "networks.examples": ("NETWORKS",),
+    "files.network_data": ("fill_tables",),
     "files.network_file": ("load_network",),
     "networks.network": ("Network",),
     "networks.node": ("Node",),

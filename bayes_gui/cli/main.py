@@ -140,8 +140,12 @@ def _listed(text: str) -> list[str]:
 def _query_parser() -> Parser:
     parser = Parser(prog="bayes-explorer query", description="Print every node's belief.")
     add = parser.add_argument
-    add("network", metavar="NETWORK", help="a .bayes, BIF or XMLBIF file")
+    add("network", metavar="NETWORK", help="a .bayes, BIF, XMLBIF, Hugin or GeNIe file")
     add("--given", action="append", default=[], metavar="NODE=STATE", help="an observation")
+    add("--data", metavar="TABLE", help="fill the network's tables by counting these rows")
+    add("--smoothing", metavar="A", help="added to every count; 1 by default")
+    add("--sheet", metavar="NAME", help="of a workbook: a name, or a number from 1")
+    add("-o", "--output", metavar="OUT", help="also save the network, as .bayes or .xml")
     add("--json", action="store_true", help="print one JSON object")
     return parser
 

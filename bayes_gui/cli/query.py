@@ -1,26 +1,62 @@
 """What `query` does. It imports no Qt."""
 
 import json
+import sys
 from argparse import Namespace
+from pathlib import Path
 
-from bayes_gui.cli.outputs import complain
+from bayes_gui.cli.outputs import check_output, complain
 from engine.core.errors import InputError, about_file
-from engine.files.network_file import load_network
+from engine.core.wording import parse_number
+from engine.files.file_kinds import XMLBIF
+from engine.files.network_file import load_network, write_xmlbif
+from engine.files.scene_file import SUFFIX, save_scene
 from engine.networks.beliefs import Beliefs
 from engine.networks.network import Network
 from engine.networks.wording import probability_of_log
 
+WRITERS = {SUFFIX: (Network.kind, save_scene), ".xml": (XMLBIF, write_xmlbif)}
+
 
 def query(options: Namespace) -> int:
     try:
-        network = load_network(options.network)
+        network, notes = _network(options)
         with about_file(options.network):
             beliefs = Beliefs(network.given(network.evidence | _evidence(network, options.given)))
             text = _as_json(beliefs) if options.json else _as_text(beliefs)
+        if options.output is not None:
+            _write(beliefs.network, options)
     except InputError as error:
         return complain(error)
+    for note in notes:
+        print(f"{options.data}: {note}", file=sys.stderr)
     print(text)
     return 0
+
+
+def _network(options: Namespace) -> tuple[Network, tuple[str, ...]]:
+    """The network, with its tables counted from any data, and the notes on that."""
+    network = load_network(options.network)
+    if options.data is None:
+        for name in "smoothing", "sheet":
+            if getattr(options, name) is not None:
+                raise InputError(f"--{name} applies only with --data")
+        return network, ()
+    from engine.files.network_data import fill_tables
+    from engine.networks.counting import SMOOTHING
+
+    with about_file("--smoothing"):
+        smoothing = SMOOTHING if options.smoothing is None else parse_number(options.smoothing)
+    return fill_tables(network, options.data, smoothing=smoothing, sheet=options.sheet)
+
+
+def _write(network: Network, options: Namespace) -> None:
+    with about_file(options.output):
+        if (suffix := Path(options.output).suffix.lower()) not in WRITERS:
+            raise InputError(f"a network is written as {' or '.join(WRITERS)}")
+        kind, write = WRITERS[suffix]
+        check_output(options.output, kind, options.network, options.data)
+    write(network, options.output)
 
 
 def _evidence(network: Network, observations: list[str]) -> dict[str, str]:

@@ -22,8 +22,8 @@ from engine.networks.analysis import NetworkAnalysis
 from engine.networks.network import Page
 
 PAGES: dict[Page, str] = {
-    "independence": "Which nodes are independent of the selected one, given the evidence.",
-    "joint": "The joint distribution as a product of one entry from each table.",
+    "independence": "Test every other node against the selected one, given the evidence.",
+    "joint": "Multiply one entry from each table.",
     "decide": "Give the selected node a loss, and see the risk of each action.",
 }
 

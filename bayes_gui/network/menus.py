@@ -32,6 +32,7 @@ def fill_menus(menus: Menus, space: "NetworkWorkspace") -> None:
     entry(network, "Add a &node", document.add_node)
     entry(network, "&Arrange in layers", document.arrange, "R")
     entry(network, "&Clear the evidence", document.clear_evidence, "C")
+    entry(network, "&Fill the tables from data…", lambda: space.filling.choose_file())
 
     node_menu = menus.add("N&ode")
     _node(node_menu, space)

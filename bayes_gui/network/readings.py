@@ -93,7 +93,7 @@ def belief(analysis: NetworkAnalysis) -> Summary:
             else "A loop joins its children to its parents, so the evidence does not split into "
             "causes and effects. The belief sums the joint over the other nodes."
         )
-    rows = [[Cell(""), *columns, heading("belief", "Given the evidence.")]]
+    rows = [[Cell(""), *columns, heading("belief")]]
     for k, state in enumerate(node.states):
         name = Cell(state, state_colour(k), bold=True, tip=state, left=True)
         steps = (number_cell(column[k]) for column in columns.values())
@@ -111,7 +111,7 @@ def _log_odds(states: tuple[str, ...], steps: list[Floats], belief: Floats) -> l
         terms = [*rounding.addends(terms, total), total]
     else:
         terms = [rounding.to_place(terms[0], -2)]
-    tip = f"ln of “{states[0]}” over “{states[1]}”. Where factors multiply, these add."
+    tip = f"“{states[0]}” against “{states[1]}”. Where factors multiply, these add."
     texts = (f"{'+' * (odds > 0)}{written(odds)}" for odds in (*terms, total))
     cells = (number_cell(text)._replace(ink="muted") for text in texts)
     return [heading("log-odds", tip, left=True), *cells]

@@ -1,6 +1,8 @@
 """The network with its panels. Left to right: what is assumed; the network; what follows."""
 
 import math
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -25,6 +27,9 @@ from engine.files.network_file import write_xmlbif
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
+
+if TYPE_CHECKING:
+    from bayes_gui.network.filling import Filling
 
 FIGURE_SIZE, LARGEST_FIGURE = QSize(800, 600), QSize(3000, 3000)
 LEFT, RIGHT = 21, 24.5  # in ems
@@ -139,6 +144,13 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
         was_selected = self.document.scene.selected is not None
         self.document.select(None)
         return was_selected
+
+    @cached_property
+    def filling(self) -> "Filling":
+        """Made when first wanted, since it imports the readers of tables."""
+        from bayes_gui.network.filling import Filling
+
+        return Filling(self)
 
     def export_xmlbif(self) -> None:
         if path := self.files.choose_target("Export as XMLBIF", {".xml": "XMLBIF"}):

@@ -24,7 +24,7 @@ from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.core.saved import Saved
 from engine.files.file_kinds import EXPORTS, digest_of, free_name, other_contents
-from engine.files.network_file import is_network_file, read_network_in_background
+from engine.files.network_file import SUFFIXES, is_network_file, read_network_in_background
 from engine.files.scene_file import SUFFIX, is_scene_file, load, save_scene
 from engine.lessons.lesson import Lesson
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from bayes_gui.window.main_window import MainWindow
 
 MOST_RECENT = 10
-OPEN_FILTER = "All files (*);;Scenes and lessons (*.bayes);;Networks (*.bif *.gz *.xml *.xmlbif)"
+OPEN_FILTER = f"All files (*);;Scenes and lessons (*.bayes);;Networks (*{' *'.join(SUFFIXES)} *.gz)"
 
 
 class Files(FileAccess):
