@@ -11,6 +11,7 @@ from engine.files.network_file import is_network_file, read_network
 from engine.files.scene_file import is_scene_file, load
 from engine.lessons.lesson import Lesson, change_step
 from engine.scene.edits import set_model
+from engine.scene.feature_set import set_features
 from engine.scene.scene import Scene
 
 OF_COLUMNS = "x", "y", "label", "sheet", "features"
@@ -66,7 +67,9 @@ def _adjusted(
         plane = set_model(plane, parse_model(options.model))
     if options.priors is not None:
         plane = replace(plane, priors=parse_priors(options.priors))
-    if options.all_features and plane.model.plane_only and plane.measured > 2:
+    if options.all_features:
+        plane = set_features(plane, range(plane.measured))
+    if plane.features and plane.model.plane_only:
         notes += (f"the model “{plane.model.kind}” is defined on the two axes alone",)
     return plane, notes
 

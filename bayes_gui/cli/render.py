@@ -53,7 +53,6 @@ def _request(scene: Saved, suffix: str, options: Namespace) -> ExportRequest:
         text_scale=parse_number(options.text_scale),
         swept=options.sweep,
         frames=usual.frames if options.frames is None else parse_whole(options.frames),
-        all_features=options.all_features,
     )
 
 

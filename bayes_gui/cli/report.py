@@ -64,8 +64,7 @@ def _numbers(options: Namespace, file: str, memo: Memo) -> Report:
     with about_file(file):
         if not SCENE_KINDS[kind := scene.kind].report:
             raise InputError(f"this is a {kind}; `bayes-explorer query` prints its beliefs")
-        settings = {"all_features": True} if options.all_features else {}  # only a plane takes it
-        analysis = analysis_type(kind)(scene, memo=memo.child(kind), **settings)
+        analysis = analysis_type(kind)(scene, memo=memo.child(kind))
         at = [_point(text) for text in options.at]
         numbers = report_of(
             kind, analysis, at=at, all_scores=options.all_scores, parameters=options.parameters

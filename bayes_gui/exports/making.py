@@ -167,16 +167,12 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
         raise InputError(f"only a plane or a lesson can be animated, and this is a {scene.kind}")
     if request.motion == "turn":
         return full_turn(scene, request.frames)
-    analysis = Analysis(
-        scene, all_features=request.all_features, memo=memo, progress=lambda _: progress(0)
-    )
+    analysis = Analysis(scene, memo=memo, progress=lambda _: progress(0))
     if request.motion == "fit":
         shots = fit_steps(analysis, request.frames)
     else:
         shots = prior_sweep(analysis, request.swept, request.frames)
-    has_surface = (
-        "surface" in request.views and scene.layout != "line" and len(analysis.columns) == 2
-    )
+    has_surface = "surface" in request.views and scene.layout != "line"
     return with_one_height_axis(analysis, shots) if has_surface else shots
 
 
@@ -191,10 +187,7 @@ def _settled(
     """Compute every phase of every view, as a window does that is left alone."""
 
     def compute(jobs: list[Job], progress: Progress) -> tuple[Any, list[Any]]:
-        if request.all_features and isinstance(scene, Scene):
-            analysis = Analysis(scene, all_features=True, memo=memo, progress=progress)
-        else:
-            analysis = figure.space.analyse(scene, memo, progress)
+        analysis = figure.space.analyse(scene, memo, progress)
         return analysis, [job(analysis) for job in jobs]
 
     figure.take(scene, request.pinned, request.on_screen)

@@ -29,7 +29,6 @@ class ExportRequest(NamedTuple):
     swept: str | None = None  # the class whose prior is swept
     frames: int = FRAMES
     pinned: Scene | None = None
-    all_features: bool = False
     on_screen: OnScreen | None = None  # of the window that asks
 
 

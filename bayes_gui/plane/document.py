@@ -130,7 +130,7 @@ class PlaneDocument(Document[Scene]):
             return scene
         self._warmed = self.gesture
         recipes = [
-            (s.model, s.fit_seed, s.axes, s.axis_names, s.names, s.pause_at)
+            (s.model, s.fit_seed, s.fitted, s.axis_names, s.names, s.pause_at)
             for s in (scene, shown.scene)
         ]
         if recipes[0] != recipes[1] or scene.pause_at is not None:

@@ -9,6 +9,7 @@ from bayes_gui.style.theme import paper
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import truth_analysis
+from engine.analysis.plane_slice import on_plane, slice_remarks
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.points import Points, Role
 from engine.densities import Outline
@@ -53,10 +54,6 @@ def prepare_layers(
     colours = tuple(each.colour for each in scene.classes)
     marks = scene.points, scene.axes, view.test_points, viewport, colours
     marked, raster = memo("marks", _marks, *marks)
-    if len(analysis.columns) > 2:  # such a model has no regions on the plane
-        note = f"the model uses all {len(analysis.columns)} features, so it has no regions here"
-        rings = _mistaken(analysis, marked)
-        return Layers(scene, viewport, None, {}, [], rings, marked, raster, (note,))
     draft = round(scene.model.draft_step * ratio)
     inputs = PlaneInputs.of(analysis), viewport, paper(), draft, is_figure
     return Layers(
@@ -69,11 +66,11 @@ def prepare_layers(
             )
             for name, other in other_rules(analysis, pinned).items()
         },
-        _outlines(analysis),
+        _outlines(on_plane(analysis)),
         _mistaken(analysis, marked) if raster is None else None,
         marked,
         raster,
-        analysis.notes,
+        (*slice_remarks(analysis), *analysis.notes),
         memo("piles", piles, scene.points, scene.axes, marked),
     )
 
@@ -138,7 +135,7 @@ def other_rules(analysis: Analysis, pinned: Scene | None) -> dict[str, Analysis]
     is_bayes = scene.model.reads_truth and not analysis.cut
     rivals = {
         "pinned": pinned and analysis.beside("pinned", pinned),
-        "filled in": mean_imputed(analysis),
+        "filled in": mean_imputed(analysis) if analysis.is_planar else None,
         "bayes": truth_analysis(analysis) if scene.view.bayes_boundary and not is_bayes else None,
     }
     return {name: each for name, each in rivals.items() if each and each.fit.present.any()}

@@ -44,7 +44,7 @@ class Analysis:
         progress: Progress = unwatched,
         learnt: Fit | None = None,
     ) -> None:
-        self._given_fit, self._all_features = learnt, all_features
+        self._given_fit, self.all_features = learnt, all_features
         self.scene = scene
         self.memo = memo or Memo()
         self.progress = progress
@@ -52,9 +52,14 @@ class Analysis:
         self.columns: Features = scene.columns_with(
             range(scene.measured) if all_features else scene.features
         )
+
+    @cached_property
+    def observed(self) -> Features:
+        """The places in `columns` of the features that decisions may look at."""
+        scene = self.scene
         is_hidden = scene.unobserved[0], scene.unobserved[1] or scene.layout == "line"
         hidden = [axis for axis, hide in zip(scene.axes, is_hidden, strict=True) if hide]
-        self.observed = tuple(k for k, column in enumerate(self.columns) if column not in hidden)
+        return tuple(k for k, column in enumerate(self.columns) if column not in hidden)
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -111,6 +116,18 @@ class Analysis:
         """The model that decides: `learnt`, with any unobserved feature marginalised out."""
         return self.learner.blinded(self.learnt)
 
+    def restricted(self, keep: Features) -> Fit:
+        """The model of only some of the `columns`, given by their places there."""
+        if len(keep) == len(self.columns):
+            return self.learnt
+        stage = "fit on the axes" if keep == (0, 1) else "fit on what is known"
+        return self.memo(stage, Learner.restricted, self.learner, self.learnt, keep)
+
+    @property
+    def is_planar(self) -> bool:
+        """Whether the model is fitted on just what the axes show."""
+        return self.columns == self.scene.axes
+
     @property
     def is_one_dimensional(self) -> bool:
         """Whether the model learns from the first axis alone."""
@@ -124,7 +141,7 @@ class Analysis:
         """An analysis of another scene on this thread, with its stages remembered apart."""
         return Analysis(
             scene,
-            all_features=self._all_features,
+            all_features=self.all_features,
             memo=self.memo.child(name),
             progress=self.progress,
             learnt=learnt,
@@ -195,6 +212,9 @@ class Analysis:
 
     def probe(self, point: ArrayLike) -> Probe:
         points = self._checked(np.array(point, dtype=object).reshape(1, -1))
+        keep = tuple(k for k in self.observed if not np.isnan(points[0, k]))
+        if 1 < len(keep) < len(self.observed):  # a drag must not fit those features again
+            return work_through(self.rule, self.restricted(keep).log_likelihoods(points[:, keep]))
         return work_through(self.rule, self._evaluated("probe", points))
 
     def log_likelihoods_of(self, role: Role) -> Floats:

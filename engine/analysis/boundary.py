@@ -58,7 +58,7 @@ def boundary_edges(analysis: Analysis) -> list[Edge]:
 def _boundaries(analysis: Analysis) -> dict[float, Conic] | None:
     """For each of the rule's thresholds, the curve on which the log-likelihood ratio is at it."""
     labels = analysis.fit.present.nonzero()[0].tolist()
-    if len(labels) != 2:
+    if len(labels) != 2 or not analysis.is_planar:
         return None
 
     fit, origin = analysis.fit, _within_data(analysis, labels[0])

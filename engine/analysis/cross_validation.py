@@ -30,7 +30,7 @@ def folds_of(labels: Integers, seed: int) -> Integers:
 def out_of_fold(analysis: "Analysis") -> OutOfFold | None:
     """Each training point's log-likelihoods under a fit that never saw it."""
     scene, projected = analysis.scene, None
-    if scene.layout in PROJECTIONS and analysis.columns == scene.axes:
+    if scene.layout in PROJECTIONS and analysis.is_planar:
         features = scene.points.values[analysis.rows(Role.TRAINING), : scene.measured]
         projected = scene.layout, features
     inputs = analysis.learner, analysis.fit, scene.seed, projected

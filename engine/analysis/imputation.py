@@ -40,7 +40,7 @@ def mean_imputed(analysis: Analysis) -> MeanImputed | None:
         return None
     return MeanImputed(
         scene,
-        all_features=analysis.columns != scene.axes,
+        all_features=analysis.all_features,
         memo=analysis.memo.child("mean imputed"),
         progress=analysis.progress,
         learnt=analysis.learnt,

@@ -249,7 +249,7 @@ def _weights(analysis: Analysis, densities: Densities) -> Floats:
 
 
 def _decides_on_plane(analysis: Analysis) -> bool:
-    return analysis.columns == analysis.scene.axes and bool(analysis.fit.present.any())
+    return analysis.is_planar and bool(analysis.fit.present.any())
 
 
 def _no_points(features: tuple[str, ...]) -> Points:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats, Integers
 from engine.core.points import Role, Sample
 from engine.densities import Density, Gaussian, Mixture
@@ -43,7 +44,7 @@ class ClassMoments(NamedTuple):
 
 def class_moments(analysis: Analysis) -> ClassMoments | None:
     """Moments of the training points, or of the truths if they are the model or alone."""
-    scene, sample = analysis.scene, analysis.sample(Role.TRAINING).complete()
+    scene, sample = analysis.scene, on_plane(analysis).sample(Role.TRAINING).complete()
     if any(scene.truths) and (scene.model.reads_truth or not len(sample.labels)):
         return analysis.memo("moments of truths", _of_truths, scene.truths)
     return analysis.memo("moments of points", _of_points, sample) if len(sample.labels) else None
@@ -51,7 +52,7 @@ def class_moments(analysis: Analysis) -> ClassMoments | None:
 
 def _of_points(sample: Sample) -> ClassMoments:
     labels = np.flatnonzero(sample.counts)
-    parts = [mean_and_scatter(sample.of_class(label)[:, :2]) for label in labels.tolist()]
+    parts = [mean_and_scatter(sample.of_class(label)) for label in labels.tolist()]
     means, scatters = map(np.array, zip(*parts, strict=True))
     counts = sample.counts[labels]
     return ClassMoments(labels, counts / counts.sum(), means, scatters / counts[:, None, None])

@@ -12,6 +12,8 @@ __all__ = ["Nearness", "nearness"]
 
 def nearness(analysis: Analysis, place: tuple[float, float]) -> Nearness | None:
     """The model's own distances, or Gaussians' Mahalanobis distances if the view asks for them."""
+    if not analysis.is_planar:
+        return None
     fit, point = analysis.fit, np.array(place, float)
     if not isinstance(fit, DensityFit) or analysis.scene.view.probe_table != "distances":
         return analysis.memo("nearness", type(fit).nearness, fit, point)

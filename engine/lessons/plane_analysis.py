@@ -7,6 +7,7 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
+from engine.analysis.plane_slice import probe_point
 from engine.core.arrays import Floats
 from engine.core.points import Role
 from engine.decision.probe import Probe
@@ -33,7 +34,7 @@ class PlaneAnalysis:
 
     @cached_property
     def probe(self) -> Probe:
-        return self.analysis.probe(self.place)
+        return self.analysis.probe(probe_point(self.analysis, self.place))
 
     @property
     def density_probe(self) -> Probe:

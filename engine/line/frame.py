@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats
 from engine.line.axis import Axis
 from engine.line.captions import axis_title, caption, details, score
@@ -56,6 +57,7 @@ def draw_line(analysis: Analysis, bounds: Bounds, *, fine: bool) -> LineFrame | 
     view = View(line=section.settings, probe=scene.view.probe)
     if not _has_probe(section) and not _is_on_plane(section):  # the probe makes no difference
         view, axis = View(line=section.settings), Axis(axis.direction)
+    view = replace(view, probe_others=scene.view.probe_others)
     inputs = section.problem, axis, bounds, replace(scene, view=view)
     memo, progress = analysis.memo, analysis.progress
     return memo.rough_or_fine("line", _drawn, fine, *inputs, memo=memo, progress=progress)
@@ -84,7 +86,7 @@ def _is_on_plane(section: Section) -> bool:
 def _drawn(
     fine: bool, /, problem: Problem, axis: Axis, bounds: Bounds, scene: Scene, **context: Any
 ) -> LineFrame:
-    section = Section(Analysis(scene, **context), axis, problem, bounds, fine)
+    section = Section(on_plane(Analysis(scene, **context)), axis, problem, bounds, fine)
     analysis, settings, edges = section.analysis, section.settings, section.regions.edges
     panes = [pane_of(section, curve) for curve in shown_curves(section)]
     window = section.window if "labels" in settings.curves else None

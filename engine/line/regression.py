@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats, log_sum_exp, softmax
 from engine.core.errors import InputError
 from engine.core.points import Role
@@ -130,6 +131,7 @@ class Curves(NamedTuple):
 
 def regression_of(analysis: Analysis) -> tuple[Regression, bool]:
     """The model's regression, and whether Gaussians were fitted because the model has none."""
+    analysis = on_plane(analysis)
     scene, settings = analysis.scene, analysis.scene.view.line.regression
     if scene.layout == "line":
         raise InputError("this table has one feature, so there is nothing to predict it from")

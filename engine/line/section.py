@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats, Integers, log
 from engine.core.points import Sample
 from engine.decision.criteria import MinimumRisk
@@ -200,6 +201,7 @@ def section_of(
     """
     if not analysis.fit.present.any():
         return None
+    analysis = on_plane(analysis)
     axis, scene = chosen_axis(analysis), analysis.scene
     bounds = bounds or scene.view.bounds or fitted_bounds(scene)
     problem = line_problem(analysis, axis, patient=fine)

@@ -56,7 +56,7 @@ def tile_model(scene: Scene, name: str) -> AnyModel:
 
 def without_model(scene: Scene) -> Scene:
     """The scene without its model, or anything else that other models' tiles do not depend on."""
-    kept = "colouring", "pale_doubt", "compare_on"
+    kept = "colouring", "pale_doubt", "compare_on", "probe_others"
     view = View(**{name: getattr(scene.view, name) for name in kept})
     any_model = next(iter(MODELS.values()))()
     return replace(scene, model=any_model, start=None, pause_at=None, view=view)

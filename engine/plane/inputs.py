@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.memo import Memo, StageInputs
 from engine.core.progress import Progress
 from engine.decision.rule import Rule
@@ -29,6 +30,7 @@ class PlaneInputs(StageInputs):
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PlaneInputs":
+        analysis = on_plane(analysis)
         scene, view = analysis.scene, analysis.scene.view
         return cls(
             fit=analysis.memo("banded fit", banded, analysis.fit, axis_words(scene)),

@@ -8,9 +8,11 @@ from engine.core.errors import InputError
 from engine.scene.projection import set_axes
 from engine.scene.scene import Scene
 
+MOST_NAMED = 4
+
 
 def set_features(scene: Scene, features: Iterable[int]) -> Scene:
-    """Fit the model on these features besides those on the axes. None leaves the axes alone."""
+    """Fit the model on these features besides those on the axes. With none, on the axes alone."""
     chosen = tuple(dict.fromkeys(features))
     chosen = () if set(chosen) <= set(scene.axes) else chosen
     return scene if chosen == scene.features else replace(scene, features=chosen, start=None)
@@ -33,3 +35,27 @@ def fit_exactly(
     spare = (each for each in features if each not in (x, y))
     first, second = (next(spare) if axis is None else axis for axis in (x, y))
     return set_features(set_axes(scene, first, second), features)
+
+
+def features_in_words(scene: Scene, columns: Sequence[int]) -> str:
+    """`all 4 features`, `a, b and c`, or `a, b, c, d and 5 more`."""
+    if 2 < len(columns) == scene.measured:
+        return f"all {len(columns):,} features"
+    names = [scene.points.features[column] for column in columns]
+    if len(names) > MOST_NAMED + 1:
+        names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def probe_value(scene: Scene, column: int) -> float | None:
+    """The probe's value of a feature that is off the plane. None if it is unknown."""
+    others, words = scene.view.probe_others, scene.points.categories[column]
+    value = others[column] if column < len(others) else None
+    return None if words and value not in range(len(words)) else value
+
+
+def probe_others_with(scene: Scene, column: int, value: float | None) -> tuple[float | None, ...]:
+    """The view's `probe_others`, with one feature's value changed."""
+    others = [*scene.view.probe_others, *[None] * (column + 1 - len(scene.view.probe_others))]
+    others[column] = value
+    return tuple(others)

@@ -12,6 +12,7 @@ from bayes_gui.widgets.verdict import risk_heading, risk_rows, verdict_of
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
+from engine.analysis.plane_slice import probe_point
 from engine.core import rounding
 from engine.core.arrays import Floats, Integers, log
 from engine.core.points import Role
@@ -58,7 +59,7 @@ def probe_tables(analysis: Analysis) -> ProbeTables | None:
     scene, memo, rule = analysis.scene, analysis.memo, analysis.bayes_rule
     if not (place := scene.view.probe) or not analysis.fit.present.any():
         return None
-    probe, near = analysis.probe(place), nearness(analysis, place)
+    probe, near = analysis.probe(probe_point(analysis, place)), nearness(analysis, place)
     # A model that is not corrected for the priors keeps the proportions that it was fitted to.
     prior = "prior" if _are_equal(probe.priors, analysis.priors) else "share"
     numbers = near and near._replace(spokes=[], balls=[])
@@ -191,7 +192,7 @@ def _column(title: str, texts: Iterable[str], tip: str = "") -> Column:
 
 
 def _filled_in(analysis: Analysis, place: tuple[float, float]) -> str:
-    if not (filled := mean_imputed(analysis)):
+    if not analysis.is_planar or not (filled := mean_imputed(analysis)):
         return ""
     probe, scene = filled.probe(place), analysis.scene
     names_class = probe.action < len(scene.classes)

@@ -10,7 +10,7 @@ from bayes_gui.plane.layers import MOST_MARKERS, is_shown, other_rules
 from bayes_gui.plane.legend import OTHER_RULES, Entries, Entry, Line
 from bayes_gui.plane.painting import PlanePainter, boundary_pen, marker_radius, other_rule_pen
 from bayes_gui.plane.surface.axes import Labels, mesh
-from bayes_gui.plane.surface.words import BOUNDARY, MANY_FEATURES, ONE_FEATURE, VALLEYS
+from bayes_gui.plane.surface.words import BOUNDARY, ONE_FEATURE, VALLEYS
 from bayes_gui.style.drawing import blit, pen, stamp, stroke
 from bayes_gui.style.markers import class_sprite
 from bayes_gui.style.theme import em
@@ -49,9 +49,9 @@ def prepare_surface(
     """The layers, or the reason why there is no surface. A figure is refused for that reason."""
     scene = analysis.scene
     reason = why_not_numeric(scene, "A surface")
-    reason = reason and f"{reason}. Curves shows it as bars."
-    if scene.layout == "line" or len(analysis.columns) != 2:
-        reason = reason or (MANY_FEATURES if len(analysis.columns) > 2 else ONE_FEATURE)
+    reason = (
+        f"{reason}. Curves shows it as bars." if reason else ONE_FEATURE * (scene.layout == "line")
+    )
     if reason:
         if is_figure:
             raise InputError(reason)

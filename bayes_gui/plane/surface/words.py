@@ -22,5 +22,4 @@ VALLEYS: dict[Height, str] = {
 }
 NO_DENSITY = "This model learns no density."
 ONE_FEATURE = "A surface needs two features. With one, see Curves."
-MANY_FEATURES = "The model uses more than two features, so it has no surface."
 NO_CLASSES = "Nothing to show until a class has points or a distribution."

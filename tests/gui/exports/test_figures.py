@@ -192,7 +192,7 @@ def test_the_dark_theme(render):
     assert pixels(render(fish(), "a.png", "--theme", "dark", "--size", "200x150"))[0, 0].max() < 60
 
 
-def test_all_features_leave_no_regions(render, tmp_path):
+def test_a_figure_says_that_all_features_are_fitted(render, tmp_path):
     out = tmp_path / "iris.svg"
     assert run("render", FOLDER / "data" / "iris.csv", "--all-features", "-o", out).status == 0
     assert "all 4 features" in " ".join(texts(out))

@@ -1,0 +1,67 @@
+"""The plane shows the rule of a model of many features at (x, y, the probe's other values)."""
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from engine import DATASETS, Analysis, open_file, project
+from engine.analysis.plane_slice import on_plane, probe_point, slice_remarks
+from engine.core.grid import nodes
+from engine.line.section import section_of
+from engine.scene.feature_set import set_features
+
+IRIS = set_features(open_file(DATASETS["Iris"]).scene, range(4))
+XS, YS = np.linspace(4, 8, 7), np.linspace(2, 4.5, 5)
+PLACES = nodes(XS, YS)
+
+
+@pytest.mark.parametrize("others", [(4.5, 1.4), (None, 1.4), (None, None)])
+def test_a_gaussian_slice_is_the_density_of_the_known_features(others):
+    known = [0, 1, *(2 + k for k, value in enumerate(others) if value is not None)]
+    full = np.column_stack([PLACES, np.tile(np.array(others, float), (len(PLACES), 1))])[:, known]
+    groups = [IRIS.points.values[IRIS.points.labels == k][:, known] for k in range(3)]
+    expected = [multivariate_normal(x.mean(0), np.cov(x.T, ddof=0)).logpdf(full) for x in groups]
+    fit = on_plane(Analysis(IRIS.viewed(probe_others=(None, None, *others)))).fit
+    np.testing.assert_allclose(fit.log_likelihoods(PLACES), expected, rtol=1e-9)
+    np.testing.assert_allclose(fit.on_grid(XS, YS)(slice(None)).reshape(3, -1), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("model", ["gaussian", "naive-bayes", "knn", "logistic", "parzen"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        IRIS,
+        IRIS.viewed(probe_others=(None, None, 4.9)),
+        IRIS.viewed(probe_others=(None, None, 4.9, 1.6)).but(priors=(1, 5, 2)),
+        IRIS.viewed(probe_others=(None, None, 4.9)).but(unobserved=(True, False)),
+        IRIS.but(unobserved=(True, False)),
+        IRIS.but(unobserved=(True, True)),
+        project(IRIS, "pca"),
+    ],
+)
+def test_the_plane_and_the_probe_agree_with_the_whole_model(scene, model):
+    analysis = Analysis(scene.but(model=model))
+    plane, places = on_plane(analysis), scene.points.columns(scene.axes)[::30] + 0.013
+    points = [probe_point(analysis, place) for place in places]
+    expected = analysis.posterior(points)
+    shown = plane.rule.posterior(plane.fit.log_likelihoods(places)).T
+    np.testing.assert_allclose(shown, expected, atol=1e-6)
+    np.testing.assert_allclose([analysis.probe(x).posterior for x in points], expected, atol=1e-6)
+    assert section_of(analysis).regions.actions.size
+
+
+def test_a_place_on_pca_stands_for_its_reconstruction():
+    scene = project(IRIS, "pca")
+    values = IRIS.points.values
+    leading = np.linalg.svd(values - values.mean(0), full_matrices=False)[2][:2]
+    expected = values.mean(0) + (values[7] - values.mean(0)) @ leading.T @ leading
+    place = scene.points.columns(scene.axes)[7]
+    np.testing.assert_allclose(probe_point(Analysis(scene), place), expected)
+
+
+def test_the_remark_names_the_features_and_the_slice():
+    scene = set_features(IRIS, [3]).viewed(probe_others=(None, None, 9, 1.5))
+    (remark,) = slice_remarks(Analysis(scene))
+    assert "sepal length (cm), sepal width (cm) and petal width (cm);" in remark
+    assert "regions at petal width (cm) = 1.5;" in remark
+    assert slice_remarks(Analysis(set_features(IRIS, []))) == ()
