@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.wording import number
@@ -51,7 +52,7 @@ def draw_bars(analysis: Analysis) -> LineDrawing | None:
     if scene.layout == "line" or scene.view.line.kind == "slice":
         places = np.tile(snapped(probe, axis_words(scene)), (size, 1))
         places[:, axis] = range(size)
-        logs, rule = analysis.fit.log_likelihoods(places), analysis.rule
+        logs, rule = on_plane(analysis).fit.log_likelihoods(places), analysis.rule
         if scene.layout != "line":
             others, held = axis_words(scene)[1 - axis], places[0, 1 - axis]
             value = others[int(held)] if others else number(held, 3)
