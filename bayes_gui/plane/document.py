@@ -8,9 +8,13 @@ from bayes_gui.state.work import same_work
 from bayes_gui.widgets.stage import Selection
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Integers, as_vector
+from engine.core.errors import InputError
 from engine.core.memo import same
+from engine.core.wording import parse_number
 from engine.scene.bands import axis_words, snapped
+from engine.scene.edits import set_unobserved
 from engine.scene.extent import fitted_bounds
+from engine.scene.feature_set import probe_others_with
 from engine.scene.projection import PROJECTIONS, refreshed
 from engine.scene.scene import Scene
 
@@ -46,6 +50,23 @@ class PlaneDocument(Document[Scene]):
 
     def fit_view(self) -> None:
         self.look(bounds=fitted_bounds(self.scene))
+
+    def set_probe_value(self, column: int, value: float | None) -> None:
+        """Give the probe a value of one of the table's columns. None is for unknown."""
+        if column not in self.scene.axes:
+            self.look(probe_others=probe_others_with(self.scene, column, value))
+            return
+        side, place = self.scene.axes.index(column), list(self.probe)
+        self.edit("Change what is observed", set_unobserved, side, value is None)
+        if value is not None:
+            place[side] = float(value)
+            self.look(probe=tuple(place))
+
+    def type_probe_value(self, column: int, text: str) -> None:
+        try:
+            self.set_probe_value(column, None if text.strip() in ("", "?") else parse_number(text))
+        except InputError as error:
+            self.refused.emit(str(error))
 
     def select(self, rows: Integers) -> None:
         if not same(rows, self.selection):

@@ -1,6 +1,8 @@
 """Bayes' rule, risks and thresholds written out, so that each step can be checked by hand."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -35,6 +37,19 @@ def products(
     ]
     first, second = map(list, zip(*pairs, strict=True))
     return Products(first, second, list(map(written, joints)), written(total))
+
+
+def multiplied(
+    factors_with: Callable[[int], list[Factor]], product: Decimal, shown: str
+) -> list[str]:
+    """Factors, with the fewest digits by which they multiply to a product that is `shown` so."""
+    shown_digits = len(re.sub(r"e.*|\D", "", shown).lstrip("0")) if "/" not in shown else 0
+    rounded = rounding.significant(product, max(rounding.DIGITS, shown_digits))
+    for more in rounding.MORE:
+        factors = factors_with(rounding.DIGITS + more)
+        if rounding.agrees(math.prod((each.value for each in factors), start=Decimal(1)), rounded):
+            break
+    return [each.text for each in factors]
 
 
 def risk_terms(

@@ -211,6 +211,7 @@ class Model(Record, frozen=True, tag_field="kind"):
     has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False
     skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
+    is_naive: ClassVar[bool] = False  # its likelihood is a product, with a factor for each feature
     counts_categories: ClassVar[bool] = False  # else it is given them as indicator columns
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more

@@ -58,6 +58,7 @@ class NaiveBayesModel(Model, frozen=True, tag="naive-bayes"):
 
     title: ClassVar[str] = "Naive Bayes"
     skips_gaps: ClassVar[bool] = True
+    is_naive: ClassVar[bool] = True
     counts_categories: ClassVar[bool] = True
 
     marginal: Annotated[

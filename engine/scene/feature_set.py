@@ -47,8 +47,19 @@ def features_in_words(scene: Scene, columns: Sequence[int]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
+def fitted_on(scene: Scene) -> str:
+    """`Fitted on a and b`, or "" if the table leaves no choice."""
+    if scene.measured <= 2 and scene.fitted == scene.axes:
+        return ""
+    columns = scene.fitted[: 1 if scene.layout == "line" else None]
+    return f"Fitted on {features_in_words(scene, columns)}"
+
+
 def probe_value(scene: Scene, column: int) -> float | None:
-    """The probe's value of a feature that is off the plane. None if it is unknown."""
+    """The probe's value of one of the table's columns. None if it is unknown."""
+    if column in scene.axes:
+        side = scene.axes.index(column)
+        return scene.view.probe[side] if scene.view.probe and not scene.unobserved[side] else None
     others, words = scene.view.probe_others, scene.points.categories[column]
     value = others[column] if column < len(others) else None
     return None if words and value not in range(len(words)) else value
@@ -57,5 +68,5 @@ def probe_value(scene: Scene, column: int) -> float | None:
 def probe_others_with(scene: Scene, column: int, value: float | None) -> tuple[float | None, ...]:
     """The view's `probe_others`, with one feature's value changed."""
     others = [*scene.view.probe_others, *[None] * (column + 1 - len(scene.view.probe_others))]
-    others[column] = value
+    others[column] = None if value is None else float(value)
     return tuple(others)

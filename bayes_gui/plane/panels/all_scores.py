@@ -3,31 +3,27 @@
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.score_table import Row, ScoreTable, best_rows, body, headings
-from bayes_gui.state.work import same_work
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.binding import bound
-from bayes_gui.widgets.controls import button, label
+from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell
-from bayes_gui.widgets.task import Task
 from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import columns, figures_on
-from engine.analysis.sources import MEANINGS, ROLES, SLOW, TITLES, Source
+from engine.analysis.sources import MEANINGS, SLOW, TITLES, Source
 from engine.analysis.splitting import cross_validate, held_out_shares, split
 from engine.core.points import Role
-from engine.core.progress import Progress
 from engine.core.wording import parse_number
+from engine.scene.feature_set import fitted_on
 from engine.scene.scene import Scene
 
-ALL_FEATURES = "The same model, fitted on every feature. The other rows use only the two axes."
 BELOW_THE_LEAST = (
     "A row with a count is measured on a sample, so by chance it can lie below the least true "
     "error. So can “If the model were right”, which takes the fit for the truth."
@@ -41,21 +37,13 @@ class ScoreRows(NamedTuple):
 
 
 class AllScoresPanel(QWidget):
-    """The slow scores are greyed until they catch up. Those on all features come on request."""
+    """The slow scores are greyed until they catch up."""
 
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
         self.table = ScoreTable("All scores", row_height=2.3, is_large=True)
-        self._shown: ScoreRows | None = None
         self._last: dict[str, Row] = {}
-        self._on_all: tuple[Scene, list[Row]] | None = None
-        self.fitting = Task(self, must_wait=lambda: False)
-        self.fitting.failed.connect(document.refused)
-        self.fitting.changed.connect(self._show_button)
-        self.fitting.end_with_application()
-        self.destroyed.connect(partial(_abandon, self.fitting))
-        self.all_features = button("Fit all features", ALL_FEATURES, self._fit_or_stop)
         self.shares = {
             role: bound(
                 document,
@@ -80,17 +68,18 @@ class AllScoresPanel(QWidget):
             validation,
             label("to validate", muted=True),
         )
-        controls = WrappingRow(boxed(holding), self.hold_out, self.all_features)
+        controls = WrappingRow(boxed(holding), self.hold_out)
         self.note = label(BELOW_THE_LEAST, muted=True, wrap=True)
-        self.setLayout(column(controls, self.table, self.note, None))
+        self.features = label(muted=True, wrap=True)
+        self.setLayout(column(controls, self.features, self.table, self.note, None))
+        document.watch(fitted_on, self.features.setText)
+        document.watch(lambda scene: bool(fitted_on(scene)), self.features.setVisible)
         document.watch(lacks_test_points, self.hold_out.setVisible)
 
     def job(self, phase: Phase) -> Job | None:
         return None if phase is Phase.SETTLED else partial(_table, precise=phase is Phase.EXTRA)
 
     def show_result(self, table: ScoreRows | None) -> None:
-        self._shown = table
-        self._show_button()
         self.note.setVisible(bool(table and table.knows_truth))
         if not table:
             self.table.show_fitted([])
@@ -100,42 +89,11 @@ class AllScoresPanel(QWidget):
             for key, each in table.rows.items()
             if each or key in self._last
         }
-        if self._on_all and not same_work(self._on_all[0], table.scene):
-            self._on_all = None
-            self.fitting.cancel()
-        rows = [*self._last.values(), *(self._on_all[1] if self._on_all else ())]
+        rows = list(self._last.values())
         texts = columns([each.figures for each in rows], table.scene.loss_rows)
         self.table.show_fitted([[Cell(""), *headings(texts)], *body(rows, texts)])
         for role, share in held_out_shares(table.scene).items():
             self.shares[role].show_value(share, f"{share:.0%}")
-
-    def _fit_or_stop(self) -> None:
-        if self.fitting.is_busy:
-            self.fitting.cancel()
-            return
-        scene = self.document.scene
-        self._on_all = scene, []
-        self.fitting.start(
-            "Fitting all features", partial(_on_all_features, scene), partial(self._take, scene)
-        )
-
-    def _take(self, scene: Scene, rows: list[Row]) -> None:
-        self._on_all = scene, rows
-        self.show_result(self._shown)
-        self.table.scrollToBottom()
-
-    def _show_button(self) -> None:
-        scene = self.document.scene
-        has_more = scene.measured > 2 and not scene.model.plane_only and scene.layout != "line"
-        self.all_features.setVisible(has_more)
-        self.all_features.setText(
-            "Stop fitting" if self.fitting.is_busy else f"Fit all {scene.measured:,} features"
-        )
-
-
-def _abandon(task: Task) -> None:
-    """Stop a task's thread without touching Qt, whose objects are being destroyed."""
-    task.meter.is_cancelled = True
 
 
 def _with_share(role: Role, scene: Scene, text: str) -> Scene:
@@ -165,13 +123,3 @@ def _title(analysis: Analysis, source: Source) -> str:
         return TITLES[source]
     method = folds.method
     return f"{TITLES[source]}, {method}" if "fold" in method else method.capitalize()
-
-
-def _on_all_features(scene: Scene, progress: Progress) -> list[Row]:
-    analysis = Analysis(replace(scene, start=None), all_features=True, progress=progress)
-    sources: tuple[Source, ...] = (*ROLES, "cross_validated")
-    return [
-        Row(f"{TITLES[source]}, on all {scene.measured:,} features", ALL_FEATURES, figures)
-        for source in sources
-        if (figures := figures_on(analysis, source))
-    ]

@@ -14,6 +14,7 @@ from bayes_gui.plane.panels.ready_menu import ReadyMenu
 from bayes_gui.plane.panels.transform import TransformPanel
 from bayes_gui.plane.panels.truth import TruthPanel
 from bayes_gui.plane.tables.axes import AxesControls
+from bayes_gui.plane.tables.features import FeatureChoice
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.markers import marker_icon
 from bayes_gui.style.theme import colour, em
@@ -58,6 +59,7 @@ class DataPanel(Card):
         self.pages.chosen.connect(self._begin)
         self.truth, self.transform = TruthPanel(document), TransformPanel(document)
         self.axis_names = AxisNames(document)
+        self.fit_on = FeatureChoice(document, self)
         self.ready_menu = ReadyMenu(document, self)
         self.ready = button(
             "Examples", "Start from a ready scene or data set.", self._show_examples
@@ -97,6 +99,7 @@ class DataPanel(Card):
             self.classes,
             self.truth,
             axes,
+            self.fit_on,
             self.axis_names,
             row(self.add_button, self.ready, self.resample_button, spacing=0.25),
             self.transform,

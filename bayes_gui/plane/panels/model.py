@@ -16,8 +16,11 @@ from engine.models import MODELS, AnyModel
 from engine.plane.gallery import named_models
 from engine.plane.handles import line_through
 from engine.scene.edits import set_model
+from engine.scene.feature_set import fitted_on
 from engine.scene.scene import Scene
 from engine.scene.typed_problem import use_model
+
+FEATURES_TIP = "Choose them with Fit on, in the Data card."
 
 
 class ModelPanel(Card):
@@ -39,11 +42,13 @@ class ModelPanel(Card):
         self.summary = described(label(muted=True), "Summary of the fit", tip)
         self.summary.setFixedHeight(self.summary.sizeHint().height())
         self.summary.setMinimumWidth(1)
+        self.features = described(label(muted=True, wrap=True), "Fitted features", FEATURES_TIP)
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.fitted = ParametersPanel()
-        self.add(self.kind, self._form, self.summary, self.fitted, None)
+        self.add(self.kind, self._form, self.summary, self.features, self.fitted, None)
         self.show_parameters(document.shows_parameters)
+        document.watch(fitted_on, self._show_features)
         document.watch(lambda scene: scene.model.kind, self._build)
         document.watch(lambda scene: scene.model.name, self.kind.show_value)
         document.watch(
@@ -68,6 +73,10 @@ class ModelPanel(Card):
         if is_standardised != self._is_standardised:
             self._is_standardised = is_standardised
             self._show_settings()
+
+    def _show_features(self, text: str) -> None:
+        self.features.setText(text)
+        self.features.setVisible(bool(text))
 
     def _choose_named(self, name: str) -> None:
         if name != self.document.scene.model.name:

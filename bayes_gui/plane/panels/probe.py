@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QMenu
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
-from bayes_gui.plane.panels.probe_working import ProbeTables, probe_tables
+from bayes_gui.plane.panels.probe_values import ProbeValues
+from bayes_gui.plane.panels.probe_working import MOST_ACROSS, ProbeTables, probe_tables
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.lettering import TextStyle
@@ -21,10 +22,10 @@ from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import MARGIN, Readout, heading, wrapped
 from bayes_gui.widgets.verdict import Verdict
 from engine.analysis.nearness import Nearness
-from engine.core.errors import InputError
-from engine.core.wording import parse_number
 from engine.scene import edits
+from engine.scene.bands import axis_words
 
+FACTOR_WIDTHS = 7.5, 4.3  # ems; with many classes the table scrolls sideways
 TABLES = {
     "product": "Likelihood times prior",
     "discriminants": "Discriminants",
@@ -45,7 +46,10 @@ class ProbePanel(Card, Overlay):
             NumberField(f"Probe {axis}", f"The probe's {axis}; ? if it is not observed.")
             for axis in "xy"
         ]
-        self.add_title("Probe", styled(more, "more"), None, label("at", muted=True), *self.place)
+        self._at = label("at", muted=True)
+        self.add_title("Probe", styled(more, "more"), None, self._at, *self.place)
+        self.values = ProbeValues(document, self)
+        self.factors = Readout("Each feature’s factor", (0,), row_height=1.4, most_rows=7)
         self.bayes = Readout("Bayes’ rule", (0,), row_height=1.4, most_rows=6)
         self.notes = Readout("From the table to the posterior", (0,), row_height=1.35)
         self.risks = Readout("Risks", (8.1, 0), row_height=1.4, most_rows=5)
@@ -53,12 +57,14 @@ class ProbePanel(Card, Overlay):
         self.filled_in.hide()
         self._rule = styled(QFrame(), "rule")
         self._rule.setFixedHeight(1)
-        tables = column(self.bayes, self.notes, spacing=0)
+        tables = column(self.factors, self.bayes, self.notes, spacing=0)
+        self.add(self.values)
         self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, None, spacing=0.3)
         for axis, field in enumerate(self.place):
             field.entered.connect(partial(self._move, axis))
         document.watch(
-            lambda s: (s.view.probe, s.view.bounds, s.unobserved, s.layout), self._show_place
+            lambda s: (s.view.probe, s.view.bounds, s.unobserved, s.layout, axis_words(s)),
+            self._show_place,
         )
 
     def set_unobserved(self, axis: int, unobserved: bool) -> None:
@@ -70,6 +76,12 @@ class ProbePanel(Card, Overlay):
     def show_result(self, result: ProbeTables | None) -> None:
         result = result or ProbeTables("No model yet", "faint")
         self._near = result.near
+        self.values.show_point(dict(result.point))
+        self.factors.widths = (
+            FACTOR_WIDTHS if len(self.document.scene.classes) > MOST_ACROSS else result.bayes.widths
+        )
+        self.factors.show_cells(list(result.bayes.factors))
+        self.factors.setVisible(bool(result.bayes.factors))
         self.bayes.widths = result.bayes.widths
         self.bayes.show_cells(result.bayes.cells)
         self.notes.show_cells([[heading(line)] for line in self._lines(result.bayes.notes)])
@@ -112,7 +124,12 @@ class ProbePanel(Card, Overlay):
     def _hold_heights(self, has_risks: bool) -> None:
         """A sum takes more lines at one place than at another, and the card must not follow it."""
         scene, was = self.document.scene, self._shape
-        self._shape = scene.actions, scene.model.kind, scene.view.probe_table
+        self._shape = (
+            scene.actions,
+            scene.model.kind,
+            scene.view.probe_table,
+            self.factors.isHidden(),
+        )
         for table in self.bayes, self.notes, self.risks:
             table.hold_height(afresh=self._shape != was)
         is_held = self.document.gesture is not None and not self.risks.isHidden()
@@ -141,14 +158,10 @@ class ProbePanel(Card, Overlay):
         for field, value, (low, high), is_hidden in zip(*parts, strict=False):
             field.step = 10 ** math.floor(math.log10(high - low) - 1.5)
             field.show_value(value, "?" if is_hidden else None)
-        self.place[1].setVisible(scene.layout != "line")
+        is_numeric = not any(axis_words(scene))
+        for part in self._at, self.place[0]:
+            part.setVisible(is_numeric)
+        self.place[1].setVisible(is_numeric and scene.layout != "line")
 
     def _move(self, axis: int, text: str) -> None:
-        place, is_hidden = list(self.document.probe), text.strip() in ("", "?")
-        try:
-            place[axis] = place[axis] if is_hidden else parse_number(text)
-        except InputError as error:
-            self.document.refused.emit(str(error))
-            return
-        self.set_unobserved(axis, is_hidden)
-        self.document.look(probe=tuple(place))
+        self.document.type_probe_value(self.document.scene.axes[axis], text)

@@ -3,24 +3,26 @@
 import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.widgets.readout import Cell, class_cell, number_cell, number_heading
+from bayes_gui.widgets.readout import Cell, class_cell, heading, number_cell, number_heading
 from bayes_gui.widgets.verdict import risk_heading, risk_rows, verdict_of
 from engine.analysis.analysis import Analysis
+from engine.analysis.factors import FeatureFactor, factors_at
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.nearness import Nearness, nearness
 from engine.analysis.plane_slice import probe_point
 from engine.core import rounding
 from engine.core.arrays import Floats, Integers, log
 from engine.core.points import Role
-from engine.core.rounding import from_log, trimmed, written
+from engine.core.rounding import Factor, from_log, trimmed, written
 from engine.core.wording import fixed
 from engine.decision.probe import Probe
 from engine.decision.rule import Rule
-from engine.decision.working import MOST_LOG_EVIDENCE, products, risk_terms
+from engine.decision.working import MOST_LOG_EVIDENCE, multiplied, products, risk_terms
 from engine.scene.scene import SceneClass
 
 PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.3, 3.2, 4, 4.2), (0, 4.3, 4.1, 3.4, 4.2)  # ems
@@ -35,6 +37,7 @@ class BayesTable(NamedTuple):
     cells: list[list[Cell]]
     widths: tuple[float, ...]
     notes: list[str]  # the step from the table to the posterior, and what its headings mean
+    factors: Sequence[list[Cell]] = ()  # of each likelihood, under naive Bayes
 
 
 class ProbeTables(NamedTuple):
@@ -45,6 +48,7 @@ class ProbeTables(NamedTuple):
     filled_in: str = ""  # what the mean in place of an unobserved feature would have said
     near: Nearness | None = None
     rows: tuple[int, int] = 0, 0  # of the likeliest class in one table, and the action in the other
+    point: tuple[tuple[int, float], ...] = ()  # each fitted column, with the probe's value
 
 
 class Derivation(NamedTuple):
@@ -53,17 +57,21 @@ class Derivation(NamedTuple):
     columns: list[Column]
     notes: list[str]
     widths: tuple[float, ...] = PRODUCT_WIDTHS
+    factors: Sequence[Column] = ()
 
 
 def probe_tables(analysis: Analysis) -> ProbeTables | None:
     scene, memo, rule = analysis.scene, analysis.memo, analysis.bayes_rule
     if not (place := scene.view.probe) or not analysis.fit.present.any():
         return None
-    probe, near = analysis.probe(probe_point(analysis, place)), nearness(analysis, place)
+    point = probe_point(analysis, place)
+    probe, near = analysis.probe(point), nearness(analysis, place)
+    is_plain = analysis.is_planar and not any(analysis.categories)
+    factors = () if is_plain else factors_at(analysis, point)
     # A model that is not corrected for the priors keeps the proportions that it was fitted to.
     prior = "prior" if _are_equal(probe.priors, analysis.priors) else "share"
     numbers = near and near._replace(spokes=[], balls=[])
-    model = numbers, analysis.has_density, analysis.sample(Role.TRAINING).counts
+    model = numbers, analysis.has_density, analysis.sample(Role.TRAINING).counts, factors
     table = memo(
         "probe's table", _table, probe, scene.classes, scene.view.probe_table, prior, *model
     )
@@ -76,6 +84,7 @@ def probe_tables(analysis: Analysis) -> ProbeTables | None:
         _filled_in(analysis, place),
         near,
         (0 if len(scene.classes) <= MOST_ACROSS else 1 + probe.likeliest, chosen),
+        tuple(zip(analysis.columns, point.tolist(), strict=True)),
     )
 
 
@@ -87,6 +96,7 @@ def _table(
     near: Nearness | None,
     has_density: bool,
     sizes: Integers,
+    factors: tuple[FeatureFactor, ...],
 ) -> BayesTable:
     is_extreme = has_density and MOST_LOG_EVIDENCE < abs(probe.log_evidence) < math.inf
     if wanted == "discriminants" or (is_extreme and not near):
@@ -97,18 +107,21 @@ def _table(
         steps = _distances(probe, near.distances, near.straight)
     else:
         steps = _likelihoods(probe, prior, has_density)
+        steps = _with_factors(steps, probe, factors) if factors else steps
     if probe.log_evidence == -math.inf:
         steps.notes[0] = f"No class could be here, so posterior = {prior}"
     if prior == "share":
         steps.notes.append("Training shares are used, not your priors")
     posterior = [number_cell(written(each), bold=True) for each in probe.rounded_posterior]
     columns = [*steps.columns, [number_heading("posterior"), *posterior]]
+    top = [Cell(""), *(Cell(c.name, c.colour, 0.92, True, c.name) for c in classes)]
+    above = [top, *steps.factors] if steps.factors else []
     if len(classes) <= MOST_ACROSS:
-        top = [Cell(""), *(Cell(c.name, c.colour, 0.92, True, c.name) for c in classes)]
         lines = [[title._replace(left=True), *numbers] for title, *numbers in columns]
-        return BayesTable([top, *lines], (0, 4.9 if len(classes) > 2 else 6.4), steps.notes)
+        widths = 0, 4.9 if len(classes) > 2 or above else 6.4
+        return BayesTable(lines if above else [top, *lines], widths, steps.notes, above)
     rows = zip([Cell(""), *map(class_cell, classes)], *columns, strict=True)
-    return BayesTable(list(map(list, rows)), steps.widths, steps.notes)
+    return BayesTable(list(map(list, rows)), steps.widths, steps.notes, above)
 
 
 def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:
@@ -144,6 +157,32 @@ def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Derivation:
     return Derivation(
         columns, notes if has_density else [*notes, "ratio: likelihood ÷ the largest one"]
     )
+
+
+def _with_factors(
+    steps: Derivation, probe: Probe, factors: tuple[FeatureFactor, ...]
+) -> Derivation:
+    """The same steps, led by the factors whose product is each likelihood."""
+    used = [each for each in factors if each.values]
+    (title, *likelihoods), *rest = steps.columns
+    notes = [f"{f.name} = {f.word} was never seen: left out" for f in factors if not f.values]
+    by_class = [
+        multiplied(partial(_rounded, used, label), from_log(log_likelihood), cell.text)
+        for label, (cell, log_likelihood) in enumerate(
+            zip(likelihoods, probe.log_likelihoods.tolist(), strict=True)
+        )
+    ]
+    rows = []
+    for factor, *texts in zip(used, *by_class, strict=True):
+        stated = f"{factor.name} = {factor.word}" if factor.word else factor.name
+        tip = f"{'P' if factor.word else 'p'}({stated} | class)"
+        rows.append([heading("× " * bool(rows) + stated, tip, left=True), *map(number_cell, texts)])
+    first = [title._replace(text=f"= {title.text}") if rows else title, *likelihoods]
+    return Derivation([first, *rest], steps.notes + notes, steps.widths, rows)
+
+
+def _rounded(factors: list[FeatureFactor], label: int, digits: int) -> list[Factor]:
+    return [each.rounded(label, digits) for each in factors]
 
 
 def _votes(probe: Probe, prior: str, votes: list[float], sizes: list[int]) -> Derivation:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.tables.features import FeatureMenu
 from bayes_gui.plane.tables.loader import Loader
 from bayes_gui.state.work import same_work
 from bayes_gui.widgets.choices import Choice, Segmented
@@ -88,6 +89,7 @@ class AxesControls(QWidget):
         for side, title in enumerate(("&Horizontal", "&Vertical")):
             features = menu.addMenu(title)
             features.aboutToShow.connect(partial(list_features, side, features))
+        menu.addMenu(FeatureMenu(self._document, menu))
         menu.addSeparator()
         captions = {**VIEWS, "features": "Features"}
         one_of(menu, captions, self.choose_view, lambda: _view(self._document.scene))

@@ -1,13 +1,11 @@
 """The Scores card and the Scores tab."""
 
-import pytest
 from clipping import clipped
 from msgspec.structs import replace
 from panels import row_of, score_of
 from scenes import clouds, drawn, fish
 
-from engine import DATASETS, READY, Analysis, Role, open_file, parse_model, scores_on, split
-from engine.models.gaussian import GaussianModel
+from engine import READY, Role, parse_model, split
 
 LEFT, RIGHT = [(-50, 0)], [(50, 0)]
 
@@ -66,7 +64,6 @@ def test_the_tab_gives_intervals_to_held_out_points_alone(drive):
     table = driver.space.all_scores.table
     with_one = [title for title in titles(table)[1:] if score_of(table, title, "95% interval")]
     assert with_one == ["Test", "Cross-validated, 5-fold"]
-    assert not driver.space.all_scores.all_features.isVisible()
 
 
 def test_no_number_is_cut_when_every_column_is_in_use(drive):
@@ -75,53 +72,6 @@ def test_no_number_is_cut_when_every_column_is_in_use(drive):
     driver.open_drawer("Scores")
     assert [*clipped(driver.space.scores), *clipped(driver.space.all_scores)] == []
     assert not driver.space.all_scores.table.horizontalScrollBar().maximum()
-
-
-@pytest.fixture
-def widths(monkeypatch):
-    """The number of features in each Gaussian fit."""
-    seen, fit = set(), GaussianModel.fit
-
-    def watched(model, training):
-        seen.add(training.sample.values.shape[1])
-        return fit(model, training)
-
-    monkeypatch.setattr(GaussianModel, "fit", watched)
-    return seen
-
-
-def test_all_features_are_fitted_only_on_request(drive, widths):
-    wine = open_file(DATASETS["Wine"]).scene
-    driver = drive(wine)
-    for name in driver.space.stage.offered[1:]:
-        driver.open_drawer(driver.space.stage.pages[name].tab.title)
-    driver.open_drawer("Scores")
-    panel, title = driver.space.all_scores, "Cross-validated, on all 13 features"
-    assert max(widths) == 2
-    assert title not in titles(panel.table)
-
-    driver.click(panel.all_features)
-    driver.until(lambda: not panel.fitting.is_busy)
-    wrong = scores_on(Analysis(wine, all_features=True), "cross_validated").wrong
-    assert score_of(panel.table, title, "Wrong") == f"{wrong} of 178"
-
-    widths.clear()
-    driver.document.edit("Change model", replace, model=parse_model("gaussian,shared=true"))
-    driver.settle()
-    assert (widths, title in titles(panel.table)) == ({2}, False)
-
-
-def test_a_refused_fit_of_all_features_leaves_the_other_scores(drive):
-    driver = drive(open_file(DATASETS["Wine"]).scene.but(model=parse_model("logistic,degree=4")))
-    panel, refusals = driver.space.all_scores, []
-    driver.document.refused.connect(refusals.append)
-    driver.open_drawer("Scores")
-    before = texts(panel.table)
-    assert (titles(panel.table)[1:], refusals) == (["Training", "Cross-validated, 5-fold"], [])
-    driver.click(panel.all_features)
-    driver.until(lambda: refusals)
-    assert "weights with degree 4 is past the limit" in refusals[0]
-    assert texts(panel.table) == before
 
 
 def test_a_pinned_rule_keeps_its_count_under_the_test_score(drive):
