@@ -1,7 +1,7 @@
 """What `report` does. It imports no Qt."""
 
+import csv
 import json
-import math
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +12,6 @@ from bayes_gui.cli.outputs import check_output, complain
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
 from engine.core.memo import Memo
-from engine.core.wording import parse_number
 from engine.files import batch
 from engine.files.file_kinds import REPORT
 from engine.files.report import Report, as_text
@@ -72,5 +71,6 @@ def _numbers(options: Namespace, file: str, memo: Memo) -> Report:
     return numbers | {"notes": [*notes, *numbers["notes"]]}
 
 
-def _point(text: str) -> list[float]:
-    return [math.nan if part.strip() == "?" else parse_number(part) for part in text.split(",")]
+def _point(text: str) -> list[str]:
+    """The values between the commas. A word that has a comma is in double quotes."""
+    return next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))

@@ -106,7 +106,13 @@ def _coordinates(analysis: Analysis, point: Point, names: Sequence[str]) -> list
     if len(point) != len(names):
         needed = f"each point needs {counted(len(names), 'coordinate')}, not {len(point)}"
         raise InputError(f"{needed}: {', '.join(names)}" if len(names) <= MOST_NAMES else needed)
-    return list(map(coordinate, point, analysis.categories))
+    coordinates = []
+    for name, value, words in zip(names, point, analysis.categories, strict=False):
+        try:
+            coordinates.append(coordinate(value, words))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    return coordinates
 
 
 def _with_words(analysis: Analysis, point: Sequence[float | None]) -> list[float | str | None]:
