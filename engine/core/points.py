@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.core import limits
 from engine.core.arrays import Floats, Integers, Mask, read_only
-from engine.core.categories import Categories, check_codes
+from engine.core.categories import Categories as Categories
+from engine.core.categories import check_codes
 from engine.core.errors import InputError
 
 

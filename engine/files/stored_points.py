@@ -39,7 +39,8 @@ def stored(points: Points) -> StoredPoints:
     categories = points.categories if any(points.categories) else ()
     if points.values.size > READABLE_CELLS:
         arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
-        return StoredPoints(points.features, *arrays, categories=categories)
+        fields = points.features, *arrays, categories
+        return StoredPoints(*fields)
     names: list[Any] = [str(Role(code)) for code in points.roles.tolist()]
     values, labels = points.values.tolist(), points.labels.tolist()
     return StoredPoints(points.features, values, labels, names, categories)

@@ -40,7 +40,7 @@ class Coding(NamedTuple):
         counts = tally(values, words)
         seen = np.flatnonzero(counts)
         # A lone value keeps a column, which is constant, so that there is always one to fit.
-        return cls(name, words, counts, seen[1:] if len(seen) > 1 else counts.argmax()[None])
+        return cls(name, words, counts, seen[1:] if len(seen) > 1 else np.array([counts.argmax()]))
 
     @property
     def names(self) -> list[str]:

@@ -8,7 +8,8 @@ from engine.core.arrays import Floats
 from engine.core.grid import Bands
 from engine.core.memo import Memo
 from engine.core.progress import Progress, unwatched
-from engine.models.model import Features, Fit, Model, Training
+from engine.models.model import Features as Features
+from engine.models.model import Fit, Model, Training
 
 
 def restricted(learnt: Fit, keep: Features, model: Model, training: Training) -> Fit:
