@@ -28,7 +28,7 @@ class FileAccess:
     def open_dataset(self, title: str) -> None:
         """Show one of the shipped data sets on the plane."""
 
-    def take(self, scene: Saved, source: Path | None = None) -> bool:
+    def take(self, scene: Saved, source: Path | None = None, title: str = "") -> bool:
         """Whether the scene was put in its workspace. The user may keep what is there instead."""
         return False
 

@@ -63,25 +63,30 @@ class Files(FileAccess):
         self.take(self._window.workspace.blank_scene())
 
     def choose_and_open(self) -> None:
-        if path := self.choose("Open a scene, a table or a network"):
-            self.open(path)
+        if not self._is_dragging:
+            how = self._window, "Open a scene, a network or tables", str(self.folder), OPEN_FILTER
+            if names := QFileDialog.getOpenFileNames(*how)[0]:
+                self.open(*map(Path, names))
 
-    def open(self, path: Path) -> None:
-        """The file is read first, so that a bad one leaves the open scene as it is."""
-        if is_scene_file(path) or is_network_file(path):
+    def open(self, path: Path, *others: Path) -> None:
+        """The file is read first, so that a bad one leaves the open scene. Tables may be joined."""
+        whole = [each for each in (path, *others) if is_scene_file(each) or is_network_file(each)]
+        if whole and others:
+            self.complain(f"Only tables can be joined. Open “{whole[0].name}” by itself.")
+        elif whole:
             self._being_read, take = path, partial(self.take_work, source=path)
             self.reading.start(f"Reading {path.name}", partial(_read, path), take)
         else:
             self.reading.cancel()
             self._leave_lesson()
-            self._window.bring_plane().tables.open(path)
+            self._window.bring_plane().tables.open(path, *others)
 
     def open_dataset(self, title: str) -> None:
         self._window.bring_plane().tables.open_dataset(title)
 
-    def take(self, scene: Saved, source: Path | None = None) -> bool:
-        title = source.name if source else scene.title if isinstance(scene, Lesson) else "Untitled"
-        return self.take_work(Work(scene, title, saved=scene), source)
+    def take(self, scene: Saved, source: Path | None = None, title: str = "") -> bool:
+        own = source.name if source else scene.title if isinstance(scene, Lesson) else "Untitled"
+        return self.take_work(Work(scene, title or own, saved=scene), source)
 
     def take_work(self, work: Work[Any], source: Path | None = None) -> bool:
         """Whether the work was put in its workspace. The user may keep what is there instead."""

@@ -165,14 +165,14 @@ class MainWindow(QMainWindow):
             self.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if _dropped_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if paths := _dropped_files(event.mimeData()):
             event.acceptProposedAction()
             # Later, so that a question about unsaved work does not freeze the file manager.
-            QTimer.singleShot(0, self, lambda: self.files.open(path))
+            QTimer.singleShot(0, self, lambda: self.files.open(*paths))
 
     def _build(self) -> None:
         self.shell = Shell(self)
@@ -202,5 +202,5 @@ class MainWindow(QMainWindow):
         return shown.spaces[kind]
 
 
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+def _dropped_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

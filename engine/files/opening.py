@@ -17,44 +17,60 @@ from engine.scene.projection import refitted, seen_as, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
+from engine.tables.several_files import read_files, with_label_file
+from engine.tables.table import GUESSED
 
 
 class Opened(NamedTuple):
     scene: Scene
     notes: tuple[str, ...] = ()  # the reader's remarks
     label_name: str | None = None  # the table's column that gave the classes
+    form: Form = GUESSED  # how the table was read
 
 
 def open_file(
-    path: str | Path,
+    path: str | Path | Sequence[str | Path],
     *,
     x: str | None = None,
     y: str | None = None,
     label: str | None = None,
     sheet: str | None = None,
     features: Sequence[str] | None = None,
+    labels: str | Path | None = None,
+    layout: str | None = None,
+    transposed: bool | None = None,
 ) -> Opened:
     """Open a scene or a table. A column or sheet is given by its name, or its number from 1.
 
-    With `features`, the model is fitted on exactly those columns.
+    With `features`, the model is fitted on exactly those columns. `labels` is a file of labels.
+    `layout` says how several files, or a file's sheets, matrices or groups of columns, are joined:
+    "classes", "train-test", "labels" (files only) or "plain" (not at all). `transposed` says
+    whether each column is a point. Both are guessed unless given.
     """
-    if is_scene_file(path):
+    paths = [path] if isinstance(path, str | Path) else list(path)
+    path = ", ".join(map(str, paths)) if len(paths) != 1 else paths[0]
+    if len(paths) == 1 and is_scene_file(path):
         scene = load_scene(path)
         with about_file(path):
-            if label is not None:
+            if (layout, transposed) != (None, None):
+                raise InputError("a scene is no table, so it has no layout to choose")
+            if label is not None or labels is not None:
                 raise InputError("a scene has its classes already, so it takes no label column")
             if sheet is not None:
                 raise InputError("a scene has no sheets to choose from")
             if features is not None:
                 return Opened(_fitted_on(scene, features, x, y))
             return Opened(_on_axes(scene, x, y))
+    form = Form(sheet, joining=layout, transposed=transposed)
     with about_file(path):
-        table = read_table(path, Form(sheet))
+        table = read_files([*map(Path, paths)], form)
+        if labels is not None:
+            table, label = with_label_file(table, Path(labels), label), None
         if features is not None:
-            return _table_fitted_on(table, features, x, y, label)
+            return _table_fitted_on(table, features, x, y, label)._replace(form=table.form)
         data = choose_columns(table, x, y, label)
         seen = table.declared.seen if x is y is None else None
-        return Opened(scene_of(data, seen), data.notes, data.label_name)
+        return Opened(scene_of(data, seen), data.notes, data.label_name, table.form)
 
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:

@@ -16,13 +16,16 @@ from engine.tables.cells import write_number
 from engine.tables.choosing import choose_columns
 from engine.tables.column_guessing import feature_columns
 from engine.tables.label_guessing import guess_label
-from engine.tables.reading import read_table, read_text
+from engine.tables.reading import read_text
+from engine.tables.several_files import read_files
 from engine.tables.table import GUESSED, NO_WORD, Column, Form, Table
+
+Source = Path | tuple[Path, ...] | str  # a file, files to be joined, or pasted text
 
 
 @dataclass(frozen=True)
 class Request:
-    source: Path | str  # a file, or pasted text
+    source: Source
     form: Form = GUESSED
     label: str | None = None
     features: tuple[str, ...] | None = None
@@ -31,6 +34,9 @@ class Request:
 
     @property
     def title(self) -> str:
+        if isinstance(self.source, tuple):
+            first, second, *more = (path.stem for path in self.source)
+            return f"{first} and {len(more) + 1} more" if more else f"{first} and {second}"
         return self.source.name if isinstance(self.source, Path) else "Pasted cells"
 
 
@@ -62,10 +68,10 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
     try:
         if earlier and earlier.table and earlier.request.form == form:
             table = earlier.table
-        elif isinstance(source, Path):
-            table = read_table(source, form, progress)
-        else:
+        elif isinstance(source, str):
             table = read_text(source, form, progress)
+        else:
+            table = read_files((source,) if isinstance(source, Path) else source, form, progress)
     except InputError as error:
         return Attempt(request, error=str(error))
     except OSError as error:

@@ -17,7 +17,7 @@ from engine.tables.column_guessing import counts_rows
 from engine.tables.label_guessing import guess_label
 from engine.tables.table import NO_WORD, Column, Table, default_name, unique_names
 
-PLAIN, CLASSES, LABELS, TRAIN_TEST = "plain", "classes", "labels", "train-test"
+JOININGS = PLAIN, CLASSES, LABELS, TRAIN_TEST = "plain", "classes", "labels", "train-test"
 MOST_NAMED = 4  # parts, in a remark
 
 Parts = Mapping[str, Table]  # by the name of the sheet, matrix, file or group of columns

@@ -1,14 +1,23 @@
 """One table from several files: a class each, features with labels, or training with test rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from engine.core import limits
+from engine.core.decoding import decoded
+from engine.core.file_bytes import read_bytes
+from engine.tables.column_builder import ColumnBuilder
+from engine.tables.delimiter_guessing import SAMPLE_ROWS
+from engine.tables.records import WHITESPACE, split_records
 from engine.core.errors import InputError, about_file
 from engine.core.progress import Progress, unwatched
-from engine.tables.cells import quoted
+from engine.tables.cells import is_word, quoted, tidy
 from engine.tables.joining import (
+    JOININGS,
     LABELS,
     PLAIN,
     TRAIN_TEST,
@@ -21,19 +30,19 @@ from engine.tables.label_guessing import guess_label
 from engine.tables.reading import read_table
 from engine.tables.table import GUESSED, Form, Table
 
-# A list of labels is hard to judge alone, so the reading that gives one for each row is taken.
-_LABEL_FORMS = (
-    GUESSED,
-    Form(delimiter="\t", header=0),
-    Form(delimiter="\t", header=1),
-    Form(transposed=True, header=0),
-)
+_SEPARATOR = re.compile(r"[,;\t]|(?<=\d) +(?=[-+]?\d)")
 
 
 def read_files(
     paths: Sequence[Path], form: Form = GUESSED, progress: Progress = unwatched
 ) -> Table:
-    """The files joined as `form` says, or as seems right. An error names its file."""
+    """The files joined as `form` says, or as seems right. An error names which of several."""
+    if form.joining not in (None, *JOININGS):
+        raise InputError(f"no layout {quoted(form.joining or '')}; there are {', '.join(JOININGS)}")
+    if not paths:
+        raise InputError("no file is given")
+    if len(paths) == 1:
+        return _read_one(paths[0], form, progress)
     names = _distinct_names(paths)
     within = replace(form, joining=None if form.joining in (None, LABELS) else PLAIN)
     tables: dict[Path, Table] = {}
@@ -61,24 +70,40 @@ def read_files(
     return joined(parts, TRAIN_TEST if joining == PLAIN else joining, "file")
 
 
+def _read_one(path: Path, form: Form, progress: Progress) -> Table:
+    table = read_table(path, form, progress)
+    if form.joining not in (None, PLAIN, table.form.joining):
+        raise InputError(f"this file has no parts to join as {quoted(form.joining or '')}")
+    if form.transposed and not table.form.transposed:
+        raise InputError("this file cannot be read with a point in each column")
+    return table
+
+
 def with_label_file(
     table: Table, path: Path, column: str | None = None, progress: Progress = unwatched
 ) -> Table:
     """The table with the labels in another file, which lists them down a column or along a row."""
     with about_file(path.name):
-        readings, errors = [], []
-        for form in _LABEL_FORMS:
-            try:
-                readings.append(read_table(path, form, progress))
-            except InputError as error:
-                errors.append(error)
-                continue
-            if len(readings[-1].lines) == len(table.lines):
-                readings.reverse()
-                break
-        if not readings:
-            raise errors[0]
-    return with_labels(table, readings[0], path.name, column)
+        labels = _read_list(path, len(table.lines)) or read_table(path, GUESSED, progress)
+    return with_labels(table, labels, path.name, column)
+
+
+def _read_list(path: Path, count: int) -> Table | None:
+    """A text file of one column or one row. One cell more than `count` is taken as its name."""
+    try:
+        lines = decoded(read_bytes(path), None, "text")[0].strip().splitlines()
+    except InputError:  # another format
+        return None
+    separator = next(filter(None, map(_SEPARATOR.search, lines[:SAMPLE_ROWS])), None)
+    if separator and lines[1:]:
+        return None
+    delimiter = "\t" if lines[1:] else separator[0][0] if separator else WHITESPACE
+    cells = [cell for record in split_records(lines, 0, delimiter) for cell in record.cells]
+    has_name = len(cells) == count + 1 and is_word(tidy(cells[0])) and cells[0] not in cells[1:]
+    builder = ColumnBuilder(".")
+    builder.add_cells(cells[has_name:])
+    column = builder.build(tidy(cells[0]) if has_name else "class")
+    return Table((column,), np.arange(1, len(column.codes) + 1), has_name)
 
 
 def _half_are_labels(paths: Sequence[Path], tables: dict[Path, Table]) -> bool:

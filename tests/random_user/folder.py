@@ -22,6 +22,8 @@ class Folder:
             shutil.copy(FOLDER / "data" / name, path)
         for name in "comma.csv", "cyrillic.csv", "weka.arff", "numpy.npz":
             (path / name).write_bytes(samples.TABLES[name]())
+        (path / "cod.txt").write_text("1.5 2\n2.5 3.5\n0.5 1.2\n")
+        (path / "eel.txt").write_text("4.5 1\n5.5 2.5\n6.1 0.2\n")
         (path / "rain.bif").write_text(samples.NETWORK)
         for name in "broken.bayes", "broken.bif", "broken.csv":
             (path / name).write_bytes(b'{"format": 1, \x00\xff')
@@ -30,6 +32,7 @@ class Folder:
     def stubs(self):
         return (
             patch.object(QFileDialog, "getOpenFileName", self._to_read),
+            patch.object(QFileDialog, "getOpenFileNames", self._several_to_read),
             patch.object(QFileDialog, "getSaveFileName", self._to_write),
             patch.object(QDesktopServices, "openUrl", lambda address: True),
         )
@@ -37,6 +40,16 @@ class Folder:
     def any_file(self):
         files = sorted(each for each in self.path.iterdir() if not each.name.startswith("."))
         return self._user.random.choice([*files, self.path / "absent.bayes", self.path])
+
+    def some_files(self):
+        """Mostly one; else two that can be joined, or any two."""
+        pairs = [self.path / "cod.txt", self.path / "eel.txt"], [self.any_file(), self.any_file()]
+        return self._user.random.choice([*pairs, *[[self.any_file()]] * 6])
+
+    def _several_to_read(self, *_):
+        first, *others = self.some_files()
+        answer = self._answer(first)
+        return [answer, *map(str, [] if self.wanted else others)] if answer else [], ""
 
     def _to_read(self, *_):
         return self._answer(self.any_file()), ""

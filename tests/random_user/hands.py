@@ -61,9 +61,9 @@ def write(text):
         press_keys(top, "Ctrl+V")
 
 
-def drop(window, path):
+def drop(window, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in QDragEnterEvent, QDropEvent:
         event = kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
         QApplication.sendEvent(window, event)

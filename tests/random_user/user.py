@@ -139,8 +139,9 @@ class User:
         self.window.resize(*size)
 
     def drop_file(self):
-        self.note(f"drop {(path := self.folder.any_file()).name}")
-        drop(self.window, path)
+        paths = self.folder.some_files()
+        self.note(f"drop {', '.join(path.name for path in paths)}")
+        drop(self.window, *paths)
 
     def open_lesson(self):
         """At any of its steps. The browser takes too long to reach them all that way."""

@@ -50,8 +50,8 @@ class TableCommands(QObject):
         self.controls.fill_menu(data.addMenu("A&xes"))
         entry(data, "Table &preview…", self.show_preview)
 
-    def open(self, path: Path) -> None:
-        self.loader.open(path, is_file=True)
+    def open(self, path: Path, *others: Path) -> None:
+        self.loader.open((path, *others) if others else path, is_file=True)
 
     def open_dataset(self, title: str) -> None:
         self.loader.open(DATASETS[title], seen=FIRST_SEEN.get(title), is_file=False)

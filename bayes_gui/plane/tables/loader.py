@@ -27,7 +27,7 @@ from engine.scene.projection import PROJECTIONS, what_is_seen
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from engine.files.table_preview import Attempt, Request
+    from engine.files.table_preview import Attempt, Request, Source
     from engine.tables import Table
 
 
@@ -59,7 +59,7 @@ class Loader(QObject):
         features = set(self._document.scene.points.features)
         return self._loaded if self._loaded and features & set(self._loaded.features) else None
 
-    def open(self, source: Path | str, *, is_file: bool, seen: str | None = None) -> None:
+    def open(self, source: Source, *, is_file: bool, seen: str | None = None) -> None:
         """A file takes the document's place. Anything else is an edit, which Undo takes back."""
         from engine.files.table_preview import Request
 
@@ -79,7 +79,10 @@ class Loader(QObject):
         """Other names may come of it, so the columns are guessed anew."""
         assert self.attempt
         form = self.attempt.request.form
-        form = replace(form, header=None, decimal_mark=None) if "sheet" in choices else form
+        if choices.keys() & {"sheet", "joining", "transposed"}:  # other lines will be read
+            form = replace(form, header=None, decimal_mark=None)
+        if isinstance(self.attempt.request.source, Path) and choices.keys() & {"sheet", "joining"}:
+            form = replace(form, sheet=None, joining=None)  # either one sheet, or all joined
         self.choose(form=replace(form, **choices), label=None, features=None)
 
     def abandon_failure(self) -> None:
@@ -124,7 +127,8 @@ class Loader(QObject):
         if result.table:
             self._is_file = is_file
             self._show(result)
-            if not result.is_clear and self.attempt is result:
+            is_joined = isinstance(result.request.source, tuple)  # the preview offers other ways
+            if (is_joined or not result.is_clear) and self.attempt is result:
                 self.preview_needed.emit()
             elif result is self._loaded:
                 self.remarked.emit("\n".join([result.summary, *result.notes]))
@@ -144,9 +148,10 @@ class Loader(QObject):
         document = self._document
         if self._is_loaded(request):
             return document.edit("Read table", revised, scene)
-        if self._is_file and isinstance(request.source, Path):
+        if self._is_file and not isinstance(request.source, str):
+            recent = request.source if isinstance(request.source, Path) else None
             self._is_taking = True
-            is_taken = self._files.take(scene, request.source)
+            is_taken = self._files.take(scene, recent, request.title)
             self._is_taking = False
             return is_taken
         document.load(f"Load {Path(request.title).stem}", scene, request.title)

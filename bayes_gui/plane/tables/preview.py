@@ -13,6 +13,7 @@ from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, enable, label, styled
 from bayes_gui.widgets.layout import Card, column, row
 from engine.tables import NO_LABEL
+from engine.tables.joining import CLASSES, LABELS, PLAIN, TRAIN_TEST
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -35,6 +36,8 @@ ENCODINGS = {
 }
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+JOININGS = {PLAIN: "Not joined", CLASSES: "One class each", TRAIN_TEST: "Training with test"}
+JOININGS_OF_FILES = JOININGS | {LABELS: "Features with labels", PLAIN: "The first file alone"}
 # The fields of a `Form`, with their titles and tooltips.
 FIELDS = {
     "header": ("Header", "The line that names the columns."),
@@ -42,6 +45,8 @@ FIELDS = {
     "delimiter": ("Separator", "What stands between the cells."),
     "decimal_mark": ("Decimals", "The decimal mark. The other mark separates thousands."),
     "encoding": ("Encoding", "Try another if letters look wrong."),
+    "joining": ("Layout", "How files, sheets, matrices or groups of columns make one table."),
+    "transposed": ("Points", "Whether each point is a row of the file, or a column."),
 }
 MOST_NOTES = 5
 
@@ -98,7 +103,7 @@ class Preview(QDialog):
         self._loader.choose(label=name)
 
     def _choose_form(self, field: str, value: object) -> None:
-        self._loader.choose_form(**{field: value})
+        self._loader.choose_form(**{field: None if value == "" else value})
 
     def _follow_reading(self) -> None:
         """A reading that was cancelled leaves the controls as they were."""
@@ -119,10 +124,14 @@ class Preview(QDialog):
             "delimiter": DELIMITERS,
             "decimal_mark": MARKS,
             "encoding": ENCODINGS,
+            "joining": JOININGS_OF_FILES if type(attempt.request.source) is tuple else JOININGS,
+            "transposed": {False: "One in each row", True: "One in each column"},
         }
         for field, choice in self.fields.items():
             value = getattr(attempt.request.form, field)
             value = getattr(table.form, field) if value is None else value
+            if field == "sheet" and table.sheets and value is None:
+                value, offers[field] = "", {"": "(all)"} | offers[field]
             offered = (
                 offers[field] if value in offers[field] else {value: str(value)} | offers[field]
             )

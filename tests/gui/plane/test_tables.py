@@ -143,7 +143,7 @@ def test_a_slow_reading_shows_progress_and_can_be_cancelled(driver, tables, tmp_
         finally:
             ended.set()
 
-    monkeypatch.setattr(preview, "read_table", endless)
+    monkeypatch.setattr(preview, "read_files", endless)
     scene, bar = driver.scene, tables.bars[0]
     driver.window.files.open(tmp_path / "large.csv")
     driver.until(lambda: bar.isVisible() and bar.bar.value() == 40)

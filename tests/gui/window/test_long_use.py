@@ -62,7 +62,7 @@ def test_the_progress_bar_moves_nothing_as_it_comes(drive):
 
 def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):
     driver, asked = drive(), []
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: asked.append(1) or ("", ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: asked.append(1) or ([], ""))
     middle = driver.plane.rect().center()
     driver.press(driver.plane, middle)
     driver.keys("Ctrl+O")
