@@ -1,7 +1,7 @@
 """Making one table of several: a class each, features with labels, or training with test rows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -14,7 +14,7 @@ from engine.core.points import Role
 from engine.core.wording import counted
 from engine.tables.cells import quoted
 from engine.tables.column_guessing import counts_rows
-from engine.tables.label_guessing import guess_label
+from engine.tables.label_guessing import guess_label, is_named_as_label
 from engine.tables.table import NO_WORD, Column, Table, default_name, unique_names
 
 JOININGS = PLAIN, CLASSES, LABELS, TRAIN_TEST = "plain", "classes", "labels", "train-test"
@@ -68,8 +68,12 @@ def one_class_each(parts: Parts, noun: str) -> Table:
     classes = tuple(dict.fromkeys(names))
     limits.refuse_past(limits.CLASSES, len(classes), "classes")
     table = _stacked(parts, noun)
+    # A column with one value in each part only repeats the class, and would give it away.
+    pieces = zip(table.columns, *_aligned(table, parts.values()), strict=True)
+    telling = {c.name for c, *own in pieces if all(o.value_count == 1 < len(o.codes) for o in own)}
     table, label = _with_words(table, "class", names)
-    declared = replace(table.declared, label=label, classes=classes)
+    aside = table.declared.aside | telling
+    declared = replace(table.declared, label=label, classes=classes, aside=aside)
     table = _noting(replace(table, declared=declared), f"each {noun} is a class: {_list(classes)}")
     return _with_roles(table, list(parts), roles) if has_roles else table
 
@@ -141,17 +145,13 @@ def _stacked(parts: Parts, noun: str) -> Table:
             )
     starts = [0, *accumulate(len(table.lines) for table in tables)]
     limits.check_table_size(starts.pop(), len(model.columns))
-    aligned = [
-        [table.column(name) for name in _names(model)] if table.has_header else table.columns
-        for table in tables
-    ]
     names = (  # `w1 2`, the second column of the matrix w1, would be wrong for the other parts
         default_name(k) if not model.has_header and name.endswith(f" {k + 1}") else name
         for k, name in enumerate(_names(model))
     )
     columns = tuple(
         replace(_concatenated(pieces), name=name)
-        for name, *pieces in zip(names, *aligned, strict=True)
+        for name, *pieces in zip(names, *_aligned(model, tables), strict=True)
     )
     # A column that numbers each part's rows would no longer be seen to, once they are stacked.
     is_counted = len(columns) > 2 and all(counts_rows(t, t.columns[0]) for t in tables)
@@ -167,6 +167,11 @@ def _stacked(parts: Parts, noun: str) -> Table:
         top=first.top,
         parts=tuple(zip(starts, (f"{noun} {quoted(name)}" for name in parts), strict=True)),
     )
+
+
+def _aligned(model: Table, tables: Iterable[Table]) -> list[Sequence[Column]]:
+    """Each table's columns, in the order of the model's."""
+    return [[*map(t.column, _names(model))] if t.has_header else t.columns for t in tables]
 
 
 def _gathered(remarks: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
@@ -217,9 +222,11 @@ def _have_same_columns(one: Table, other: Table) -> bool:
 
 
 def _has_label(table: Table) -> bool:
-    """Whether a column tells the table's rows apart by class."""
+    """Whether a column is named as the label, or puts the rows into a few groups."""
     label = guess_label(table).label
-    return bool(table.declared.label or (label and 1 < label.value_count <= len(table.lines) / 2))
+    if not label or table.declared.label or is_named_as_label(label):
+        return bool(label)
+    return 1 < label.value_count <= len(table.lines) / 2
 
 
 def _noting(table: Table, note: str) -> Table:

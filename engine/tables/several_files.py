@@ -9,14 +9,14 @@ import numpy as np
 
 from engine.core import limits
 from engine.core.decoding import decoded
-from engine.core.file_bytes import read_bytes
-from engine.tables.column_builder import ColumnBuilder
-from engine.tables.delimiter_guessing import SAMPLE_ROWS
-from engine.tables.records import WHITESPACE, split_records
 from engine.core.errors import InputError, about_file
+from engine.core.file_bytes import read_bytes
 from engine.core.progress import Progress, unwatched
 from engine.tables.cells import is_word, quoted, tidy
+from engine.tables.column_builder import ColumnBuilder
+from engine.tables.delimiter_guessing import SAMPLE_ROWS
 from engine.tables.joining import (
+    CLASSES,
     JOININGS,
     LABELS,
     PLAIN,
@@ -28,6 +28,7 @@ from engine.tables.joining import (
 )
 from engine.tables.label_guessing import guess_label
 from engine.tables.reading import read_table
+from engine.tables.records import WHITESPACE, split_records
 from engine.tables.table import GUESSED, Form, Table
 
 _SEPARATOR = re.compile(r"[,;\t]|(?<=\d) +(?=[-+]?\d)")
@@ -67,7 +68,10 @@ def read_files(
         form = replace(table.form, joining=LABELS if has_labels else PLAIN)
         return replace(table, form=form, notes=(*alone, *table.notes))
     joining = TRAIN_TEST if has_labels else form.joining or guess_joining(parts)
-    return joined(parts, TRAIN_TEST if joining == PLAIN else joining, "file")
+    if joining == PLAIN:  # they were opened together, so some joining is wanted
+        labels = (guess_label(table).label for table in parts.values())
+        joining = TRAIN_TEST if any(c and c.value_count > 1 for c in labels) else CLASSES
+    return joined(parts, joining, "file")
 
 
 def _read_one(path: Path, form: Form, progress: Progress) -> Table:
