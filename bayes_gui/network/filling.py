@@ -16,8 +16,8 @@ from bayes_gui.widgets.task import Task, TaskBar
 from engine.core.errors import InputError
 from engine.core.wording import parse_number
 from engine.files.network_data import count_file
-from engine.networks.counting import SMOOTHING, Counts, Filled, check_smoothing
-from engine.networks.network import Network
+from engine.networks.counting import SMOOTHING, Counts, check_smoothing
+from engine.networks.network import Network, NotedNetwork
 
 if TYPE_CHECKING:
     from bayes_gui.network.workspace import NetworkWorkspace
@@ -45,7 +45,7 @@ class Filling:
         dialog.show()
 
     def _fill(self, path: Path, counts: Counts, smoothing: float) -> None:
-        def finish(filled: Filled) -> None:
+        def finish(filled: NotedNetwork) -> None:
             if self._space.document.edit("Fill tables", _with_tables, counts.network, filled):
                 self._space.notice.say_remark(f"{path.name}: {filled.notes[0]}.")
 
@@ -53,7 +53,7 @@ class Filling:
         self.task.start("Filling the tables", lambda _: counts.filled(smoothing), finish)
 
 
-def _with_tables(present: Network, counted: Network, filled: Filled) -> Network:
+def _with_tables(present: Network, counted: Network, filled: NotedNetwork) -> Network:
     """Evidence, places and losses may have changed while the file was read, and are kept."""
     if present.fit_inputs != counted.fit_inputs:
         raise InputError("the network changed while the rows were counted; fill its tables again")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from engine.core.errors import about_file
 from engine.core.progress import Progress, unwatched
-from engine.networks.counting import SMOOTHING, Counts, Filled, count, matched_columns
-from engine.networks.network import Network
+from engine.networks.counting import SMOOTHING, Counts, count, matched_columns
+from engine.networks.network import Network, NotedNetwork
 from engine.tables import Form, read_table
 
 
 def fill_tables(
     network: Network, path: str | Path, *, smoothing: float = SMOOTHING, sheet: str | None = None
-) -> Filled:
+) -> NotedNetwork:
     """The network with its tables counted from a table's rows, and notes on what was left out."""
     return count_file(network, path, sheet).filled(smoothing)
 

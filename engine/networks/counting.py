@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,18 +11,13 @@ from engine.core.arrays import Integers, Mask, as_matrix
 from engine.core.errors import InputError
 from engine.core.progress import Progress, unwatched
 from engine.core.wording import counted
-from engine.networks.network import Network
+from engine.networks.network import Network, NotedNetwork
 from engine.networks.node import Node, listed
 from engine.tables.cells import parse_number, quoted, tidy, write_number
 from engine.tables.table import Column, Table
 
 GAP = -1
 SMOOTHING = 1.0  # Laplace's
-
-
-class Filled(NamedTuple):
-    network: Network
-    notes: tuple[str, ...]  # what was counted, and then all that was left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +29,7 @@ class Counts:
     rows: int
     mismatches: tuple[str, ...]
 
-    def filled(self, smoothing: float = SMOOTHING) -> Filled:
+    def filled(self, smoothing: float = SMOOTHING) -> NotedNetwork:
         """The network with these counts as its tables, after `smoothing` is added to each."""
         check_smoothing(smoothing)
         nodes = []
@@ -45,7 +39,7 @@ class Counts:
                 weights[~weights.any(axis=1)] = 1  # 0 / 0, whose limit is uniform
                 node = replace(node, table=as_matrix(weights / weights.sum(1, keepdims=True)))
             nodes.append(node)
-        return Filled(replace(self.network, nodes=tuple(nodes)), self.notes)
+        return NotedNetwork(replace(self.network, nodes=tuple(nodes)), self.notes)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from engine.core.arrays import Matrix, Vector
 from engine.core.errors import InputError
 from engine.networks.layout import uncrowded
 from engine.networks.network import MOST_NODES, MOST_TABLE_ENTRIES, Network, check_entries
-from engine.networks.node import UNWRITABLE, Node
+from engine.networks.node import Node, one_line
 
 PIXELS = 16  # pixels in an em, for positions in other programs' files
 _POSITION = re.compile(r"position\s*=\s*\(\s*(-?\d{1,7})\.?\d*\s*,\s*(-?\d{1,7})\.?\d*\s*\)")
@@ -40,7 +40,7 @@ class Declarations:
 
     def label(self, name: str, label: str) -> None:
         """The label becomes the node's name, unless it would then be taken for another node."""
-        if label := _one_line(label):
+        if label := one_line(label):
             self._labels[name] = label
 
     def node(self, name: str) -> Node:
@@ -71,7 +71,7 @@ class Declarations:
         for node in self._nodes.values():
             if not node.table:
                 raise InputError(f"node “{node.name}” has no table")
-        return uncrowded(Network(self._labelled(), name=_one_line(name)))
+        return uncrowded(Network(self._labelled(), name=one_line(name)))
 
     def _labelled(self) -> tuple[Node, ...]:
         uses = Counter([*self._labels.values(), *self._nodes])
@@ -97,10 +97,6 @@ def other_kind(node: str, kind: str) -> InputError:
 def pixels(words: Sequence[str]) -> list[float]:
     """A position's coordinates. A malformed one gives none, and its node is laid out instead."""
     return list(map(float, words)) if all(map(_COORDINATE.fullmatch, words)) else []
-
-
-def _one_line(text: str) -> str:
-    return " ".join(UNWRITABLE.sub(" ", text).split())
 
 
 def numbers(text: str, count: int, node: str) -> Vector:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from operator import getitem
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta, field
@@ -156,6 +156,13 @@ class Network(Saved, frozen=True, dict=True):
             setting = f" ({self.row_name(node, row)})" if node.parents else ""
             raise InputError(f"node “{node.name}”, row {row + 1}{setting}: {cause}")
         return node
+
+
+class NotedNetwork(NamedTuple):
+    """A network made from data or from a model."""
+
+    network: Network
+    notes: tuple[str, ...]  # on what was used and what was left out
 
 
 def check_entries(shapes: Iterable[Sequence[int]]) -> None:

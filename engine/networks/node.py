@@ -127,6 +127,11 @@ def check_names(names: Sequence[str], what: str) -> None:
         raise InputError(f"two {what} are named “{Counter(names).most_common(1)[0][0]}”")
 
 
+def one_line(text: str) -> str:
+    """The text as a name may hold it."""
+    return " ".join(UNWRITABLE.sub(" ", text).split())
+
+
 def listed(names: Sequence[str], most: int = 12) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more or "none"
