@@ -8,6 +8,7 @@ from typing import Any
 
 _NAMES = {
     "analysis.analysis": ("Analysis",),
+    "analysis.naive_network": ("network_of",),
     "card": ("decision_intervals", "model_card"),
     "decision.criteria": ("Minimax", "MinimumRisk", "NeymanPearson", "Threshold"),
     "densities": ("Gaussian", "Laplace", "Mixture", "PiecewiseLinear", "Ring", "UniformSum"),

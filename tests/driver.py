@@ -38,6 +38,8 @@ class Driver:
     def is_busy(self):
         """With a file, a projection or tuning."""
         window = self.window
+        if window.kind == "network" and self.space.filling.task.is_busy:
+            return True
         return window.files.reading.is_busy or (
             window.kind == "plane"
             and (self.space.tables.is_busy or self.space.decision.tuning.is_busy)

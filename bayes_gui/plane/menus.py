@@ -13,6 +13,7 @@ from bayes_gui.plane.tools import TOOLS
 from bayes_gui.widgets.controls import menu_text
 from bayes_gui.widgets.menus import Key, Menus, entry, one_of, switch, view_choices
 from bayes_gui.widgets.priors import MODES
+from engine.analysis.analysis import Analysis
 from engine.decision.criteria import CRITERIA
 from engine.models import MODELS
 from engine.scene import edits
@@ -96,6 +97,7 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
     menu.addSeparator()
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
+    entry(menu, "Open as a &network", partial(_open_as_network, space))
     fitting = menu.addMenu("&Watch the fit")
     for name, (_, act) in space.fitting.commands.items():
         entry(fitting, name, partial(_watching, space, act))
@@ -106,6 +108,15 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     menu.addMenu(decision.more)
     rules = {kind: kind.title for kind in CRITERIA}
     one_of(menu.addMenu("R&ule"), rules, decision.rule.choose, lambda: type(document.scene.rule))
+
+
+def _open_as_network(space: "PlaneWorkspace") -> None:
+    from engine.analysis.naive_network import network_of
+
+    scene = space.document.scene
+    space.files.make_and_take(
+        "Making the network", lambda progress: network_of(Analysis(scene, progress=progress))
+    )
 
 
 def _watching(space: "PlaneWorkspace", act: Callable[[], object]) -> None:

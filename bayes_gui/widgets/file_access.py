@@ -1,9 +1,13 @@
 """What a workspace may ask of the window about files."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.core.saved import Saved
+
+Making = Callable[[Progress], tuple[Saved, tuple[str, ...]]]
 
 
 class FileAccess:
@@ -31,6 +35,9 @@ class FileAccess:
     def take(self, scene: Saved, source: Path | None = None, title: str = "") -> bool:
         """Whether the scene was put in its workspace. The user may keep what is there instead."""
         return False
+
+    def make_and_take(self, title: str, make: Making) -> None:
+        """Make a scene off the GUI thread, `take` it, and show the notes that came with it."""
 
     def complain(self, error: InputError | str) -> None:
         """Show an error in the workspace that is in front."""

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from bayes_gui.state.work import Work
-from bayes_gui.widgets.file_access import FileAccess
+from bayes_gui.widgets.file_access import FileAccess, Making
 from bayes_gui.widgets.task import Task
 from bayes_gui.window.questions import (
     DISCARD_ALL,
@@ -87,6 +87,14 @@ class Files(FileAccess):
     def take(self, scene: Saved, source: Path | None = None, title: str = "") -> bool:
         own = source.name if source else scene.title if isinstance(scene, Lesson) else "Untitled"
         return self.take_work(Work(scene, title or own, saved=scene), source)
+
+    def make_and_take(self, title: str, make: Making) -> None:
+        def finish(made: tuple[Saved, tuple[str, ...]]) -> None:
+            scene, notes = made
+            if self.take(scene) and notes:
+                self._window.workspace.notice.say_remark(f"Note: {'; '.join(notes)}.")
+
+        self.reading.start(title, make, finish)
 
     def take_work(self, work: Work[Any], source: Path | None = None) -> bool:
         """Whether the work was put in its workspace. The user may keep what is there instead."""
