@@ -18,14 +18,12 @@ from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
 from engine.tables.several_files import read_files, with_label_file
-from engine.tables.table import GUESSED
 
 
 class Opened(NamedTuple):
     scene: Scene
     notes: tuple[str, ...] = ()  # the reader's remarks
     label_name: str | None = None  # the table's column that gave the classes
-    form: Form = GUESSED  # how the table was read
 
 
 def open_file(
@@ -67,10 +65,10 @@ def open_file(
         if labels is not None:
             table, label = with_label_file(table, Path(labels), label), None
         if features is not None:
-            return _table_fitted_on(table, features, x, y, label)._replace(form=table.form)
+            return _table_fitted_on(table, features, x, y, label)
         data = choose_columns(table, x, y, label)
         seen = table.declared.seen if x is y is None else None
-        return Opened(scene_of(data, seen), data.notes, data.label_name, table.form)
+        return Opened(scene_of(data, seen), data.notes, data.label_name)
 
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:
