@@ -26,6 +26,13 @@ def tally(codes: Floats, words: Words) -> Integers:
     return np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(words))
 
 
+def smoothed_shares(counts: Integers, a: float) -> Floats:
+    """P(value) = (count + a) / (N + a V), for each row of counts of V values."""
+    smoothed = counts + a
+    smoothed[~smoothed.any(axis=1)] = 1  # nothing was counted, so no value is favoured
+    return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+
 def typical_values(values: Floats, categories: Categories) -> Floats:
     """Each feature's mean over points (n, d), or its commonest code if it is categorical."""
     typical = np.nansum(values, axis=0) / (~np.isnan(values)).sum(axis=0).clip(1)

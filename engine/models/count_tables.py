@@ -7,15 +7,8 @@ from typing import Self
 import numpy as np
 
 from engine.core.arrays import Floats, Integers, Mask, log
-from engine.core.categories import Words, nearest_codes
+from engine.core.categories import Words, nearest_codes, smoothed_shares
 from engine.core.points import Sample
-
-
-def smoothed_shares(counts: Integers, a: float) -> Floats:
-    """P(value) = (count + a) / (N + a V), for each row of counts of V values."""
-    smoothed = counts + a
-    smoothed[~smoothed.any(axis=1)] = 1  # nothing was counted, so no value is favoured
-    return smoothed / smoothed.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)

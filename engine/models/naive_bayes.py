@@ -8,13 +8,13 @@ import numpy as np
 from msgspec import Meta
 
 from engine.core.arrays import Floats
-from engine.core.categories import Categories
+from engine.core.categories import Categories, smoothed_shares
 from engine.core.record import Coordinate
 from engine.core.wording import counted, percent
 from engine.densities import Density, Gaussian
 from engine.densities.histogram import Binary, Bins, Histogram
 from engine.densities.laplace import Laplace
-from engine.models.count_tables import CountTable, smoothed_shares
+from engine.models.count_tables import CountTable
 from engine.models.covariance import floored_spreads, reference_variances
 from engine.models.factors import FactorFit
 from engine.models.gaussian import GaussianModel

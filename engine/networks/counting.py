@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.core import limits
 from engine.core.arrays import Integers, Mask, as_matrix
+from engine.core.categories import smoothed_shares
 from engine.core.errors import InputError
 from engine.core.progress import Progress, unwatched
 from engine.core.wording import counted
@@ -35,9 +36,8 @@ class Counts:
         nodes = []
         for node in self.network.nodes:
             if node.name in self.tables:
-                weights = self.tables[node.name] + float(smoothing)
-                weights[~weights.any(axis=1)] = 1  # 0 / 0, whose limit is uniform
-                node = replace(node, table=as_matrix(weights / weights.sum(1, keepdims=True)))
+                shares = smoothed_shares(self.tables[node.name], smoothing)
+                node = replace(node, table=as_matrix(shares))
             nodes.append(node)
         return NotedNetwork(replace(self.network, nodes=tuple(nodes)), self.notes)
 

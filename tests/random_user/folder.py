@@ -25,6 +25,7 @@ class Folder:
         (path / "cod.txt").write_text("1.5 2\n2.5 3.5\n0.5 1.2\n")
         (path / "eel.txt").write_text("4.5 1\n5.5 2.5\n6.1 0.2\n")
         (path / "rain.bif").write_text(samples.NETWORK)
+        (path / "days.csv").write_text("rain,wet,Alarm,hours\nyes,yes,no,3\nno,damp,no,0\n")
         for name in "broken.bayes", "broken.bif", "broken.csv":
             (path / name).write_bytes(b'{"format": 1, \x00\xff')
         (path / "empty.csv").touch()
