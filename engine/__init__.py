@@ -34,6 +34,7 @@ _NAMES = {
     "scene.ready_scenes": ("READY",),
     "scene.scene": ("Scene", "SceneClass"),
     "files.scene_file": ("load", "load_scene", "save_scene"),
+    "analysis.ranking": ("rank_features",),
     "analysis.sources": ("floor_of", "roc_on", "scores_on"),
     "analysis.splitting": ("split",),
 }

@@ -24,6 +24,7 @@ OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
 LEAST_ROC, MOST_ROC = 13, 36  # its height, in ems
 ROC_SHARE = 0.37  # of the workspace's height
 OF_TWO_FEATURES = "plane", "surface", "regression"
+OF_MANY_FEATURES = "matrix", "ranking"
 
 
 class Arrangement:
@@ -132,4 +133,5 @@ class Arrangement:
 def _withheld(scene: Scene) -> tuple[str, ...]:
     """The views that have nothing to show of this scene."""
     for_model = () if scene.model.objective_name else ("fitting",)
-    return for_model + (OF_TWO_FEATURES if scene.layout == "line" else ())
+    for_table = () if scene.measured > 2 else OF_MANY_FEATURES
+    return for_model + for_table + (OF_TWO_FEATURES if scene.layout == "line" else ())

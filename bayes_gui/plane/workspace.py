@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
+from math import comb
 from typing import ClassVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
 
-from bayes_gui.plane.arrangement import Arrangement
+from bayes_gui.plane.arrangement import OF_MANY_FEATURES, Arrangement
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
+from bayes_gui.plane.features.matrix import LONGEST_SIDE, MatrixPanel
+from bayes_gui.plane.features.ranking import MOST_ROWS_IN_A_FIGURE, RankingPanel
 from bayes_gui.plane.line.panel import LinePanel
 from bayes_gui.plane.line.regression import RegressionPanel
 from bayes_gui.plane.menus import fill_menus
@@ -39,8 +42,10 @@ from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import Workspace
 from engine.analysis.analysis import Analysis
+from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress
+from engine.scene.projection import set_axes
 from engine.scene.ready_scenes import first_scene
 from engine.scene.scene import Scene, SceneClass
 
@@ -67,6 +72,15 @@ def _card_size(scene: Scene) -> Size:
 
 def _confusion_size(scene: Scene) -> Size:
     return 20 + 5 * len(scene.classes), 3 + 2 * len(scene.actions)
+
+
+def _ranking_size(scene: Scene) -> Size:
+    return 68, 9 + 7 * min(comb(scene.measured, 2), MOST_ROWS_IN_A_FIGURE) // 4
+
+
+def _matrix_size(scene: Scene) -> Size:
+    side = min(scene.measured, LONGEST_SIDE)
+    return 9 + 6 * side, 10 + 5 * side
 
 
 class PlaneWorkspace(Workspace[PlaneDocument]):
@@ -163,6 +177,18 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
         veiled=True,
     )
+    ranking = Part(
+        lambda s: RankingPanel(s.document),
+        Figure("Ranking of features", (68, 14), (60, 0), _ranking_size, is_wide=True, is_text=True),
+        tab=Tab(
+            "Features",
+            "Single features and pairs, ranked by cross-validated error.",
+            "Compare",
+            hint="Click a feature or a pair to put it on the plane.",
+        ),
+        live=True,
+        veiled=True,
+    )
     fitting = Part(
         lambda s: FittingPanel(s.document),
         Figure("Objective of the fit", (57, 19), is_wide=True),
@@ -172,6 +198,17 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     points = Part(
         lambda s: PointsPanel(s.document),
         tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
+    )
+    matrix = Part(
+        lambda s: MatrixPanel(s.document),
+        Figure("Scatter matrix", (57, 48), (26, 22), _matrix_size, is_wide=True, poses=True),
+        tab=Tab(
+            "Scatter matrix",
+            "The training points on every pair of features.",
+            "Table",
+            hint="Click a pair to put it on the plane, or a histogram for that feature alone.",
+        ),
+        live=True,
     )
     card = Part(
         lambda s: s.model.fitted,
@@ -185,6 +222,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.toolbar = Toolbar(document, self.plane)
         self.selection_bar, self.tables = SelectionBar(document, self.plane), TableCommands(self)
         self.build_parts()
+        self.pipeline.add(self.tables.controls.options)
         self.tuning_bar = TaskBar(self.decision.tuning, self.stage, len(self.tables.bars))
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
@@ -197,6 +235,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.roc.title_row.addWidget(self.expand_roc)
         self.expanded.connect(lambda: self.expand_roc.setVisible(not self.expansion))
         self.expanded.connect(self.arrangement.fit_room)
+        self.matrix.plot.chosen.connect(self._show_features)
+        self.ranking.chosen.connect(self._show_features)
         self.toolbar.hinted.connect(self.say_hint)
         self.data.resampling.connect(self.plane.leave_ghost)
         self.plane.moved_on.connect(self._place_bars)
@@ -236,6 +276,9 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     @classmethod
     def for_export(cls, scene: Scene, figures: list[Figure], in_lesson: bool) -> list[Figure]:
         """The figures, with room on the plane for a legend of all the classes."""
+        for each in figures:
+            if each.part in OF_MANY_FEATURES and scene.measured <= 2:
+                raise InputError(f"the view “{each.name}” needs more than two features")
         (width, height), classes = cls.figures()["plane"].least, len(scene.classes)
         least = width + classes, height + classes // 2
         return [each._replace(least=least) if each.name == "plane" else each for each in figures]
@@ -262,6 +305,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     def prepare_export(self) -> None:
         super().prepare_export()
         self.plane.overlays.append(ProbeMark(self))
+        self.ranking.prepare_export()
 
     def show_only(self, names: Sequence[str] | None) -> None:
         self.arrangement.show_only(names)
@@ -297,6 +341,17 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrangement.fit_room()
+
+    def _show_features(self, columns: tuple[int, ...]) -> None:
+        """Put one feature or two on the axes, and bring those into sight."""
+        is_split, (x, y, *_) = bool(self.stage.second), (*columns, None)
+        self.tables.controls.projecting.cancel()
+        self.document.edit("Choose axes", set_axes, x, y)
+        scene = self.document.scene
+        if scene.axes[: scene.dimensions] == columns:  # the edit may have been refused
+            if self.stage.offered[0] not in self.stage.shown and not is_split:
+                self.end_expansion()
+            self.stage.reveal_main(is_split)
 
     def _take_first_tool(self) -> None:
         """An empty plane has nothing to move."""

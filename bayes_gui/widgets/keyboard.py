@@ -20,6 +20,7 @@ from bayes_gui.widgets.tab_order import TabOrder
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
 COMMAND_MODIFIERS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
+ENTER = Key.Key_Return, Key.Key_Enter
 ERASING = Key.Key_Backspace, Key.Key_Delete
 ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Left: (-1, 0),

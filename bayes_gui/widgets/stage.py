@@ -123,6 +123,16 @@ class Stage(Card):
         """With no name, close the second view."""
         self.select(self.selection._replace(second=name))
 
+    def reveal_main(self, is_split: bool) -> None:
+        """Bring the main view into sight: beside the first, or else in its place."""
+        main = self.offered[0]
+        if main in self.shown:
+            return
+        if is_split or not self._has_tabs:  # without tabs there would be no way back
+            self.select(Selection(self.first, main, self.selection.is_beside or not is_split))
+        else:
+            self.open(main)
+
     def toggle_split(self) -> None:
         others = [name for name in self.offered if name != self.first]
         self.open_second("" if self.second or not others else others[0])
@@ -200,6 +210,8 @@ class Stage(Card):
             if title == place:
                 self._row_of(first).insertWidget(0, switch, 0, LEFT)
                 switch.show_value(first)
+                for name, each in switch.buttons.items():
+                    each.setVisible(name in self.offered)
             switch.setVisible(title == place and len(self._under(title)) > 1 and self._has_tabs)
         self.split.setChecked(bool(second))
         if second:

@@ -8,7 +8,7 @@ from engine.core.arrays import Floats, Integers
 from engine.core.points import Role, Sample, shuffled_ranks
 from engine.models import Fit
 from engine.models.learner import Learner
-from engine.scene.projection import PROJECTIONS, Projection
+from engine.scene.projection import PROJECTIONS, Projection, numeric_columns
 from engine.scene.scene import Layout
 
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ def out_of_fold(analysis: "Analysis") -> OutOfFold | None:
     """Each training point's log-likelihoods under a fit that never saw it."""
     scene, projected = analysis.scene, None
     if scene.layout in PROJECTIONS and analysis.is_planar:
-        features = scene.points.values[analysis.rows(Role.TRAINING), : scene.measured]
+        columns = numeric_columns(scene.points)[:-2]
+        features = scene.points.values[np.ix_(analysis.rows(Role.TRAINING), columns)]
         projected = scene.layout, features
     inputs = analysis.learner, analysis.fit, scene.seed, projected
     return analysis.memo("cross-validation", _out_of_fold, *inputs)

@@ -15,6 +15,7 @@ from engine.core.errors import InputError
 from engine.core.wording import counted
 from engine.models.covariance import is_singular
 from engine.scene.bands import why_not_numeric
+from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import AffineMap, Scene, unused_name
 
 # Whose covariance becomes the identity: that pooled within the classes, that of all points
@@ -26,7 +27,7 @@ FLATTEST = 1e-10  # of a determinant, against the two products that make it
 
 def why_not_mapped(scene: Scene) -> str:
     """The reason why the plane cannot be mapped; empty if it can."""
-    if scene.layout in ("pca", "fisher"):
+    if scene.layout in PROJECTIONS:
         return "these axes are computed from the table; put two of its features on the plane first"
     return why_not_numeric(scene, "a transform")
 

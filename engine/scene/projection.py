@@ -13,7 +13,12 @@ from engine.core.points import Points, Role, rows_by_pattern
 from engine.scene.scene import Layout, Scene, unused_name
 from engine.scene.spread import spread, with_spread
 
-PROJECTIONS: dict[Layout, str] = {"pca": "PCA", "fisher": "Fisher"}
+PROJECTIONS: dict[Layout, str] = {
+    "pca": "PCA",
+    "standardised-pca": "standardised PCA",
+    "fisher": "Fisher",
+}
+PCA = "pca", "standardised-pca"
 LEAST_VARIANCE = 1e-9  # within the classes, as a share of the whole
 RIDGE = 0.1  # times features / rows: added to the diagonal of a correlation matrix
 BACK_PROJECTION_ROWS = 2000  # any rows are exact; more only shorten the step
@@ -29,16 +34,29 @@ def set_axes(scene: Scene, x: int, y: int | None) -> Scene:
 
 
 def project(scene: Scene, layout: Layout) -> Scene:
-    """Put a projection of all the measured features on the plane."""
+    """Put a projection of all the numeric features on the plane. Categories are left out."""
     if layout not in PROJECTIONS:
         raise InputError(f"there is no projection “{layout}”; there are {', '.join(PROJECTIONS)}")
-    if scene.measured < 2:
-        raise InputError("a projection needs at least two features")
     points = measured_points(scene)
+    if len(numeric_columns(points)) < 2:
+        why = " that are numbers: it leaves categories out" * any(points.categories)
+        raise InputError(f"a projection needs at least two features{why}")
     if layout == "fisher" and len(np.unique(points.labels[_fitted_rows(points)])) < 2:
         raise InputError("Fisher's projection needs training points of at least two classes")
     axes = scene.measured, scene.measured + 1
     return _rearranged(scene, _with_columns(points, *_projection(points, layout)), axes, layout)
+
+
+def variance_explained(points: Points, layout: Layout) -> tuple[float, float] | None:
+    """The share of the training points' variance along each axis of a scene under PCA."""
+    if layout not in PCA:
+        return None
+    values = _numeric_values(points)[_fitted_rows(points)]
+    if len(values) < 2:
+        return None
+    variances = values.var(axis=0) * (np.ptp(values, axis=0) > 0)
+    total = variances[:-2].sum() if layout == "pca" else np.count_nonzero(variances[:-2])
+    return (float(variances[-2] / total), float(variances[-1] / total)) if total else None
 
 
 def what_is_seen(scene: Scene) -> str:
@@ -95,7 +113,8 @@ def refreshed(before: Scene, after: Scene) -> Scene:
     ):
         return refitted_if_able(after)
     if len(new) > len(old):
-        return after if _complete(new.values[len(old) :]).all() else refitted_if_able(after)
+        is_placed = _complete(_numeric_values(new)[len(old) :]).all()
+        return after if is_placed else refitted_if_able(after)
     is_changed = (old.values != new.values) & ~(np.isnan(old.values) & np.isnan(new.values))
     is_moved = is_changed[:, width:].any(axis=1)
     if not is_moved.any():
@@ -113,9 +132,24 @@ def measured_points(scene: Scene) -> Points:
     return with_fields(points, features=points.features[:width], values=points.values[:, :width])
 
 
+def numeric_columns(points: Points) -> list[int]:
+    return [column for column, words in enumerate(points.categories) if not words]
+
+
 def principal_directions(centred: Floats) -> Floats:
     """(d, 2): the eigenvectors of the covariance with the largest eigenvalues."""
     return np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+
+
+def standardised_directions(centred: Floats) -> Floats:
+    """(d, 2): the principal directions of the features, each divided by its deviation."""
+    scale = _deviations(centred)
+    return principal_directions(centred / scale) / scale[:, None]
+
+
+def _deviations(centred: Floats) -> Floats:
+    """Each feature's standard deviation. A constant one has infinity, and so gets no weight."""
+    return np.where(np.ptp(centred, axis=0) == 0, np.inf, centred.std(axis=0))
 
 
 def fisher_directions(centred: Floats, labels: Integers) -> Floats:
@@ -124,8 +158,7 @@ def fisher_directions(centred: Floats, labels: Integers) -> Floats:
     Each has unit variance within the classes. Two classes give only one such direction, so the
     second is the one that, uncorrelated with it, tells most about the features.
     """
-    scale = centred.std(axis=0)
-    scale[np.ptp(centred, axis=0) == 0] = np.inf  # a constant feature gets no weight
+    scale = _deviations(centred)
     scaled, classes = centred / scale, np.unique(labels)
     total = scaled.T @ scaled / len(scaled)
     means = np.array([scaled[labels == label].mean(axis=0) for label in classes])
@@ -153,8 +186,12 @@ class Projection(NamedTuple):
             values, labels = values[is_whole], labels[is_whole]
         mean = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
         centred = np.nan_to_num(values - mean)
-        is_pca = layout == "pca"
-        directions = principal_directions(centred) if is_pca else fisher_directions(centred, labels)
+        if layout == "fisher":
+            directions = fisher_directions(centred, labels)
+        elif layout == "pca":
+            directions = principal_directions(centred)
+        else:
+            directions = standardised_directions(centred)
         largest = directions[np.abs(directions).argmax(axis=0), [0, 1]]
         return cls(directions * np.where(largest < 0, -1, 1), mean, centred)
 
@@ -194,9 +231,12 @@ def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats
     if rows.sum() < 2:
         raise InputError("a projection needs two training points with no value missing")
     labels, names = points.labels[rows], ("PC 1", "PC 2")
-    if layout == "fisher":
+    if layout == "standardised-pca":
+        names = "standardised PC 1", "standardised PC 2"
+    elif layout == "fisher":
         names = "Fisher 1", "Fisher 2" if len(np.unique(labels)) > 2 else "main remaining direction"
-    return names, Projection.fitted(layout, points.values[rows], labels).places(points.values)
+    values = _numeric_values(points)
+    return names, Projection.fitted(layout, values[rows], labels).places(values)
 
 
 def _back_projected(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:
@@ -205,15 +245,17 @@ def _back_projected(before: Scene, after: Scene, rows: Mask, origins: Floats | N
     With z = W'x, the step of least Mahalanobis length for dz is S W (W'S W)^-1 dz, which is the
     regression of x on z. So the table itself tells it, whatever W was.
     """
-    known, width = before.points.values, after.measured
+    known, columns = _numeric_values(before.points), numeric_columns(before.points)
+    width = len(columns) - 2
     known = known[np.flatnonzero(_complete(known))[:: len(known) // BACK_PROJECTION_ROWS + 1]]
     if len(known) < 2:
         return after
     mean = known.mean(axis=0)
     slopes = np.linalg.lstsq(known[:, width:] - mean[width:], (known - mean)[:, :width])[0]
-    start = mean[None] if origins is None else origins
+    start = mean[None] if origins is None else origins[:, columns]
     values = after.points.values.copy()
-    values[rows, :width] = start[:, :width] + (values[rows, width:] - start[:, width:]) @ slopes
+    steps = values[rows, after.measured :] - start[:, width:]
+    values[np.ix_(rows, columns[:width])] = start[:, :width] + steps @ slopes
     return _with_values(after, values)
 
 
@@ -251,7 +293,11 @@ def _with_values(scene: Scene, values: Floats) -> Scene:
 
 
 def _fitted_rows(points: Points) -> Mask:
-    return (points.roles == Role.TRAINING.value) & _complete(points.values)
+    return (points.roles == Role.TRAINING.value) & _complete(_numeric_values(points))
+
+
+def _numeric_values(points: Points) -> Floats:
+    return points.values[:, numeric_columns(points)] if any(points.categories) else points.values
 
 
 def _complete(values: Floats) -> Mask:

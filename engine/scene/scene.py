@@ -27,10 +27,10 @@ from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
 
 Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
-# What the axes are. Under "pca" and "fisher" they are the table's last two columns, which are
+# What the axes are. Under a projection they are the table's last two columns, which are
 # computed from the others. Under "line" the second is the table's last column, which only spreads
 # the points of a one-dimensional problem out: no model sees it.
-Layout = Literal["features", "pca", "fisher", "line"]
+Layout = Literal["features", "pca", "standardised-pca", "fisher", "line"]
 Scored = Literal["training", "validation", "test", "true"]
 RocTab = Literal["roc", "scores", "calibration", "prior"]
 Interval = tuple[Coordinate, Coordinate]
@@ -73,6 +73,7 @@ class View(Record, frozen=True):
     roc_hull: bool = False
     roc_family: bool = False  # also the curves of two equal-variance Gaussians, at several d′
     equal_risk_line: bool = True
+    matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
     surface: SurfaceView = field(default_factory=SurfaceView)
 
@@ -138,7 +139,9 @@ class Scene(Saved, frozen=True):
             raise InputError(
                 f"under the layout “{self.layout}” the second axis is the last feature"
             )
-        if self.layout in ("pca", "fisher") and (self.axes[0] != width - 2 or self.measured < 2):
+        is_projected = self.layout not in ("features", "line")
+        numeric = self.points.categories[: self.measured].count(())
+        if is_projected and (self.axes[0] != width - 2 or numeric < 2):
             raise InputError("a projection's axes are the last two features, after its own")
         if self.start and not all(map(math.isfinite, chain(*self.start))):
             raise InputError("start must hold finite numbers")

@@ -8,19 +8,20 @@ from PySide6.QtWidgets import QMenu, QWidget
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.tables.features import FeatureMenu
 from bayes_gui.plane.tables.loader import Loader
+from bayes_gui.plane.tables.projection_options import ProjectionOptions
 from bayes_gui.state.work import same_work
 from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import button, enable, label, menu_text
 from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.menus import one_of
 from bayes_gui.widgets.task import Task
-from engine.scene.projection import PROJECTIONS, project, set_axes
+from engine.scene.projection import PCA, PROJECTIONS, project, set_axes
 from engine.scene.scene import Layout, Scene
 
-VIEWS: dict[Layout, str] = {"features": "Pick", **PROJECTIONS}
+VIEWS: dict[Layout, str] = {"features": "Pick", "pca": "PCA", "fisher": "Fisher"}
 TIPS = {
     "features": "Pick the features on the axes.",
-    "pca": "The two directions in which the training points vary most, in the features' own units.",
+    "pca": "The two directions in which the training points vary most.",
     "fisher": "The two directions that best part the classes of the training points.",
 }
 AXIS_TIPS = "The feature on the horizontal axis.", "The feature on the vertical axis, or none."
@@ -37,7 +38,8 @@ class AxesControls(QWidget):
         self.projecting.failed.connect(document.refused)
         self.projecting.changed.connect(self._show_when_done)
         self.views = Segmented("What the axes show", VIEWS, TIPS)
-        self.views.chosen.connect(self.choose_view)
+        self.views.chosen.connect(self._choose_or_refit)
+        self.options = ProjectionOptions(self.choose_view)
         self.axes = Choice("Horizontal axis", AXIS_TIPS[0]), Choice("Vertical axis", AXIS_TIPS[1])
         for side, choice in enumerate(self.axes):
             choice.chosen.connect(partial(self.choose_feature, side))
@@ -46,7 +48,7 @@ class AxesControls(QWidget):
         for choice in self.axes:
             pair.setStretchFactor(choice, 1)
         self._pair = boxed(pair)
-        self.setLayout(column(self.views, self._pair))
+        self.setLayout(column(self.views, self.options, self._pair))
         document.watch(self._part, lambda _: self._show())
         loader.changed.connect(self._show)
 
@@ -59,7 +61,7 @@ class AxesControls(QWidget):
                 lambda _: project(scene, layout),
                 partial(self._take_projection, scene),
             )
-            self.views.show_value(layout)
+            self.views.show_value("pca" if layout in PCA else layout)
         elif scene.layout in PROJECTIONS:
             self._document.edit("Choose axes", set_axes, 0, 1)
 
@@ -92,7 +94,12 @@ class AxesControls(QWidget):
         menu.addMenu(FeatureMenu(self._document, menu))
         menu.addSeparator()
         captions = {**VIEWS, "features": "Features"}
-        one_of(menu, captions, self.choose_view, lambda: _view(self._document.scene))
+        one_of(menu, captions, self._choose_or_refit, lambda: _view(self._document.scene))
+
+    def _choose_or_refit(self, view: Layout) -> None:
+        """PCA, chosen again, stays standardised if it was."""
+        scene = self._document.scene
+        self.choose_view(scene.layout if view == _view(scene) else view)
 
     def _take_projection(self, before: Scene, projected: Scene) -> None:
         """An edit made meanwhile is kept. Other points were not the ones to be projected."""
@@ -122,6 +129,7 @@ class AxesControls(QWidget):
             choice.show_value(_features_on_axes(scene)[side])
             enable(choice, AXIS_TIPS[side], unless=why_not)
         self.views.setVisible(has_choice)
+        self.options.show_scene(scene)
         self._pair.setVisible(has_choice and scene.layout not in PROJECTIONS)
         enable(self.preview, PREVIEW_TIP, unless="" if has_table else NO_TABLE)
         if self.parentWidget() or not has_choice:  # alone it would be a window
@@ -129,6 +137,8 @@ class AxesControls(QWidget):
 
 
 def _view(scene: Scene) -> Layout:
+    if scene.layout in PCA:
+        return "pca"
     return scene.layout if scene.layout in PROJECTIONS else "features"
 
 

@@ -19,6 +19,7 @@ from engine.core.record import Record
 from engine.digits.families import FAMILIES
 from engine.models import MODELS
 from engine.scene import edits
+from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import AffineMap
 
 
@@ -54,7 +55,7 @@ def plane_changes(scene):
         ],
         "axes": [(1, 0)],
         "features": [] if any(scene.truths) else [(0, 1, 2)],
-        "layout": [] if any(scene.truths) else [project(scene, "pca"), project(scene, "fisher")],
+        "layout": [] if any(scene.truths) else [project(scene, each) for each in PROJECTIONS],
         "unobserved": [(True, False), (False, True)],
         "model": [parse_model(text) for text in ("gaussian,shared=true", "knn", "logistic")],
         "priors": ["equal", (5.0, 1.0, 2.0)[:size]],
@@ -75,6 +76,7 @@ def plane_changes(scene):
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
+        "view.matrix_from": [(1, 0)],
         "view.compare_on": ["test"],
         "view.line.angle": [10.0],
         "view.line.curves": [("posterior", "risk"), ("labels",)],
@@ -170,6 +172,7 @@ def only_plain_stages(monkeypatch):
     monkeypatch.setattr(Memo, "__call__", checked)
 
 
+OF_TABLES = {"ProjectionOptions", "RankingPanel"}  # views with nothing to show of two features
 CASES = {
     "two classes": (lambda: sampled(2, view={"line": {"along": "drawn"}}), plane_changes),
     "log-odds of three": (lambda: sampled(3, view={"colouring": "log-odds"}), plane_changes),
@@ -204,4 +207,5 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
         stale += [(name, view) for view in cold if warm[view] != cold[view]]
         noticed |= {view for view in cold if before[view] != cold[view]}
     assert not stale, str(stale)
-    assert noticed == set(cold), "these views were never seen to change"
+    idle = OF_TABLES if first.kind == "plane" and any(first.truths) else set()
+    assert noticed | idle == set(cold), "these views were never seen to change"

@@ -1,0 +1,1 @@
+"""Views that help to choose among a table's features: the scatter matrix and the ranking."""
