@@ -9,11 +9,11 @@ from engine.core.arrays import Floats, Integers
 from engine.core.points import Points, Role
 from engine.core.progress import Progress
 from engine.plane.point_raster import dots
+from engine.scene.bands import JITTER
 from engine.scene.extent import valid_interval
 
 MOST_MARKERS = 30_000  # in all the cells together; more points are drawn as an image of dots
 MARGIN = 0.07  # of a feature's range, at each end of its axis
-JITTER = 0.7  # the share of a category's band over which its points are spread
 FEWEST_BINS, MOST_BINS = 6, 40
 
 
