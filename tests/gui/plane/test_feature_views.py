@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from bayes_gui.exports.making import exported, finished
@@ -107,7 +108,7 @@ def test_pca_standardises_and_two_features_are_offered_neither_view(drive):
     driver.settle()
     assert "PC 1 92.5%, PC 2 5.3%" in controls.options.variance.text()
     for control in controls.options.standardise, controls.views.buttons["pca"]:
-        driver.click(control)
+        driver.click(control, QPoint(8, control.height() // 2))
         driver.settle()
         assert "PC 1 73.0%, PC 2 22.9%" in controls.options.variance.text()
     driver.document.edit("Replace", lambda _: READY["Fish"]())
