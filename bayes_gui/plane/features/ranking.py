@@ -114,7 +114,8 @@ def _title(scene: Scene, scores: Sequence[FeatureScore]) -> str:
     title += f" ({methods})" * bool(methods)
     title += ", at these priors" * (scene.priors != "counted")
     is_plain = is_zero_one(scene.loss_rows) and scene.rule == MinimumRisk()
-    return title + ("." if is_plain else ", always choosing the likeliest class.")
+    title += "." if is_plain else ", always choosing the likeliest class."
+    return title + " Each row is fitted without the other features." * bool(scene.features)
 
 
 def _caption(features: int, done: int, most_rows: int) -> str:
