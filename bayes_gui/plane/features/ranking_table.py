@@ -29,20 +29,20 @@ class RankingTable(Readout):
         self.setMouseTracking(True)
         self.listed: list[FeatureScore] = []
         self._title, self._pointed_row = title, 0
-        self._given: tuple[list[FeatureScore], set[int], bool] = [], set(), True
+        self._state: tuple[list[FeatureScore], set[int], bool] = [], set(), True
         self.entered.connect(lambda index: self._point_at(index.row()))
         self.viewportEntered.connect(lambda: self._point_at(0))
         self.clicked.connect(lambda index: self._choose(index.row()))
         self._show_rows()
 
     def show_scores(self, scores: list[FeatureScore], on_plane: set[int], is_fresh: bool) -> None:
-        if (scores, on_plane, is_fresh) != self._given:
-            self._given = scores, on_plane, is_fresh
+        if (scores, on_plane, is_fresh) != self._state:
+            self._state = scores, on_plane, is_fresh
             self._show_rows()
 
     def _show_rows(self) -> None:
         """The row under the pointer keeps its place, with its true rank."""
-        scores, on_plane, is_fresh = self._given
+        scores, on_plane, is_fresh = self._state
         held, order = self._pointed_row - 1, list(scores)
         if 0 <= held < len(self.listed):
             kept = [each for each in order if each.columns == self.listed[held].columns]

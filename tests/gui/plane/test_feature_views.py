@@ -85,8 +85,14 @@ def test_the_ranking_fills_greys_copies_and_is_chosen_from(drive):
     assert panel.pairs.cells[1][1].ink == "faint" and "Scored 0 of 10" in panel.caption.text()
     driver.settle()
     assert panel.pairs.listed != pairs and "at these priors" in panel.title.text()
+    table, last = panel.pairs, panel.pairs.listed[-1]
+    table.show_scores(panel.pairs.listed[::-1], set(), True)
+    driver.move(table.viewport(), table.visualRect(table.model().index(1, 1)).center())
     driver.document.undo()
     driver.settle()
+    assert table.listed[0].columns == last.columns != pairs[0].columns  # under the pointer
+    driver.move(panel.caption, panel.caption.rect().center())
+    assert table.listed == pairs
 
     space.stage_step(["ranking"])
     space.stage.show_tabs(False)
