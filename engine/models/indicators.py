@@ -54,7 +54,7 @@ class Coding(NamedTuple):
     def columns(self, values: Floats) -> Floats:
         """(columns, n), for coordinates (n,)."""
         values = self.snapped(values)
-        return values[None] if self.levels is None else 1.0 * (values == self.levels[:, None])
+        return values[None] if self.levels is None else values == self.levels[:, None]
 
     def times_seen(self, values: Floats) -> Floats:
         """How many training points have each value: 0 for a gap, and inf for any number."""
@@ -67,7 +67,7 @@ class Coding(NamedTuple):
 def coded(codings: tuple[Coding, ...], points: Floats) -> Floats:
     """Points (n, d) as the numeric and indicator columns, column-major."""
     pairs = zip(codings, points.T, strict=True)
-    return np.concatenate([coding.columns(values) for coding, values in pairs]).T
+    return np.concatenate([coding.columns(values) for coding, values in pairs], dtype=float).T
 
 
 def fit_on_indicators(model: Model, training: Training) -> "IndicatorFit":
@@ -83,7 +83,7 @@ def fit_on_indicators(model: Model, training: Training) -> "IndicatorFit":
 
 def _on_columns(training: Training, codings: tuple[Coding, ...]) -> Training:
     sample = training.sample._replace(values=coded(codings, training.sample.values))
-    return replace(training, sample=sample, features=(), categories=())
+    return replace(training, sample=sample, features=(), categories=(), has_indicators=True)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -40,6 +40,7 @@ class Training(StageInputs):
     is_one_dimensional: bool = False  # the problem has one feature, as against one that is observed
     categories: Categories = ()  # of the sample's features; () if all are numeric
     features: tuple[str, ...] = ()  # their names, which are needed only beside `categories`
+    has_indicators: bool = False  # some features are the indicator columns of a categorical one
 
     def narrowed(self, keep: Features) -> Self:
         """The same points, on only some of their features."""

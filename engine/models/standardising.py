@@ -37,7 +37,8 @@ def standard_units(
     if not len(values) or not (training.from_table if standardise is None else standardise):
         return None
     deviations = np.sqrt(feature_variances(winsorised(values) if robust else values))
-    if standardise is None and not _are_unlike(values, deviations):
+    levels = 1 if training.has_indicators else GREY_LEVELS  # a rare value is no faint pixel
+    if standardise is None and not _are_unlike(values, deviations, levels):
         return None
     return np.where(deviations > NO_SPREAD, deviations, 1.0)
 
@@ -52,16 +53,17 @@ def winsorised(values: Floats) -> Floats:
     return values.clip(low - margin, high + margin)
 
 
-def _are_unlike(values: Floats, deviations: Floats) -> bool:
+def _are_unlike(values: Floats, deviations: Floats, levels: int) -> bool:
     """Whether some feature varies far less than the widest, and not just by being mostly blank."""
     widest = values[:, deviations.argmax()]
     is_narrow = (deviations > NO_SPREAD) & (UNLIKE * deviations < deviations.max())
-    return not all(_is_mostly_blank(values[:, k], widest) for k in np.flatnonzero(is_narrow))
+    narrow = (values[:, k] for k in np.flatnonzero(is_narrow))
+    return not all(_is_mostly_blank(feature, widest, levels) for feature in narrow)
 
 
-def _is_mostly_blank(feature: Floats, widest: Floats) -> bool:
+def _is_mostly_blank(feature: Floats, widest: Floats, levels: int) -> bool:
     """Like a pixel at an image's edge: on the widest's scale, but mostly at their common blank."""
     blank = np.sort(feature)[len(feature) // 2]
     if np.mean(feature == blank) <= 0.5 or blank not in widest:
         return False
-    return bool(np.ptp(winsorised(widest[:, None])) <= (GREY_LEVELS + 1) * np.ptp(feature))
+    return bool(np.ptp(winsorised(widest[:, None])) <= (levels + 1) * np.ptp(feature))

@@ -12,6 +12,8 @@ from sklearn.naive_bayes import CategoricalNB
 
 from engine import Analysis, load_scene, save_scene
 from engine.analysis.cross_validation import folds_of, out_of_fold
+from engine.analysis.imputation import mean_imputed
+from engine.analysis.integration import bayes_floor, model_scores, true_scores
 from engine.card import model_card
 from engine.core.errors import InputError
 from engine.core.grid import nodes
@@ -120,6 +122,34 @@ def test_cross_validation_learns_nothing_from_a_held_out_value(settings):
     expected = rest.posterior([(None, *values[0, 1:])])[0]
     counts = np.bincount(labels if method == "leave-one-out" else labels[~held])
     assert softmax(log_likelihoods[:, 0] + np.log(counts)) == approx(expected)
+
+
+def test_a_wide_number_does_not_drown_the_indicators_and_a_rare_word_is_not_blown_up():
+    ages = np.arange(100)
+    labels = (ages % 3 == 0).astype(int)
+    values = np.column_stack([labels, ages])
+    mixed = analysis_of("knn", values, labels, (FEELS, ()), from_table=True)
+    assert mixed.learnt.units == approx(values.std(axis=0))
+    assert mixed.scores().error == 0
+    rare = np.column_stack([np.arange(600) % 2, np.arange(600) == 0])
+    assert (
+        analysis_of("knn", rare, rare[:, 0], (FEELS, FEELS), from_table=True).learnt.units is None
+    )
+
+
+def test_a_continuous_truth_scores_nothing_on_a_categorical_axis():
+    values, labels, categories = fruit(30)
+    assert true_scores(analysis_of("truth", values[:, :2], labels, ((), ()))) is not None
+    banded = analysis_of("truth", values[:, :2], labels, categories[:2])
+    assert true_scores(banded) is model_scores(banded) is bayes_floor(banded) is None
+
+
+def test_the_commonest_word_is_filled_in_and_not_the_mean_code():
+    values = [(0, 1), (0, 2), (1, 3), (3, 4), (3, 5), (3, 6)]
+    blind = analysis_of(
+        "gaussian", values, np.arange(6) % 2, (COLOURS, ()), unobserved=(True, False)
+    )
+    assert mean_imputed(blind).means == (3, None)
 
 
 def test_weights_are_named_by_value():
