@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import starmap
+from itertools import islice, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from engine.core.wording import number, percent
 from engine.decision.conic import Equation
 
 MOST_NUMBERS = 40
+MOST_PARAMETERS = 50  # listed for one class; a mixture of 20 components has 41
 TITLE_WIDTH, NAME_WIDTH, SCROLL_BAR = 8, 8.5, 2  # ems
 ROOM_FOR_COLUMNS = 36  # ems; with less, each value goes under its name
 IN_SUMMARY = "parameters", "boundary"  # which the Model card already shows
@@ -76,8 +77,13 @@ class ParametersPanel(QWidget):
 
     def _show_facts(self) -> None:
         is_wide = self.width() >= em(ROOM_FOR_COLUMNS)
-        self.table.widths = (TITLE_WIDTH, NAME_WIDTH, 0) if is_wide else (0,)
+        self.table.widths = (TITLE_WIDTH, self._name_width(), 0) if is_wide else (0,)
         self.table.show_cells(self._in_columns() if is_wide else self._stacked())
+
+    def _name_width(self) -> float:
+        """In ems: room for a weight that is named after a feature's value, up to half the card."""
+        widest = max(map(TextStyle().width, set(_outline(self._contents))), default=0)
+        return max(NAME_WIDTH, min(widest + 2 * MARGIN, self.width() / 2) / em())
 
     def _stacked(self) -> list[list[Cell]]:
         room, cells = self.width() - 2 * MARGIN, []
@@ -89,7 +95,7 @@ class ParametersPanel(QWidget):
         return [[cell] for cell in cells]
 
     def _in_columns(self) -> list[list[Cell]]:
-        room = self.width() - em(TITLE_WIDTH + NAME_WIDTH + SCROLL_BAR)
+        room = self.width() - em(TITLE_WIDTH + self._name_width() + SCROLL_BAR)
         return [
             [
                 Cell("") if index or line else title,
@@ -157,7 +163,10 @@ def _model_facts(card: ModelCard) -> list[Fact]:
 
 
 def _class_facts(card: ClassCard) -> dict[str, str]:
-    facts = {name: _listed(value) for name, value in card.parameters.items()}
+    listed = islice(card.parameters.items(), MOST_PARAMETERS)
+    facts = {name: _listed(value) for name, value in listed}
+    if more := len(card.parameters) - len(facts):
+        facts[f"and {more:,} more"] = "which report --parameters lists"
     if card.eigen_axes and len(card.eigen_axes.deviations) == 2:  # only a plane has angles
         facts["eigen-axes"] = "; ".join(
             f"σ = {number(deviation)} at {math.degrees(math.atan2(y, x)):.0f}°"

@@ -1,8 +1,10 @@
 """The fitted parameters, which unfold in the Model card."""
 
+import numpy as np
 from clipping import clipped
 from scenes import fish
 
+from engine.core.points import Points
 from engine.lessons.lesson import Lesson, Step
 
 
@@ -21,6 +23,22 @@ def test_the_parameters_unfold_in_the_card_and_expand_with_it(drive):
     space.end_expansion()
     driver.click(space.model.parameters)
     assert not card.isVisible()
+
+
+def test_weights_named_by_value_are_read_whole_and_a_long_list_is_cut(drive):
+    rows, words = np.arange(240), tuple(f"district {number}" for number in range(60))
+    values = np.column_stack([rows % 7, rows % 60])
+    points = Points(("age", "place of birth"), values, rows // 120, 0 * rows, ((), words))
+    driver = drive(size=(1280, 720))
+    driver.window.files.take(fish().but(points=points, model="logistic"))
+    driver.settle()
+    space, card = driver.space, driver.space.card
+    driver.open_drawer("Parameters")
+    space.toggle_expansion(space.part_at(card))
+    driver.settle()
+    names = {row[1].text for row in card.table.cells}
+    assert {"weight of place of birth = district 1", "and 11 more"} <= names
+    assert not list(clipped(card))
 
 
 def test_a_step_that_names_the_parameters_shows_them(drive):
