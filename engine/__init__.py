@@ -14,6 +14,7 @@ _NAMES = {
     "densities": ("Gaussian", "Laplace", "Mixture", "PiecewiseLinear", "Ring", "UniformSum"),
     "scene.one_feature": ("draw_truth", "move_truth", "set_truth_width"),
     "scene.truth_edits": ("resample",),
+    "scene.feature_set": ("set_features",),
     "scene.datasets": ("DATASETS",),
     "digits.analysis": ("DigitsAnalysis",),
     "digits.scene": ("DigitsScene",),

@@ -18,12 +18,14 @@ from bayes_gui.state.on_screen import OnScreen
 from bayes_gui.state.pipeline import LiveView
 from bayes_gui.style.drawing import exporting
 from bayes_gui.style.theme import colour, em
+from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.layout import column, row
 from bayes_gui.widgets.parts import Figure
 from bayes_gui.widgets.workspace import GAP
 from bayes_gui.workspaces import workspace_type
 from engine.core.saved import Saved
+from engine.scene.feature_set import fitted_on
 from engine.scene.scene import Scene
 
 FINEST_RATIO = 2  # of the colour field's samples; finer ones would crowd its hatching and dots
@@ -118,6 +120,9 @@ class FigureWidget(QWidget):
                 layout.addStretch(spare // 2)
         whole = column(*([heading] if heading else []), spacing=0)
         whole.addLayout(body, 1)
+        scene, has_plane = self.document.scene, any(view.part == "plane" for view in self.views)
+        if isinstance(scene, Scene) and scene.fitted != scene.axes and not has_plane:
+            whole.addWidget(label(fitted_on(scene), muted=True, wrap=True))  # as a plane would say
         whole.setContentsMargins(*[em(GAP)] * 4)
         whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(whole)

@@ -9,7 +9,7 @@ from bayes_gui.style.theme import paper
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
 from engine.analysis.integration import truth_analysis
-from engine.analysis.plane_slice import on_plane, slice_remarks
+from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.points import Points, Role
 from engine.densities import Outline
@@ -21,6 +21,7 @@ from engine.plane.settled import draw_settled
 from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
 from engine.scene.bands import axis_words, shown_places
+from engine.scene.feature_set import slice_remark
 from engine.scene.scene import Scene
 
 MOST_MARKERS = 4000  # with more points in view, each is a dot
@@ -70,7 +71,7 @@ def prepare_layers(
         _mistaken(analysis, marked) if raster is None else None,
         marked,
         raster,
-        (*slice_remarks(analysis), *analysis.notes),
+        tuple(filter(None, (slice_remark(scene), *analysis.notes))),
         memo("piles", piles, scene.points, scene.axes, marked),
     )
 

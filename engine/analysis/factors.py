@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
+from engine.core.categories import nearest_codes
 from engine.core.rounding import Factor, from_log
 from engine.models.count_tables import CountTable
-from engine.scene.bands import band_at
 
 
 class FeatureFactor(NamedTuple):
@@ -37,7 +37,7 @@ def factors_at(analysis: Analysis, point: Floats) -> tuple[FeatureFactor, ...]:
         logs = analysis.learner.restricted(learnt, (k,)).log_likelihoods(point[None, [k]])[:, 0]
         factor = FeatureFactor(name, "", tuple(map(from_log, logs.tolist())))
         if words:
-            code = int(band_at(point[k], words))
+            code = int(nearest_codes(point[k], words))
             factor = _counted(factor._replace(word=words[code]), tables[k], code)
         factors.append(factor)
     return tuple(factors)

@@ -13,16 +13,13 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.core.points import Points
-from engine.core.wording import number
 from engine.decision.rule import Rule
 from engine.decision.thresholds import Cut
 from engine.models import Fit
 from engine.models.missing import Features, PartialFit
 from engine.models.slicing import Embedding, SlicedFit
-from engine.scene.feature_set import features_in_words, probe_value
+from engine.scene.feature_set import probe_value
 from engine.scene.projection import BACK_PROJECTION_ROWS
-
-MOST_VALUES = 3  # that a remark spells out
 
 
 class PlaneSlice(Analysis):
@@ -85,28 +82,6 @@ def embedding_of(analysis: Analysis) -> Embedding:
         return Embedding(*analysis.memo("expected features", _regression, *inputs), levels)
     origin = np.array([0, 0, *(probe_value(scene, column) for column in columns[2:])], float)
     return Embedding(origin, np.eye(2, len(columns)), levels)
-
-
-def slice_remarks(analysis: Analysis) -> tuple[str, ...]:
-    """What the model is fitted on and what the plane shows of it, unless that is just the axes."""
-    if analysis.is_planar:
-        return ()
-    scene, shown = analysis.scene, "at the features’ expected values for each place"
-    if scene.layout == "features":
-        values = {column: probe_value(scene, column) for column in analysis.columns[2:]}
-        known = [_stated(scene.points, k, x) for k, x in values.items() if x is not None]
-        shown = "with only x and y known"
-        if len(known) > MOST_VALUES:
-            shown = f"at the probe’s {len(known)} other values"
-        elif known:
-            shown = f"at {', '.join(known)}{', the rest unknown' * (len(known) < len(values))}"
-    fitted = features_in_words(scene, analysis.columns)
-    return (f"fitted on {fitted}; regions {shown}; rings and scores use each point’s own values",)
-
-
-def _stated(points: Points, column: int, value: float) -> str:
-    words = points.categories[column]
-    return f"{points.features[column]} = {words[int(value)] if words else number(value, 4)}"
 
 
 def _sliced(whole: Fit, embedding: Embedding) -> Fit:

@@ -10,7 +10,7 @@ from engine.core.arrays import Floats, Integers
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.progress import Progress, unwatched
-from engine.scene.projection import what_is_seen
+from engine.scene.feature_set import what_is_fitted
 from engine.tables.cells import in_quotes, write_number
 from engine.tables.export_columns import as_text, header
 
@@ -22,7 +22,7 @@ def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
     scene, points = analysis.scene, analysis.scene.points
     if not len(points):
         raise InputError("there are no points to export")
-    seen = what_is_seen(scene) if analysis.columns == scene.axes else "all features"
+    seen = what_is_fitted(scene, analysis.columns)
     names = header(points.features[: scene.measured], scene.names, seen)
     # All rows at once: Parzen windows would gather their points afresh for every block.
     evaluated = analysis.log_likelihoods(points.columns(analysis.columns))

@@ -12,8 +12,8 @@ from engine.core.errors import InputError, about_file
 from engine.core.points import Points, Role
 from engine.core.wording import parse_number
 from engine.files.scene_file import is_scene_file, load_scene
-from engine.scene.feature_set import fit_exactly
-from engine.scene.projection import refitted, seen_as, set_axes
+from engine.scene.feature_set import fit_exactly, fitted_as
+from engine.scene.projection import refitted, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
@@ -72,13 +72,13 @@ def open_file(
 
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:
-    """A table's scene. `seen` asks for axes or a projection, in the form of `what_is_seen`."""
+    """A table's scene. `seen` asks for axes or a projection, as `what_is_fitted` names them."""
     points = Points(data.features, data.values, data.labels, data.roles, data.categories)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
     if len(data.axes) == 1:
         return Scene(classes, with_spread(points), layout="line", view=view, from_table=True)
     scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view, from_table=True)
-    return seen_as(scene, seen) if seen else scene
+    return fitted_as(scene, seen) if seen else scene
 
 
 def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None) -> Opened:

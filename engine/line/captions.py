@@ -29,6 +29,8 @@ def caption(section: Section) -> str:
             clauses.append("another model")
     elif scene.layout != "line":
         clauses += ["On this line only", "the plane’s model"]
+        if scene.fitted != scene.axes:
+            clauses.append("other features as at the probe")
     if lacking & set(RATIOS):
         clauses.append("a likelihood ratio needs just two classes")
     elif lacking and not has_density and section.uses_plane_rule:

@@ -27,7 +27,7 @@ class Embedding(NamedTuple):
         """(n, d), for places (n, 2). A category takes its nearest value."""
         points = (self.slopes.T @ places.T + self.origin[:, None]).T
         for k in np.flatnonzero(self.levels):
-            points[:, k] = points[:, k].round().clip(0, self.levels[k] - 1)
+            points[:, k] = np.floor(points[:, k] + 0.5).clip(0, self.levels[k] - 1)
         return points
 
     def only(self, keep: tuple[int, ...]) -> "Embedding":

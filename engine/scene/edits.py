@@ -14,6 +14,7 @@ from engine.core.points import Role
 from engine.decision.criteria import Threshold
 from engine.models import AnyModel
 from engine.scene.bands import axis_words, band_at, snapped
+from engine.scene.feature_set import probe_value
 from engine.scene.scene import Scene, SceneClass, unused_name
 
 Item = TypeVar("Item")
@@ -23,6 +24,8 @@ FIRST_COST = 0.2  # of reject
 
 def add_points(scene: Scene, places: Floats, label: int) -> Scene:
     rows = scene.rows_at(snapped(places, axis_words(scene)))
+    for column in scene.fitted[2:] if scene.layout == "features" else ():  # on the slice in view
+        rows[:, column] = np.array(probe_value(scene, column), float)
     return replace(scene, points=scene.points.extended(rows, label, Role.TRAINING))
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from engine.core.errors import InputError
-from engine.scene.projection import set_axes
+from engine.core.wording import number
+from engine.scene.projection import seen_as, set_axes, what_is_seen
 from engine.scene.scene import Scene
 
 MOST_NAMED = 4
+MOST_VALUES = 2  # of the probe, that a remark spells out
+ALL = "all features"
 
 
 def set_features(scene: Scene, features: Iterable[int]) -> Scene:
@@ -44,7 +47,29 @@ def features_in_words(scene: Scene, columns: Sequence[int]) -> str:
     names = [scene.points.features[column] for column in columns]
     if len(names) > MOST_NAMED + 1:
         names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]
+    return _listed(names)
+
+
+def _listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def what_is_fitted(scene: Scene, columns: tuple[int, ...]) -> str:
+    """Like `what_is_seen`, for a model of these columns: also `all features`, or `a, b, c`."""
+    if columns == scene.axes:
+        return what_is_seen(scene)
+    names = [scene.points.features[column] for column in columns]
+    return ALL if len(names) == scene.measured else ", ".join(names)
+
+
+def fitted_as(scene: Scene, text: str) -> Scene:
+    """The scene on the features that `what_is_fitted` gave this name, if it has them."""
+    features, names = scene.points.features[: scene.measured], text.split(", ")
+    if text == ALL:
+        return set_features(scene, range(scene.measured))
+    if 1 < len(names) == len(set(names) & set(features)):
+        return fit_exactly(scene, [features.index(name) for name in names])
+    return seen_as(scene, text)
 
 
 def fitted_on(scene: Scene) -> str:
@@ -53,6 +78,26 @@ def fitted_on(scene: Scene) -> str:
         return ""
     columns = scene.fitted[: 1 if scene.layout == "line" else None]
     return f"Fitted on {features_in_words(scene, columns)}"
+
+
+def slice_remark(scene: Scene, others: str = "rings and scores") -> str:
+    """What the regions on the plane are decided from, unless the model has just the axes."""
+    if scene.fitted == scene.axes:
+        return ""
+    values = {column: probe_value(scene, column) for column in scene.fitted[2:]}
+    known = [_stated(scene, column, x) for column, x in values.items() if x is not None]
+    if scene.layout != "features":
+        used = "each place’s expected values"
+    elif len(known) > MOST_VALUES:
+        used = f"x, y and the probe’s {len(known)} other values"
+    else:
+        used = _listed(["x", "y", *known]) + " only" * (not known)
+    return f"regions use {used}; {others} use {features_in_words(scene, scene.fitted)}"
+
+
+def _stated(scene: Scene, column: int, value: float) -> str:
+    words = scene.points.categories[column]
+    return f"{scene.points.features[column]} = {words[int(value)] if words else number(value, 4)}"
 
 
 def probe_value(scene: Scene, column: int) -> float | None:

@@ -9,6 +9,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.hold_out import hold_out_button, lacks_test_points
 from bayes_gui.plane.panels.tile import TileButton
 from bayes_gui.plane.panels.tile_grid import TileGrid
+from bayes_gui.plane.slice_label import slice_label
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import paper
 from bayes_gui.widgets.choices import Segmented
@@ -58,7 +59,9 @@ class GalleryPanel(QWidget):
         self.caption = label(muted=True, wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._grid = TileGrid(document, list(self.buttons.values()))
-        body = column(self._controls, self._grid, self.caption, spacing=0.3)
+        body = column(
+            self._controls, self._grid, self.caption, slice_label(document, self), spacing=0.3
+        )
         body.setStretch(1, 1)
         self.setLayout(body)
         self._finished.connect(self._show_tile, Qt.ConnectionType.QueuedConnection)

@@ -1,5 +1,7 @@
 """The second card: the model, with controls that follow from its record of settings."""
 
+from functools import partial
+
 import numpy as np
 
 from bayes_gui.plane.document import PlaneDocument
@@ -11,6 +13,7 @@ from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
 from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
 from engine.card import boundary_name
+from engine.core.categories import Categories
 from engine.core.wording import counted, fixed
 from engine.models import MODELS, AnyModel
 from engine.plane.gallery import named_models
@@ -52,7 +55,8 @@ class ModelPanel(Card):
         document.watch(lambda scene: scene.model.kind, self._build)
         document.watch(lambda scene: scene.model.name, self.kind.show_value)
         document.watch(
-            lambda scene: (scene.model, scene.from_table), lambda _: self._show_settings()
+            lambda scene: (scene.model, scene.from_table, _categories(scene)),
+            lambda _: self._show_settings(),
         )
 
     def choose(self, kind: str) -> None:
@@ -90,14 +94,19 @@ class ModelPanel(Card):
     def _show_settings(self) -> None:
         """A rare setting that is not at its default stays in sight. A table shows Standardise."""
         model, from_table = self.document.scene.model, self.document.scene.from_table
-        self.more.setVisible(any(each.is_rare and model.uses(each.name) for each in self.settings))
+        uses = partial(model.uses_on, categories=_categories(self.document.scene))
+        self.more.setVisible(any(each.is_rare and uses(each.name) for each in self.settings))
         for setting in self.settings:
             value = getattr(model, setting.name)
             is_rare = setting.is_rare and not (setting.name == "standardise" and from_table)
             is_folded = is_rare and not self.more.isChecked() and value == setting.default
-            setting.setVisible(model.uses(setting.name) and not is_folded)
+            setting.setVisible(uses(setting.name) and not is_folded)
             is_automatic = setting.name == "standardise" and value is None
             setting.show_value(self._is_standardised if is_automatic else value)
+
+
+def _categories(scene: Scene) -> Categories:
+    return tuple(scene.points.categories[column] for column in scene.fitted)
 
 
 def _with_model(scene: Scene, model: AnyModel) -> Scene:

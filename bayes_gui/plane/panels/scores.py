@@ -16,6 +16,8 @@ from engine.analysis.imputation import mean_imputed
 from engine.analysis.scoreboard import WEIGHTED, Column, Figures, columns, figures_of, figures_on
 from engine.analysis.sources import MEANINGS, TITLES, Source, repriced, scores_on
 from engine.core.points import Role
+from engine.core.wording import counted
+from engine.scene.feature_set import fitted_on
 from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
 
@@ -56,23 +58,33 @@ def _versions(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[C
     rows, loss = _rows(analysis, pinned, precise), analysis.scene.loss_rows
     if not rows:
         return [[[TITLE, heading("nothing to score yet")]]]
+    title = _title(analysis.scene)
     table = [each for each in columns([row.figures for row in rows], loss) if each.key in COLUMNS]
-    versions = [_cells(rows, table)]
+    versions = [_cells(title, rows, table)]
     for key in DISPENSABLE:
         if len(fewer := [column for column in table if column.key != key]) < len(table):
-            versions.append(_cells(rows, table := fewer))
+            versions.append(_cells(title, rows, table := fewer))
     return versions
 
 
-def _cells(rows: list[Row], table: list[Column]) -> Cells:
+def _title(scene: Scene) -> Cell:
+    """It counts the features, if they are not just those on the plane."""
+    if scene.fitted == scene.axes:
+        return TITLE
+    return TITLE._replace(
+        text=f"Scores, {counted(len(scene.fitted), 'feature')}", tip=fitted_on(scene)
+    )
+
+
+def _cells(title: Cell, rows: list[Row], table: list[Column]) -> Cells:
     lower = headings(table)
     if all(cell.text != WEIGHTED for cell in lower):
-        return [[TITLE, *lower], *body(rows, table)]
+        return [[title, *lower], *body(rows, table)]
     is_beside_plain = any(column.key == "plain_error" for column in table)
     first, last = WEIGHTED.rsplit(" ", 1) if is_beside_plain else WEIGHTED_ALONE
     upper = [cell._replace(text=first * (cell.text == WEIGHTED)) for cell in lower]
     lower = [cell._replace(text=last) if cell.text == WEIGHTED else cell for cell in lower]
-    return [[TITLE, *upper], [Cell(""), *lower], *body(rows, table)]
+    return [[title, *upper], [Cell(""), *lower], *body(rows, table)]
 
 
 def _rows(analysis: Analysis, pinned: Scene | None, precise: bool) -> list[Row]:

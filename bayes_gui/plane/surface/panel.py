@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.slice_label import slice_label
 from bayes_gui.plane.surface.plot import SurfacePlot
 from bayes_gui.plane.surface.words import HEIGHTS, NO_DENSITY, TIPS
 from bayes_gui.state.pipeline import Pipeline
@@ -40,7 +41,7 @@ class SurfacePanel(QWidget):
         heights = row(label("Height", muted=True), self.heights)
         angles = row(label("Turn", muted=True), self.turn, label("Tilt", muted=True), self.tilt)
         controls = WrappingRow(boxed(heights), boxed(angles), self.why_not)
-        self.setLayout(body := column(controls, self.plot))
+        self.setLayout(body := column(controls, self.plot, slice_label(document, self)))
         body.setStretchFactor(self.plot, 1)
         body.setContentsMargins(em(0.85), em(0.45), em(0.85), em(0.45))
         self.setFocusProxy(self.plot)

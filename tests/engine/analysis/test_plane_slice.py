@@ -5,10 +5,12 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from engine import DATASETS, Analysis, open_file, project
-from engine.analysis.plane_slice import on_plane, probe_point, slice_remarks
+from engine.analysis.plane_slice import on_plane, probe_point
 from engine.core.grid import nodes
+from engine.files.export import points_as_csv
 from engine.line.section import section_of
-from engine.scene.feature_set import set_features
+from engine.scene.edits import add_points
+from engine.scene.feature_set import set_features, slice_remark
 
 IRIS = set_features(open_file(DATASETS["Iris"]).scene, range(4))
 XS, YS = np.linspace(4, 8, 7), np.linspace(2, 4.5, 5)
@@ -61,7 +63,21 @@ def test_a_place_on_pca_stands_for_its_reconstruction():
 
 def test_the_remark_names_the_features_and_the_slice():
     scene = set_features(IRIS, [3]).viewed(probe_others=(None, None, 9, 1.5))
-    (remark,) = slice_remarks(Analysis(scene))
-    assert "sepal length (cm), sepal width (cm) and petal width (cm);" in remark
-    assert "regions at petal width (cm) = 1.5;" in remark
-    assert slice_remarks(Analysis(set_features(IRIS, []))) == ()
+    assert slice_remark(scene) == (
+        "regions use x, y and petal width (cm) = 1.5; "
+        "rings and scores use sepal length (cm), sepal width (cm) and petal width (cm)"
+    )
+    assert slice_remark(set_features(IRIS, [])) == ""
+
+
+@pytest.mark.parametrize("features", [(0, 1, 3), (0, 1, 2, 3)])
+def test_exported_points_read_back_with_the_same_features(features, tmp_path):
+    (path := tmp_path / "points.csv").write_bytes(
+        points_as_csv(Analysis(set_features(IRIS, features)))
+    )
+    assert open_file(path).scene.fitted == features
+
+
+def test_a_drawn_point_lies_on_the_slice():
+    scene = add_points(IRIS.viewed(probe_others=(None, None, 4.9)), np.array([[6.0, 3.0]]), 1)
+    np.testing.assert_array_equal(scene.points.values[-1], [6, 3, 4.9, np.nan])
