@@ -14,14 +14,17 @@ from engine.scene.edits import set_model
 from engine.scene.feature_set import set_features
 from engine.scene.scene import Scene
 
-OF_COLUMNS = "x", "y", "label", "sheet", "features"
+OF_COLUMNS = "x", "y", "label", "sheet", "features", "labels", "layout"
+OF_TABLES = *OF_COLUMNS, "points_in", "one_class_each"
 OF_PLANES = "test", "model", "priors", "all_features"
 
 
 def open_scene(file: str, options: Namespace) -> tuple[Saved, tuple[str, ...]]:
     """A file of any kind with the options applied, and the reader's remarks."""
     saved: Saved | None = None
-    if is_network_file(file):
+    if options.one_class_each:
+        _refuse_all_but_tables(options.files)
+    elif is_network_file(file):
         saved = read_network(file)
     elif is_scene_file(file):
         saved = load(file)
@@ -30,23 +33,41 @@ def open_scene(file: str, options: Namespace) -> tuple[Saved, tuple[str, ...]]:
             step = 1 if options.step is None else parse_whole(options.step)
             if not 1 <= step <= len(saved.steps):
                 raise InputError(f"--step must lie between 1 and {len(saved.steps)}")
-            refuse(options, OF_COLUMNS, "a lesson")
+            refuse(options, OF_TABLES, "a lesson")
             lesson = saved.viewed(step=step - 1)
             scene, notes = _adjusted(lesson.step.scene, options)
             return change_step(lesson, scene=scene), notes
         refuse(options, ("step",), "anything but a lesson")
         if saved and not isinstance(saved, Scene):
-            refuse(options, OF_COLUMNS, f"a {saved.kind} scene")
+            refuse(options, OF_TABLES, f"a {saved.kind} scene")
     columns = {name: getattr(options, name) for name in OF_COLUMNS}
-    if not saved or _given(options, OF_COLUMNS):
+    if not saved or _given(options, OF_TABLES):
         from engine.files.opening import open_file
 
-        saved, notes, label_name = open_file(file, **columns)
+        source = options.files if options.one_class_each else file
+        columns["layout"] = "classes" if options.one_class_each else options.layout
+        transposed = options.points_in and options.points_in == "columns"
+        saved, notes, label_name = open_file(source, transposed=transposed, **columns)
     else:
         notes, label_name = (), None
     with about_file(file):
         scene, more_notes = _adjusted(saved, options, label_name)
     return scene, notes + more_notes
+
+
+def subjects(options: Namespace) -> list[str]:
+    """What is reported or drawn: each file, or all of them as one data set."""
+    return [", ".join(options.files)] if options.one_class_each else options.files
+
+
+def files_read(options: Namespace) -> list[str | None]:
+    return [*options.files, options.test, options.labels, options.test_labels]
+
+
+def _refuse_all_but_tables(files: list[str]) -> None:
+    for file in files:
+        if is_scene_file(file) or is_network_file(file):
+            raise InputError(f"{file}: --one-class-each joins tables, and this is none")
 
 
 def _adjusted(
@@ -61,7 +82,7 @@ def _adjusted(
 
     opened = Opened(scene)
     if options.test is not None:
-        opened = with_test_file(scene, options.test, label_name)
+        opened = with_test_file(scene, options.test, label_name, options.test_labels)
     plane, notes = opened.scene, tuple(f"{options.test}: {note}" for note in opened.notes)
     if options.model is not None:
         plane = set_model(plane, parse_model(options.model))

@@ -69,6 +69,8 @@ def _tune_memory() -> None:
 def _run_command(command: str, arguments: list[str]) -> int:
     parser = {"report": _report_parser, "render": _render_parser, "query": _query_parser}[command]
     options = parser().parse_intermixed_args(arguments)
+    if command != "query" and (fault := _fault_in(command, options)):
+        parser().error(fault)
     _tune_memory()
     try:
         if command == "query":
@@ -89,6 +91,16 @@ def _run_command(command: str, arguments: list[str]) -> int:
         return NO_READER
 
 
+def _fault_in(command: str, options: argparse.Namespace) -> str | None:
+    if options.one_class_each and len(options.files) < 2:
+        return "--one-class-each needs a file for each class; for one file, try --layout classes"
+    if command == "render" and options.files[1:] and not options.one_class_each:
+        return "one FILE is drawn, unless --one-class-each joins several"
+    if options.test_labels is not None and options.test is None:
+        return "--test-labels needs --test"
+    return None
+
+
 def _report_parser() -> Parser:
     parser = Parser(prog="bayes-explorer report", description="Print each file's numbers.")
     add, form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
@@ -105,7 +117,7 @@ def _report_parser() -> Parser:
 def _render_parser() -> Parser:
     parser = Parser(prog="bayes-explorer render", description="Draw a figure or an animation.")
     add = parser.add_argument
-    add("file", metavar="FILE", help="a scene, a table, a network or a lesson")
+    add("files", nargs="+", metavar="FILE", help="a scene, a table, a network or a lesson")
     add("-o", "--output", required=True, metavar="OUT", help="a .png, .svg, .pdf or .gif file")
     add("--view", metavar="NAME,...", help="such as plane,roc; a wrong name lists them all")
     add("--size", metavar="WIDTHxHEIGHT", help="in pixels")
@@ -123,11 +135,18 @@ def _with_scene_options(parser: Parser) -> Parser:
     for option, role in ("--x", "horizontal axis"), ("--y", "vertical axis"), ("--label", "class"):
         add(option, metavar="COLUMN", help=f"the {role}: a name, or a number from 1")
     add("--sheet", metavar="NAME", help="of a workbook: a name, or a number from 1")
+    add("--labels", metavar="FILE", help="the labels, one for each row, in a file of their own")
+    joined = group.add_mutually_exclusive_group().add_argument
+    joined("--one-class-each", action="store_true", help="join the files: each is a class")
+    layouts = "plain", "classes", "train-test"
+    joined("--layout", choices=layouts, help="how sheets, matrices or groups of columns are joined")
+    add("--points-in", choices=("rows", "columns"), help="columns, if each row is a feature")
     add("--step", metavar="N", help="of a lesson, from 1")
     fitted = group.add_mutually_exclusive_group().add_argument
     fitted("--features", type=_listed, metavar="COLUMN,...", help="fit exactly these columns")
     fitted("--all-features", action="store_true", help="fit every feature, not only the two axes")
     add("--test", metavar="FILE", help="a table of test points")
+    add("--test-labels", metavar="FILE", help="their labels, in a file of their own")
     add("--model", metavar="KIND[,SETTING=VALUE]...", help="such as gaussian,shared=true")
     add("--priors", metavar="P,...", help="counted, equal, or a weight for each class")
     return parser

@@ -1,5 +1,6 @@
 """Opening a scene file or a table as a scene, and adding a table of test points."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from engine.scene.projection import refitted, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
+from engine.tables.joining import PLAIN, without_training_rows
 from engine.tables.several_files import read_files, with_label_file
 
 
@@ -62,6 +64,7 @@ def open_file(
     form = Form(sheet, joining=layout, transposed=transposed)
     with about_file(path):
         table = read_files([*map(Path, paths)], form)
+        table = _naming_other_layouts(table, form) if len(paths) == 1 else table
         if labels is not None:
             table, label = with_label_file(table, Path(labels), label), None
         if features is not None:
@@ -69,6 +72,16 @@ def open_file(
         data = choose_columns(table, x, y, label)
         seen = table.declared.seen if x is y is None else None
         return Opened(scene_of(data, seen), data.notes, data.label_name)
+
+
+def _naming_other_layouts(table: Table, wanted: Form) -> Table:
+    """The table with a remark on how to decline each layout that was guessed."""
+    notes = table.notes
+    if wanted.joining is None and table.form.joining not in (None, PLAIN):
+        notes += ("--layout plain reads the file without joining its parts",)
+    if wanted.transposed is None and table.form.transposed:
+        notes += ("--points-in rows reads each row as a point",)
+    return dataclasses.replace(table, notes=notes)
 
 
 def scene_of(data: Dataset, seen: str | None = None) -> Scene:
@@ -81,14 +94,21 @@ def scene_of(data: Dataset, seen: str | None = None) -> Scene:
     return fitted_as(scene, seen) if seen else scene
 
 
-def with_test_file(scene: Scene, path: str | Path, label_name: str | None = None) -> Opened:
-    """The scene with a table's rows in place of its test points."""
+def with_test_file(
+    scene: Scene, path: str | Path, label_name: str | None = None, labels: str | Path | None = None
+) -> Opened:
+    """The scene with a table's rows in place of its test points. `labels` is a file of labels."""
     with about_file(path):
-        return with_test_table(scene, read_table(path), label_name)
+        table = read_table(path)
+        if labels is not None:
+            table = with_label_file(table, Path(labels))
+            label_name = table.declared.label
+        return with_test_table(scene, table, label_name)
 
 
 def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
     """The scene with these test points, transformed as its own were unless already so."""
+    table = without_training_rows(table)
     features, original = scene.points.features[: scene.measured], original_names(scene)
     renamed = {features[k] for each in scene.maps for k in each.columns} - set(original)
     is_mapped = bool(renamed) and renamed <= {column.name for column in table.columns}

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from engine.core import limits
-from engine.core.arrays import Integers
+from engine.core.arrays import Integers, Mask
 from engine.core.errors import InputError
 from engine.core.points import Role
 from engine.core.wording import counted
@@ -88,6 +88,21 @@ def training_and_test(parts: Parts, noun: str) -> Table:
     names = sorted(parts, key=role_of.__getitem__)
     table = _stacked({name: parts[name] for name in names}, noun)
     return _with_roles(table, names, sorted(roles))
+
+
+def without_training_rows(table: Table) -> Table:
+    """The held-out rows of a table that was joined from several sets. Any other is unchanged."""
+    if not (table.parts and table.declared.role):
+        return table
+    role = table.column(table.declared.role)
+    rows = role.codes != role.words.index(str(Role.TRAINING))
+    held_out = take_rows([column for column in table.columns if column is not role], rows)
+    declared = replace(table.declared, role=None)
+    return Table(held_out, table.lines[rows], table.has_header, declared=declared)
+
+
+def take_rows(columns: Iterable[Column], rows: Mask) -> tuple[Column, ...]:
+    return tuple(replace(c, numbers=c.numbers[rows], codes=c.codes[rows]) for c in columns)
 
 
 def with_labels(table: Table, labels: Table, source: str, column: str | None = None) -> Table:

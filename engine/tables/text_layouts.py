@@ -12,7 +12,7 @@ from engine.core.progress import Progress
 from engine.tables.cells import in_quotes, is_number, is_word, parse_number, quoted, tidy
 from engine.tables.delimited import read_rows
 from engine.tables.delimiter_guessing import DELIMITERS
-from engine.tables.joining import CLASSES, PLAIN, Parts, joined
+from engine.tables.joining import CLASSES, PLAIN, Parts, joined, take_rows
 from engine.tables.layout import Layout, find_layout
 from engine.tables.records import WHITESPACE, split_records
 from engine.tables.table import NO_WORD, Column, Form, Table
@@ -160,9 +160,6 @@ def _group_names(titles: list[str], spans: list[list[int]]) -> list[str]:
 def _part(table: Table, columns: Sequence[Column], names: Sequence[str]) -> Table:
     """These columns, without the empty rows under a class that is smaller than the others."""
     filled = np.any([~np.isnan(c.numbers) | (c.codes != NO_WORD) for c in columns], axis=0)
-    kept = (
-        replace(column, name=name or "value", numbers=column.numbers[filled])
-        for column, name in zip(columns, names, strict=True)
-    )
-    own = tuple(replace(column, codes=column.codes[filled]) for column in kept)
+    named = (replace(c, name=name or "value") for c, name in zip(columns, names, strict=True))
+    own = take_rows(named, filled)
     return Table(own, table.lines[filled], True, form=table.form, top=table.top)
