@@ -5,7 +5,7 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from bayes_gui.cli.inputs import OF_PLANES, open_scene, refuse
+from bayes_gui.cli.inputs import OF_PLANES, files_read, open_scene, refuse, subjects
 from bayes_gui.cli.outputs import check_output, complain
 from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Size, usual_request
 from engine.core.atomic import write_atomically
@@ -22,9 +22,10 @@ def render(options: Namespace) -> int:
         with about_file(options.output):
             if suffix not in STILLS | ANIMATION:
                 raise InputError("the figure's name must end in .png, .svg, .pdf or .gif")
-            check_output(options.output, FIGURE, options.file, options.test)
-        scene, _ = open_scene(options.file, options)
-        with about_file(options.file):
+            check_output(options.output, FIGURE, *files_read(options))
+        (file,) = subjects(options)
+        scene, _ = open_scene(file, options)
+        with about_file(file):
             data = _drawn(_request(scene, suffix, options), suffix, options.theme)
         with about_file(options.output):
             write_atomically(Path(options.output), data)

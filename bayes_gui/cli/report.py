@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bayes_gui.cli.inputs import open_scene
+from bayes_gui.cli.inputs import files_read, subjects, open_scene
 from bayes_gui.cli.outputs import check_output, complain
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
@@ -20,7 +20,7 @@ from engine.lessons.lesson import Lesson
 
 
 def report(options: Namespace) -> int:
-    files, status = batch.expanded(options.files), 0
+    files, status = batch.expanded(subjects(options)), 0
 
     def outcomes() -> Iterator[tuple[str, batch.Outcome]]:
         nonlocal status
@@ -46,7 +46,7 @@ def report(options: Namespace) -> int:
         return status
     try:
         with about_file(options.output):
-            check_output(options.output, REPORT, *files, options.test)
+            check_output(options.output, REPORT, *files, *files_read(options))
             if Path(options.output).suffix.lower() == ".bayes":  # as after `-o *.bayes`
                 raise InputError("a report cannot take the place of a scene")
             encoding = "utf-8-sig" if options.csv else "utf-8"  # or Excel garbles names

@@ -69,6 +69,11 @@ def _read(variables: Mapping[str, Any], form: Form, class_axes: tuple[int, int])
     matrices = {name: array for name, array in arrays.items() if array.ndim > 1}
     if not matrices:
         return _vector_table(vectors, form)
+    covariances = [name for name, m in matrices.items() if _is_symmetric(m)]
+    if form.sheet is None and 0 < len(covariances) < len(matrices):
+        table = _read({n: a for n, a in arrays.items() if n not in covariances}, form, class_axes)
+        note = f"left out, as symmetric matrices: {', '.join(map(quoted, covariances))}"
+        return replace(table, notes=(*table.notes, note))
     heights, widths = ({m.shape[axis] for m in matrices.values()} for axis in (0, -1))
     if form.transposed is None and len(heights) == 1 < len(widths) and min(widths) > max(heights):
         form = replace(form, transposed=not vectors or None)  # they share their features
@@ -88,6 +93,10 @@ def _read(variables: Mapping[str, Any], form: Form, class_axes: tuple[int, int])
     if len({matrices[name].shape[1:] for name in names}) > 1 and not form.transposed:
         names.sort(key=lambda name: -matrices[name].size)
     return read_sheets(sorted(names, key=role_in), form, read, "matrix")
+
+
+def _is_symmetric(matrix: Array) -> bool:
+    return matrix.ndim == 2 and np.array_equal(matrix, matrix.T)
 
 
 def _as_labels(name: str, array: Array) -> Array:

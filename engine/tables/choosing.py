@@ -129,7 +129,7 @@ def _left_out(table: Table, used: Sequence[Column | None], *, are_chosen: bool) 
     reasons = {}
     for index, column in enumerate(table.columns):
         is_padding = column.is_empty and table.has_header and column.name == default_name(index)
-        if column in used or is_padding:
+        if column in used or is_padding or (table.parts and column.name == table.declared.role):
             continue
         if column.name == table.declared.role:
             reasons[column.name] = "it marks the training and test rows"

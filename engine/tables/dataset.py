@@ -69,7 +69,7 @@ def describe_stray(table: Table, column: Column) -> str | None:
     cause = "is not a number"
     if is_ambiguous(word):
         cause = "may be a decimal or thousands (use one decimal mark and no thousands separator)"
-    return f"line {table.lines[row]}: {quoted(word)} in column {quoted(column.name)} {cause}"
+    return f"{table.place(row)}: {quoted(word)} in column {quoted(column.name)} {cause}"
 
 
 def refuse_huge_numbers(table: Table, column: Column) -> None:
@@ -78,6 +78,6 @@ def refuse_huge_numbers(table: Table, column: Column) -> None:
         row = huge.argmax()
         value = f"{column.numbers[row]:g}" if np.isfinite(column.numbers[row]) else "a number"
         raise InputError(
-            f"line {table.lines[row]}: {value} in column {quoted(column.name)} "
+            f"{table.place(row)}: {value} in column {quoted(column.name)} "
             f"is past the limit of ±{limits.MAGNITUDE:g}"
         )

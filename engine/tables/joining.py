@@ -110,7 +110,7 @@ def with_labels(table: Table, labels: Table, source: str, column: str | None = N
     if len(labels.lines) != len(table.lines):
         rows = counted(len(table.lines), "row")
         raise InputError(f"{quoted(source)} has {counted(len(labels.lines), 'label')} for {rows}")
-    label = labels.column(column) if column else _label_column(labels, source)
+    label = labels.column(column) if column else label_column(labels)
     for own in labels.columns if labels.has_header and table.has_header else ():
         if own is not label and own.name in _names(table) and _differs(own, table):
             raise InputError(f"{quoted(own.name)} differs in {quoted(source)}; sort both alike")
@@ -135,17 +135,14 @@ def from_one_hot(matrix: np.ndarray) -> Integers | None:
     return matrix.argmax(axis=1) + 1 if is_one_hot else None
 
 
-def _label_column(labels: Table, source: str) -> Column:
-    first, *others = labels.columns
-    if not others:
-        return first
-    if (hot := from_one_hot(np.column_stack([c.numbers for c in labels.columns]))) is not None:
+def label_column(labels: Table) -> Column:
+    """The labels in a table of little else: one-hot columns, the likeliest column, or the last."""
+    last, numbers = labels.columns[-1], np.column_stack([c.numbers for c in labels.columns])
+    if labels.columns[1:] and (hot := from_one_hot(numbers)) is not None:
         if labels.has_header:
             return _word_column("class", hot - 1, _names(labels))
-        return Column("class", hot.astype(float), first.codes, ())
-    if label := guess_label(labels).label:
-        return label
-    raise InputError(f"no column of {quoted(source)} holds labels")
+        return Column("class", hot.astype(float), last.codes, ())
+    return guess_label(labels).label or last
 
 
 def _stacked(parts: Parts, noun: str) -> Table:

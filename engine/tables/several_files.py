@@ -23,6 +23,7 @@ from engine.tables.joining import (
     TRAIN_TEST,
     guess_joining,
     joined,
+    label_column,
     role_in,
     with_labels,
 )
@@ -116,9 +117,9 @@ def _half_are_labels(paths: Sequence[Path], tables: dict[Path, Table]) -> bool:
 
 
 def _is_label_list(table: Table) -> bool:
-    """Whether it is one row, or a label with at most an identifier beside it."""
-    label = guess_label(table).label or table.columns[0]
-    others = [column for column in table.columns if column is not label]
+    """Whether it is one row, one-hot, or a label with at most an identifier beside it."""
+    label = label_column(table)
+    others = [c for c in table.columns if c is not label and label in table.columns]
     is_few = label.is_whole and label.value_count <= limits.CLASSES
     is_keyed = all(c.is_whole and c.value_count == len(table.lines) for c in others)
     return len(table.lines) == 1 or (is_few and len(others) < 2 and is_keyed)
