@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bayes_gui.cli.inputs import files_read, subjects, open_scene
+from bayes_gui.cli.inputs import files_read, open_scene, subjects
 from bayes_gui.cli.outputs import check_output, complain
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
