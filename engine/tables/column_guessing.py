@@ -29,6 +29,8 @@ def reason_to_leave_out(table: Table, column: Column) -> str | None:
         return "no values"
     if column.name in table.declared.aside:
         return "set aside by the file"
+    if is_side_note(table, column):
+        return "a note beside the table"
     if is_identifier(table, column):
         return "an identifier"
     if not column.is_text:
@@ -47,6 +49,15 @@ def feature_columns(table: Table, label: Column | None) -> list[Column]:
 def repeats_few_values(column: Column) -> bool:
     count, cells = column.value_count, column.filled_count
     return 2 <= count <= limits.CLASSES and count < cells and 2 * count <= cells + 2
+
+
+def is_side_note(table: Table, column: Column) -> bool:
+    """Whether it is mostly empty, and either has no name or lies past a blank column."""
+    if 2 * column.filled_count > len(table.lines):
+        return False
+    columns = table.columns[: table.columns.index(column) + 1]
+    unnamed = [c for index, c in enumerate(columns) if index and c.name == default_name(index)]
+    return any(each.is_empty for each in unnamed) or (table.has_header and column in unnamed)
 
 
 def is_identifier(table: Table, column: Column) -> bool:

@@ -12,10 +12,9 @@ from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.tables.cells import is_number, tidy
 from engine.tables.column_builder import ColumnBuilder
-from engine.tables.delimiter_guessing import SAMPLE_ROWS
 from engine.tables.layout import Layout
 from engine.tables.plain_blocks import add_plain_block
-from engine.tables.records import WHITESPACE, is_comment, split_records
+from engine.tables.records import SAMPLE_ROWS, WHITESPACE, is_comment, split_records
 from engine.tables.table import Form, Table, unique_names
 from engine.tables.thousands import with_thousands
 

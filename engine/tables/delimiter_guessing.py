@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 
 from engine.core import limits
 from engine.core.errors import InputError
-from engine.tables.cells import is_number, tidy
-from engine.tables.records import WHITESPACE, CsvRecord, split_records
+from engine.tables.cells import is_number, is_word, tidy
+from engine.tables.records import SAMPLE_ROWS, WHITESPACE, CsvRecord, split_records
 
 DELIMITERS = ("\t", ";", "|", ",", WHITESPACE)  # the less likely inside a cell, the earlier
-SAMPLE_ROWS = 200
 SAMPLE_CELLS = 20_000
+MOST = 0.8  # of the rows
 
 _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 
@@ -26,8 +27,33 @@ def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[CsvR
 
 
 def usual_rows(sample: list[CsvRecord]) -> list[list[str]]:
-    """The rows with numbers that have the commonest length."""
-    rows = [record.cells for record in sample if any(map(is_number, record.cells))]
+    """The rows with numbers that have the commonest length, or those of a table of words."""
+    of_numbers, of_words = _rows_of_numbers(sample), _rows_of_words(sample)
+    return of_words if len(of_numbers) < MOST * (len(of_words) - 1) else of_numbers
+
+
+def repeats_words(cells: Sequence[str]) -> bool:
+    """Whether a column's cells hold a few values, some of them words, over and over."""
+    counts = Counter(cells)
+    is_few = 2 * len(counts) <= len(cells) + 3  # a header may be among them
+    return is_few and any(count > 1 and is_word(cell) for cell, count in counts.items())
+
+
+def _rows_of_numbers(sample: list[CsvRecord]) -> list[list[str]]:
+    return _of_usual_length(
+        [record.cells for record in sample if any(map(is_number, record.cells))]
+    )
+
+
+def _rows_of_words(sample: list[CsvRecord]) -> list[list[str]]:
+    """Prose has neither rows of one length nor two columns that repeat their words."""
+    rows = _of_usual_length([record.cells for record in sample])
+    repeating = islice(filter(repeats_words, zip(*rows, strict=True)), 2)
+    is_even = len(rows) >= max(4, MOST * (len(sample) - 2))
+    return rows if is_even and len(list(repeating)) == 2 else []
+
+
+def _of_usual_length(rows: list[list[str]]) -> list[list[str]]:
     lengths = Counter(map(len, rows))
     usual = max(lengths, key=lambda length: (length > 1, lengths[length], length), default=0)
     return [row for row in rows if len(row) == usual]
@@ -47,13 +73,13 @@ def _sample(lines: list[str], delimiter: str) -> list[CsvRecord]:
 
 
 def _score(sample: list[CsvRecord], delimiter: str) -> float:
-    """How nearly the rows have one length and two numbers each.
+    """How nearly the rows have one length and two numbers each. Words alone count as one.
 
     More numbers earn no more, or spaces would win by cutting up labels such as "group 1".
     """
     score = 0
-    for row in usual_rows(sample):
+    for row in _rows_of_numbers(sample):
         score += len(list(islice(filter(is_number, row), 2)))
         if delimiter == "," and any(map(_TWO_NUMBERS.fullmatch, row)):
             score -= 1  # "1,5 2,5" cut at its decimal commas
-    return score / max(len(sample), 1)
+    return max(score, len(_rows_of_words(sample))) / max(len(sample), 1)

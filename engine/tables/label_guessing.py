@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from engine.core import limits
 from engine.tables.cells import quoted
-from engine.tables.column_guessing import LABEL_NAMES, counts_rows, is_identifier, words_of
+from engine.tables.column_guessing import (
+    LABEL_NAMES,
+    counts_rows,
+    is_identifier,
+    is_side_note,
+    words_of,
+)
 from engine.tables.table import Column, Table
 
 USUAL_CLASSES = 10
@@ -71,7 +77,7 @@ def _evidence(table: Table) -> dict[Column, Evidence]:
         column
         for column in table.columns
         if not (column.is_empty or column.name == table.declared.role)
-        and not is_identifier(table, column)
+        and not (is_identifier(table, column) or is_side_note(table, column))
     ]
     if len(columns) < 2:
         return {}

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
-from engine.tables.column_guessing import LABEL_NAMES, ROW_NAMES
+from engine.tables.column_guessing import LABEL_NAMES
 from engine.tables.delimiter_guessing import find_delimiter, usual_rows
 from engine.tables.records import WHITESPACE, CsvRecord, split_records
+from engine.tables.row_pattern import RowPattern, filled_length
 from engine.tables.table import Form
 
 FOOTER_LINES = 12  # at most
 
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^\w\s".]|\t)"?[\s,;]*', re.I)  # as Excel reads it
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|(sum|mean|average):?", re.I)
 _UNIT = re.compile(r"[\[(].*[\])]|[kcmµμn]?(m|g|s|l|L|V|Hz)(/\w+)?|°[CF]?|%|units?|years|text")
 
@@ -30,9 +32,13 @@ class Layout:
 
 
 def find_layout(lines: list[str], form: Form) -> Layout:
+    if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
+        form = replace(form, delimiter=form.delimiter or declared[1])
+        layout = find_layout(["", *lines[1:]], form)
+        return replace(layout, start=max(layout.start, 1))
     delimiter, sample = find_delimiter(lines, form.delimiter)
     rows = usual_rows(sample)
-    pattern = _RowPattern(rows)
+    pattern = RowPattern(rows)
     first_row = next((record for record in sample if pattern.is_row(record.cells)), sample[-1])
     above = [record for record in sample if record.line < first_row.line]
     notes, doubts = [], []
@@ -62,7 +68,7 @@ def find_layout(lines: list[str], form: Form) -> Layout:
         start = titles[-1].last_line if titles else 0
         top = lines[: first_row.line - 1 if form.header is None else form.header]
         names = _header_in_other_form(top, delimiter, pattern)
-        header_line = _filled_length([line.strip() for line in top]) if names else 0
+        header_line = filled_length([line.strip() for line in top]) if names else 0
         if form.header is None and not names and _stands_out(first_row.cells, rows[1:]):
             doubts.append(f"line {first_row.line} is taken as a row, but may be the header")
         if titles and not names:
@@ -70,57 +76,13 @@ def find_layout(lines: list[str], form: Form) -> Layout:
                 _refuse_broken_row(titles[-1], first_row, delimiter)
             notes.append(f"{_span(titles)} left out: neither a row nor a name for each column")
 
-    width = max(pattern.width, _filled_length(names))
+    width = max(pattern.full_width, filled_length(names))
     mark = form.decimal_mark or find_decimal_mark((c for row in rows for c in row), delimiter)
     names = (names + [""] * width)[:width]
     if stop := _footer(lines, max(start, first_row.last_line - 1), delimiter, width):
         notes.append(f"left out from line {stop + 1} on: a total or a remark under the table")
     layout = Layout(delimiter, mark, names, start, (*notes,), (*doubts,), header_line, stop)
     return replace(layout, is_mark_chosen=bool(form.decimal_mark))
-
-
-class _RowPattern:
-    """The width and numeric columns of the usual rows, by which the top lines are judged."""
-
-    def __init__(self, rows: list[list[str]]) -> None:
-        self.rows = rows
-        self.width = max(map(_filled_length, rows))  # a last separator adds no column
-        self.numeric = [
-            index
-            for index, cells in enumerate(zip(*rows, strict=True))
-            if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
-        ]
-
-    def _in_numeric_columns(self, cells: list[str]) -> list[str]:
-        return [cells[index] for index in self.numeric if index < len(cells)]
-
-    def has_words(self, cells: list[str]) -> bool:
-        return any(map(is_word, self._in_numeric_columns(cells)))
-
-    def shares_word(self, cells: list[str]) -> bool:
-        pairs = (pair for row in self.rows for pair in zip(cells, row, strict=False))
-        return any(cell == other and is_word(cell) for cell, other in pairs)
-
-    def is_row(self, cells: list[str]) -> bool:
-        if not self.width <= len(cells) or _filled_length(cells) > len(self.rows[0]):
-            return False
-        numeric = self._in_numeric_columns(cells)
-        if self.has_words(cells) and not cells[self.width - 1]:
-            return False  # "Rows,150," is a title that a spreadsheet padded
-        return sum(map(is_number, numeric)) >= max(1, sum(map(is_word, numeric)))
-
-    def names_in(self, cells: list[str]) -> list[str]:
-        """The cells as a name for each column; empty if they cannot be that."""
-        if len(cells) == self.width - 1 > 1 and self._starts_with_row_names():
-            cells = [ROW_NAMES, *cells]  # R writes no name above its row names
-        fits = len(cells) >= self.width and _filled_length(cells) <= len(self.rows[0])
-        numeric = self._in_numeric_columns(cells)
-        mostly_words = sum(map(is_word, numeric)) > sum(map(is_number, numeric))
-        return cells if fits and mostly_words and 2 * sum(map(bool, cells)) >= self.width else []
-
-    def _starts_with_row_names(self) -> bool:
-        names = {row[0] for row in self.rows if row[0].isdecimal() or is_word(row[0])}
-        return len(names) == len(self.rows)
 
 
 def _header_score(record: CsvRecord) -> tuple[int, int]:
@@ -153,7 +115,7 @@ def _stands_out(cells: list[str], rows: list[list[str]]) -> bool:
     return any(is_word(c) and c not in below and 3 * len(below) < len(rows) for c, below in columns)
 
 
-def _titles(above: list[CsvRecord], pattern: _RowPattern) -> list[CsvRecord]:
+def _titles(above: list[CsvRecord], pattern: RowPattern) -> list[CsvRecord]:
     """The records above the first row of numbers, up to any row whose numbers are all missing."""
     for count, record in enumerate(above):
         gaps = len(record.cells) == len(pattern.rows[0]) and not pattern.has_words(record.cells)
@@ -162,7 +124,7 @@ def _titles(above: list[CsvRecord], pattern: _RowPattern) -> list[CsvRecord]:
     return above
 
 
-def _header_in_other_form(top: list[str], delimiter: str, pattern: _RowPattern) -> list[str]:
+def _header_in_other_form(top: list[str], delimiter: str, pattern: RowPattern) -> list[str]:
     """A header in a comment, as NumPy writes it, or lined up with spaces in its names."""
     line = next((line for line in reversed(top) if line.strip()), "").lstrip("#% ")
     forms = [record.cells for record in split_records([line], 0, delimiter, strict=False)]
@@ -211,12 +173,8 @@ def _footer_word(cells: list[str], width: int, delimiter: str, is_apart: bool) -
     return cells[0] if len(filled) == 1 or is_prose or (is_apart and len(filled) < width) else None
 
 
-def _holds_data(records: list[CsvRecord], pattern: _RowPattern) -> bool:
+def _holds_data(records: list[CsvRecord], pattern: RowPattern) -> bool:
     return any(pattern.shares_word(cells) or any(map(is_number, cells)) for *_, cells in records)
-
-
-def _filled_length(cells: list[str]) -> int:
-    return max((count for count, cell in enumerate(cells, 1) if cell), default=0)
 
 
 def _span(records: list[CsvRecord]) -> str:

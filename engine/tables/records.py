@@ -2,12 +2,16 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from engine.core.errors import InputError
+from engine.tables.cells import is_word
 
 WHITESPACE = " "
+SAMPLE_ROWS = 200
 COMMENT_SIGNS = ("#", "%", "//", "`", "@")  # for a quick test of many lines at once
 
 _COMMENT_LINE = re.compile(
@@ -27,12 +31,21 @@ def is_comment(line: str) -> bool:
     return bool(_COMMENT_LINE.match(line))
 
 
+def _has_signs_in_cells(lines: list[str]) -> bool:
+    """Whether cells such as `Lot # A` repeat, and their first part never stands alone."""
+    cells = Counter(cell.strip() for line in lines for cell in re.split("[,;\t|]", line))
+    starts = (cell.partition(" # ")[0] for cell in cells if " # " in cell and cells[cell] > 1)
+    return any(is_word(start.split()[-1]) and start not in cells for start in starts)
+
+
 def split_records(
     lines: list[str], start: int, delimiter: str, *, strict: bool = True
 ) -> Iterator[CsvRecord]:
     """The records from `lines[start]` on. If strict, a misplaced quote is an error."""
     first = last = 0
     padding_after_quote = re.compile(f'" +(?={re.escape(delimiter)})')
+
+    cuts_comments = cache(lambda: not _has_signs_in_cells(lines[:SAMPLE_ROWS]))
 
     def feed() -> Iterator[str]:
         nonlocal first, last
@@ -42,7 +55,7 @@ def split_records(
                 if is_comment(line):
                     continue
                 first = last
-                if "# " in line:
+                if "# " in line and cuts_comments():
                     line = _TRAILING_COMMENT.sub("", line)
             if delimiter == WHITESPACE:
                 line = " ".join(line.split())
