@@ -38,6 +38,7 @@ def _row(numbers: Outcome) -> Row:
         "model": as_option(numbers["model"]),
         "rule": as_option(numbers["rule"]),
         "threshold": numbers["threshold"] and numbers["threshold"]["log_ratio"],
+        "label": numbers["label"],
         "features": "; ".join(numbers["features"]),
         "unobserved": "; ".join(numbers["unobserved"]),
     }

@@ -25,6 +25,7 @@ from engine.core.wording import counted, number
 from engine.decision.evaluation import Evaluation
 from engine.decision.probe import NO_EVIDENCE, Probe
 from engine.digits.analysis import DigitsAnalysis
+from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import Scene
 
 Report = dict[str, Any]
@@ -67,7 +68,9 @@ def report(
             *[NO_EVIDENCE] * (at_point.probe(point).log_evidence == -math.inf),
         ]
     numbers = {
+        "label": scene.label,
         "features": names,
+        "not_fitted": _not_fitted(analysis),
         "unobserved": [name for k, name in enumerate(names) if k not in analysis.observed],
         "model": scene.model,
         "classes": scene.names,
@@ -95,6 +98,13 @@ def report(
     if analysis.is_one_dimensional:
         numbers["regions"] = _regions(analysis)
     return _as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
+
+
+def _not_fitted(analysis: Analysis) -> list[str]:
+    """The features that the model sees neither directly nor through a projection."""
+    scene = analysis.scene
+    measured = () if scene.layout in PROJECTIONS else scene.points.features[: scene.measured]
+    return [name for column, name in enumerate(measured) if column not in analysis.columns]
 
 
 def _as_json_data(numbers: Report) -> Report:
@@ -234,7 +244,10 @@ def as_option(settings: Report) -> str:
 
 
 def _setting_rows(numbers: Report) -> Rows:
-    rows = [["Features", ", ".join(numbers["features"])]]
+    rows = [["Label", numbers["label"]]] if numbers["label"] else []
+    rows.append(["Features", ", ".join(numbers["features"])])
+    if numbers["not_fitted"]:
+        rows.append(["Not fitted", ", ".join(numbers["not_fitted"])])
     if numbers["unobserved"]:
         rows.append(["Not observed", ", ".join(numbers["unobserved"])])
     rows += [["Model", as_option(numbers["model"])], ["Rule", as_option(numbers["rule"])]]

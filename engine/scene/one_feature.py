@@ -28,7 +28,7 @@ def set_dimensions(scene: Scene, dimensions: int) -> Scene:
     if len(scene.points) or any(scene.truths):
         raise InputError("only a scene with no points and no truths can change its features")
     points = ONE_FEATURE if dimensions == 1 else Points()
-    table = {"points": points, "axes": (0, 1), "layout": "features", "maps": ()}
+    table = {"points": points, "axes": (0, 1), "layout": "features", "maps": (), "label": None}
     changed = replace(scene, **table, unobserved=(False, False), start=None, from_table=False)
     return changed.viewed(bounds=None, probe=None, equal_axes=dimensions == 2)
 

@@ -120,6 +120,7 @@ class Scene(Saved, frozen=True):
     view: View = field(default_factory=View)
     from_table: bool = False  # if so, its features may be in unlike units
     maps: tuple[AffineMap, ...] = ()  # in the order in which they were applied
+    label: str | None = None  # the table's column that gave the classes
 
     def __post_init__(self) -> None:
         self._check_classes()

@@ -14,7 +14,9 @@ LONG_COUNT = 10  # a column that counts this far is no feature, even if only one
 LONG_SERIAL = 100_000  # serial numbers without a name are known by being larger than this
 
 _ALWAYS_ROW_NAMES = frozenset({ROW_NAMES, "row.names", "unnamed: 0"})
-_OFTEN_ROW_NAMES = frozenset({"#", "row", "index", "idx", "obs", "case", "subject", "patient"})
+_OFTEN_ROW_NAMES = frozenset(
+    {"#", "row", "index", "idx", "obs", "case", "subject", "patient", "speaker"}
+)
 _SERIAL_WORDS = frozenset({"no", "nr", "num", "number", "code", "key", "serial"})
 
 
@@ -71,7 +73,11 @@ def is_identifier(table: Table, column: Column) -> bool:
         return False
     if table.has_header and name == default_name(0):
         return True
-    if name in _OFTEN_ROW_NAMES or _SERIAL_WORDS.intersection(words[-1:]):
+    if name in _OFTEN_ROW_NAMES:
+        numbers = column.distinct_numbers
+        is_count = len(numbers) > LONG_COUNT and numbers[0] <= 1 and all(np.diff(numbers) == 1)
+        return is_count or could_number_rows(column)
+    if _SERIAL_WORDS.intersection(words[-1:]):
         return could_number_rows(column)
     return _mixes_codes(column) or _holds_serials(table, column)
 

@@ -64,7 +64,7 @@ def describe_stray(table: Table, column: Column) -> str | None:
     """A message about the first cell of the column that is not a number, or None."""
     if not column.has_word.any():
         return None
-    row = column.has_word.argmax()
+    row = int(column.has_word.argmax())
     word = column.words[column.codes[row]]
     cause = "is not a number"
     if is_ambiguous(word):
@@ -75,7 +75,7 @@ def describe_stray(table: Table, column: Column) -> str | None:
 def refuse_huge_numbers(table: Table, column: Column) -> None:
     huge = np.abs(column.numbers) > limits.MAGNITUDE
     if huge.any():
-        row = huge.argmax()
+        row = int(huge.argmax())
         value = f"{column.numbers[row]:g}" if np.isfinite(column.numbers[row]) else "a number"
         raise InputError(
             f"{table.place(row)}: {value} in column {quoted(column.name)} "

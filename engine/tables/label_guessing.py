@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.core import limits
 from engine.tables.cells import quoted
 from engine.tables.column_guessing import (
@@ -17,13 +19,17 @@ from engine.tables.column_guessing import (
 from engine.tables.table import Column, Table
 
 USUAL_CLASSES = 10
+MOST_RIVALS = 3
 OUTCOME_WORDS = frozenset(
     {"outcome", "result", "response", "diagnosis", "decision", "survived", "survival", "died"}
     | {"death", "recovered", "disease", "default", "churn", "exited", "attrition", "fraud"}
     | {"spam", "admit", "admitted", "approved", "accepted", "purchased", "passed", "play"}
+    | {"purchase", "improved", "cured"}
 )
 # Outcomes are named so too, but so are many features.
-KIND_WORDS = frozenset({"y", "type", "kind", "group", "category", "status", "variety", "quality"})
+KIND_WORDS = frozenset(
+    {"y", "type", "kind", "group", "category", "status", "variety", "quality", "case"}
+)
 
 
 class Evidence(IntEnum):
@@ -58,11 +64,11 @@ def guess_label(table: Table, taken: Sequence[Column] = ()) -> Guess:
         return Guess(None)
     label, *others = sorted(evidence, key=lambda column: -evidence[column])
     said = f"{quoted(label.name)} is taken as the label"
-    rivals = (c for c in others if _is_rival(label, evidence[label], c, evidence[c]))
+    rivals = [quoted(c.name) for c in others if _is_rival(label, evidence[label], c, evidence[c])]
     if label.value_count == 1 and evidence[label] < Evidence.MENTIONS_LABEL:
         return Guess(label, (f"{said}, but has one value",))
-    if rival := next(rivals, None):
-        return Guess(label, (f"{said}, but {quoted(rival.name)} could be",))
+    if rivals:
+        return Guess(label, (f"{said}, but {' or '.join(rivals[:MOST_RIVALS])} could be",))
     if label.is_numeric and evidence[label] < Evidence.LAST and label.value_count > USUAL_CLASSES:
         return Guess(label, (f"{said}, but its {label.value_count} values may be measurements",))
     return Guess(label)
@@ -81,7 +87,8 @@ def _evidence(table: Table) -> dict[Column, Evidence]:
     ]
     if len(columns) < 2:
         return {}
-    placed = [c for c in columns if not (c.is_free_text or counts_rows(table, c))] or columns
+    varied = [column for column in columns if _varies(column)]
+    placed = [c for c in varied if not (c.is_free_text or counts_rows(table, c))] or columns
     # Columns with the same words, such as a row of votes, are a series of features.
     series = Counter(frozenset(column.words) for column in columns if column.is_text)
     evidence = {}
@@ -96,6 +103,11 @@ def _evidence(table: Table) -> dict[Column, Evidence]:
     return evidence
 
 
+def _varies(column: Column) -> bool:
+    """False for one number throughout, such as a column of ones."""
+    return bool(column.words) or np.nanmin(column.numbers) < np.nanmax(column.numbers)
+
+
 def _by_name(column: Column, *, is_last: bool) -> Evidence:
     words = words_of(column.name)
     if column.name.casefold() in LABEL_NAMES:
@@ -105,6 +117,8 @@ def _by_name(column: Column, *, is_last: bool) -> Evidence:
     if not column.is_whole or not 2 <= column.value_count <= limits.CLASSES:
         return Evidence.NONE
     is_few = column.is_text or _repeats(column, USUAL_CLASSES)
+    if column.name.casefold() == "y" and column.is_text:
+        return Evidence.NAMES_AN_OUTCOME
     if is_few and OUTCOME_WORDS.intersection(words) and (column.value_count == 2 or not words[1:]):
         return Evidence.NAMES_AN_OUTCOME
     if LABEL_NAMES.intersection(words):
@@ -141,11 +155,11 @@ def _is_rival(label: Column, best: Evidence, other: Column, evidence: Evidence) 
         return evidence >= Evidence.MENTIONS_LABEL and (
             best < Evidence.NAMES_THE_LABEL or evidence == best
         )
+    if best == Evidence.LAST and evidence == Evidence.FIRST_NUMBERS:
+        return label.is_numeric and other.value_count == 2
     if best == Evidence.LAST:
         is_coarser = label.is_numeric or other.value_count < label.value_count
         return evidence == Evidence.NAMES_A_KIND or (
             evidence == Evidence.FIRST_WORDS and is_coarser
         )
-    if best == Evidence.NAMES_A_KIND:
-        return evidence >= Evidence.FIRST_WORDS
     return evidence >= Evidence.INNER_WORDS and other.value_count > 1

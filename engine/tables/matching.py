@@ -133,9 +133,10 @@ def _match_labels(table: Table, label: Column, classes: tuple[str, ...]) -> Inte
     places = []
     for index, name in enumerate(names):
         if (place := index_by_spelling(classes, name)) is None:
-            line = table.lines[np.argmax(labels == index)]
+            row = int(np.argmax(labels == index))
             raise InputError(
-                f"line {line}: unknown class {quoted(name)} in column {quoted(label.name)}; "
+                f"{table.place(row)}: unknown class {quoted(name)} "
+                f"in column {quoted(label.name)}; "
                 f"the classes are {', '.join(quoted(tidy(name)) for name in classes)}"
             )
         places.append(place)

@@ -54,8 +54,8 @@ class Column:
     @property
     def is_free_text(self) -> bool:
         """Whether it holds a name or a remark for each row, and not groups."""
-        is_all_different = len(self.words) == len(self.codes) > limits.CLASSES
-        return self.is_text and (is_all_different or len(self.words) > MOST_WORDS)
+        hardly_repeats = len(self.words) > max(limits.CLASSES, len(self.codes) / 2)
+        return self.is_text and (hardly_repeats or len(self.words) > MOST_WORDS)
 
     @cached_property
     def is_empty(self) -> bool:
@@ -75,7 +75,8 @@ class Column:
         word_cells = np.count_nonzero(self.has_word)
         if number_cells := np.count_nonzero(np.isfinite(self.numbers)):
             is_common = word_cells >= max(3 * len(self.words), 0.05 * number_cells)
-            if is_common and self.is_whole and self.value_count <= FEW_GRADES:
+            most_values = limits.CLASSES if len(self.words) > 2 else FEW_GRADES
+            if is_common and self.is_whole and self.value_count <= most_values:
                 return False  # grades, such as 1, 2 and "more"
             if number_cells >= word_cells or len(self.distinct_numbers) > len(self.words):
                 return True

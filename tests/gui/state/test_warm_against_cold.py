@@ -68,6 +68,7 @@ def plane_changes(scene):
         "fit_seed": [5],
         "start": [((0.5,),)],
         "pause_at": [1],
+        "label": ["kind"],
         "maps": [(AffineMap((0,), ("w",), ((2.0,),), (0.0,)),)],
         "view.bounds": [((-1.0, 2.0), (-1.0, 2.0))],
         "view.probe": [(0.3, 1.1)],
