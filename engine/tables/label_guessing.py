@@ -96,7 +96,7 @@ def _evidence(table: Table) -> dict[Column, Evidence]:
         is_first, is_last = column is placed[0], column is placed[-1]
         by_place = _by_place(column, is_first=is_first, is_last=is_last)
         if column.is_text and series[frozenset(column.words)] > 2:
-            by_place = min(by_place, Evidence.FEW_LAST_NUMBERS)
+            by_place = min(by_place, Evidence.FEW_LAST_NUMBERS if is_last else Evidence.LAST_RESORT)
         if column is columns[-1] and column.is_text:
             by_place = max(by_place, Evidence.LAST_RESORT)
         evidence[column] = max(_by_name(column, is_last=is_last), by_place)

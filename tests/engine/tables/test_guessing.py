@@ -38,7 +38,7 @@ def text(columns, header=True):
         ({"site": "u v w", **SIZES, "flag": "0 1"}, "flag", "site"),
         ({"r": "0 1", **SIZES, "acid": "0 0 1"}, "acid", "r"),
         ({"party": "red blue", "a": "y n", "b": "y n n", "c": "n y y"}, "party", "c"),
-        (SIZES | {"origin": "1 2 3", "remark": "fine"}, "origin", None),
+        ({"ones": "1", "k": "1 2 3", **SIZES}, "k", None),
     ],
     ids=lambda value: "-".join(value) if isinstance(value, dict) else "",
 )
