@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,9 +89,10 @@ def scene_of(data: Dataset, seen: str | None = None) -> Scene:
     """A table's scene. `seen` asks for axes or a projection, as `what_is_fitted` names them."""
     points = Points(data.features, data.values, data.labels, data.roles, data.categories)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
+    of_table = partial(Scene, classes, view=view, from_table=True, label=data.label_name)
     if len(data.axes) == 1:
-        return Scene(classes, with_spread(points), layout="line", view=view, from_table=True)
-    scene = Scene(classes, points, (data.axes[0], data.axes[1]), view=view, from_table=True)
+        return of_table(with_spread(points), layout="line")
+    scene = of_table(points, (data.axes[0], data.axes[1]))
     return fitted_as(scene, seen) if seen else scene
 
 

@@ -1,6 +1,7 @@
 """One attempt to make a scene of a table: the choices, and what came of them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from engine.tables.reading import read_text
 from engine.tables.several_files import read_files
 from engine.tables.table import GUESSED, NO_WORD, Column, Form, Table
 
+MOST_NAMED = 10  # features in a summary; the preview shows them all
 Source = Path | tuple[Path, ...] | str  # a file, files to be joined, or pasted text
 
 
@@ -29,6 +31,7 @@ class Request:
     form: Form = GUESSED
     label: str | None = None
     features: tuple[str, ...] | None = None
+    categorical: Mapping[str, bool] = field(default_factory=dict)  # the kinds that were chosen
     seen: str | None = None  # the axes or projection to have, if they can be had
     opening: object = field(default_factory=object)  # shared by a request and its revisions
 
@@ -50,6 +53,10 @@ class Attempt:
     notes: tuple[str, ...] = ()
     is_clear: bool = False
     error: str = ""
+    left_out: Mapping[str, str] = field(default_factory=dict)  # the reason for each unused column
+
+    def is_categorical(self, column: Column) -> bool:
+        return self.request.categorical.get(column.name, column.is_text)
 
     @property
     def summary(self) -> str:
@@ -58,6 +65,9 @@ class Attempt:
         axes = f"“{x}” alone" if scene.layout == "line" else f"“{y}” against “{x}”"
         classes = f"classes from “{self.label}”" if self.label else "no class column"
         text = f"{counted(len(scene.points), 'row')}: {axes}, with {classes}."
+        if others := [f"“{name}”" for name in self.features if name not in (x, y)]:
+            more = f" and {len(others) - MOST_NAMED:,} more" * (len(others) > MOST_NAMED)
+            text += f" Other features: {', '.join(others[:MOST_NAMED])}{more}."
         gaps = int(np.isnan(scene.points.columns(scene.axes)).any(axis=1).sum())
         return f"{text} Not drawn: {counted(gaps, 'row')} with a missing value." if gaps else text
 
@@ -77,20 +87,31 @@ def attempt(request: Request, earlier: Attempt | None, progress: Progress) -> At
     except OSError as error:
         return Attempt(request, error=error.strerror or str(error))
     try:
-        data = choose_columns(table, label=request.label, features=request.features)
+        data = choose_columns(
+            table, label=request.label, features=request.features, categorical=request.categorical
+        )
         scene = scene_of(data, request.seen or table.declared.seen)
     except InputError as error:
         label = guess_label(table).label if request.label is None else table.named(request.label)
         numeric = tuple(column.name for column in feature_columns(table, label))
         features = numeric if request.features is None else request.features
         return Attempt(request, table, label.name if label else None, features, error=str(error))
-    return Attempt(request, table, data.label_name, data.features, scene, data.notes, data.is_clear)
+    return Attempt(
+        request,
+        table,
+        data.label_name,
+        data.features,
+        scene,
+        data.notes,
+        data.is_clear,
+        left_out=data.left_out,
+    )
 
 
 def revised(old: Scene, new: Scene) -> Scene:
     """The new scene, with as many of the old one's settings as still apply."""
     kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
-    of_table = "points", "axes", "layout", "unobserved", "from_table", "maps"
+    of_table = "points", "axes", "layout", "unobserved", "from_table", "maps", "label"
     plane = {name: getattr(new, name) for name in of_table}
     return replace(kept, **plane, start=None).viewed(bounds=None, probe=None)
 

@@ -14,6 +14,7 @@ DELIMITERS = ("\t", ";", "|", ",", WHITESPACE)  # the less likely inside a cell,
 SAMPLE_CELLS = 20_000
 MOST = 0.8  # of the rows
 
+_ONE_WORD = re.compile(r"[\w?<>=+-]*")
 _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 
 
@@ -46,11 +47,16 @@ def _rows_of_numbers(sample: list[CsvRecord]) -> list[list[str]]:
 
 
 def _rows_of_words(sample: list[CsvRecord]) -> list[list[str]]:
-    """Prose has neither rows of one length nor two columns that repeat their words."""
+    """Rows of one length, with two columns that repeat their words or with short words alone."""
     rows = _of_usual_length([record.cells for record in sample])
     repeating = islice(filter(repeats_words, zip(*rows, strict=True)), 2)
     is_even = len(rows) >= max(4, MOST * (len(sample) - 2))
-    return rows if is_even and len(list(repeating)) == 2 else []
+    if is_even and len(list(repeating)) == 2:
+        return rows
+    is_terse = all(
+        _ONE_WORD.fullmatch(cell) and not is_number(cell) for row in rows for cell in row
+    )
+    return rows if is_terse and len(rows) == len(sample) > 2 else []
 
 
 def _of_usual_length(rows: list[list[str]]) -> list[list[str]]:

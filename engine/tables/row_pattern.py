@@ -61,7 +61,8 @@ class RowPattern:
     def _has_only_new_words(self, cells: list[str]) -> bool:
         """Whether no other row has any of its cells in the columns that repeat words."""
         is_new = (cells[k] and counts[cells[k]] <= 1 for k, counts in self.counts.items())
-        return len(self.counts) > 1 and all(is_new)
+        is_first = cells is self.rows[0] and not self.numeric
+        return (len(self.counts) > 1 or is_first) and all(is_new)
 
     def _starts_with_row_names(self) -> bool:
         names = {row[0] for row in self.rows if row[0].isdecimal() or is_word(row[0])}

@@ -11,6 +11,7 @@ from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError
 from engine.tables.cells import (
     PLACEHOLDERS,
+    is_number,
     parse_number,
     quoted,
     resembles_number,
@@ -19,7 +20,7 @@ from engine.tables.cells import (
 )
 
 NO_WORD = -1
-FEW_GRADES = 8
+FEW_GRADES = 8  # so few values make a scale, if a common word is among them
 MOST_WORDS = 1000  # past these a column is free text, such as names, and the rest are not kept
 
 
@@ -87,6 +88,14 @@ class Column:
     @property
     def is_text(self) -> bool:
         return bool(self.words) and not self.is_numeric
+
+    @cached_property
+    def can_be_either_kind(self) -> bool:
+        """Whether it has few enough values to be categorical, and numbers among them."""
+        if len(np.unique(self.numbers[:MOST_WORDS])) > limits.CATEGORIES + 1:
+            return False  # spares sorting a million measurements
+        has_numbers = len(self.distinct_numbers) > 0 or any(map(is_number, self.words))
+        return has_numbers and self.value_count <= limits.CATEGORIES
 
     def as_nominal(self) -> "Column":
         """The column with its numbers as words."""

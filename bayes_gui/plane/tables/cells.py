@@ -1,4 +1,4 @@
-"""A table's first rows as an item model. The top row ticks the features."""
+"""A table's first rows as an item model. The top rows tick the features and their kinds."""
 
 from typing import Any
 
@@ -7,14 +7,18 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from bayes_gui.style.theme import colour, font
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.item_model import ROOT, Index, Roles
+from engine.core import limits
 from engine.files.table_preview import Attempt, cell_text
 from engine.tables.table import Column
 
 MOST_ROWS = 200
+HEADINGS = "use", "kind"
+USE_ROW, KIND_ROW = range(len(HEADINGS))
 
 
 class Cells(QAbstractTableModel):
     ticked = Signal(tuple)  # the features that the user wants
+    kind_chosen = Signal(str, bool)  # a column, and whether it is to be categorical
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -34,12 +38,12 @@ class Cells(QAbstractTableModel):
             self.endResetModel()
         elif table:
             self.dataChanged.emit(
-                self.index(0, 0), self.index(len(self._lines), len(self._columns) - 1)
+                self.index(0, 0), self.index(self.rowCount() - 1, len(self._columns) - 1)
             )
         return is_new
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() or not self._lines else len(self._lines) + 1
+        return 0 if parent.isValid() or not self._lines else len(self._lines) + len(HEADINGS)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._columns)
@@ -51,22 +55,31 @@ class Cells(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self._columns[section].name
-        return str(self._lines[section - 1]) if section else "use"
+        row = section - len(HEADINGS)
+        return HEADINGS[section] if row < 0 else str(self._lines[row])
 
     def data(self, index: Index, role: int = Roles.DisplayRole) -> Any:
         column = self._columns[index.column()]
-        cell = self._cell(column, index.row() - 1) if index.row() else self._heading(column)
-        return cell.get(role)
+        if index.row() == USE_ROW:
+            return self._use_cell(column).get(role)
+        if index.row() == KIND_ROW:
+            return self._kind_cell(column).get(role)
+        return self._cell(column, index.row() - len(HEADINGS)).get(role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        can_tick = index.row() == 0 and self._can_be_feature(self._columns[index.column()])
+        can_tick = (
+            index.row() < len(HEADINGS) and self.data(index, Roles.CheckStateRole) is not None
+        )
         enabled = Qt.ItemFlag.ItemIsEnabled
         return enabled | Qt.ItemFlag.ItemIsUserCheckable if can_tick else enabled
 
     def setData(self, index: Index, value: Any, role: int = Roles.EditRole) -> bool:
         if self._attempt and role == Roles.CheckStateRole:
-            name = self._columns[index.column()].name
-            self.ticked.emit(tuple(set(self._attempt.features) ^ {name}))
+            column = self._columns[index.column()]
+            if index.row() == USE_ROW:
+                self.ticked.emit(tuple(set(self._attempt.features) ^ {column.name}))
+            else:
+                self.kind_chosen.emit(column.name, not self._attempt.is_categorical(column))
         return False
 
     def _use(self, column: Column) -> str:
@@ -75,33 +88,51 @@ class Cells(QAbstractTableModel):
             return "label"
         return "feature" if column.name in self._attempt.features else "unused"
 
-    def _can_be_feature(self, column: Column) -> bool:
-        return self._use(column) != "label" and column.is_numeric
-
-    def _heading(self, column: Column) -> dict[int, Any]:
+    def _use_cell(self, column: Column) -> dict[int, Any]:
+        assert self._attempt
         use = self._use(column)
-        ink = {"label": "accent", "feature": "ink", "unused": "muted"}[use]
-        cell: dict[int, Any] = {
-            Roles.DisplayRole: use,
-            Roles.FontRole: font(bold=True),
-            Roles.ForegroundRole: colour(ink),
-            Roles.BackgroundRole: colour("desk"),
-        }
-        if self._can_be_feature(column):
-            state = Qt.CheckState.Checked if use == "feature" else Qt.CheckState.Unchecked
-            cell[Roles.CheckStateRole] = state
+        cell = _heading(use, {"label": "accent", "feature": "ink", "unused": "muted"}[use])
+        if reason := self._attempt.left_out.get(column.name):
+            cell[Roles.ToolTipRole] = tooltip(f"Left out: {reason}.")
+        elif use == "feature":
             cell[Roles.ToolTipRole] = tooltip(f"Whether “{column.name}” is a feature.")
-        elif use == "unused":
-            cell[Roles.ToolTipRole] = tooltip("Only a column of numbers can be a feature.")
-        return cell
+        can_tick = column.is_numeric or 0 < column.value_count <= limits.CATEGORIES
+        return cell | _tick(use == "feature") if use != "label" and can_tick else cell
+
+    def _kind_cell(self, column: Column) -> dict[int, Any]:
+        """A tick box if the feature can be of either kind."""
+        assert self._attempt
+        if self._use(column) != "feature":
+            return _heading("", "muted")
+        is_categorical = self._attempt.is_categorical(column)
+        if not column.can_be_either_kind:
+            return _heading("categorical" if is_categorical else "numeric", "muted")
+        tip = tooltip("Ticked, each value is a category. Otherwise the values are numbers.")
+        cell = _heading("categorical", "ink" if is_categorical else "muted")
+        return cell | _tick(is_categorical) | {Roles.ToolTipRole: tip}
 
     def _cell(self, column: Column, row: int) -> dict[int, Any]:
+        assert self._attempt
         text, use = cell_text(column, row), self._use(column)
-        is_stray = use == "feature" and column.has_word[row]
+        is_numeric = not self._attempt.is_categorical(column)
+        is_stray = use == "feature" and is_numeric and column.has_word[row]
         ink = "error" if is_stray else "muted" if use == "unused" or not text else "ink"
-        side = Qt.AlignmentFlag.AlignRight if column.is_numeric else Qt.AlignmentFlag.AlignLeft
+        side = Qt.AlignmentFlag.AlignRight if is_numeric else Qt.AlignmentFlag.AlignLeft
         return {
             Roles.DisplayRole: text or "missing",
             Roles.ForegroundRole: colour(ink),
             Roles.TextAlignmentRole: side | Qt.AlignmentFlag.AlignVCenter,
         }
+
+
+def _heading(text: str, ink: str) -> dict[int, Any]:
+    return {
+        Roles.DisplayRole: text,
+        Roles.FontRole: font(bold=True),
+        Roles.ForegroundRole: colour(ink),
+        Roles.BackgroundRole: colour("desk"),
+    }
+
+
+def _tick(is_on: bool) -> dict[int, Any]:
+    return {Roles.CheckStateRole: Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked}

@@ -83,7 +83,7 @@ class Loader(QObject):
             form = replace(form, header=None, decimal_mark=None)
         if isinstance(self.attempt.request.source, Path) and choices.keys() & {"sheet", "joining"}:
             form = replace(form, sheet=None, joining=None)  # either one sheet, or all joined
-        self.choose(form=replace(form, **choices), label=None, features=None)
+        self.choose(form=replace(form, **choices), label=None, features=None, categorical={})
 
     def abandon_failure(self) -> None:
         """Go back to the choices that gave the open scene."""

@@ -48,7 +48,7 @@ FIELDS = {
     "joining": ("Layout", "How files, sheets, matrices or groups of columns make one table."),
     "transposed": ("Points", "Whether each point is a row of the file, or a column."),
 }
-MOST_NOTES = 5
+MOST_NOTES = 8
 
 
 class Preview(QDialog):
@@ -62,6 +62,7 @@ class Preview(QDialog):
             choice.chosen.connect(partial(self._choose_form, field))
         self._cells = Cells(self)
         self._cells.ticked.connect(lambda features: loader.choose(features=tuple(features)))
+        self._cells.kind_chosen.connect(self._choose_kind)
         self.view = QTableView(wordWrap=False)
         self.view.setAccessibleName("The table's first rows")
         self.view.setModel(self._cells)
@@ -101,6 +102,11 @@ class Preview(QDialog):
 
     def _choose_label(self, name: str) -> None:
         self._loader.choose(label=name)
+
+    def _choose_kind(self, name: str, is_categorical: bool) -> None:
+        assert self._loader.attempt
+        chosen = self._loader.attempt.request.categorical
+        self._loader.choose(categorical={**chosen, name: is_categorical})
 
     def _choose_form(self, field: str, value: object) -> None:
         self._loader.choose_form(**{field: None if value == "" else value})

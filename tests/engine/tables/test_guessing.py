@@ -134,6 +134,14 @@ def test_words_without_a_header_or_with_row_numbers(load):
     assert load("\n".join(numbered)).features == ("sky", "wind")
 
 
+@pytest.mark.parametrize(
+    "rows", ["rain,wet yes,yes no,no", "rain yes no yes", "rain,wet yes, no,no ,yes no,no yes,yes"]
+)
+def test_a_few_words_have_a_header(table_of, rows):
+    table = table_of(rows.replace(" ", "\n"))
+    assert (table.columns[0].name, len(table.lines)) == ("rain", rows.count(" "))
+
+
 def test_prose_is_no_table_of_words(load):
     with pytest.raises(InputError, match="no rows"):
         load("Dear all,\nthe boats are in, and so\nwe sail at noon, or at one.\nBring a coat,\nbye")

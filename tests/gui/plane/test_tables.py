@@ -49,8 +49,8 @@ def trigger(driver, *captions):
     action.trigger()
 
 
-def tick(qtbot, view, column):
-    box = view.visualRect(view.model().index(0, column))
+def tick(qtbot, view, column, row=0):
+    box = view.visualRect(view.model().index(row, column))
     at = QPoint(box.left() + 10, box.center().y())
     qtbot.mouseClick(view.viewport(), LEFT, pos=at)
 
@@ -66,7 +66,7 @@ def test_a_clear_table_opens_with_no_question_and_says_how(driver, tables, opene
     assert (driver.scene.names, driver.document.title) == (("cod", "eel"), "fish.csv")
     assert tables.preview is None
     assert driver.space.notice.text() == (
-        "5 rows: “width” against “length”, with classes from “kind”. "
+        "5 rows: “width” against “length”, with classes from “kind”. Other features: “mass”. "
         "Not drawn: 1 row with a missing value."
     )
     driver.click(tables.controls.preview)
@@ -92,6 +92,23 @@ def test_an_unclear_table_shows_the_preview_whose_changes_act_at_once(
     for _ in range(3):
         driver.document.undo()
     assert (driver.scene.names, driver.scene.axis_names) == (("f", "m"), ("x", "y"))
+
+
+def test_the_preview_makes_a_column_categorical_or_numeric(driver, tables, opened, qtbot):
+    rows = (f"{k},{k}.5,{k * k}.5,{k % 3 + 1},{'uv'[k % 2]},{'pq'[k // 4]}\n" for k in range(8))
+    opened("id,x,y,deck,site,class\n" + "".join(rows))
+    assert "left out: 'id' (an identifier)" in driver.space.notice.text()
+    driver.click(tables.controls.preview)
+    for words in ("1", "2", "3"), ():
+        tick(qtbot, tables.preview.view, 3, row=1)
+        driver.settle()
+        assert driver.scene.points.categories == ((), (), words, ("u", "v"))
+    driver.document.undo()
+    assert tables.loader.attempt.request.categorical == {"deck": True}
+    tick(qtbot, tables.preview.view, 4)
+    driver.settle()
+    assert driver.scene.points.features == ("x", "y", "deck")
+    assert "'site' (not chosen)" in tables.preview.notes.text()
 
 
 def test_sheet_and_encoding_can_be_changed(driver, tables, opened, tmp_path, monkeypatch):
