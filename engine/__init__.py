@@ -29,6 +29,7 @@ _NAMES = {
     "networks.network": ("Network",),
     "networks.node": ("Node",),
     "files.opening": ("open_file", "with_test_file"),
+    "files.prediction": ("predict",),
     "models.text": ("parse_model",),
     "core.points": ("Points", "Role"),
     "scene.projection": ("project",),

@@ -87,7 +87,7 @@ def _adjusted(
     if options.model is not None:
         plane = set_model(plane, parse_model(options.model))
     if options.priors is not None:
-        plane = replace(plane, priors=parse_priors(options.priors))
+        plane = replace(plane, priors=parse_priors(options.priors, plane.names))
     if options.all_features:
         plane = set_features(plane, range(plane.measured))
     if plane.features and plane.model.plane_only:

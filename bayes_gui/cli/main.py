@@ -106,9 +106,14 @@ def _report_parser() -> Parser:
     add, form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("files", nargs="+", metavar="FILE", help="a scene, a table, or a folder of scenes")
     form("--json", action="store_true", help="print one JSON object a line")
-    form("--csv", action="store_true", help="print a table with a row for each file")
+    form(
+        "--csv",
+        action="store_true",
+        help="print a table with a row for each file, or each row of --predict",
+    )
     add("-o", "--output", metavar="OUT", help="write to this file instead")
     add("--at", action="append", default=[], metavar="X,Y", help="a point; ? if missing")
+    add("--predict", metavar="FILE", help="classify this table's rows, which need no label")
     add("--all-scores", action="store_true", help="add cross-validation and the model's own error")
     add("--parameters", action="store_true", help="add the fitted parameters")
     return _with_scene_options(parser)
@@ -148,7 +153,7 @@ def _with_scene_options(parser: Parser) -> Parser:
     add("--test", metavar="FILE", help="a table of test points")
     add("--test-labels", metavar="FILE", help="their labels, in a file of their own")
     add("--model", metavar="KIND[,SETTING=VALUE]...", help="such as gaussian,shared=true")
-    add("--priors", metavar="P,...", help="counted, equal, or a weight for each class")
+    add("--priors", metavar="P,...", help="counted, equal, weights in order, or NAME=W,...")
     return parser
 
 

@@ -22,9 +22,12 @@ class FileAccess:
         """The file that the user chooses to read, if any."""
 
     def choose_target(
-        self, title: str, formats: dict[str, str], suggestion: Path | None = None
+        self, title: str, formats: dict[str, str], suggestion: Path | None = None, kind: str = ""
     ) -> Path | None:
-        """The file that the user chooses to export to. `formats` maps suffixes to their names."""
+        """The file that the user chooses to export to. `formats` maps suffixes to their names.
+
+        `kind` is what will be written, where the suffix does not tell.
+        """
 
     def choose_and_open(self) -> None:
         """Open a file of any kind."""

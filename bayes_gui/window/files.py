@@ -202,13 +202,13 @@ class Files(FileAccess):
         return Path(name) if name else None
 
     def choose_target(
-        self, title: str, formats: dict[str, str], suggestion: Path | None = None
+        self, title: str, formats: dict[str, str], suggestion: Path | None = None, kind: str = ""
     ) -> Path | None:
         path = self._choose_name(title, formats, suggestion)
         if path and any(path.resolve() == each.path for each in self._window.documents):
             self.complain(f"Not exported: “{path.name}” is an open scene.")
             return None
-        return path and self._clear_of_other_kinds(path, EXPORTS[path.suffix.lower()])
+        return path and self._clear_of_other_kinds(path, kind or EXPORTS[path.suffix.lower()])
 
     def complain(self, error: InputError | str) -> None:
         self._window.workspace.notice.say_error(str(error))

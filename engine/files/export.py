@@ -12,7 +12,7 @@ from engine.core.points import Role
 from engine.core.progress import Progress, unwatched
 from engine.scene.feature_set import what_is_fitted
 from engine.tables.cells import in_quotes, write_number
-from engine.tables.export_columns import as_text, header
+from engine.tables.export_columns import as_text, as_word, header
 
 BLOCK_CELLS = 50_000
 
@@ -33,7 +33,7 @@ def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
         rows = slice(start, start + size)
         log_likelihoods = evaluated[:, rows]
         columns = [
-            *map(_numbers, points.values[rows, : scene.measured].T),
+            *map(_feature, points.values[rows, : scene.measured].T, points.categories),
             _names(scene.names, points.labels[rows]),
             _names([str(role) for role in Role], points.roles[rows]),
             *map(_numbers, analysis.rule.posterior(log_likelihoods)),
@@ -41,6 +41,13 @@ def points_as_csv(analysis: Analysis, progress: Progress = unwatched) -> bytes:
         ]
         blocks.append("\r\n".join(map(",".join, zip(*columns, strict=True))))
     return "\r\n".join([*blocks, ""]).encode("utf-8-sig")  # without a BOM, Excel garbles names
+
+
+def _feature(values: Floats, words: tuple[str, ...]) -> list[str]:
+    if not words:
+        return _numbers(values)
+    cells = np.array([*(in_quotes(as_word(word)) for word in words), ""], object)
+    return cells[np.nan_to_num(values, nan=-1).astype(int)].tolist()
 
 
 def _numbers(values: Floats) -> list[str]:

@@ -12,6 +12,7 @@ from engine.core.errors import InputError
 from engine.core.file_bytes import read_bytes
 
 REPORT, FIGURE, POINTS, XMLBIF = "report", "figure", "table of decisions", "network in XMLBIF"
+ANSWERS = "table of answers"
 EXPORTS = {".json": REPORT, ".csv": POINTS, ".xml": XMLBIF}
 EXPORTS |= dict.fromkeys((".png", ".svg", ".pdf", ".gif"), FIGURE)
 
@@ -23,6 +24,7 @@ _SIGNATURES = (
     (REPORT, rb"\A(\xef\xbb\xbf)?file,problem\b"),
     (REPORT, rb'\A\{\s*("file": ".*", )?"features": \[(?s:.*)"priors": '),
     (REPORT, rb"\A.*\n +Features  (?s:.*)\n +Loss, if really  "),
+    (ANSWERS, rb'\A.* \| x\)( \(\d+\))?","action( \(\d+\))?"\r?\n'),
     (POINTS, rb"\A.* \| x\).*decision \(from "),
     (XMLBIF, rb"\A(<[?!][^>]*>|\s)*<BIF\b"),
 )

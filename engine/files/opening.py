@@ -20,6 +20,7 @@ from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
 from engine.tables.joining import PLAIN, without_training_rows
+from engine.tables.labels import index_by_spelling
 from engine.tables.several_files import read_files, with_label_file
 
 
@@ -109,8 +110,15 @@ def with_test_file(
 
 
 def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -> Opened:
-    """The scene with these test points, transformed as its own were unless already so."""
     table = without_training_rows(table)
+    data = matched_rows(scene, table, scene.names, label_name)
+    return Opened(with_test_rows(scene, data), data.notes, data.label_name)
+
+
+def matched_rows(
+    scene: Scene, table: Table, classes: tuple[str, ...], label_name: str | None = None
+) -> Dataset:
+    """A table's rows on the scene's features, transformed as its own were unless already so."""
     features, original = scene.points.features[: scene.measured], original_names(scene)
     renamed = {features[k] for each in scene.maps for k in each.columns} - set(original)
     is_mapped = bool(renamed) and renamed <= {column.name for column in table.columns}
@@ -118,12 +126,16 @@ def with_test_table(scene: Scene, table: Table, label_name: str | None = None) -
         raise InputError("this scene does not record its transform, so the table needs a header")
     needed = tuple(axis for axis in scene.axes if axis < len(features))
     names, needed = features if is_mapped else original, needed or (*range(len(features)),)
-    data = match_columns(table, names, needed, scene.names, label_name, scene.points.categories)
-    values = data.values if is_mapped else through_maps(scene, data.values)
-    made = np.full((len(values), len(scene.points.features) - len(features)), np.nan)
+    data = match_columns(table, names, needed, classes, label_name, scene.points.categories)
+    return data if is_mapped else dataclasses.replace(data, values=through_maps(scene, data.values))
+
+
+def with_test_rows(scene: Scene, data: Dataset) -> Scene:
+    """The scene with matched rows in place of its test points, and on its projection."""
+    made = np.full((len(data.values), len(scene.points.features) - scene.measured), np.nan)
     points = scene.points.take(scene.points.roles != Role.TEST)
-    points = points.extended(np.hstack([values, made]), data.labels, Role.TEST)
-    return Opened(refitted(replace(scene, points=points)), data.notes, data.label_name)
+    points = points.extended(np.hstack([data.values, made]), data.labels, Role.TEST)
+    return refitted(replace(scene, points=points))
 
 
 def _feature(scene: Scene, column: str) -> int:
@@ -163,8 +175,30 @@ def _on_axes(scene: Scene, x: str | None, y: str | None) -> Scene:
     return set_axes(scene, first, second)
 
 
-def parse_priors(text: str) -> str | tuple[float, ...]:
-    """Read `counted`, `equal`, or weights with commas or colons between them."""
+def parse_priors(text: str, classes: tuple[str, ...]) -> str | tuple[float, ...]:
+    """Read `counted`, `equal`, `NAME=W,...`, or weights with commas or colons between them."""
     if text.lower() in ("counted", "equal"):
         return text.lower()
+    if "=" in text:
+        return _priors_by_name(text, classes)
     return tuple(map(parse_number, text.split(":" if ":" in text else ",")))
+
+
+def _priors_by_name(text: str, classes: tuple[str, ...]) -> tuple[float, ...]:
+    weights: dict[int, float] = {}
+    pending: list[str] = []  # a name may hold commas and equals signs
+    for piece in text.split(","):
+        pending.append(piece)
+        name, _, weight = ",".join(pending).rpartition("=")
+        index = index_by_spelling(classes, name.strip())
+        if index is None:
+            continue
+        if index in weights:
+            raise InputError(f"the prior of “{classes[index]}” is given twice")
+        weights[index], pending = parse_number(weight), []
+    if pending:
+        unknown = pending[0].strip()
+        raise InputError(f"“{unknown}” is not CLASS=WEIGHT; the classes are {', '.join(classes)}")
+    if unnamed := [name for index, name in enumerate(classes) if index not in weights]:
+        raise InputError(f"there is no prior for “{unnamed[0]}”; name every class")
+    return tuple(weights[index] for index in range(len(classes)))

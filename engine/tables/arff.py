@@ -12,7 +12,7 @@ from engine.tables.column_guessing import LABEL_NAMES
 from engine.tables.delimited import read_rows
 from engine.tables.labels import declared_values
 from engine.tables.layout import Layout
-from engine.tables.table import Declared, Table, unique_names
+from engine.tables.table import Declared, Form, Table, unique_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(\S.*)")
@@ -33,7 +33,7 @@ def is_arff(lines: list[str]) -> bool:
     return first.startswith(("@relation", "@attribute"))
 
 
-def read_arff(lines: list[str], progress: Progress) -> Table:
+def read_arff(lines: list[str], form: Form, progress: Progress) -> Table:
     attributes, outputs, start = _header(lines)
     for index in range(start, len(lines)):
         line = lines[index]
@@ -43,7 +43,8 @@ def read_arff(lines: list[str], progress: Progress) -> Table:
             lines[index] = _as_csv(line, attributes, index + 1)
     names = unique_names([attribute.name for attribute in attributes])
     listed = {index: each.values for index, each in enumerate(attributes) if each.values}
-    table = read_rows(lines, Layout(",", ".", names, start, ()), progress, listed)
+    layout = Layout(",", ".", names, start, (), keeps_spellings=form.keeps_spellings)
+    table = read_rows(lines, layout, progress, listed)
 
     nominal = {names[index]: values for index, values in listed.items()}
     named = [name for name in nominal if name.casefold() in LABEL_NAMES]

@@ -53,12 +53,26 @@ def read_rows(
     doubts = (*layout.doubts, *_commented_row_notes(lines, row_lines, layout))
     table = Table(columns, row_lines, any(layout.header), layout.notes, doubts)
     table = with_thousands(table, is_mark_chosen=layout.is_mark_chosen)
+    if layout.keeps_spellings:
+        table = _with_spellings(table, lines, layout, progress)
     if layout.header_line is None:
         return table
     above = enumerate(lines[: row_lines[0]], 1)
     top = [(k, tidy(line[:200].replace('"', ""))) for k, line in above if line.strip()]
     form = Form(None, None, layout.delimiter, layout.decimal_mark, layout.header_line)
     return replace(table, form=form, top=tuple(top[-TOP_LINES:]))
+
+
+def _with_spellings(table: Table, lines: list[str], layout: Layout, progress: Progress) -> Table:
+    wanted, spellings = set(table.lines.tolist()), [list[str]() for _ in table.columns]
+    for line, _, cells in split_records(lines, layout.start, layout.delimiter, strict=False):
+        if not line % 1024:
+            progress(line / len(lines))
+        if line in wanted:
+            for column, cell in zip(spellings, cells, strict=False):
+                column.append(cell)
+    pairs = zip(table.columns, spellings, strict=True)
+    return replace(table, columns=tuple(replace(c, spellings=tuple(cells)) for c, cells in pairs))
 
 
 def _commented_row_notes(lines: list[str], row_lines: Integers, layout: Layout) -> list[str]:

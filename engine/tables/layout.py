@@ -29,6 +29,7 @@ class Layout:
     header_line: int | None = None  # 0 if it has none; None if the format leaves no choice
     stop: int | None = None  # the number of lines above any footer
     is_mark_chosen: bool = False
+    keeps_spellings: bool = False
 
 
 def find_layout(lines: list[str], form: Form) -> Layout:
@@ -82,7 +83,9 @@ def find_layout(lines: list[str], form: Form) -> Layout:
     if stop := _footer(lines, max(start, first_row.last_line - 1), delimiter, width):
         notes.append(f"left out from line {stop + 1} on: a total or a remark under the table")
     layout = Layout(delimiter, mark, names, start, (*notes,), (*doubts,), header_line, stop)
-    return replace(layout, is_mark_chosen=bool(form.decimal_mark))
+    return replace(
+        layout, is_mark_chosen=bool(form.decimal_mark), keeps_spellings=form.keeps_spellings
+    )
 
 
 def _header_score(record: CsvRecord) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from engine.tables.delimited import read_rows
 from engine.tables.labels import declared_values
 from engine.tables.layout import Layout
 from engine.tables.records import split_records
-from engine.tables.table import Declared, Table, unique_names
+from engine.tables.table import Declared, Form, Table, unique_names
 
 # The header of three rows spells out what the others say in a letter.
 _TYPES = {
@@ -40,12 +40,13 @@ def is_orange(lines: list[str]) -> bool:
     return bool(_header(lines)[0])
 
 
-def read_orange(lines: list[str], progress: Progress) -> Table:
+def read_orange(lines: list[str], form: Form, progress: Progress) -> Table:
     headings, start = _header(lines)
     limits.refuse_past(limits.COLUMNS, len(headings), "columns")
     names = unique_names([heading.name for heading in headings])
     nominal = {index: each.values for index, each in enumerate(headings) if "D" in each.letters}
-    table = read_rows(lines, Layout(_delimiter(lines), ".", names, start, ()), progress, nominal)
+    layout = Layout(_delimiter(lines), ".", names, start, (), keeps_spellings=form.keeps_spellings)
+    table = read_rows(lines, layout, progress, nominal)
 
     named = dict(zip(names, headings, strict=True))
     targets = [name for name, each in named.items() if "c" in each.letters]

@@ -67,11 +67,11 @@ def read_text(text: str, form: Form = GUESSED, progress: Progress = unwatched) -
     """A table in any of the text formats, such as cells that were copied from a spreadsheet."""
     lines = _split_lines(text)
     if is_arff(lines):
-        return read_arff(lines, progress)
+        return read_arff(lines, form, progress)
     if is_libsvm(lines):
         return read_libsvm(lines, progress)
     if is_orange(lines):
-        return read_orange(lines, progress)
+        return read_orange(lines, form, progress)
     return as_exported(read_lines(lines, form, progress))
 
 

@@ -33,6 +33,7 @@ class Column:
     codes: Integers  # (n,), an index into `words`, or NO_WORD
     words: tuple[str, ...]
     is_nominal: bool = False  # the file says that its cells are text, whatever they look like
+    spellings: tuple[str, ...] | None = None  # each cell as it was written, if the form asked
 
     @cached_property
     def distinct_numbers(self) -> Floats:
@@ -130,6 +131,7 @@ class Form:
     header: int | None = None  # the line of the columns' names, or 0 if there is none
     joining: str | None = None  # how sheets, matrices, files or groups of columns make one table
     transposed: bool | None = None  # whether a point is a column of the file, and not a row
+    keeps_spellings: bool = False  # so that identifiers such as 007 can be written back
 
 
 GUESSED = Form()

@@ -1,4 +1,4 @@
-"""The plane's commands for tables: open, paste, preview, test points, export."""
+"""The plane's commands for tables: open, paste, preview, test points, classify, export."""
 
 from functools import partial
 from pathlib import Path
@@ -10,12 +10,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 from bayes_gui.plane.tables.axes import AxesControls
 from bayes_gui.plane.tables.loader import Loader
 from bayes_gui.widgets.menus import Key, Menus, entry
-from bayes_gui.widgets.task import TaskBar
+from bayes_gui.widgets.task import Task, TaskBar
+from engine.core.errors import about_file
+from engine.core.progress import Progress
 from engine.scene.datasets import DATASETS, FIRST_SEEN
 
 if TYPE_CHECKING:
+    from bayes_gui.plane.tables.answers import Answers
     from bayes_gui.plane.tables.preview import Preview
     from bayes_gui.plane.workspace import PlaneWorkspace
+    from engine.tables import Table
 
 
 class TableCommands(QObject):
@@ -26,8 +30,11 @@ class TableCommands(QObject):
             space.document, space.files
         )
         self.preview: Preview | None = None  # built when first wanted
+        self.answers: Answers | None = None
+        self._classifying = Task(self, must_wait=lambda: False)
+        self._classifying.end_with_application()
         self.controls = AxesControls(space.document, loader, self.show_preview)
-        self._tasks = loader.reading, loader.writing, self.controls.projecting
+        self._tasks = loader.reading, loader.writing, self.controls.projecting, self._classifying
         self.bars = [TaskBar(task, space.plane, level) for level, task in enumerate(self._tasks)]
         space.document.filed.connect(loader.follow_document)  # a rebuild drops every watcher
         loader.preview_needed.connect(self._pop_up)
@@ -39,6 +46,7 @@ class TableCommands(QObject):
 
     def fill_menus(self, menus: Menus, data: QMenu) -> None:
         entry(menus.file, "Open &test points…", self.choose_test_points)
+        entry(menus.file, "Classi&fy rows…", self.choose_unlabelled)
         entry(menus.file, "Export &points…", self.choose_export)
         entry(menus.edit, "&Paste cells as a table", self.paste, Key.Paste)
         data.addSeparator()
@@ -72,6 +80,18 @@ class TableCommands(QObject):
         if path := self._space.files.choose("Open a table of test points"):
             self.loader.load_test_points(path)
 
+    def choose_unlabelled(self) -> None:
+        if not (path := self._space.files.choose("Open a table of rows to classify")):
+            return
+
+        def read(progress: Progress) -> "Table":
+            from engine.files.prediction import read_unlabelled
+
+            with about_file(path.name):
+                return read_unlabelled(path, progress)
+
+        self.loader.reading.start(f"Reading {path.name}", read, partial(self._classify, path))
+
     def choose_export(self) -> None:
         space = self._space
         if self.loader.writing.is_busy:
@@ -90,6 +110,13 @@ class TableCommands(QObject):
         self.preview = self.preview or Preview(self.loader, self._space)
         self.preview.show()
         self.preview.raise_()
+
+    def _classify(self, path: Path, table: "Table") -> None:
+        from bayes_gui.plane.tables.answers import Answers
+
+        space, tasks = self._space, (self._classifying, self.loader.writing)
+        self.answers = self.answers or Answers(space.document, space.files, *tasks, space)
+        self.answers.show_table(path, table)
 
     def _remark(self, text: str) -> None:
         self._space.notice.say_remark(text)
