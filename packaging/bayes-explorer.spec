@@ -10,9 +10,9 @@ root = here.parent
 sys.path[:0] = [str(here), str(root)]
 
 from identity import IDENTIFIER, INFO_PLIST, TITLE, VERSION, draw_icon, windows_version
-from left_out import SCIKIT_LEARN, STOOD_IN_FOR, UNUSED
+from left_out import STOOD_IN_FOR, UNUSED
 from licence_texts import licence_texts
-from trimming import graphics_libraries, trimmed, without_debug_symbols
+from trimming import graphics_libraries, trimmed, without_duplicates, without_symbols
 
 NAME = "bayes-explorer"
 BY_NAME = "chardet", "latex2mathml", "ziafont", "ziamath"  # these load parts of themselves by name
@@ -20,14 +20,16 @@ OWN = "engine", "bayes_gui"  # and so do the registries of workspaces
 
 
 @isolated.decorate
-def loaded_with(parts):
-    """The modules that these parts of scikit-learn load. Compiled ones hide their imports."""
+def loaded_with(left_out):
+    """The modules that the kept parts of scikit-learn load. Compiled ones hide their imports."""
     import importlib
+    import runpy
     import sys
 
-    for part in parts:
+    for part in runpy.run_path(left_out, run_name="__main__")["SCIKIT_LEARN"]:
         importlib.import_module(f"sklearn.{part}")
-    return [name for name in sys.modules if name.startswith("sklearn.")]
+    real = (name for name, module in sys.modules.copy().items() if hasattr(module, "__file__"))
+    return [name for name in real if name.startswith("sklearn.")]
 
 
 analysis = Analysis(
@@ -39,7 +41,7 @@ analysis = Analysis(
     ],
     hiddenimports=[
         *(module for name in (*BY_NAME, *OWN) for module in collect_submodules(name)),
-        *loaded_with(SCIKIT_LEARN),
+        *loaded_with(str(here / "left_out.py")),
     ],
     excludes=[*UNUSED, *STOOD_IN_FOR],
     runtime_hooks=[str(here / "left_out.py")],
@@ -49,7 +51,7 @@ binaries += graphics_libraries(binaries)
 licences = work / "bundled.txt"
 licences.write_text(licence_texts(source for _, source, _ in binaries), encoding="utf-8")
 datas.append(("resources/licences/bundled.txt", str(licences), "DATA"))
-contents = [*without_debug_symbols(binaries, work), *datas]
+contents = [*without_symbols(without_duplicates(binaries), work), *datas]
 
 is_one_file = "--onefile" in sys.argv
 consoles, looks = {NAME: True}, {}

@@ -10,18 +10,20 @@ SCIKIT_LEARN = "datasets", "ensemble", "linear_model", "svm", "tree"
 # large parts that the app has no use for.
 UNUSED = """
     IPython PyQt5 PyQt6 cffi dask h5py hypothesis jax matplotlib mypy numba pandas pkg_resources
-    psutil pytest rich setuptools torch yaml charset_normalizer
+    psutil pydoc_data pytest rich setuptools torch yaml charset_normalizer
     _hashlib _ssl curses readline sqlite3 ssl tkinter
     PIL.ImageCms PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtNetwork PySide6.QtTest PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
     scipy.cluster scipy.constants scipy.datasets scipy.differentiate scipy.fftpack scipy.ndimage
     scipy.odr scipy.signal
+    narwhals._arrow narwhals._dask narwhals._duckdb narwhals._ibis narwhals._pandas_like
+    narwhals._polars narwhals._spark_like narwhals._sql
     sklearn.cluster sklearn.feature_selection sklearn.gaussian_process sklearn.impute
     sklearn.inspection sklearn.manifold sklearn.mixture sklearn.neural_network
 """.split()  # noqa: SIM905
 
 # Libraries import these whether or not they are used. With pyqtgraph's would come all of Qt's
-# OpenGL and a slower start.
+# OpenGL and a slower start, and with the others tens of megabytes.
 STOOD_IN_FOR = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
@@ -37,13 +39,31 @@ STOOD_IN_FOR = (
     "scipy.interpolate",
     "scipy.io._fast_matrix_market",
     "scipy.linalg._decomp_interpolative",
-    "scipy.optimize._highspy._core",
-    "scipy.optimize._highspy._highs_options",
-    "scipy.optimize._highspy._highs_wrapper",
+    "scipy.linalg._matfuncs_expm",
+    "scipy.linalg._matfuncs_schur_sqrtm",
+    "scipy.optimize._differentialevolution",
+    "scipy.optimize._linprog",
+    "scipy.optimize._milp",
+    "scipy.optimize._shgo",
+    "scipy.optimize._slsqplib",
+    "scipy.optimize._trlib",
+    "scipy.optimize._trustregion_constr",
+    "scipy.sparse.csgraph",
+    "scipy.sparse.linalg",
     "scipy.spatial._qhull",
     "scipy.spatial.transform",
     "scipy.stats",
     "scipy.stats.mstats",
+    "sklearn.ensemble._hist_gradient_boosting.gradient_boosting",
+    "sklearn.ensemble._stacking",
+    "sklearn.ensemble._voting",
+    "sklearn.linear_model._cd_fast",
+    "sklearn.metrics._dist_metrics",
+    "sklearn.metrics.cluster",
+    "sklearn.metrics.pairwise",
+    "sklearn.neighbors",
+    "sklearn.preprocessing._csr_polynomial_expansion",
+    "sklearn.preprocessing._target_encoder_fast",
 )
 
 

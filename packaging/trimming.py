@@ -1,7 +1,10 @@
 """Fitting a build's libraries and files to what the app loads."""
 
+import os
+import struct
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
@@ -9,6 +12,8 @@ from pathlib import Path
 from PyInstaller.depend.bindepend import get_imports
 
 Entry = tuple[str, str, str]  # its place in the build, its source, and PyInstaller's type code
+
+PT_LOAD, PAGE = 1, 4096  # of the ELF format
 
 # Qt loads its plug-ins by name. The virtual keyboard, which is under the GPL alone, is not here.
 PLUGINS = """
@@ -55,17 +60,43 @@ def graphics_libraries(binaries: list[Entry]) -> list[Entry]:
     ]
 
 
-def without_debug_symbols(binaries: list[Entry], folder: Path) -> list[Entry]:
-    """Only for the interpreter's own files: `strip` breaks the libraries that wheels carry."""
+def without_symbols(binaries: list[Entry], folder: Path) -> list[Entry]:
+    """Stripped copies on Linux. Qt stays unchanged, and so does a library that `strip` breaks."""
 
     def stripped(place: str, source: str, kind: str) -> Entry:
-        if kind == "SYMLINK" or not ("lib-dynload" in place or place.startswith("libpython")):
+        if kind == "SYMLINK" or (place.startswith(("PySide6", "shiboken6")) and "libicu" not in place):
             return place, source, kind
-        copy = folder / Path(place).name
-        subprocess.run(["strip", "--strip-debug", "-o", copy, source], check=True)
-        return place, str(copy), kind
+        (copy := folder / "stripped" / place).parent.mkdir(parents=True, exist_ok=True)
+        command = ["strip", "--strip-unneeded", "-o", str(copy), source]
+        subprocess.run(command, check=True, capture_output=True)
+        return place, str(copy) if _is_aligned(copy) else source, kind
 
     return [stripped(*entry) for entry in binaries] if sys.platform == "linux" else binaries
+
+
+def without_duplicates(binaries: list[Entry]) -> list[Entry]:
+    """NumPy and SciPy carry some of the same libraries. On Linux a link stands for the second."""
+    places: dict[tuple[str, int], str] = {}
+
+    def linked(place: str, source: str, kind: str) -> Entry:
+        if kind != "BINARY":
+            return place, source, kind
+        first = places.setdefault((_name(place), zlib.crc32(Path(source).read_bytes())), place)
+        target = os.path.relpath(first, Path(place).parent)
+        return (place, source, kind) if first == place else (place, target, "SYMLINK")
+
+    return [linked(*entry) for entry in binaries] if sys.platform == "linux" else binaries
+
+
+def _is_aligned(file: Path) -> bool:
+    """Whether each segment of a 64-bit ELF file starts as far into a page as its address does.
+
+    `strip` may spoil that in a library whose search path was rewritten for a wheel.
+    """
+    data = file.read_bytes()
+    start, size, count = struct.unpack_from("<32xQ14xHH", data)
+    headers = (struct.unpack_from("<I4xQQ", data, start + k * size) for k in range(count))
+    return all((offset - at) % PAGE == 0 for kind, offset, at in headers if kind == PT_LOAD)
 
 
 def _is_unused(place: str) -> bool:
