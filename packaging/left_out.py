@@ -24,47 +24,26 @@ UNUSED = """
 
 # Libraries import these whether or not they are used. With pyqtgraph's would come all of Qt's
 # OpenGL and a slower start, and with the others tens of megabytes.
-STOOD_IN_FOR = (
-    "PySide6.QtOpenGL",
-    "PySide6.QtOpenGLWidgets",
-    "pyqtgraph.imageview",
-    "pyqtgraph.multiprocess",
-    "pyqtgraph.parametertree",
-    "pyqtgraph.widgets.ColorMapWidget",
-    "pyqtgraph.widgets.DataFilterWidget",
-    "pyqtgraph.widgets.RemoteGraphicsView",
-    "pyqtgraph.widgets.ScatterPlotWidget",
-    "scipy.fft",
-    "scipy.integrate",
-    "scipy.interpolate",
-    "scipy.io._fast_matrix_market",
-    "scipy.linalg._decomp_interpolative",
-    "scipy.linalg._matfuncs_expm",
-    "scipy.linalg._matfuncs_schur_sqrtm",
-    "scipy.optimize._differentialevolution",
-    "scipy.optimize._linprog",
-    "scipy.optimize._milp",
-    "scipy.optimize._shgo",
-    "scipy.optimize._slsqplib",
-    "scipy.optimize._trlib",
-    "scipy.optimize._trustregion_constr",
-    "scipy.sparse.csgraph",
-    "scipy.sparse.linalg",
-    "scipy.spatial._qhull",
-    "scipy.spatial.transform",
-    "scipy.stats",
-    "scipy.stats.mstats",
-    "sklearn.ensemble._hist_gradient_boosting.gradient_boosting",
-    "sklearn.ensemble._stacking",
-    "sklearn.ensemble._voting",
-    "sklearn.linear_model._cd_fast",
-    "sklearn.metrics._dist_metrics",
-    "sklearn.metrics.cluster",
-    "sklearn.metrics.pairwise",
-    "sklearn.neighbors",
-    "sklearn.preprocessing._csr_polynomial_expansion",
-    "sklearn.preprocessing._target_encoder_fast",
-)
+STOOD_IN_FOR = """
+    PySide6.QtOpenGL PySide6.QtOpenGLWidgets pyqtgraph.imageview pyqtgraph.multiprocess
+    pyqtgraph.parametertree pyqtgraph.widgets.ColorMapWidget pyqtgraph.widgets.DataFilterWidget
+    pyqtgraph.widgets.RemoteGraphicsView pyqtgraph.widgets.ScatterPlotWidget
+    scipy.fft scipy.integrate scipy.interpolate scipy.io._fast_matrix_market
+    scipy.linalg._decomp_interpolative scipy.linalg._matfuncs_expm
+    scipy.linalg._matfuncs_schur_sqrtm scipy.optimize._differentialevolution scipy.optimize._linprog
+    scipy.optimize._milp scipy.optimize._shgo scipy.optimize._slsqplib scipy.optimize._trlib
+    scipy.optimize._trustregion_constr scipy.sparse.csgraph scipy.sparse.linalg._dsolve._superlu
+    scipy.sparse.linalg._eigen.arpack._arpacklib scipy.sparse.linalg._propack scipy.spatial._qhull
+    scipy.spatial.transform scipy.stats scipy.stats.mstats
+    sklearn.ensemble._hist_gradient_boosting.gradient_boosting sklearn.ensemble._stacking
+    sklearn.ensemble._voting sklearn.linear_model._cd_fast sklearn.metrics._dist_metrics
+    sklearn.metrics.cluster sklearn.metrics.pairwise sklearn.neighbors._ball_tree
+    sklearn.neighbors._base sklearn.neighbors._classification sklearn.neighbors._graph
+    sklearn.neighbors._kd_tree sklearn.neighbors._kde sklearn.neighbors._lof sklearn.neighbors._nca
+    sklearn.neighbors._nearest_centroid sklearn.neighbors._regression
+    sklearn.neighbors._unsupervised sklearn.preprocessing._csr_polynomial_expansion
+    sklearn.preprocessing._target_encoder_fast
+""".split()  # noqa: SIM905
 
 
 class StandIn(ModuleType):

@@ -64,7 +64,9 @@ def without_symbols(binaries: list[Entry], folder: Path) -> list[Entry]:
     """Stripped copies on Linux. Qt stays unchanged, and so does a library that `strip` breaks."""
 
     def stripped(place: str, source: str, kind: str) -> Entry:
-        if kind == "SYMLINK" or (place.startswith(("PySide6", "shiboken6")) and "libicu" not in place):
+        if kind == "SYMLINK" or (
+            place.startswith(("PySide6", "shiboken6")) and "libicu" not in place
+        ):
             return place, source, kind
         (copy := folder / "stripped" / place).parent.mkdir(parents=True, exist_ok=True)
         command = ["strip", "--strip-unneeded", "-o", str(copy), source]

@@ -228,7 +228,7 @@ def as_text(numbers: Report) -> str:
         _parameter_rows(numbers["parameters"]) if "parameters" in numbers else [],
         [[f"Note: {note}"] for note in numbers["notes"]],
     ]
-    return "\n\n".join(_aligned(rows) for rows in blocks if rows)
+    return "\n\n".join(aligned(rows) for rows in blocks if rows)
 
 
 def as_option(settings: Report) -> str:
@@ -336,7 +336,7 @@ def _number(value: float | None, lacking: str = "") -> str:
     return lacking if value is None else number(value, 6)
 
 
-def _aligned(rows: Rows) -> str:
+def aligned(rows: Rows) -> str:
     widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join(f"  {line}" for line in lines)

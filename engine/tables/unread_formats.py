@@ -22,7 +22,6 @@ def _by_pandas(reader: str) -> str:
 
 _BY_R = "write.csv({}, 'table.csv', row.names = FALSE)"
 _AS_CSV = "save the table as CSV"
-_BY_GENIE = "open it in GeNIe and save it as .xdsl or .net"
 
 FORMATS = (
     Format(
@@ -36,13 +35,6 @@ FORMATS = (
         f"in R, run {_BY_R.format('readRDS(FILE)')}",
         rb"X\n\0\0\0[\2\3]|A\n[23]\n\d{6}\n\d{6}\n",
         (".rds",),
-    ),
-    Format("a Netica network (.dne)", _BY_GENIE, rb"(?ms).*(~->\[DNET|^bnet\s+\w+\s*\{)"),
-    Format("a Netica network (.neta)", f"save it as .dne in Netica, {_BY_GENIE}", b"", (".neta",)),
-    Format(
-        "a Microsoft belief network (.dsc)",
-        "convert it with R's bnlearn: write.bif('network.bif', read.dsc(FILE))",
-        rb"(?ms).*^\s*belief\s+network\s+[\"\w][^\n]*$.*^\s*node\s",
     ),
     Format("a Parquet file", _by_pandas("read_parquet"), rb"PAR1[\0-\x1f]", (".parquet",)),
     Format("a Feather file", _by_pandas("read_feather"), rb"ARROW1\0|FEA1\0", (".feather",)),

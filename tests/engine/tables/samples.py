@@ -107,6 +107,11 @@ FORMATS = {
     "zip": zipped({"fish.csv": CSV}),
     "arff": (ARFF + BODY).encode(),
     "orange": f"x,y,k\nc,c,d\n,,class\n{BODY}".replace(",", "\t").encode(),
+    "orange-letters": f"x,y,k\nC,C,cD\n{BODY}".encode(),
+    "orange-prefixes": f"C#x,C#y,cD#k\n{BODY}".encode(),
+    "libsvm": "".join(
+        f"{k} 1:{x} 2:{y}\n" for (x, y), k in zip(VALUES, LABELS, strict=True)
+    ).encode(),
     "xlsx": xlsx(fish=[NAMES, *ROWS]),
     "xls": xls([NAMES, *ROWS]),
     "ods": ods([NAMES, *ROWS]),
