@@ -29,7 +29,7 @@ def loaded_with(left_out):
     for part in runpy.run_path(left_out, run_name="__main__")["SCIKIT_LEARN"]:
         importlib.import_module(f"sklearn.{part}")
     real = (name for name, module in sys.modules.copy().items() if hasattr(module, "__file__"))
-    return [name for name in real if name.startswith("sklearn.")]
+    return [name for name in real if name.startswith(("scipy.", "sklearn."))]
 
 
 analysis = Analysis(

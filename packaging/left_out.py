@@ -30,9 +30,11 @@ STOOD_IN_FOR = """
     pyqtgraph.widgets.RemoteGraphicsView pyqtgraph.widgets.ScatterPlotWidget
     scipy.fft scipy.integrate scipy.interpolate scipy.io._fast_matrix_market
     scipy.linalg._decomp_interpolative scipy.linalg._matfuncs_expm
-    scipy.linalg._matfuncs_schur_sqrtm scipy.optimize._differentialevolution scipy.optimize._linprog
-    scipy.optimize._milp scipy.optimize._shgo scipy.optimize._slsqplib scipy.optimize._trlib
-    scipy.optimize._trustregion_constr scipy.sparse.csgraph scipy.sparse.linalg._dsolve._superlu
+    scipy.linalg._matfuncs_schur_sqrtm scipy.optimize._differentialevolution
+    scipy.optimize._isotonic scipy.optimize._linprog scipy.optimize._milp scipy.optimize._shgo
+    scipy.optimize._slsqplib scipy.optimize._tnc scipy.optimize._trlib
+    scipy.optimize._trustregion_constr scipy.sparse._csparsetools scipy.sparse.csgraph
+    scipy.sparse.linalg._dsolve._add_newdocs scipy.sparse.linalg._dsolve._superlu
     scipy.sparse.linalg._eigen.arpack._arpacklib scipy.sparse.linalg._propack scipy.spatial._qhull
     scipy.spatial.transform scipy.stats scipy.stats.mstats
     sklearn.ensemble._hist_gradient_boosting.gradient_boosting sklearn.ensemble._stacking
@@ -42,7 +44,8 @@ STOOD_IN_FOR = """
     sklearn.neighbors._kd_tree sklearn.neighbors._kde sklearn.neighbors._lof sklearn.neighbors._nca
     sklearn.neighbors._nearest_centroid sklearn.neighbors._regression
     sklearn.neighbors._unsupervised sklearn.preprocessing._csr_polynomial_expansion
-    sklearn.preprocessing._target_encoder_fast
+    sklearn.preprocessing._target_encoder_fast sklearn.svm._libsvm_sparse
+    sklearn.utils.sparsefuncs_fast
 """.split()  # noqa: SIM905
 
 
