@@ -15,7 +15,7 @@ from engine.core import limits
 from engine.core.errors import InputError
 from engine.files.export import points_as_csv
 from engine.scene.feature_set import fit_exactly
-from engine.tables import libsvm
+from engine.tables import libsvm, orange
 
 
 def test_libsvm_leaves_out_zeros(load):
@@ -78,8 +78,8 @@ def test_each_of_oranges_headers_is_obeyed(load, header, delimiter):
     assert len(data.labels) == 12
 
 
-def test_grades_are_not_oranges_letters(table_of):
-    assert len(table_of("maths,art\nC,D\nA,B\nC,C\nB,A\n").lines) == 4
+def test_grades_are_not_oranges_letters():
+    assert not orange.is_orange(["maths,art", "C,D", "A,B", "C,C", "B,A"])
 
 
 @pytest.mark.parametrize("copies", [2, 3000])  # the second goes past the block read cell by cell
