@@ -98,7 +98,7 @@ def test_arffs_declared_values_are_text(load, values, copies):
 @pytest.mark.parametrize("fitted", [(0, 1), (2, 0, 1), (0, 1, 2, 3)])
 def test_exported_categories_reopen_the_same(tmp_path, fitted):
     categories = (), ("01", "1", "1.5"), ("=A1", "NA", "none"), ("5 mg", "No", "no")
-    values = np.random.default_rng(0).integers(3, size=(30, 4)) + [0.5, 0, 0, 0]
+    values = np.random.default_rng(0).integers(3, size=(30, 4)) + np.array([0.5, 0, 0, 0])
     values[3, 2] = np.nan
     points = Points(tuple("wxyz"), values, np.arange(30) % 2, np.zeros(30, int), categories)
     scene = fit_exactly(Scene((SceneClass("a"), SceneClass("b")), points), fitted)

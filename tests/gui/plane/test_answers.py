@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from driver import LEFT
 from PySide6.QtWidgets import QFileDialog
 
 from engine import predict
@@ -11,7 +12,7 @@ FISH = "length,width,kind\n" + "".join(
 ROWS = "tag,width,length\n007,1,0.5\n=1+1,,5.5\n009,0.5,2.9\n"
 
 
-def test_rows_are_classified_follow_the_scene_and_are_saved(drive, tmp_path, monkeypatch):
+def test_rows_are_classified_follow_the_scene_and_are_saved(drive, qtbot, tmp_path, monkeypatch):
     driver, rows, target = drive(), tmp_path / "new.csv", tmp_path / "answers.csv"
     (tmp_path / "fish.csv").write_text(FISH)
     rows.write_text(ROWS)
@@ -39,7 +40,7 @@ def test_rows_are_classified_follow_the_scene_and_are_saved(drive, tmp_path, mon
     assert shown(0) == ["cod", "<b>eel", "<b>eel"]
 
     for _ in range(2):  # the second time it replaces its own file, and asks nothing
-        driver.click(answers.save_button)
+        qtbot.mouseClick(answers.save_button, LEFT)
         driver.settle()
     heading, *saved = csv.reader(target.read_text(encoding="utf-8-sig").splitlines())
     assert heading == ["tag", "width", "length", "P(cod | x)", "P(<b>eel | x)", "action"]
@@ -51,5 +52,5 @@ def test_rows_are_classified_follow_the_scene_and_are_saved(drive, tmp_path, mon
     driver.until(answers.error.isVisible)
     assert "new.csv: no column" in answers.error.text()
     assert (model.rowCount(), answers.save_button.isEnabled()) == (0, False)
-    driver.click(answers.close_button)
+    qtbot.mouseClick(answers.close_button, LEFT)
     assert not answers.isVisible()
