@@ -1,0 +1,1 @@
+"""The count tables of naive Bayes on categories."""
