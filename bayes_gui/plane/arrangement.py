@@ -10,7 +10,9 @@ from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.stage import Selection
+from engine.core.points import Categories
 from engine.decision.criteria import Threshold
+from engine.scene.bands import fitted_words, is_counted
 from engine.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ class Arrangement:
         space.data.axis_names.follow(space.line.plot, dimensions=1)
         self._document.filed.connect(self._follow_rule)
         self._document.watch(_withheld, self._stage.withhold)
+        self._words: object = self._document.views.first and self._document.scene.points.categories
+        self._document.watch(lambda scene: scene.points.categories, self._follow_words)
 
     def show_only(self, names: Sequence[str] | None) -> None:
         """Show these cards and controls, or with None all."""
@@ -114,6 +118,14 @@ class Arrangement:
         decision.title_bar.setVisible(not is_trimmed or all(each.isHidden() for each in others))
         data.add_button.setVisible(not is_trimmed or "tools" in (self._only or ()))
 
+    def _follow_words(self, words: Categories) -> None:
+        """A table of words alone comes onto the stage as its counts, and any other does not."""
+        is_new, self._words = words != self._words, words
+        if is_new and is_counted(self._document.scene):
+            self._stage.open("counts")
+        elif is_new and self._stage.selection.first == "counts":
+            self._stage.select(self._stage.selection._replace(first=""))
+
     def _follow_rule(self) -> None:
         """After each step and not during it, when a new card would shift what is dragged."""
         if self._only is not None and not self._space.expansion:
@@ -133,5 +145,6 @@ class Arrangement:
 def _withheld(scene: Scene) -> tuple[str, ...]:
     """The views that have nothing to show of this scene."""
     for_model = () if scene.model.objective_name else ("fitting",)
+    for_words = () if any(fitted_words(scene)) else ("counts",)
     for_table = () if scene.measured > 2 else OF_MANY_FEATURES
-    return for_model + for_table + (OF_TWO_FEATURES if scene.layout == "line" else ())
+    return for_model + for_table + for_words + (OF_TWO_FEATURES if scene.layout == "line" else ())

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
 
 from bayes_gui.plane.arrangement import OF_MANY_FEATURES, Arrangement
+from bayes_gui.plane.counts.view import CountsView
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.plane.features.matrix import LONGEST_SIDE, MatrixPanel
 from bayes_gui.plane.features.ranking import MOST_ROWS_IN_A_FIGURE, RankingPanel
@@ -45,6 +46,7 @@ from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress
+from engine.scene.bands import fitted_words, is_counted
 from engine.scene.projection import set_axes
 from engine.scene.ready_scenes import first_scene
 from engine.scene.scene import Scene, SceneClass
@@ -68,6 +70,12 @@ def _probe_size(scene: Scene) -> Size:
 
 def _card_size(scene: Scene) -> Size:
     return 50, 6 + 7 * len(scene.classes)
+
+
+def _counts_size(scene: Scene) -> Size:
+    """Room for two tables side by side."""
+    rows = sum(len(words) + 3 for words in fitted_words(scene) if words)
+    return 18 + 16 * len(scene.classes), 3 + rows
 
 
 def _confusion_size(scene: Scene) -> Size:
@@ -199,6 +207,17 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         lambda s: PointsPanel(s.document),
         tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
     )
+    counts = Part(
+        lambda s: CountsView(s.document),
+        Figure("Count tables", (50, 14), (20, 10), _counts_size, is_wide=True, poses=True),
+        tab=Tab(
+            "Counts",
+            "How often each class has each value of a category.",
+            "Table",
+            hint="Click a value to give it to the probe. Click it again to make it unknown.",
+        ),
+        live=True,
+    )
     matrix = Part(
         lambda s: MatrixPanel(s.document),
         Figure("Scatter matrix", (57, 48), (26, 22), _matrix_size, is_wide=True, poses=True),
@@ -271,6 +290,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     @classmethod
     def main_figure(cls, scene: Scene) -> str:
+        if is_counted(scene):
+            return "counts"
         return "line" if scene.layout == "line" else "plane"
 
     @classmethod

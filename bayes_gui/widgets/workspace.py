@@ -13,7 +13,7 @@ from bayes_gui.state.on_screen import OnScreen
 from bayes_gui.state.pipeline import Pipeline
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
-from bayes_gui.widgets.copying import text_of
+from bayes_gui.widgets.copying import PaintedTables, text_of
 from bayes_gui.widgets.expansion import Expansion
 from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.followers import Cover
@@ -218,7 +218,8 @@ class Workspace(QWidget, Generic[Shown]):
             if figure.part == name
             and all(getattr(view, k) == v for k, v in figure.settings.items())
         ] or [figure for figure in self.figures().values() if figure.part == name]
-        if all(figure.is_text for figure in figures) and (text := text_of(part)):
+        is_text = isinstance(part, PaintedTables) or all(figure.is_text for figure in figures)
+        if is_text and (text := text_of(part)):
             QApplication.clipboard().setText(text)
             self.notice.say_remark("Copied as text.")
         elif figures:

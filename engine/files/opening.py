@@ -14,7 +14,8 @@ from engine.core.errors import InputError, about_file
 from engine.core.points import Points, Role
 from engine.core.wording import parse_number
 from engine.files.scene_file import is_scene_file, load_scene
-from engine.scene.feature_set import fit_exactly, fitted_as
+from engine.models.text import parse_model
+from engine.scene.feature_set import fit_exactly, fitted_as, set_features
 from engine.scene.projection import refitted, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
@@ -91,9 +92,13 @@ def scene_of(data: Dataset, seen: str | None = None) -> Scene:
     points = Points(data.features, data.values, data.labels, data.roles, data.categories)
     classes, view = tuple(map(SceneClass, data.classes)), View(equal_axes=False)
     of_table = partial(Scene, classes, view=view, from_table=True, label=data.label_name)
+    if is_words := all(points.categories):  # words alone are counted, on all the features
+        of_table = partial(of_table, model=parse_model("naive-bayes"))
     if len(data.axes) == 1:
         return of_table(with_spread(points), layout="line")
     scene = of_table(points, (data.axes[0], data.axes[1]))
+    if is_words:
+        scene = set_features(scene, range(scene.measured))
     return fitted_as(scene, seen) if seen else scene
 
 

@@ -62,7 +62,7 @@ def draw_bars(analysis: Analysis) -> LineDrawing | None:
         points[:, axis] = range(size)
         logs, rule = analysis.log_likelihoods(points), analysis.bayes_rule
         clauses.append(f"Using {name} only")
-    possible = TITLES if scene.model.has_density else ("posterior", "risk")
+    possible = TITLES if analysis.has_density else ("posterior", "risk")
     asked = scene.view.line.curves
     curves: list[Curve] = [each if each in possible else "posterior" for each in asked]
     if tuple(curves) != asked:

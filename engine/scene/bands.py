@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Integers
+from engine.core.categories import nearest_codes
 from engine.core.points import Categories, Points
 from engine.scene.scene import Scene
 
@@ -14,6 +15,17 @@ STRIDES = 0.7548776662466927, 0.5698402909980532  # of the R2 sequence, which fi
 def axis_words(scene: Scene) -> Categories:
     """For each axis the words of its bands, or () if it is numeric."""
     return tuple(scene.points.categories[axis] for axis in scene.axes)
+
+
+def fitted_words(scene: Scene) -> Categories:
+    """The same for each feature that the model is fitted on."""
+    columns = scene.axes[:1] if scene.dimensions == 1 else scene.fitted
+    return tuple(scene.points.categories[column] for column in columns)
+
+
+def is_counted(scene: Scene) -> bool:
+    """Whether count tables are the whole of the model."""
+    return scene.model.counts_categories and all(fitted_words(scene))
 
 
 def why_not_numeric(scene: Scene, what: str) -> str:
@@ -27,7 +39,7 @@ def why_not_numeric(scene: Scene, what: str) -> str:
 def band_at(values: ArrayLike, words: tuple[str, ...]) -> Floats:
     """The value of the band that is nearest to each coordinate. Numbers stay as they are."""
     values = np.asarray(values, float)
-    return np.floor(values + 0.5).clip(0, len(words) - 1) if words else values
+    return nearest_codes(values, words) if words else values
 
 
 def snapped(places: ArrayLike, words: Categories) -> Floats:

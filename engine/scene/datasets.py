@@ -9,7 +9,7 @@ from resources import FOLDER
 
 DATASETS = {
     title: FOLDER / "data" / f"{title.lower()}.csv"
-    for title in ("Iris", "Wine", "Penguins", "Digits")
+    for title in ("Iris", "Wine", "Penguins", "Digits", "Houseplants")
 }
 FIRST_SEEN = {"Digits": "PCA"}  # its first two pixels are nearly always blank
 

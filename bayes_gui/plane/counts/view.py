@@ -16,8 +16,8 @@ from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.keyboard import ARROWS
 from bayes_gui.widgets.readout import wrapped
-from engine.scene import edits
-from engine.scene.bands import probe_code, with_probe_code
+from engine.scene.feature_set import probe_value
+from engine.scene.scene import Scene
 
 HELP = "Left and Right choose a feature. Up and Down choose the probe's value of it."
 LINE = 1.5  # ems, of the explanation
@@ -55,20 +55,14 @@ class CountsView(QAbstractScrollArea):
 
     def text_tables(self) -> list[list[list[str]]]:
         counts = self._result
-        return [] if isinstance(counts, str) else [rows_of(counts, t) for t in counts.tables.values()]
+        return (
+            [] if isinstance(counts, str) else [rows_of(counts, t) for t in counts.tables.values()]
+        )
 
     def place_of(self, column: int, code: int) -> QPoint:
         """The middle of a value's row, in the viewport."""
         assert self.sheet
         return (self.sheet.frame(column, code).center() * self.sheet.scale + self._origin).toPoint()
-
-    def set_probe(self, column: int, code: int | None) -> None:
-        """None is unknown. For a feature on an axis, that means that it is not observed."""
-        document = self.document
-        if column in document.scene.axes:
-            axis = document.scene.axes.index(column)
-            document.edit("Change what is observed", edits.set_unobserved, axis, code is None)
-        document.edit("Move probe", with_probe_code, column, code)
 
     @property
     def _origin(self) -> QPointF:
@@ -128,7 +122,8 @@ class CountsView(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event)):
             (column, code, _), self._held = cell, None
-            self.set_probe(column, None if code == probe_code(self.document.scene, column) else code)
+            is_marked = code == probe_code(self.document.scene, column)
+            self.document.set_probe_value(column, None if is_marked else code)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell, tip, shapes = self._cell_at(event), "", Qt.CursorShape
@@ -150,8 +145,20 @@ class CountsView(QAbstractScrollArea):
         place = self.place_of(column, -1 if code is None else code)
         if not self.viewport().rect().contains(place):
             away = place - self.viewport().rect().center()
-            for bar, by in (self.horizontalScrollBar(), away.x()), (self.verticalScrollBar(), away.y()):
+            for bar, by in (
+                (self.horizontalScrollBar(), away.x()),
+                (self.verticalScrollBar(), away.y()),
+            ):
                 bar.setValue(bar.value() + by)
         if down:
-            self.set_probe(column, code)
+            self.document.set_probe_value(column, code)
         self.viewport().update()
+
+
+def probe_code(scene: Scene, column: int) -> int | None:
+    """The probe's value of a categorical feature. None if it is unknown."""
+    value = probe_value(scene, column)
+    if column in scene.axes:
+        axis = scene.axes.index(column)
+        value = scene.view.probe[axis] if scene.view.probe and not scene.unobserved[axis] else None
+    return None if value is None else round(value)
