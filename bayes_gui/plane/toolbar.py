@@ -11,6 +11,7 @@ from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice, Picker, Slider
 from bayes_gui.widgets.controls import button, label, styled, tooltip
 from bayes_gui.widgets.layout import boxed, row
+from engine.scene.bands import fitted_words
 from engine.scene.scene import Colouring
 
 COLOURINGS: dict[Colouring, str] = {
@@ -54,7 +55,10 @@ class Toolbar(QWidget):
         self.fit = button("Fit view", "Show all the points (F).", document.fit_view, flat=True)
         self.setLayout(row(self.tools, None, self.colouring, self.pin, self.fit))
         document.watch(lambda _: document.pinned is not None, self.pin.setChecked)
-        document.watch(lambda s: (s.view.colouring, s.model.has_density), self._show_colouring)
+        document.watch(
+            lambda s: (s.view.colouring, s.model.has_density and not any(fitted_words(s))),
+            self._show_colouring,
+        )
         document.watch(lambda scene: scene.names[document.current_class], lambda _: self._hint())
 
     def resizeEvent(self, event: QResizeEvent) -> None:

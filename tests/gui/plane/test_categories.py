@@ -183,6 +183,9 @@ def test_figures_carry_the_words_or_say_why_not(qapp, tmp_path, capsys):
         options = ["--x", "light", "--y", "pot", "--view", view, "-o", str(out)]
         assert main(["render", str(PLANTS), *options]) == 0
         assert all(f">{word}<" in out.read_text() for word in ("bright", "dark", "dim"))
-    for table, view, reason in (PLANTS, "surface", "a category"), (DATASETS["Iris"], "counts", "no count"):
+    for table, view, reason in (
+        (PLANTS, "surface", "a category"),
+        (DATASETS["Iris"], "counts", "no count"),
+    ):
         assert main(["render", str(table), "--view", view, "-o", str(out)]) != 0
         assert reason in capsys.readouterr().err
