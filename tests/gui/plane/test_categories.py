@@ -137,7 +137,7 @@ def test_a_table_of_words_opens_on_its_counts_and_a_click_sets_the_probe(drive):
     driver = drive()
     space, view = driver.space, driver.space.counts
     assert "counts" in space.stage.withheld
-    space.tables.load_dataset("Houseplants")
+    space.tables.open_dataset("Houseplants")
     driver.settle()
     assert space.stage.shown == ("counts",)
     assert sorted(driver.scene.fitted) == [0, 1, 2, 3]
