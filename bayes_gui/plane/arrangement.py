@@ -10,7 +10,7 @@ from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style import theme
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.stage import Selection
-from engine.core.points import Categories
+from engine.core.categories import Categories
 from engine.decision.criteria import Threshold
 from engine.scene.bands import fitted_words, is_counted
 from engine.scene.scene import Scene

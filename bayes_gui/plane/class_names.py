@@ -16,7 +16,7 @@ from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.plane.free_places import Cells, free_places
 from engine.plane.viewport import Viewport
-from engine.scene.bands import shown_places
+from engine.scene.bands import band_edges, shown_places
 from engine.scene.scene import Scene
 
 Sizes = tuple[tuple[float, float], ...]
@@ -59,6 +59,7 @@ def place_names(layers: Layers, sizes: Sizes) -> ClassNames:
     shown = is_shown(scene.points, scene.view.test_points)
     points, labels = shown_places(scene.points, scene.axes)[shown], scene.points.labels[shown]
     taken, regions = cells.holding(points), None
+    taken |= cells.crossed_by(band_edges(scene, viewport.bounds))
     if picture:
         taken |= cells.crossed_by([picture.viewport.to_plane(picture.boundary)])
         taken |= cells.crossed_by(layers.rivals.values())

@@ -46,7 +46,7 @@ from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress
-from engine.scene.bands import fitted_words, is_counted
+from engine.scene.bands import axis_words, fitted_words, is_counted
 from engine.scene.projection import set_axes
 from engine.scene.ready_scenes import first_scene
 from engine.scene.scene import Scene, SceneClass
@@ -264,6 +264,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             lambda scene: (scene.truths, scene.model, scene.axis_names),
             lambda _: self.plane.ghosts.clear(),
         )
+        document.watch(axis_words, lambda _: self._show_hint())
         self._take_first_tool()
 
     @staticmethod
@@ -327,6 +328,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         super().prepare_export()
         self.plane.overlays.append(ProbeMark(self))
         self.ranking.prepare_export()
+
+    def hint_for(self, name: str) -> str:
+        if name == "line" and any(axis_words(self.document.scene)):
+            return "Along a category, click a value’s bars to move the probe there."
+        return super().hint_for(name)
 
     def show_only(self, names: Sequence[str] | None) -> None:
         self.arrangement.show_only(names)

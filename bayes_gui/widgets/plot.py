@@ -32,7 +32,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.label.document().setDocumentMargin(em(0.45))
         self._asked: object = None
         self.words: tuple[str, ...] = ()  # of a categorical axis, which has a band for each
-        self._title, self._shown = ("", 0.0), (0.0, 1.0)
+        self._title, self._shown = ("", 0.0, WORDS), (0.0, 1.0)
 
     def show_range(self, low: float, high: float, title: str, words: tuple[str, ...] = ()) -> None:
         """Set the range and the title. Leading digits that all ticks share move into the title."""
@@ -43,9 +43,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
         width, height = self.size().toTuple()
         length = height + em(3) if self.orientation == "left" else width
-        if (title, length) != self._title:
-            self._title, room = (title, length), max(int(length), em(8))
-            self.setLabel(html.escape(TextStyle().cut(title, room)), color=COLOURS["ink"])
+        face = TextStyle(bold=bool(words))  # or the title would read as one more of the words
+        if (title, length, face) != self._title:
+            self._title, room = (title, length, face), max(int(length), em(8))
+            self.label.setFont(font(bold=face.bold))
+            self.setLabel(html.escape(face.cut(title, room)), color=COLOURS["ink"])
             self.resizeEvent()
         if ((low - offset, high - offset), words) != (self._shown, self.words):
             self._shown, self.words = (low - offset, high - offset), words

@@ -270,10 +270,13 @@ class Workspace(QWidget, Generic[Shown]):
         self.hint = text
         self._show_hint()
 
+    def hint_for(self, name: str) -> str:
+        """How to use one of the stage's views."""
+        tab = self.stage.pages[name].tab
+        return self.hint if name == next(iter(self.stage.pages)) else tab.hint or tab.tip
+
     def _show_hint(self) -> None:
-        stage = self.stage
-        tab, is_main = stage.pages[stage.first].tab, stage.first == next(iter(stage.pages))
-        hint = self.hint if is_main else tab.hint or tab.tip
+        stage, hint = self.stage, self.hint_for(self.stage.first)
         stage.hint.setText(hint if stage.shown else "")
         stage.hint.setToolTip(tooltip(hint))
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.arrays import Floats
+from engine.core.categories import Categories
 from engine.core.grid import Bands, pointwise
-from engine.core.points import Categories
 from engine.models import Fit
 from engine.scene.bands import band_at, snapped
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Integers
-from engine.core.categories import nearest_codes
-from engine.core.points import Categories, Points
-from engine.scene.scene import Scene
+from engine.core.categories import Categories, nearest_codes
+from engine.core.points import Points
+from engine.scene.scene import Bounds, Scene
 
 JITTER = 0.64  # the share of its band's width over which points are spread
 STRIDES = 0.7548776662466927, 0.5698402909980532  # of the R2 sequence, which fills a square evenly
@@ -48,6 +48,13 @@ def snapped(places: ArrayLike, words: Categories) -> Floats:
     if not any(words):
         return places
     return np.stack([band_at(places[..., k], words[k]) for k in range(places.shape[-1])], axis=-1)
+
+
+def band_edges(scene: Scene, bounds: Bounds) -> list[Floats]:
+    """The two ends (2, 2) of each line between bands, within the bounds."""
+    (across, up), (xs, ys) = axis_words(scene), bounds
+    upright = [np.column_stack([[k - 0.5] * 2, ys]) for k in range(1, len(across))]
+    return upright + [np.column_stack([xs, [k - 0.5] * 2]) for k in range(1, len(up))]
 
 
 def shown_places(points: Points, axes: tuple[int, int], rows: Integers | None = None) -> Floats:

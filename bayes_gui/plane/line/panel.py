@@ -26,7 +26,7 @@ from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
 from engine.core.wording import parse_number
 from engine.line.axis import turning_handles, with_line
-from engine.line.bars import draw_bars
+from engine.line.bars import TITLES, bar_axis, draw_bars
 from engine.line.frame import LineDrawing, LineFrame, draw_line
 from engine.line.panes import CURVES
 from engine.line.section import without_threshold
@@ -242,7 +242,8 @@ class LinePanel(QWidget, FollowsPlane):
     def _show_settings(self) -> None:
         scene, line = self.document.scene, self.settings
         stacked = {line.curves: f"{len(line.curves)} curves"} if len(line.curves) > 1 else {}
-        self.curve.offer({(curve,): caption for curve, caption in CURVES.items()} | stacked)
+        captions = CURVES if bar_axis(scene) is None else CURVES | TITLES
+        self.curve.offer({(curve,): caption for curve, caption in captions.items()} | stacked)
         self.curve.show_value(line.curves)
         self.along.offer(_directions(scene.axis_names))
         is_flat = scene.layout == "line"

@@ -13,11 +13,12 @@ from bayes_gui.widgets.controls import described, tooltip
 from engine.analysis.scoreboard import Figures, in_words, is_zero_one, risk_text
 from engine.analysis.sources import TITLES
 from engine.core.arrays import Floats
-from engine.core.points import Role
+from engine.core.points import Role, make_sample
 from engine.core.wording import percent
 from engine.plane.gallery import Tile, without_model
 from engine.plane.picture import Picture
 from engine.plane.viewport import Viewport
+from engine.scene.bands import shown_places
 from engine.scene.scene import Scene
 
 MOST_DOTS = 2_000
@@ -137,8 +138,10 @@ def thumbnail(
         QPixmap(QSize(viewport.width, viewport.height)),
         max(1, min(viewport.height / 80, 3)),
     )
-    points = scene.points.take(np.arange(0, len(scene.points), len(scene.points) // MOST_DOTS + 1))
-    sample = points.select(Role.TRAINING, scene.axes, len(scene.classes))[1].complete()
+    rows = np.arange(0, len(scene.points), len(scene.points) // MOST_DOTS + 1)
+    rows = rows[scene.points.roles[rows] == Role.TRAINING.value]
+    places, labels = shown_places(scene.points, scene.axes, rows), scene.points.labels[rows]
+    sample = make_sample(places, labels, len(scene.classes)).complete()
     with QPainter(pixmap) as painter:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
