@@ -4,8 +4,10 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.plane_slice import on_plane
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Mask
+from engine.core.categories import tally
 from engine.core.errors import InputError
+from engine.core.points import Role
 from engine.core.wording import number
 from engine.decision.rule import Rule
 from engine.line.frame import LineDrawing
@@ -67,12 +69,15 @@ def draw_bars(analysis: Analysis) -> LineDrawing | None:
     curves: list[Curve] = [each if each in possible else "posterior" for each in asked]
     if tuple(curves) != asked:
         clauses.append("there are no bars of that curve, so the posterior is shown")
+    is_seen = tally(analysis.sample(Role.TRAINING).values[:, axis], words) > 0
+    if not is_seen.all():
+        clauses.append("a value that no training point has gets no bars")
     actions, inks = rule.decide(logs).actions, (*scene.action_colours, "faint")
     caption = "; ".join(clauses)
     return LineDrawing(
         span=(-0.5, size - 0.5),
         title=title,
-        panes=tuple(_pane(analysis, curve, logs, rule) for curve in dict.fromkeys(curves)),
+        panes=tuple(_pane(analysis, curve, logs, rule, is_seen) for curve in dict.fromkeys(curves)),
         rug=(),
         edges=(np.flatnonzero(np.diff(actions)) + 1) / size,
         bayes_edges=np.empty(0),
@@ -94,10 +99,12 @@ def bar_heights(curve: Curve, log_likelihoods: Floats, rule: Rule) -> Floats:
     return likelihoods * rule.priors[:, None] if curve == "joint" else likelihoods
 
 
-def _pane(analysis: Analysis, curve: Curve, log_likelihoods: Floats, rule: Rule) -> Pane:
+def _pane(
+    analysis: Analysis, curve: Curve, log_likelihoods: Floats, rule: Rule, is_seen: Mask
+) -> Pane:
     scene, is_risk = analysis.scene, curve == "risk"
     rows = (rule.options if is_risk else np.flatnonzero(analysis.fit.present)).tolist()
-    heights = bar_heights(curve, log_likelihoods, rule)[rows]
+    heights = bar_heights(curve, log_likelihoods, rule)[rows] * is_seen
     low = min(float(heights.min()), 0) * HEADROOM
     high = (1 if curve == "posterior" else max(float(heights.max()), 0) or 1) * HEADROOM
     tops, foot, size = (heights - low) / (high - low), -low / (high - low), heights.shape[1]

@@ -85,6 +85,13 @@ def test_bars_are_prior_times_smoothed_share():
     assert drawing.edges.tolist() == [1 / 3]
 
 
+def test_a_value_that_training_never_saw_has_no_bars():
+    scene = mixed()
+    scene = edits.remove_points(scene, np.flatnonzero(scene.points.values[:, 0] == 1))
+    for bar in draw_bars(Analysis(scene)).panes[0].areas:
+        assert (bar.vertices[1::4, 1] > 0).tolist() == [True, False, True]
+
+
 def test_the_mouse_the_keys_and_the_table_keep_to_the_bands(drive):
     driver = drive(mixed())
     space, document = driver.space, driver.document
