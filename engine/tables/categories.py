@@ -50,7 +50,7 @@ def with_case_slips_mended(column: Column) -> tuple[Column, list[str]]:
     spellings, notes = list(column.words), []
     for code, word in enumerate(column.words):
         usual = commonest[word.casefold()]
-        if counts[code] <= min(max(2, RARE_SHARE * counts[usual]), counts[usual] / 4):
+        if counts[code] <= min(max(2, RARE_SHARE * counts[usual]), counts[usual] / 3):
             spellings[code] = column.words[usual]
             slip = f"{quoted(word)} in column {quoted(column.name)}"
             notes.append(f"{slip} is read as {quoted(spellings[code])}")

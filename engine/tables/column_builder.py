@@ -13,6 +13,7 @@ from engine.tables.cells import MISSING, parse_number, tidy
 from engine.tables.table import MOST_WORDS, NO_WORD, Column
 
 _NOT_PLAIN = re.compile("[_nN]")  # float() would take "1_2" and "Nan" for numbers
+_IN_APOSTROPHES = re.compile(r"'([\w?<>]|-\d)[^']*'")  # as Weka quotes its cells
 
 
 class ColumnBuilder(dict[str, int]):
@@ -31,6 +32,8 @@ class ColumnBuilder(dict[str, int]):
 
     def __missing__(self, spelling: str) -> int:
         cell = tidy(spelling)
+        if not self._is_nominal and _IN_APOSTROPHES.fullmatch(cell):
+            cell = cell[1:-1].strip()
         number = parse_number(cell, self._decimal_mark)
         if self._is_nominal and (cell in self.words or cell not in MISSING):
             if number is not None and cell not in self.words:

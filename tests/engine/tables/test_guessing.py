@@ -142,6 +142,11 @@ def test_a_few_words_have_a_header(table_of, rows):
     assert (table.columns[0].name, len(table.lines)) == ("rain", rows.count(" "))
 
 
+def test_cells_in_apostrophes_lose_them(load):
+    data = load(text({"age": "'20-29' '30-39' '?'", "side": "'left' 'right'", "k": "'-1' '1'"}))
+    assert (data.categories, data.classes) == ((("20-29", "30-39"), ("left", "right")), ("-1", "1"))
+
+
 def test_prose_is_no_table_of_words(load):
     with pytest.raises(InputError, match="no rows"):
         load("Dear all,\nthe boats are in, and so\nwe sail at noon, or at one.\nBring a coat,\nbye")
