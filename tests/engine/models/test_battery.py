@@ -1,5 +1,7 @@
 """What must hold of every model."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from fits import EVERY_MODEL, LEARNERS, PROBES, blobs, scene_of, table_of
@@ -186,6 +188,22 @@ def test_what_is_remembered_from_earlier_edits_changes_no_number(settings):
             draw_plane(PlaneInputs.of(warm), VIEWPORT, 4).image
             == draw_plane(PlaneInputs.of(cold), VIEWPORT, 4).image
         ).all()
+
+
+@every_model
+def test_on_a_categorical_axis_the_map_the_probe_and_a_warm_fit_agree(settings):
+    coded = [np.column_stack([cloud[:, 0].round().clip(0, 2), cloud[:, 1]]) for cloud in THREE]
+    scene, memo = scene_of(settings, *(cloud[:15] for cloud in coded)), Memo()
+    Analysis(scene, memo=memo).scores()
+    words = ("low", "middle", "high", "unseen")
+    scene = replace(scene, points=dataclasses.replace(scene.points, categories=(words,)))
+    warm, cold = Analysis(scene, memo=memo), Analysis(scene)
+    sampler = Sampler(PlaneInputs.of(warm), VIEWPORT, 6)
+    list(sampler.bands())
+    by_word = [(words[int(np.clip(x + 0.5, 0, 3))], y) for x, y in nodes(sampler.xs, sampler.ys)]
+    assert_posteriors(cold.posterior(by_word))
+    assert (sampler.actions.ravel() == cold.decide(by_word)).all()
+    assert (warm.scores().confusion == cold.scores().confusion).all()
 
 
 @every_model
