@@ -64,7 +64,7 @@ def report(
         probes.append(_probe(at_point, point))
         notes += [
             *at_point.notes,
-            *unseen_at(at_point, given),
+            *unseen_at(analysis, given),
             *[NO_EVIDENCE] * (at_point.probe(point).log_evidence == -math.inf),
         ]
     numbers = {
