@@ -33,7 +33,7 @@ class KernelSum(Density, frozen=True, eq=False):
         return 20_000_000 // self.points.size + 1
 
     @cached_property
-    def _log_height(self) -> float:
+    def log_height(self) -> float:
         """ln of what one kernel adds to the density at its own centre."""
         return -np.log(len(self.points)) - np.log(np.sqrt(2 * np.pi) * self.bandwidths).sum()
 
@@ -46,7 +46,7 @@ class KernelSum(Density, frozen=True, eq=False):
         return scaled.clip(-FARTHEST, FARTHEST)
 
     def log_density(self, points: Floats) -> Floats:
-        return self._log_height + log_sums(self._centres, self._in_bandwidths(points))
+        return self.log_height + log_sums(self._centres, self._in_bandwidths(points))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         xs, ys = self._in_bandwidths(xs, 0), self._in_bandwidths(ys, 1)
@@ -59,7 +59,7 @@ class KernelSum(Density, frozen=True, eq=False):
             if start < first or stop > first + len(block):
                 first, end = start, max(stop, start + BLOCK_ROWS)
                 block = log_sums_on_grid(self._centres, xs, ys[first:end])
-                block += self._log_height
+                block += self.log_height
             return block[start - first : stop - first]
 
         return band
@@ -87,7 +87,7 @@ class KernelSum(Density, frozen=True, eq=False):
         else:
             logs = log_sums(self._centres, axes[0][:, None])
         return -float(
-            np.average(logs.ravel(), weights=softmax(logs.flatten())[0]) + self._log_height
+            np.average(logs.ravel(), weights=softmax(logs.flatten())[0]) + self.log_height
         )
 
     def parameters(self) -> dict[str, ArrayLike]:

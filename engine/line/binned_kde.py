@@ -27,7 +27,7 @@ class BinnedKDE:
         self._logs = np.log(sums.clip(1e-300))
         self._nodes = np.arange(len(sums)) + offsets[0]
         self._occupied = np.flatnonzero(masses)
-        self._log_height = -np.log(len(centres) * self._step * np.sqrt(2 * np.pi * self._variance))
+        self.log_height = -np.log(len(centres) * self._step * np.sqrt(2 * np.pi * self._variance))
         self._log_masses, self._reach = np.log(masses[self._occupied]), offsets[-1] - 2
 
     @staticmethod
@@ -40,4 +40,4 @@ class BinnedKDE:
         gaps = abs(cells - self._occupied[nearest])
         tails = self._log_masses[nearest] - gaps**2 / (2 * self._variance)
         inside = np.interp(cells, self._nodes, self._logs)
-        return self._log_height + np.where(gaps < self._reach, inside, tails)
+        return self.log_height + np.where(gaps < self._reach, inside, tails)

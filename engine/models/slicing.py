@@ -9,9 +9,11 @@ import numpy as np
 from engine.core.arrays import Floats, Integers
 from engine.core.grid import Bands
 from engine.core.progress import Progress, in_batches, unwatched
-from engine.densities import Gaussian
+from engine.densities import Density, Gaussian
 from engine.densities.fast.gaussian_batch import GaussianBatch
+from engine.densities.kernel_sum import KernelSum
 from engine.models import DensityFit, Fit
+from engine.models.fast.kernel_slice import MOST_FACTORS, kernel_slice
 
 BATCH_CELLS = 250_000
 
@@ -51,6 +53,9 @@ class SlicedFit(Fit):
         return in_batches(self._at, points, progress, size)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        if kernels := self._kernel_sums(MOST_FACTORS // len(xs)):
+            bands = [kernel_slice(each, self.embedding.origin[2:], xs, ys) for each in kernels]
+            return lambda rows: self.for_every_class(np.array([b(rows) for b in bands]), -np.inf)
         if not self._batch:
             return super().on_grid(xs, ys)
         band = self._batch.on_grid(xs, ys)
@@ -62,12 +67,23 @@ class SlicedFit(Fit):
     def _at(self, places: Floats) -> Floats:
         return self.whole.log_likelihoods(self.embedding.points(places))
 
+    @property
+    def _densities(self) -> list[Density]:
+        densities = self.whole.densities if isinstance(self.whole, DensityFit) else ()
+        return [each for each in densities if each]
+
+    def _kernel_sums(self, most: int) -> list[KernelSum]:
+        """The densities, if all are sums of at most so many kernels, cut along two features."""
+        sums = [d for d in self._densities if isinstance(d, KernelSum) and len(d.points) <= most]
+        origin, slopes, _ = self.embedding
+        is_upright = np.array_equal(slopes, np.eye(2, len(origin))) and not origin[:2].any()
+        return sums if is_upright and len(origin) > 1 and len(sums) == self.present.sum() else []
+
     @cached_property
     def _batch(self) -> GaussianBatch | None:
         """A slice of a Gaussian is a weighted Gaussian of the plane, whatever d is."""
         origin, slopes, levels = self.embedding
-        densities = self.whole.densities if isinstance(self.whole, DensityFit) else ()
-        gaussians = [each for each in densities if isinstance(each, Gaussian)]
+        gaussians = [each for each in self._densities if isinstance(each, Gaussian)]
         is_gaussian = 0 < len(gaussians) == self.present.sum() and not levels.any()
         if not is_gaussian or np.linalg.matrix_rank(slopes) < 2:
             return None

@@ -52,6 +52,16 @@ def test_the_plane_and_the_probe_agree_with_the_whole_model(scene, model):
     assert section_of(analysis).regions.actions.size
 
 
+@pytest.mark.parametrize("model", ["parzen", "parzen,bandwidth=0.01"])
+@pytest.mark.parametrize("unobserved", [(False, False), (True, False), (False, True)])
+def test_a_grid_of_sliced_kernels_is_the_sum_at_each_node(model, unobserved):
+    scene = IRIS.but(model=model, unobserved=unobserved).viewed(probe_others=(None, None, 4.9, 1.6))
+    analysis = Analysis(scene)
+    expected = analysis.log_likelihoods([(*place, 4.9, 1.6) for place in PLACES])
+    grid = on_plane(analysis).fit.on_grid(XS, YS)(slice(None))
+    np.testing.assert_allclose(grid.reshape(3, -1), expected, rtol=1e-9)
+
+
 def test_a_place_on_pca_stands_for_its_reconstruction():
     scene = project(IRIS, "pca")
     values = IRIS.points.values
