@@ -69,6 +69,7 @@ class FillDialog(QDialog):
         self.smoothing = smoothing
         summary, *notes = (f"{note[0].upper()}{note[1:]}." for note in counts.notes)
         self.notes = QPlainTextEdit("\n\n".join(notes), readOnly=True, tabChangesFocus=True)
+        self.notes.setMinimumHeight(em(min(3.5 * len(notes), 20)))
         self.notes.setAccessibleName("What is left out")
         self.field = NumberField("Smoothing", "Added to every count.", step=0.1, low=0)
         self.field.show_value(smoothing)

@@ -69,7 +69,9 @@ def count(network: Network, table: Table, progress: Progress = unwatched) -> Cou
             f"{listed([column.name for column in table.columns], 6)}, and the nodes are "
             f"{listed(network.names, 6)}"
         )
-    states, mismatches, tables = {}, [], {}
+    states: dict[str, Integers] = {}
+    tables: dict[str, Integers] = {}
+    mismatches = []
     for name, column in columns.items():
         progress(0.5 * len(states) / len(columns))
         node = network.node(name)

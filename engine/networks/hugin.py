@@ -57,8 +57,8 @@ def parse_hugin(text: str) -> Network:
         else:
             with scanner.line(block.head.start):
                 _declare(declared, block)
-            if len(place := pixels(block.items("position"))) == 2:
-                places[block.head.words] = place[0], place[1]
+            if len(at := pixels(block.items("position"))) == 2:
+                places[block.head.words] = at[0], at[1]
     for block in potentials:
         with scanner.line(block.attributes.get("data", block.head).start):
             _set_table(declared, block)
@@ -94,7 +94,7 @@ def _declare(declared: Declarations, block: Block) -> None:
     name, kind = block.head.words, block.keyword.removeprefix("discrete ")
     if kind != "node":
         raise other_kind(name.partition(":")[0].strip(), kind.removesuffix(" node"))
-    states = [state.strip() for state in block.strings("states")]
+    states = [state.strip() for state in block.strings("states") or block.items("states")]
     if not any(states):  # numbered, interval and Boolean nodes need no labels
         values, subtype = block.items("state_values"), block.value("subtype").strip()
         if subtype == "interval":

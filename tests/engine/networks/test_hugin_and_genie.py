@@ -66,9 +66,10 @@ def opened(tmp_path):
         (NET, "pump.net"),
         (gzip.compress(NET.replace("\n", "\r\n").encode(), mtime=0), "pump.net.gz"),
         (re.sub(r"net \{(.*)\}", r"class P {\1", NET) + "}", "pump.net"),
+        (NET.replace('"no" "yes"', "no yes"), "pump.net"),
         (XDSL, "pump.xdsl"),
     ],
-    ids=["Hugin", "packed", "class", "GeNIe"],
+    ids=["Hugin", "packed", "class", "unquoted", "GeNIe"],
 )
 def test_tables_labels_and_places_are_read(opened, content, name, tmp_path):
     network = opened(content, name)
