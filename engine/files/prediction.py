@@ -110,7 +110,7 @@ def classify(analysis: Analysis, table: Table) -> Predictions:
 
     notes = list(data.notes)
     if gaps := int(np.isnan(values[:, analysis.observed]).any(axis=1).sum()):
-        notes.append(f"{counted(gaps, 'row')} with a gap classified from the other features")
+        notes.append(f"{counted(gaps, 'row')} with a gap, classified from whatever else is known")
     features = tuple(points.features[analysis.columns[k]] for k in analysis.observed)
     posterior, decisions = (
         analysis.rule.posterior(log_likelihoods).T,

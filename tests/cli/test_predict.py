@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from command_line import assert_refused, reported, run, saved
 from sklearn.decomposition import PCA
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from engine import DATASETS, Analysis, open_file, parse_model, predict, project
 from engine.analysis.transforms import standardised
@@ -82,6 +82,19 @@ def test_rows_go_through_the_projection():
     expected = GaussianNB(var_smoothing=0).fit(flat, labels).predict_proba(flat)
     analysis = Analysis(set_model(project(scene, "pca"), parse_model("naive-bayes")))
     assert predict(analysis, DATASETS["Iris"]).posterior == pytest.approx(expected, abs=1e-4)
+
+
+def test_words_are_matched_by_spelling_and_a_new_one_is_a_gap(write):
+    rng, words = np.random.default_rng(1), np.array(["dry", "icy", "wet"])
+    codes, labels = rng.integers(3, size=(60, 2)), np.tile(["no", "yes"], 30)
+    lines = (f"{a},{b},{y}\n" for (a, b), y in zip(words[codes], labels, strict=True))
+    training = write("words.csv", "road,sky,class\n" + "".join(lines))
+    rows = write("rows.csv", "sky,road\nwet,icy\nfoggy,wet\n")
+    numbers = reported(training, "--predict", rows)
+    both, road = CategoricalNB().fit(codes, labels), CategoricalNB().fit(codes[:, :1], labels)
+    expected = np.vstack([both.predict_proba([[1, 2]]), road.predict_proba([[2]])])
+    assert posteriors(numbers) == pytest.approx(expected)
+    assert any("foggy" in note for note in numbers["notes"])
 
 
 def test_the_csv_keeps_every_column_as_written_and_computes_nothing(training, write):

@@ -148,7 +148,7 @@ class Answers(QDialog):
         self.setLayout(whole := column(card, foot, spacing=0.7))
         whole.setStretch(0, 1)
         whole.setContentsMargins(*[em(0.9)] * 4)
-        self.resize(em(50), em(28))
+        self.resize(em(64), em(34))
 
     def _follow_edit(self) -> None:
         if self._source and not same_work(self._scene, self._document.scene):
