@@ -8,7 +8,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, described, label
+from bayes_gui.widgets.controls import button, described, label, tooltip
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
 from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
@@ -45,7 +45,7 @@ class ModelPanel(Card):
         self.summary = described(label(muted=True), "Summary of the fit", tip)
         self.summary.setFixedHeight(self.summary.sizeHint().height())
         self.summary.setMinimumWidth(1)
-        self.features = described(label(muted=True, wrap=True), "Fitted features", FEATURES_TIP)
+        self.features = described(label(muted=True, shrinks=True), "Fitted features", FEATURES_TIP)
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.fitted = ParametersPanel()
@@ -80,6 +80,7 @@ class ModelPanel(Card):
 
     def _show_features(self, text: str) -> None:
         self.features.setText(text)
+        self.features.setToolTip(tooltip(f"{text}. {FEATURES_TIP}"))
         self.features.setVisible(bool(text))
 
     def _choose_named(self, name: str) -> None:

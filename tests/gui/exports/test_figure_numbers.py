@@ -13,7 +13,7 @@ from bayes_gui.exports.making import exported, finished
 from bayes_gui.exports.request import ExportRequest
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.workspaces import WORKSPACES, workspace_type
-from engine import Network, Node, Scene
+from engine import DATASETS, Network, Node, Scene, open_file
 from engine.core.errors import InputError
 from engine.scene import edits
 from engine.scene.ready_scenes import READY
@@ -63,6 +63,7 @@ def test_a_confusion_matrix_is_whole_under_the_plane(classes, settings):
 )
 def test_no_view_cuts_a_number_when_it_is_cramped(kind, view):
     scene = with_parents(2, 3) if kind == "network" else workspace_type(kind).first_scene()
+    scene = open_file(DATASETS["Houseplants"]).scene if view == "counts" else scene
     assert cut_numbers(figure(scene, view, **CRAMPED)) == []
 
 

@@ -1,6 +1,7 @@
 """Categorical features in the window: bands, bars and count tables."""
 
 import csv
+import json
 from collections import Counter
 
 import numpy as np
@@ -14,6 +15,7 @@ from bayes_gui.plane.counts.words import working
 from engine import DATASETS, Analysis, InputError, open_file
 from engine.analysis import transforms
 from engine.core.points import Points
+from engine.files.scene_file import decode_scene, encode_scene
 from engine.line.bars import draw_bars
 from engine.line.prediction import predict
 from engine.plane.inputs import PlaneInputs
@@ -181,6 +183,24 @@ def test_a_table_of_words_opens_on_its_counts_and_a_click_sets_the_probe(drive):
     driver.keys("Ctrl+Z")
     driver.keys("Ctrl+Z")
     assert space.stage.shown == ("plane",)
+
+
+def test_a_lesson_shows_the_counts_in_the_steps_that_name_them(drive):
+    scene = json.loads(encode_scene(open_file(PLANTS).scene))
+    scene.pop("format")
+    steps = [
+        {"text": "Look.", "scene": scene, "panels": ["plane"]},
+        {"text": "Count.", "scene": scene, "panels": ["counts", "probe"]},
+    ]
+    lesson = {"format": 1, "kind": "lesson", "title": "Words", "steps": steps}
+    driver = drive()
+    driver.window.session.open(decode_scene(json.dumps(lesson).encode()))
+    driver.settle()
+    assert driver.space.stage.shown == ("plane",)
+    driver.window.session.turn(1)
+    driver.settle()
+    assert driver.space.stage.shown == ("counts",)
+    assert len(driver.space.counts.sheet.counts.tables) == 4
 
 
 def test_figures_carry_the_words_or_say_why_not(qapp, tmp_path, capsys):
