@@ -21,6 +21,7 @@ from engine.scene.scene import Scene
 from engine.tables import Form, Table, read_table
 from engine.tables.cells import in_quotes, is_number, write_number
 from engine.tables.export_columns import ACTION, as_text, no_formula, posterior_name
+from engine.tables.joining import PLAIN
 from engine.tables.labels import ONLY_CLASS
 from engine.tables.table import Column, unique_names
 
@@ -89,11 +90,14 @@ def predict(model: Scene | Analysis, path: str | Path) -> Predictions:
     """The answers for the rows of a table file."""
     analysis = Analysis(model) if isinstance(model, Scene) else model
     with about_file(path):
-        return classify(analysis, read_unlabelled(path, analysis.progress))
+        return classify(analysis, read_unlabelled(path, analysis.scene, analysis.progress))
 
 
-def read_unlabelled(path: str | Path, progress: Progress = unwatched) -> Table:
-    return read_table(path, Form(keeps_spellings=True), progress)
+def read_unlabelled(path: str | Path, scene: Scene, progress: Progress = unwatched) -> Table:
+    """The table with a point in each row, however few and wide its rows are."""
+    features = scene.points.features[: scene.measured] if any(scene.points.categories) else ()
+    form = Form(joining=PLAIN, transposed=False, keeps_spellings=True, features=features)
+    return read_table(path, form, progress)
 
 
 def classify(analysis: Analysis, table: Table) -> Predictions:

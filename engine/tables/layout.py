@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.column_guessing import LABEL_NAMES
-from engine.tables.delimiter_guessing import find_delimiter, usual_rows
-from engine.tables.records import WHITESPACE, CsvRecord, split_records
+from engine.tables.delimiter_guessing import DELIMITERS, find_delimiter, usual_rows
+from engine.tables.records import SAMPLE_ROWS, WHITESPACE, CsvRecord, split_records
 from engine.tables.row_pattern import RowPattern, filled_length
 from engine.tables.table import Form
 
@@ -37,6 +38,8 @@ def find_layout(lines: list[str], form: Form) -> Layout:
         form = replace(form, delimiter=form.delimiter or declared[1])
         layout = find_layout(["", *lines[1:]], form)
         return replace(layout, start=max(layout.start, 1))
+    if form.features and (expected := _layout_of_words(lines, form)):
+        return expected
     delimiter, sample = find_delimiter(lines, form.delimiter)
     rows = usual_rows(sample)
     pattern = RowPattern(rows)
@@ -86,6 +89,24 @@ def find_layout(lines: list[str], form: Form) -> Layout:
     return replace(
         layout, is_mark_chosen=bool(form.decimal_mark), keeps_spellings=form.keeps_spellings
     )
+
+
+def _layout_of_words(lines: list[str], form: Form) -> Layout | None:
+    """A row or two of words show no pattern, but the expected features tell how they are split."""
+    features = {name.casefold() for name in form.features}
+    for delimiter in form.delimiter or DELIMITERS:
+        sample = list(islice(split_records(lines, 0, delimiter, strict=False), SAMPLE_ROWS))
+        rows = [list(map(tidy, record.cells)) for record in sample]
+        if len(set(map(len, rows))) != 1 or any(is_number(cell) for row in rows for cell in row):
+            continue
+        if features & {cell.casefold() for cell in rows[0]}:
+            names, start = rows[0], sample[0].last_line
+        elif len(rows[0]) == len(features):
+            names, start = [""] * len(features), 0
+        else:
+            continue
+        return Layout(delimiter, ".", names, start, (), keeps_spellings=form.keeps_spellings)
+    return None
 
 
 def _header_score(record: CsvRecord) -> tuple[int, int]:

@@ -132,6 +132,7 @@ class Form:
     joining: str | None = None  # how sheets, matrices, files or groups of columns make one table
     transposed: bool | None = None  # whether a point is a column of the file, and not a row
     keeps_spellings: bool = False  # so that identifiers such as 007 can be written back
+    features: tuple[str, ...] = ()  # that the table is expected to have, if that is known
 
 
 GUESSED = Form()

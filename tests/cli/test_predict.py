@@ -95,6 +95,18 @@ def test_words_are_matched_by_spelling_and_a_new_one_is_a_gap(write):
     expected = np.vstack([both.predict_proba([[1, 2]]), road.predict_proba([[2]])])
     assert posteriors(numbers) == pytest.approx(expected)
     assert any("foggy" in note for note in numbers["notes"])
+    for lone in "road,sky\nicy,wet\n", "icy wet\n", "day;sky;road\nnext week;wet;icy\n":
+        answer = reported(training, "--predict", write("one.txt", lone))
+        assert posteriors(answer) == pytest.approx(expected[:1])
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".npy"])
+def test_a_few_wide_rows_stay_rows(tmp_path, suffix):
+    scene = open_file(DATASETS["Digits"], x="20", y="44").scene
+    rows, path = scene.points.values[:3], tmp_path / f"rows{suffix}"
+    np.save(path, rows) if suffix == ".npy" else np.savetxt(path, rows, "%d", ",")
+    expected = Analysis(scene).posterior(rows[:, scene.axes])
+    assert predict(scene, path).posterior == pytest.approx(expected)
 
 
 def test_the_csv_keeps_every_column_as_written_and_computes_nothing(training, write):

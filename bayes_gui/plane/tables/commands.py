@@ -83,12 +83,13 @@ class TableCommands(QObject):
     def choose_unlabelled(self) -> None:
         if not (path := self._space.files.choose("Open a table of rows to classify")):
             return
+        scene = self._space.document.scene
 
         def read(progress: Progress) -> "Table":
             from engine.files.prediction import read_unlabelled
 
             with about_file(path.name):
-                return read_unlabelled(path, progress)
+                return read_unlabelled(path, scene, progress)
 
         self.loader.reading.start(f"Reading {path.name}", read, partial(self._classify, path))
 
