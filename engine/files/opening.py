@@ -22,7 +22,7 @@ from engine.scene.spread import with_spread
 from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
 from engine.tables.joining import PLAIN, without_training_rows
 from engine.tables.labels import index_by_spelling
-from engine.tables.several_files import read_files, with_label_file
+from engine.tables.several_files import read_files, read_labelled, read_second_table, with_label_file
 
 
 class Opened(NamedTuple):
@@ -66,10 +66,11 @@ def open_file(
             return Opened(_on_axes(scene, x, y))
     form = Form(sheet, joining=layout, transposed=transposed)
     with about_file(path):
-        table = read_files([*map(Path, paths)], form)
+        if labels is None:
+            table = read_files([*map(Path, paths)], form)
+        else:
+            table, label = read_labelled([*map(Path, paths)], Path(labels), form, label), None
         table = _naming_other_layouts(table, form) if len(paths) == 1 else table
-        if labels is not None:
-            table, label = with_label_file(table, Path(labels), label), None
         if features is not None:
             return _table_fitted_on(table, features, x, y, label)
         data = choose_columns(table, x, y, label)
@@ -107,7 +108,7 @@ def with_test_file(
 ) -> Opened:
     """The scene with a table's rows in place of its test points. `labels` is a file of labels."""
     with about_file(path):
-        table = read_table(path)
+        table = read_second_table(Path(path), scene.measured)
         if labels is not None:
             table = with_label_file(table, Path(labels))
             label_name = table.declared.label

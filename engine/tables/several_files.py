@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def read_files(
         form.joining in (None, TRAIN_TEST) and _half_are_labels(paths, tables)
     )
     if has_labels:
-        tables = _labelled(paths, tables, progress)
+        tables = _labelled(paths, tables, within, progress)
     elif errors:
         raise next(iter(errors.values()))
     parts = {names[path]: table for path, table in tables.items()}
@@ -84,6 +85,34 @@ def _read_one(path: Path, form: Form, progress: Progress) -> Table:
     return table
 
 
+def read_second_table(path: Path, feature_count: int, progress: Progress = unwatched) -> Table:
+    """Test rows, or rows to classify. So few may look transposed, but their features are known."""
+    table, widths = read_table(path, GUESSED, progress), (feature_count, feature_count + 1)
+    is_other_way = len(table.lines) in widths and len(table.columns) not in widths
+    if is_other_way and table.form.transposed and not table.parts:
+        return read_table(path, Form(transposed=False), progress)
+    return table
+
+
+def read_labelled(
+    paths: Sequence[Path],
+    labels: Path,
+    form: Form = GUESSED,
+    column: str | None = None,
+    progress: Progress = unwatched,
+) -> Table:
+    """Features with a file of labels. If those are as many as the columns, each is a point."""
+    table = read_files(paths, form, progress)
+    try:
+        return with_label_file(table, labels, column, progress)
+    except InputError:
+        if form.transposed is None:
+            with suppress(InputError):
+                other = replace(form, transposed=not table.form.transposed)
+                return with_label_file(read_files(paths, other, progress), labels, column, progress)
+        raise
+
+
 def with_label_file(
     table: Table, path: Path, column: str | None = None, progress: Progress = unwatched
 ) -> Table:
@@ -105,6 +134,7 @@ def _read_list(path: Path, count: int) -> Table | None:
     delimiter = "\t" if lines[1:] else separator[0][0] if separator else WHITESPACE
     cells = [cell for record in split_records(lines, 0, delimiter) for cell in record.cells]
     has_name = len(cells) == count + 1 and is_word(tidy(cells[0])) and cells[0] not in cells[1:]
+    limits.check_table_size(len(cells) - has_name, 1)
     builder = ColumnBuilder(".")
     builder.add_cells(cells[has_name:])
     column = builder.build(tidy(cells[0]) if has_name else "class")
@@ -126,7 +156,7 @@ def _is_label_list(table: Table) -> bool:
 
 
 def _labelled(
-    paths: Sequence[Path], tables: dict[Path, Table], progress: Progress
+    paths: Sequence[Path], tables: dict[Path, Table], form: Form, progress: Progress
 ) -> dict[Path, Table]:
     """The wider half of the files, each with the labels of its own role from the other half."""
     if len(paths) % 2:
@@ -144,8 +174,7 @@ def _labelled(
     labelled = {}
     for path, label_path in zip(features, labels, strict=True):
         with about_file(path.name):
-            table = tables.get(path) or read_table(path, GUESSED, progress)
-        labelled[path] = with_label_file(table, label_path, None, progress)
+            labelled[path] = read_labelled([path], label_path, form, None, progress)
     return labelled
 
 

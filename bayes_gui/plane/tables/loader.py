@@ -92,11 +92,13 @@ class Loader(QObject):
             self.changed.emit()
 
     def load_test_points(self, path: Path) -> None:
-        from engine.tables import read_table
+        from engine.tables.several_files import read_second_table
+
+        feature_count = self._document.scene.measured
 
         def read(progress: Progress) -> Table:
             with about_file(path):
-                return read_table(path, progress=progress)
+                return read_second_table(path, feature_count, progress)
 
         self.reading.start(f"Reading {path.name}", read, partial(self._add_test_points, path))
 

@@ -1,4 +1,5 @@
 import struct
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -257,3 +258,33 @@ def test_a_layout_that_does_not_apply_is_refused(saved):
         open_file(saved(npy(POINTS)), layout="classes")
     with pytest.raises(InputError, match="no layout 'rows'; there are plain, classes"):
         open_file(saved(npy(POINTS)), layout="rows")
+
+
+def test_the_other_file_tells_which_way_round_a_table_is(saved):
+    x = saved(text(POINTS[:12].T), "x")
+    assert_holds(open_file(x, labels=saved(text([LABELS[:12]]))).scene, POINTS[:12], LABELS[:12])
+    scene = open_file(saved(text(np.tile(POINTS.T, (20, 1))), "wide")).scene
+    assert len(with_test_file(scene, saved(text(POINTS.T))).scene.points) == 42
+
+
+def test_any_mixture_of_arrays_or_cells_gives_a_scene_or_one_line(saved):
+    random = np.random.default_rng(3)
+    names = "X", "y", "X_test", "y_test", "a", "b_test", "class_names", "names", "labels", "train"
+
+    def array(most_axes):
+        shape = random.choice([1, 2, 3, 6, 12], random.integers(1, most_axes + 1))
+        kinds = random.normal(size=shape), random.integers(0, 2, shape)
+        return [*kinds, random.choice(["u", "v", "w", "", "1.5"], shape)][random.integers(3)]
+
+    opened = 0
+    for _ in range(150):
+        arrays = {name: array(4) for name in random.choice(names, random.integers(1, 5))}
+        rows = [*np.atleast_2d(array(2)), *np.atleast_2d(array(2))]
+        contents = npz(**arrays), mat(**arrays), text(rows), text(np.atleast_2d(array(2)))
+        paths = [saved(contents[k], f"{k}.dat") for k in random.permutation(4)]
+        layout = random.choice([None, None, "plain", "classes", "train-test", "labels"])
+        transposed = random.choice([None, None, False, True])
+        with suppress(InputError):
+            open_file(paths[: random.choice([1, 1, 2, 4])], layout=layout, transposed=transposed)
+            opened += 1
+    assert opened > 10
