@@ -19,10 +19,15 @@ from engine.scene.feature_set import fit_exactly, fitted_as, set_features
 from engine.scene.projection import refitted, set_axes
 from engine.scene.scene import Scene, SceneClass, View
 from engine.scene.spread import with_spread
-from engine.tables import Dataset, Form, Table, choose_columns, match_columns, read_table
+from engine.tables import Dataset, Form, Table, choose_columns, match_columns
 from engine.tables.joining import PLAIN, without_training_rows
 from engine.tables.labels import index_by_spelling
-from engine.tables.several_files import read_files, read_labelled, read_second_table, with_label_file
+from engine.tables.several_files import (
+    read_files,
+    read_labelled,
+    read_second_table,
+    with_label_file,
+)
 
 
 class Opened(NamedTuple):
