@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _FAILED_FORMULAS = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", *_FAILED_FORMULAS})
@@ -49,6 +50,7 @@ def parse_number(cell: str, decimal_mark: str = ".") -> float | None:
     return None
 
 
+@lru_cache(4096)  # the guesses ask about the same first rows many times
 def is_number(cell: str) -> bool:
     return cell not in MISSING and (is_ambiguous(cell) or parse_number(cell) is not None)
 

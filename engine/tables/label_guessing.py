@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.core import limits
 from engine.tables.cells import quoted
 from engine.tables.column_guessing import (
@@ -105,7 +103,7 @@ def _evidence(table: Table) -> dict[Column, Evidence]:
 
 def _varies(column: Column) -> bool:
     """False for one number throughout, such as a column of ones."""
-    return bool(column.words) or np.nanmin(column.numbers) < np.nanmax(column.numbers)
+    return bool(column.words) or not column.is_whole or column.value_count > 1
 
 
 def _by_name(column: Column, *, is_last: bool) -> Evidence:
@@ -145,8 +143,10 @@ def _by_place(column: Column, *, is_first: bool, is_last: bool) -> Evidence:
 
 def _repeats(column: Column, most: int) -> bool:
     """Whether it holds a few words or whole numbers, some of them more than once."""
+    if not column.is_whole:
+        return False
     count = column.value_count if column.is_text else len(column.distinct_numbers)
-    return column.is_whole and 2 <= count <= most and count < column.filled_count
+    return 2 <= count <= most and count < column.filled_count
 
 
 def _is_rival(label: Column, best: Evidence, other: Column, evidence: Evidence) -> bool:

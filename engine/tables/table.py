@@ -20,6 +20,7 @@ from engine.tables.cells import (
 )
 
 NO_WORD = -1
+FIRST_CELLS = 1000  # most questions about a long column are settled by these
 FEW_GRADES = 8  # so few values make a scale, if a common word is among them
 MOST_WORDS = 1000  # past these a column is free text, such as names, and the rest are not kept
 
@@ -51,7 +52,8 @@ class Column:
 
     @cached_property
     def filled_count(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self.numbers) | (self.codes != NO_WORD)))
+        word_cells = np.count_nonzero(self.codes != NO_WORD) if self.words else 0
+        return int(len(self.numbers) - np.count_nonzero(np.isnan(self.numbers)) + word_cells)
 
     @property
     def is_free_text(self) -> bool:
@@ -61,11 +63,13 @@ class Column:
 
     @cached_property
     def is_empty(self) -> bool:
-        return not self.words and bool(np.isnan(self.numbers).all())
+        parts = np.split(self.numbers, [FIRST_CELLS])
+        return not self.words and all(np.isnan(part).all() for part in parts)
 
     @cached_property
     def is_whole(self) -> bool:
-        return bool(np.all((np.floor(self.numbers) == self.numbers) | np.isnan(self.numbers)))
+        parts = np.split(self.numbers, [FIRST_CELLS])
+        return not any((np.floor(part) < part).any() for part in parts)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -93,7 +97,7 @@ class Column:
     @cached_property
     def can_be_either_kind(self) -> bool:
         """Whether it has few enough values to be categorical, and numbers among them."""
-        if len(np.unique(self.numbers[:MOST_WORDS])) > limits.CATEGORIES + 1:
+        if len(np.unique(self.numbers[:FIRST_CELLS])) > limits.CATEGORIES + 1:
             return False  # spares sorting a million measurements
         has_numbers = len(self.distinct_numbers) > 0 or any(map(is_number, self.words))
         return has_numbers and self.value_count <= limits.CATEGORIES
