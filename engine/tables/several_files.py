@@ -15,7 +15,6 @@ from engine.core.file_bytes import read_bytes
 from engine.core.progress import Progress, unwatched
 from engine.tables.cells import is_word, quoted, tidy
 from engine.tables.column_builder import ColumnBuilder
-from engine.tables.delimiter_guessing import SAMPLE_ROWS
 from engine.tables.joining import (
     CLASSES,
     JOININGS,
@@ -30,7 +29,7 @@ from engine.tables.joining import (
 )
 from engine.tables.label_guessing import guess_label
 from engine.tables.reading import read_table
-from engine.tables.records import WHITESPACE, split_records
+from engine.tables.records import SAMPLE_ROWS, WHITESPACE, split_records
 from engine.tables.table import GUESSED, Form, Table
 
 _SEPARATOR = re.compile(r"[,;\t]|(?<=\d) +(?=[-+]?\d)")
