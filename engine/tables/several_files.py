@@ -11,7 +11,7 @@ import numpy as np
 from engine.core import limits
 from engine.core.decoding import decoded
 from engine.core.errors import InputError, about_file
-from engine.core.file_bytes import read_bytes
+from engine.core.file_bytes import GZIP, read_bytes
 from engine.core.progress import Progress, unwatched
 from engine.tables.cells import is_word, quoted, tidy
 from engine.tables.column_builder import ColumnBuilder
@@ -123,8 +123,10 @@ def with_label_file(
 
 def _read_list(path: Path, count: int) -> Table | None:
     """A text file of one column or one row. One cell more than `count` is taken as its name."""
+    if (data := read_bytes(path)).startswith(GZIP):
+        return None
     try:
-        lines = decoded(read_bytes(path), None, "text")[0].strip().splitlines()
+        lines = decoded(data).text.strip().splitlines()
     except InputError:  # another format
         return None
     separator = next(filter(None, map(_SEPARATOR.search, lines[:SAMPLE_ROWS])), None)

@@ -1,3 +1,4 @@
+import gzip
 import struct
 from contextlib import suppress
 
@@ -212,8 +213,9 @@ WORDS = np.array(["sea bass", "cod", "eel"])[LABELS]
         text(np.eye(3, dtype=int)[LABELS]),
         text(enumerate(WORDS), "id,kind\n"),
         npy(LABELS),
+        gzip.compress(text(LABELS[:, None]).encode()),
     ],
-    ids=["words", "named", "row", "numbers", "spaces", "one-hot", "keyed", "array"],
+    ids=["words", "named", "row", "numbers", "spaces", "one-hot", "keyed", "array", "gzip"],
 )
 def test_labels_in_a_file_of_their_own(saved, labels):
     x, y = saved(text(POINTS, separator=" "), "x.dat"), saved(labels, "y.dat")
