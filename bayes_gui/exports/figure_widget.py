@@ -25,7 +25,7 @@ from bayes_gui.widgets.parts import Figure
 from bayes_gui.widgets.workspace import GAP
 from bayes_gui.workspaces import workspace_type
 from engine.core.saved import Saved
-from engine.scene.feature_set import fitted_on
+from engine.scene.feature_set import features_by_name
 from engine.scene.scene import Scene
 
 FINEST_RATIO = 2  # of the colour field's samples; finer ones would crowd its hatching and dots
@@ -120,9 +120,9 @@ class FigureWidget(QWidget):
                 layout.addStretch(spare // 2)
         whole = column(*([heading] if heading else []), spacing=0)
         whole.addLayout(body, 1)
-        scene, has_plane = self.document.scene, any(view.part == "plane" for view in self.views)
-        if isinstance(scene, Scene) and scene.fitted != scene.axes and not has_plane:
-            whole.addWidget(label(fitted_on(scene), muted=True, wrap=True))  # as a plane would say
+        if isinstance(scene := self.document.scene, Scene) and scene.fitted != scene.axes:
+            names = features_by_name(scene, scene.fitted)  # a reader cannot see the table
+            whole.addWidget(label(f"Fitted on {names}", muted=True, wrap=True))
         whole.setContentsMargins(*[em(GAP)] * 4)
         whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(whole)

@@ -6,6 +6,7 @@ Left to right is the order of the theory: data, model and decision; the stage; w
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bayes_gui.plane.panels.probe_values import listed_features
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style import theme
 from bayes_gui.style.theme import em
@@ -25,6 +26,7 @@ IN_TOOLBAR = "tools", "colouring", "pin"
 OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
 LEAST_ROC, MOST_ROC = 13, 36  # its height, in ems
 ROC_SHARE = 0.37  # of the workspace's height
+ROC_SHARE_BESIDE_VALUES = 0.24  # where the probe has a field for each feature
 OF_TWO_FEATURES = "plane", "surface", "regression"
 OF_MANY_FEATURES = "matrix", "ranking"
 
@@ -44,6 +46,7 @@ class Arrangement:
         space.data.axis_names.follow(space.plane, dimensions=2)
         space.data.axis_names.follow(space.line.plot, dimensions=1)
         self._document.filed.connect(self._follow_rule)
+        self._document.watch(lambda scene: bool(listed_features(scene)), self._follow_probe)
         self._document.watch(_withheld, self._stage.withhold)
         self._words: object = self._document.views.first and self._document.scene.points.categories
         self._document.watch(lambda scene: scene.points.categories, self._follow_words)
@@ -84,7 +87,8 @@ class Arrangement:
         """Above the probe its height depends on no card's contents, so that nothing jumps."""
         space, least, most = self._space, em(LEAST_ROC), em(MOST_ROC)
         if not space.probe.isHidden():
-            least = most = min(max(round(ROC_SHARE * space.height()), least), most)
+            share = ROC_SHARE_BESIDE_VALUES if listed_features(self._document.scene) else ROC_SHARE
+            least = most = min(max(round(share * space.height()), least), most)
         space.roc.setMinimumHeight(least)
         space.roc.setMaximumHeight(most)
 
@@ -125,6 +129,10 @@ class Arrangement:
             self._stage.open("counts")
         elif is_new and self._stage.selection.first == "counts":
             self._stage.select(self._stage.selection._replace(first=""))
+
+    def _follow_probe(self, _: object) -> None:
+        if not self._space.expansion:
+            self._fit_roc()
 
     def _follow_rule(self) -> None:
         """After each step and not during it, when a new card would shift what is dragged."""

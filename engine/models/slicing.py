@@ -33,7 +33,8 @@ class Embedding(NamedTuple):
         return points
 
     def only(self, keep: tuple[int, ...]) -> "Embedding":
-        return Embedding(*(part[..., list(keep)] for part in self))
+        kept = list(keep)
+        return Embedding(self.origin[kept], self.slopes[:, kept], self.levels[kept])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

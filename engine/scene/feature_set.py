@@ -41,9 +41,14 @@ def fit_exactly(
 
 
 def features_in_words(scene: Scene, columns: Sequence[int]) -> str:
-    """`all 4 features`, `a, b and c`, or `a, b, c, d and 5 more`."""
+    """`all 4 features`, or else their names."""
     if 2 < len(columns) == scene.measured:
         return f"all {len(columns):,} features"
+    return features_by_name(scene, columns)
+
+
+def features_by_name(scene: Scene, columns: Sequence[int]) -> str:
+    """`a, b and c`, or `a, b, c, d and 5 more`."""
     names = [scene.points.features[column] for column in columns]
     if len(names) > MOST_NAMED + 1:
         names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED:,} more"]

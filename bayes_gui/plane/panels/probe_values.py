@@ -71,7 +71,7 @@ class ProbeValues(QWidget):
         self.setLayout(column(self.pages, self._grid, spacing=0.2))
         self._expected: dict[int, float] = {}
         document.watch(
-            lambda s: (_listed(s), s.points.features, s.points.categories, s.layout),
+            lambda s: (listed_features(s), s.points.features, s.points.categories, s.layout),
             lambda _: self._show_pages(),
         )
         document.watch(
@@ -85,7 +85,7 @@ class ProbeValues(QWidget):
         self._show_values()
 
     def _show_pages(self) -> None:
-        count, page = len(_listed(self._document.scene)), max(self.pages.currentIndex(), 0)
+        count, page = len(listed_features(self._document.scene)), max(self.pages.currentIndex(), 0)
         starts = range(0, count, PAGE)
         self.pages.offer({start: _caption(start, count) for start in starts})
         self.pages.setCurrentIndex(page if page < len(starts) else 0)
@@ -94,7 +94,9 @@ class ProbeValues(QWidget):
         self._show_page()
 
     def _show_page(self) -> None:
-        features = _listed(self._document.scene)[max(self.pages.currentIndex(), 0) * PAGE :][:PAGE]
+        features = listed_features(self._document.scene)[
+            max(self.pages.currentIndex(), 0) * PAGE :
+        ][:PAGE]
         for place in range(len(self.fields), len(features)):
             self.fields.append(ValueField(self._document, self))
             self._grid.addWidget(self.fields[-1], *divmod(place, ACROSS))
@@ -115,7 +117,7 @@ class ProbeValues(QWidget):
                 field.show_value(probe_value(scene, field.feature))
 
 
-def _listed(scene: Scene) -> tuple[int, ...]:
+def listed_features(scene: Scene) -> tuple[int, ...]:
     """The fitted features, but for numeric axes, whose fields are beside the card's title."""
     if any(axis_words(scene)):
         return scene.fitted[: 1 if scene.layout == "line" else None]

@@ -172,7 +172,7 @@ def _with_factors(
             zip(likelihoods, probe.log_likelihoods.tolist(), strict=True)
         )
     ]
-    rows = []
+    rows: list[Column] = []
     for factor, *texts in zip(used, *by_class, strict=True):
         stated = f"{factor.name} = {factor.word}" if factor.word else factor.name
         tip = f"{'P' if factor.word else 'p'}({stated} | class)"

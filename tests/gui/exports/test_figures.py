@@ -198,6 +198,12 @@ def test_a_figure_says_that_all_features_are_fitted(render, tmp_path):
     assert "all 4 features" in " ".join(texts(out))
 
 
+def test_a_figure_names_the_features(render, tmp_path):
+    out, options = tmp_path / "roc.svg", ("--features", "4,1,3", "--view", "roc")
+    assert run("render", FOLDER / "data" / "iris.csv", *options, "-o", out).status == 0
+    assert "petal width (cm), sepal length (cm) and petal length (cm)" in " ".join(texts(out))
+
+
 def test_a_lesson_gives_its_first_step_or_the_one_asked_for(render):
     steps = Step(fish(), panels=("roc",)), Step(NETWORKS["Burglar alarm"])
     lesson = Lesson("Two", steps).viewed(step=1)
