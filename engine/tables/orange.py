@@ -101,8 +101,8 @@ def _of_one_row(cells: list[str]) -> list[_Heading]:
     headings = []
     for cell in cells:
         letters, _, name = cell.partition("#")
-        is_flagged = letters and name and _LETTERS.fullmatch(letters)
-        headings.append(_Heading(name.strip(), letters) if is_flagged else _Heading(cell, ""))
+        is_flagged = letters and name[:1].strip() and _LETTERS.fullmatch(letters)  # not “C# mark”
+        headings.append(_Heading(name, letters) if is_flagged else _Heading(cell, ""))
     return headings if any(heading.letters for heading in headings) else []
 
 

@@ -78,8 +78,9 @@ def test_each_of_oranges_headers_is_obeyed(load, header, delimiter):
     assert len(data.labels) == 12
 
 
-def test_grades_are_not_oranges_letters():
+def test_grades_and_languages_are_not_oranges_letters():
     assert not orange.is_orange(["maths,art", "C,D", "A,B", "C,C", "B,A"])
+    assert not orange.is_orange(["Java mark,C# mark,C#", "1,2,3", "4,5,6"])
 
 
 @pytest.mark.parametrize("copies", [2, 3000])  # the second goes past the block read cell by cell
