@@ -19,7 +19,8 @@ UNUSED = """
     narwhals._arrow narwhals._dask narwhals._duckdb narwhals._ibis narwhals._pandas_like
     narwhals._polars narwhals._spark_like narwhals._sql
     sklearn.cluster sklearn.feature_selection sklearn.gaussian_process sklearn.impute
-    sklearn.inspection sklearn.manifold sklearn.mixture sklearn.neural_network
+    sklearn.inspection sklearn.manifold sklearn.metrics._pairwise_distances_reduction
+    sklearn.mixture sklearn.neural_network
 """.split()  # noqa: SIM905
 
 # Libraries import these whether or not they are used. With pyqtgraph's would come all of Qt's

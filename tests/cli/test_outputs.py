@@ -34,6 +34,13 @@ def test_another_kind_of_file_is_left_as_it_is(scene, tmp_path, command, name, c
     assert output.read_text() == contents
 
 
+@pytest.mark.parametrize("form", [["--json"], []])
+def test_a_tables_report_which_names_its_label_is_replaced(tmp_path, form):
+    (table := tmp_path / "table.csv").write_text(TABLE)
+    command = "report", table, *form, "-o", tmp_path / "out"
+    assert [run(*command).status for _ in range(2)] == [0, 0]
+
+
 def test_a_report_of_any_form_replaces_a_report_or_an_empty_file(scene, tmp_path):
     (output := tmp_path / "out").touch()
     for form in ["--csv"], ["--json"], [], ["--csv"]:
