@@ -254,7 +254,7 @@ class Stage(Card):
             self.select(self.selection._replace(is_beside=not self.selection.is_beside))
 
         self.choice = Choice("Second view", "The second view.")
-        self.choice.setFixedWidth(em(9.5))
+        self.choice.setFixedWidth(em(10.3))
         self.choice.chosen.connect(self.open_second)
         self.turn = button(
             "Beside", "Put this view beside the first, or under it.", turn, flat=True

@@ -32,7 +32,7 @@ def out_of_fold(analysis: "Analysis") -> OutOfFold | None:
     scene, projected = analysis.scene, None
     if scene.layout in PROJECTIONS and analysis.is_planar:
         columns = numeric_columns(scene.points)[:-2]
-        features = scene.points.values[np.ix_(analysis.rows(Role.TRAINING), columns)]
+        features = scene.points.values[analysis.rows(Role.TRAINING)[:, None], columns]
         projected = scene.layout, features
     inputs = analysis.learner, analysis.fit, scene.seed, projected
     return analysis.memo("cross-validation", _out_of_fold, *inputs)

@@ -46,7 +46,7 @@ class ScatterMatrix(NamedTuple):
 
 def has_markers(points: int, side: int) -> bool:
     """Whether a matrix with so many cells along a side has few enough points for markers."""
-    return points * side**2 <= MOST_MARKERS
+    return points * side * (side - 1) <= MOST_MARKERS
 
 
 def scatter_matrix(

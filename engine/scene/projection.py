@@ -255,7 +255,7 @@ def _back_projected(before: Scene, after: Scene, rows: Mask, origins: Floats | N
     start = mean[None] if origins is None else origins[:, columns]
     values = after.points.values.copy()
     steps = values[rows, after.measured :] - start[:, width:]
-    values[np.ix_(rows, columns[:width])] = start[:, :width] + steps @ slopes
+    values[np.flatnonzero(rows)[:, None], columns[:width]] = start[:, :width] + steps @ slopes
     return _with_values(after, values)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.state.worker import Job, Phase
@@ -24,9 +25,10 @@ class ProjectionOptions(QWidget):
             STANDARDISE_TIP,
             lambda is_on: project("standardised-pca" if is_on else "pca"),
         )
-        self.variance = label(muted=True, wrap=True)
+        self.variance = label(muted=True, shrinks=True)
         self.left_out = label(muted=True, wrap=True, shrinks=True)
         self.setLayout(column(self.standardise, self.variance, self.left_out, spacing=0.2))
+        self.show_result(None)
 
     def show_scene(self, scene: Scene) -> None:
         points, is_pca = scene.points, scene.layout in PCA
@@ -39,13 +41,22 @@ class ProjectionOptions(QWidget):
         self.left_out.setText(f"Categories are left out: {', '.join(names[:MOST_NAMED])}{more}.")
         self.left_out.setToolTip(tooltip(", ".join(names)))
         self.left_out.setVisible(bool(names))
+        self._fit_names()
 
     def job(self, phase: Phase) -> Job | None:
         return _shares if phase is Phase.SETTLED else None
 
     def show_result(self, shares: tuple[float, float] | None) -> None:
-        terms = " + ".join(map(percent, shares or ()))
-        self.variance.setText(terms and f"Variance explained: {terms}")
+        first, second = map(percent, shares) if shares else ("–", "–")
+        self.variance.setText(f"Variance explained:\nPC 1 {first}, PC 2 {second}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """A column that is short of room would squeeze wrapped text."""
+        self.left_out.setMinimumHeight(0)
+        self.left_out.setMinimumHeight(max(self.left_out.heightForWidth(self.width()), 0))
 
 
 def _shares(analysis: Analysis) -> tuple[float, float] | None:

@@ -112,11 +112,11 @@ def test_pca_standardises_and_two_features_are_offered_neither_view(drive):
     driver.space.data.open("table")
     driver.click(controls.views.buttons["pca"])
     driver.settle()
-    assert "92.5% + 5.3%" in controls.options.variance.text()
+    assert "PC 1 92.5%, PC 2 5.3%" in controls.options.variance.text()
     for control in controls.options.standardise, controls.views.buttons["pca"]:
         driver.click(control, QPoint(8, control.height() // 2))
         driver.settle()
-        assert "73.0% + 22.9%" in controls.options.variance.text()
+        assert "PC 1 73.0%, PC 2 22.9%" in controls.options.variance.text()
     driver.document.edit("Replace", lambda _: READY["Fish"]())
     driver.open_tab("Models")
     assert not {"matrix", "ranking"} & {*stage.offered, *driver.space.offered_figures()}
