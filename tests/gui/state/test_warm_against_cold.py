@@ -13,7 +13,9 @@ from scenes import normal, written
 
 from bayes_gui.state.worker import Phase
 from engine import NETWORKS, DigitsScene, Minimax, Points, parse_model, project, split
+from engine.analysis.splitting import CrossValidation
 from engine.core.memo import Memo
+from engine.core.points import Role
 from engine.core.progress import unwatched
 from engine.core.record import Record
 from engine.digits.families import FAMILIES
@@ -158,6 +160,11 @@ def painted(space, memo):
     return {type(view).__name__: view.grab().toImage() for view in space.pipeline._views}
 
 
+def without_folds(analysis):
+    """Spares a ranking five fits in six. It is cached in the same way."""
+    return CrossValidation("no folds", analysis.evaluation(Role.TRAINING))
+
+
 @pytest.fixture
 def only_plain_stages(monkeypatch):
     """A closure, a method or a partial could read what its key does not hold."""
@@ -193,6 +200,8 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
         "engine.plane.gallery.MODELS", {k: MODELS[k] for k in ("gaussian", "knn", "line")}
     )
     monkeypatch.delitem(FAMILIES, "softmax")  # slow, and cached as the others are
+    monkeypatch.setattr("bayes_gui.plane.features.ranking.MOST_PAIRED", 2)
+    monkeypatch.setattr("engine.analysis.ranking.cross_validate", without_folds)
     make, changes = CASES[case]
     driver = drive(make(), (1100, 700))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
