@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
@@ -31,6 +32,7 @@ class ValueField(QWidget):
         self.name = label(muted=True, shrinks=True, face=font(SMALL_TYPE))
         self.number, self.words = NumberField("Probe value"), Choice("Probe value", "")
         self.number.setMaximumWidth(em(40))
+        self.number.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.setLayout(column(self.name, self.number, self.words, spacing=0.05))
         self.number.entered.connect(lambda text: document.type_probe_value(self.feature, text))
         self.words.chosen.connect(lambda code: document.set_probe_value(self.feature, code))
