@@ -12,6 +12,7 @@ from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.core.wording import counted
 from engine.files.opening import scene_of
+from engine.scene.feature_set import set_features
 from engine.scene.scene import Scene
 from engine.tables.cells import write_number
 from engine.tables.choosing import choose_columns
@@ -113,7 +114,13 @@ def revised(old: Scene, new: Scene) -> Scene:
     kept = old if old.names == new.names and not any(old.truths) else replace(new, model=old.model)
     of_table = "points", "axes", "layout", "unobserved", "from_table", "maps", "label"
     plane = {name: getattr(new, name) for name in of_table}
-    return replace(kept, **plane, start=None).viewed(bounds=None, probe=None)
+    view = replace(kept.view, bounds=None, probe=None, probe_others=())
+    scene = replace(kept, **plane, features=(), view=view, start=None)
+    # Columns may have moved, so those that were fitted are found again by name.
+    fitted = {old.points.features[column] for column in old.features}
+    names = enumerate(scene.points.features[: scene.measured])
+    was_all = len(fitted) == old.measured
+    return set_features(scene, (column for column, name in names if was_all or name in fitted))
 
 
 def cell_text(column: Column, row: int) -> str:

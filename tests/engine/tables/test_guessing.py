@@ -6,8 +6,10 @@ from numpy.testing import assert_array_equal
 
 from engine import Analysis, Role
 from engine.core.errors import InputError
+from engine.core.progress import unwatched
 from engine.files.opening import open_file, with_test_file
 from engine.files.report import as_text, report
+from engine.files.table_preview import Request, attempt, revised
 from engine.tables import choose_columns
 
 ROWS = 24
@@ -208,3 +210,11 @@ def test_a_report_names_the_label_and_the_features_that_are_not_fitted(tmp_path)
     assert (numbers["label"], numbers["not_fitted"]) == ("k", ["hue"])
     lines = [" ".join(line.split()) for line in as_text(numbers).splitlines()[:3]]
     assert lines == ["Label k", "Features width, depth", "Not fitted hue"]
+
+
+def test_the_fitted_features_follow_their_names_when_a_column_is_left_out():
+    table = text({"a": "u v", "b": "g h i", "c": "m m n", "d": "r s t t", "class": "p q"})
+    whole = attempt(Request(table), None, unwatched).scene
+    fewer = attempt(Request(table, features=("b", "c", "d")), None, unwatched).scene
+    assert revised(whole, fewer).features == (0, 1, 2)
+    assert revised(whole.but(features=(0, 1, 2)), fewer).features == ()
