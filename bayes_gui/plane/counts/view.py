@@ -75,16 +75,18 @@ class CountsView(QAbstractScrollArea):
         return len(self._lines) * em(LINE) + em(0.3)
 
     def _lay_out(self) -> None:
-        width, height = self.viewport().size().toTuple()
+        """As if there were no scroll bars, so that one which appears changes nothing."""
+        width, height = self.maximumViewportSize().toTuple()
         self.sheet, self._lines, wide, tall = None, [], 0.0, 0.0
         if isinstance(counts := self._result, Counts):
-            self._lines = wrapped(explanation(counts).split(), TextStyle().width, width - em(1.2))
+            self._lines = wrapped(explanation(counts), TextStyle().width, width - em(1.2))
             least = SMALLEST_IN_FIGURE if self._is_figure else 1
             self.sheet = sheet = Sheet(counts, width, max(height - self._top, 1), least)
             wide, tall = sheet.size[0] * sheet.scale, sheet.size[1] * sheet.scale + self._top
         bars = (self.horizontalScrollBar(), wide, width), (self.verticalScrollBar(), tall, height)
         for bar, length, room in bars:
-            bar.setRange(0, max(0, round(length) - room))
+            beyond = round(length) - room
+            bar.setRange(0, beyond + em() if beyond > 0 else 0)
             bar.setPageStep(room)
             bar.setSingleStep(em(2))
         self.viewport().update()

@@ -42,15 +42,15 @@ def probability_text(table: CountTable, label: int, code: int) -> str:
     return fixed(table.probabilities[label, code]) if table.seen[code] else "–"
 
 
-def explanation(counts: Counts) -> str:
-    """How a cell's probability follows from its count."""
+def explanation(counts: Counts) -> list[str]:
+    """How a cell's probability follows from its count, in the pieces that a line may end on."""
     a = next(iter(counts.tables.values())).smoothing
     share = f"(count + {number(a)}) / (total + {number(a)} × values)" if a else "count / total"
-    text = f"Each cell has the count, then P(value | class) = {share}."
+    pieces = ["Each cell has the count, then", "P(value | class) =", f"{share}."]
     if not (numeric := counts.numeric):
-        return text
+        return pieces
     names = ", ".join(numeric) if len(numeric) <= MOST_NAMED else f"{len(numeric)} features"
-    return f"{text} Numeric, so not counted: {names}."
+    return pieces + f"Numeric, so not counted: {names}.".split()
 
 
 def working(table: CountTable, label: int, code: int, name: str) -> str:

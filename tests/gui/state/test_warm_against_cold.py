@@ -218,4 +218,6 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
         noticed |= {view for view in cold if before[view] != cold[view]}
     assert not stale, str(stale)
     idle = OF_TABLES if first.kind == "plane" and any(first.truths) else set()
+    if first.kind == "plane" and not any(first.points.categories):
+        idle = idle | {"CountsView"}
     assert noticed | idle == set(cold), "these views were never seen to change"
