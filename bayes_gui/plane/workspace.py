@@ -214,7 +214,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             "Counts",
             "How often each class has each value of a category.",
             "Table",
-            hint="Click a value to give it to the probe. Click it again to make it unknown.",
+            hint="Click a value to set the probe, and again to clear it.",
         ),
         live=True,
     )
