@@ -47,7 +47,7 @@ class Arrangement:
         space.data.axis_names.follow(space.line.plot, dimensions=1)
         self._document.filed.connect(self._follow_rule)
         self._document.watch(lambda scene: bool(listed_features(scene)), self._follow_probe)
-        self._document.watch(_withheld, self._stage.withhold)
+        self._document.watch(self._withheld, self._stage.withhold)
         self._words: object = self._document.views.first and self._document.scene.points.categories
         self._document.watch(lambda scene: scene.points.categories, self._follow_words)
 
@@ -82,6 +82,16 @@ class Arrangement:
         if not self._space.expansion:
             self.sides.arrange(self._space.width())
             self._fit_roc()
+
+    def _withheld(self, scene: Scene) -> tuple[str, ...]:
+        """The views that have nothing to show of this scene."""
+        by_name = {
+            *(() if any(fitted_words(scene)) else ("counts",)),
+            *(() if scene.measured > 2 else OF_MANY_FEATURES),
+            *(OF_TWO_FEATURES if scene.layout == "line" else ()),
+        }
+        pages = self._stage.pages.items()
+        return tuple(name for name, page in pages if name in by_name or not page.tab.applies(scene))
 
     def _fit_roc(self) -> None:
         """Above the probe its height depends on no card's contents, so that nothing jumps."""
@@ -148,11 +158,3 @@ class Arrangement:
         if page == "distributions":
             self._space.toolbar.use_tool("Move")
         self._space.plane.redraw()
-
-
-def _withheld(scene: Scene) -> tuple[str, ...]:
-    """The views that have nothing to show of this scene."""
-    for_model = () if scene.model.objective_name else ("fitting",)
-    for_words = () if any(fitted_words(scene)) else ("counts",)
-    for_table = () if scene.measured > 2 else OF_MANY_FEATURES
-    return for_model + for_table + for_words + (OF_TWO_FEATURES if scene.layout == "line" else ())

@@ -200,7 +200,13 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
     fitting = Part(
         lambda s: FittingPanel(s.document),
         Figure("Objective of the fit", (57, 19), is_wide=True),
-        tab=Tab("Fitting", "Watch an iterative fit step by step.", with_main=True),
+        tab=Tab(
+            "Objective",
+            "Watch an iterative fit step by step.",
+            "Fitting",
+            with_main=True,
+            applies=lambda scene: scene.model.objective_name,
+        ),
         live=True,
     )
     points = Part(

@@ -37,6 +37,7 @@ class Tab(NamedTuple):
     with_main: bool = False  # it draws on the main view too, which therefore stays in sight
     controls: Callable[[Any], QWidget] | None = None  # takes the workspace; gives the row above it
     hint: str = ""  # for the line at the foot of the stage; by default the tip
+    applies: Callable[[Any], object] = lambda scene: True  # whether it is offered for a scene
 
     @property
     def place(self) -> str:
