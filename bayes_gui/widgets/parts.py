@@ -38,6 +38,7 @@ class Tab(NamedTuple):
     controls: Callable[[Any], QWidget] | None = None  # takes the workspace; gives the row above it
     hint: str = ""  # for the line at the foot of the stage; by default the tip
     applies: Callable[[Any], object] = lambda scene: True  # whether it is offered for a scene
+    on_request: bool = False  # it brings its tab onto the row only while that tab is open
 
     @property
     def place(self) -> str:

@@ -205,7 +205,9 @@ class Stage(Card):
     def _show_controls(self) -> None:
         first, second, place = self.first, self.second, self.pages[self.first].tab.place
         self._last[place] = first
-        self._tab_row.offer([title for title in self.tabs if self._under(title)], place)
+        tabs = (self.pages[name].tab for name in self.offered)
+        on_row = {place, *(tab.place for tab in tabs if not tab.on_request)}
+        self._tab_row.offer([title for title in self.tabs if title in on_row], place)
         for title, switch in self.switches.items():
             if title == place:
                 self._row_of(first).insertWidget(0, switch, 0, LEFT)
