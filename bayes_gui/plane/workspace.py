@@ -167,21 +167,35 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         COMPARE_FIGURE._replace(name="compare"),
         COMPARE_FIGURE,
         tab=Tab(
-            "Models", "Every model on these points.", "Compare", hint="Click a model to use it."
+            "Models",
+            "Every model on these points.",
+            "Compare",
+            controls=lambda s: s.gallery.controls,
+            hint="Click a model to use it.",
         ),
         live=True,
         veiled=True,
     )
     all_scores = Part(
         lambda s: AllScoresPanel(s.document),
-        tab=Tab("Scores", "Every score with its interval, and the held-out split.", "Compare"),
+        tab=Tab(
+            "Scores",
+            "Every score with its interval, and the held-out split.",
+            "Compare",
+            controls=lambda s: s.all_scores.controls,
+        ),
         live=True,
         veiled=True,
     )
     confusion = Part(
         lambda s: ConfusionPanel(s.document),
         Figure("Confusion matrix", (36, 9), size_for=_confusion_size, is_wide=True, is_text=True),
-        tab=Tab("Confusion", "Which classes are taken for which.", "Compare"),
+        tab=Tab(
+            "Confusion",
+            "Which classes are taken for which.",
+            "Compare",
+            controls=lambda s: s.confusion.controls,
+        ),
         live=True,
         veiled=True,
     )
@@ -334,6 +348,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         super().prepare_export()
         self.plane.overlays.append(ProbeMark(self))
         self.ranking.prepare_export()
+        self.confusion.prepare_export()
 
     def hint_for(self, name: str) -> str:
         if name == "line" and any(axis_words(self.document.scene)):

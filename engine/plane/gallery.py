@@ -1,6 +1,6 @@
 """Every model on the same data, each as a small picture with its scores."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -62,12 +62,14 @@ def without_model(scene: Scene) -> Scene:
     return replace(scene, model=any_model, start=None, pause_at=None, view=view)
 
 
-def tiles(analysis: Analysis, size: tuple[int, int], paper: PictureColours) -> Iterator[Tile]:
-    """A tile for each model, with a chance to cancel before each. Finished tiles are cached."""
+def tiles(
+    analysis: Analysis, size: tuple[int, int], paper: PictureColours, names: Sequence[str] = ()
+) -> Iterator[Tile]:
+    """A tile for each of these models, by default all. Finished tiles are cached."""
     scene, shared = analysis.scene, without_model(analysis.scene)
     bounds = fitted_bounds(scene)
     viewport = Viewport.showing(bounds, *size, scene.view.equal_axes)
-    names = named_models()
+    names = names or list(named_models())
     for index, name in enumerate(names):
         analysis.progress(index / len(names))
         tile_scene = set_model(shared, tile_model(scene, name))

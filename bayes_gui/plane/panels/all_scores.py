@@ -68,10 +68,10 @@ class AllScoresPanel(QWidget):
             validation,
             label("to validate", muted=True),
         )
-        controls = WrappingRow(boxed(holding), self.hold_out)
+        self.controls = boxed(WrappingRow(boxed(holding), self.hold_out))
         self.note = label(BELOW_THE_LEAST, muted=True, wrap=True)
         self.features = label(muted=True, wrap=True)
-        self.setLayout(column(controls, self.features, self.table, self.note, None))
+        self.setLayout(column(self.features, self.table, self.note, None))
         document.watch(fitted_on, self.features.setText)
         document.watch(lambda scene: bool(fitted_on(scene)), self.features.setVisible)
         document.watch(lacks_test_points, self.hold_out.setVisible)

@@ -10,9 +10,10 @@ from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice, Segmented
 from bayes_gui.widgets.controls import enable, label
-from bayes_gui.widgets.layout import column, row
+from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.loss_table import action_phrase
 from bayes_gui.widgets.readout import Cell, Readout, heading
+from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.analysis.sources import TITLES, Source, curve_sources, scores_on
 from engine.core.points import Role
@@ -20,7 +21,7 @@ from engine.core.wording import percent
 
 UNITS = {False: "Counts", True: "Rates"}
 TIPS = {False: "The number of points.", True: "The share of each true class, P(action | class)."}
-NAMES, CONTROLS = 10, 3  # ems: the first column's width, and the height of the top row
+NAMES, MARGIN = 10, 1  # ems: the first column's width, and the room under the table
 
 Confusion = tuple[list[Source], Source, list[list[Cell]]]
 
@@ -36,8 +37,14 @@ class ConfusionPanel(QWidget):
         self.table = Readout("Confusion matrix", (9, 6), row_height=1.8)
         self._cells: list[list[Cell]] = []
         self.source.setMinimumContentsLength(8)
-        controls = row(label("Score on", muted=True), self.source, self.unit, None)
-        self.setLayout(column(controls, self.table, None))
+        source = boxed(row(label("Score on", muted=True), self.source))
+        self.controls = boxed(WrappingRow(source, self.unit))
+        self._body = column(self.table, None)
+        self.setLayout(self._body)
+
+    def prepare_export(self) -> None:
+        """In a figure the controls say what is counted."""
+        self._body.insertWidget(0, self.controls)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fill_room()
@@ -57,7 +64,7 @@ class ConfusionPanel(QWidget):
     def _fill_room(self) -> None:
         """The cells and their numbers grow with the panel."""
         rows, columns = len(self._cells), len(self._cells[0]) - 1 if self._cells else 0
-        height = min(max((self.height() / em() - CONTROLS) / max(rows, 1), 1.8), 6)
+        height = min(max((self.height() / em() - MARGIN) / max(rows, 1), 1.8), 6)
         width = min(max((self.width() / em() - NAMES - 1) / max(columns, 1), 4), 14)
         growth = round(max(1, min(height / 3, width / 6)), 1)
         self.table.widths = NAMES, width

@@ -12,9 +12,10 @@ from bayes_gui.plane.panels.tile_grid import TileGrid
 from bayes_gui.plane.slice_label import slice_label
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import paper
-from bayes_gui.widgets.choices import Segmented
+from bayes_gui.widgets.choices import Picker
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import boxed, column, row
+from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.analysis.scoreboard import is_zero_one, risk_text
 from engine.analysis.sources import MEANINGS, TITLES, floor_of
@@ -41,7 +42,7 @@ class GalleryPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
-        self.source = Segmented("Score on", SOURCES, MEANINGS)
+        self.source = Picker("Score on", SOURCES, MEANINGS)
         self.source.chosen.connect(lambda source: document.look(compare_on=source))
         self.hold_out = hold_out_button(document)
         self.draw_sample = button(
@@ -49,8 +50,8 @@ class GalleryPanel(QWidget):
             "Draw points from the true distributions, for the models to learn from.",
             lambda: document.edit("Resample", resample),
         )
-        offers = self.hold_out, self.draw_sample
-        self._controls = boxed(row(label("Score on", muted=True), self.source, None, *offers))
+        source = boxed(row(label("Score on", muted=True), self.source))
+        self.controls = boxed(WrappingRow(source, self.hold_out, self.draw_sample))
         self.buttons = {name: TileButton(name) for name in named_models()}
         for name, each in self.buttons.items():
             each.clicked.connect(lambda _=False, name=name: self.pick(name))
@@ -59,10 +60,8 @@ class GalleryPanel(QWidget):
         self.caption = label(muted=True, wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._grid = TileGrid(document, list(self.buttons.values()))
-        body = column(
-            self._controls, self._grid, self.caption, slice_label(document, self), spacing=0.3
-        )
-        body.setStretch(1, 1)
+        body = column(self._grid, self.caption, slice_label(document, self), spacing=0.3)
+        body.setStretch(0, 1)
         self.setLayout(body)
         self._finished.connect(self._show_tile, Qt.ConnectionType.QueuedConnection)
         document.watch(
@@ -76,7 +75,6 @@ class GalleryPanel(QWidget):
     def pose(self, ratio: float) -> None:
         """Become part of a figure, which has this many pixels to each of ours."""
         self._posed_ratio = ratio
-        self._controls.hide()
 
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.LIVE:
