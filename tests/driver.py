@@ -62,9 +62,10 @@ class Driver:
         self.until(lambda: not self.is_busy)
 
     def close(self):
-        self.window.stop()
-        self.window.hide()
-        self.window.deleteLater()
+        if window := vars(self).pop("window", None):
+            window.stop()
+            window.hide()
+            window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def pixel(self, place):

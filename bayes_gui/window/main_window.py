@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
         return [work for work in works if work and work.is_modified]
 
     def follow(self, document: Document[Any]) -> None:
+        document.setParent(self)  # or its connections would keep a closed window in memory
         document.changed.connect(self.work_changed)
         document.filed.connect(self.work_changed)
 
