@@ -126,6 +126,7 @@ class Readout(BareTable):
         self._items = QStandardItemModel(self)
         self.cells: list[list[Cell]] = []
         self._given = self.cells  # before any type was shrunk
+        self._is_filling = self._is_outdated = False
         self.setModel(self._items)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -170,7 +171,19 @@ class Readout(BareTable):
 
     def show_cells(self, cells: list[list[Cell]]) -> None:
         """Show rows of equal length, updating only the cells that differ."""
-        self._given, least = cells, self._least_widths(len(cells[0]) if cells else 0)
+        self._given, self._is_outdated = cells, self._is_filling
+        if self._is_filling:  # a new row or column brought a scroll bar, and so a resize
+            return
+        self._is_filling = True
+        try:
+            self._fill(cells)
+            if self._is_outdated:
+                self._fill(self._given)
+        finally:
+            self._is_filling = False
+
+    def _fill(self, cells: list[list[Cell]]) -> None:
+        least = self._least_widths(len(cells[0]) if cells else 0)
         cells = [list(map(_fitted, row, least)) for row in cells]
         pixels = list(map(_column_width, zip(*cells, strict=True), least))
         shown, self.cells = self.cells, cells

@@ -113,7 +113,8 @@ class ProbePanel(Card, Overlay):
     def _lines(self, notes: list[str]) -> list[str]:
         """A note that has no room is broken near its middle."""
         width = TextStyle(SMALL_TYPE).width
-        room = max(self.body.contentsRect().width() - 2 * MARGIN, em(16))
+        inside = self.contentsRect().marginsRemoved(self.body.contentsMargins())
+        room = max(inside.width() - 2 * MARGIN, em(16))
         rooms = (room if width(note) <= room else 0.65 * width(note) for note in notes)
         return [
             line

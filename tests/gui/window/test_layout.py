@@ -133,7 +133,7 @@ def test_a_name_that_is_too_long_is_noticed(drive):
 
 def test_labels_that_overlap_are_noticed(drive):
     stage = drive().space.stage
-    stage.copy.move(stage.split.pos())
+    stage.copy.parentWidget().move(stage.split.parentWidget().pos())
     assert list(overlapping(stage)) == [("Split", "Copy")]
 
 

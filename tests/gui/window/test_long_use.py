@@ -24,6 +24,25 @@ def test_rebuilding_the_widgets_frees_the_old_caches(drive):
     assert analysis() is None
 
 
+def test_a_window_that_is_deleted_leaves_nothing_in_memory(drive):
+    driver = drive()
+    driver.open(shipped_lessons()[0])
+    documents = [weakref.ref(each) for each in driver.window.documents]
+    driver.close()
+    gc.collect()
+    assert len(documents) == 3 and not any(each() for each in documents)
+
+
+def test_a_readout_may_be_given_other_cells_while_it_takes_its_columns(qapp):
+    table, narrow = Readout("Numbers", (0,)), [[Cell("brief")]]
+    table.show_cells([[Cell("a"), Cell("b")]])
+    table.model().columnsInserted.connect(lambda: table.show_cells(narrow))
+    table.show_cells([[Cell("a"), Cell("b"), Cell("c")]])
+    assert (table.cells, table.model().columnCount()) == (narrow, 1)
+    assert table.model().index(0, 0).data() == "brief"
+    table.deleteLater()
+
+
 def test_a_workspace_may_be_asked_for_while_the_old_widgets_are_put_away(drive):
     driver = drive()
     window = driver.window
