@@ -140,6 +140,12 @@ class IndicatorFit(Fit):
         field = self.log_likelihoods(nodes(across, up)).reshape(-1, len(up), len(across))
         return lambda band: field.take(rows[band], axis=1).take(columns, axis=2)
 
+    def numeric(self, points: Floats) -> tuple[Fit, Floats]:
+        return self.inner, coded(self.codings, points)
+
+    def numeric_names(self, features: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for each in self.codings for name in each.names)
+
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         """Without a point, a value that it alone has was never seen, and so counts as missing."""
         if not self.model.scored_by_leave_one_out:
@@ -162,7 +168,7 @@ class IndicatorFit(Fit):
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         """The inner fit's, where each number that belongs to a column is named after it."""
         named: dict[str, ArrayLike] = {}
-        names = [name for each in self.codings for name in each.names]
+        names = self.numeric_names(self.training.features)
         for key, value in self.inner.parameters(label).items():
             is_of_components = key == "weights" and self.has_density
             if PER_COLUMN.fullmatch(key) and not is_of_components:

@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from engine.core import limits
@@ -25,9 +26,11 @@ from engine.models.softmax import (
     log_proportions,
     one_hot,
 )
+from engine.models.workings import WeightPath
 
 MOST_WEIGHTS = 2_500  # Newton's method solves this many equations at each step
 MOST_STEPS = {"newton": 200, "gradient": 500}
+METHODS = {"newton": "Newton", "gradient": "Gradient descent"}
 TOLERANCE = 1e-9  # in the summed loss
 LEAST_PENALTY = 1e-4  # a weaker one leaves the loss too flat to settle the weights
 RIDGE = 1e-11  # of the Hessian's diagonal: keeps it invertible where weights are redundant
@@ -64,7 +67,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             title="Fit by",
             description="Newton's method needs a few steps. Gradient descent is slow enough to "
             "watch, and may stop short of the optimum.",
-            extra={"labels": {"newton": "Newton", "gradient": "Gradient descent"}, "rare": True},
+            extra={"labels": METHODS, "rare": True},
         ),
     ] = "newton"
 
@@ -72,6 +75,9 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
     def formula(self) -> str:
         terms = "x" if self.degree == 1 else r"\phi(x)"
         return rf"g_i(x) = w_i^\top {terms} + b_i + \ln \frac{{P(\omega_i)}}{{N_i / N}}"
+
+    def descents(self) -> dict[str, Self]:
+        return {name: replace(self, method=method) for method, name in METHODS.items()}
 
     def fit(self, training: Training) -> "LogisticFit":
         sample, present = training.sample, training.sample.counts > 0
@@ -84,6 +90,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
         standardiser = Standardiser.of(sample.values)
         descent = Descent(*np.zeros((2, classes, terms)))
         notes: tuple[str, ...] = ()
+        earlier: list[Floats] = []
         # With a single optimum, a warm start changes only the number of steps.
         has_one_answer = classes > 1 and self.method == "newton" and self.penalty >= LEAST_PENALTY
         if classes > 1:
@@ -92,6 +99,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             first = loss.resumed(training.start if has_one_answer else None)
             most = MOST_STEPS[self.method]
             descent = descend(loss.at, first, training, most, lambda _: TOLERANCE)
+            earlier = loss.stepped_from[: len(descent.objective) - 1]
             if not self.penalty and loss.is_unbounded(descent):
                 notes = ("separable classes: with no penalty the weights grow for ever; stopped",)
         return LogisticFit(
@@ -103,6 +111,8 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             standardiser=standardiser,
             degree=self.degree,
             weights=descent.weights,
+            earlier=tuple(earlier),
+            penalty=self.penalty,
             log_proportions=log_proportions(sample),
         )
 
@@ -113,6 +123,8 @@ class LogisticFit(ScoringFit):
     degree: int
     weights: Floats  # (present classes, terms), on `monomials`; the bias is the last
     log_proportions: Floats
+    earlier: tuple[Floats, ...] = ()  # the weights before each step
+    penalty: float = 0.0
 
     def scores(self, points: Floats) -> Floats:
         scores = self.weights @ monomials(self.standardiser(points), self.degree)
@@ -121,6 +133,11 @@ class LogisticFit(ScoringFit):
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return interpolated(self.scores, xs, ys, (self.degree, self.degree))
+
+    def weight_path(self, points: Floats) -> WeightPath:
+        inputs = self.standardiser(points)
+        path, factors = np.array([*self.earlier, self.weights]), _factors(len(inputs), self.degree)
+        return WeightPath(path, monomials(inputs, self.degree), factors.T, self.penalty)
 
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         if self.degree > 2:  # in the data's units, high powers would cancel each other's digits
@@ -170,6 +187,7 @@ class _Loss:
         self.inputs, self.targets, self.newton = inputs, targets, newton
         self.penalties = np.full((len(targets), len(inputs)), float(penalty))
         self.penalties[:, -1] = 0
+        self.stepped_from: list[Floats] = []
         # Two classes need one sigmoid, so the first keeps a score of 0.
         self.free = slice(1 if len(targets) == 2 else 0, None)
 
@@ -178,6 +196,7 @@ class _Loss:
         decay = self.penalties * weights
 
         def gradient_and_step() -> tuple[Floats, Floats]:
+            self.stepped_from.append(weights)
             gradient = logistic_gradient(posterior, self.targets, self.inputs) + decay
             step, slope = np.zeros_like(weights), gradient[self.free]
             if self.newton:

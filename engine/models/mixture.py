@@ -61,6 +61,7 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
 
     title: ClassVar[str] = "Gaussian mixture"
     objective_name: ClassVar[str] = "Log-likelihood per point"
+    is_fitted_by_em: ClassVar[bool] = True
     formula = (
         r"g_i(x) = \ln \sum_k w_{ik} \, \mathcal{N}(x; \mu_{ik}, \Sigma_{ik})"
         r" + \ln P(\omega_i)"

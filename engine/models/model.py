@@ -16,10 +16,11 @@ from engine.core.memo import Memo, StageInputs
 from engine.core.points import Sample
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
-from engine.densities import Density, Gaussian
+from engine.densities import Density, Gaussian, Mixture
 from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.models.count_tables import CountTable
 from engine.models.nearness import Nearness
+from engine.models.workings import HiddenLayer, WeightPath
 
 Features = tuple[int, ...]
 
@@ -117,6 +118,24 @@ class Fit:
         """The neighbours or means that decide a point (2,), if the model goes by distance."""
         return None
 
+    def numeric(self, points: Floats) -> tuple["Fit", Floats]:
+        """The fit that takes numbers alone, and the points as it takes them."""
+        return self, points
+
+    def numeric_names(self, features: tuple[str, ...]) -> tuple[str, ...]:
+        """The names of that fit's columns."""
+        return features
+
+    def mixture(self, label: int) -> Mixture | None:
+        """A class's density, if it is a mixture of Gaussians."""
+        return None
+
+    def weight_path(self, points: Floats) -> WeightPath | None:
+        return None
+
+    def hidden_layer(self) -> HiddenLayer | None:
+        return None
+
     def quadrics(self) -> Floats | None:
         """If each log-likelihood is h'Qh with h = (x, y, 1): the symmetric Qs, (classes, 3, 3)."""
         return None
@@ -181,6 +200,10 @@ class DensityFit(Fit):
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         return dict(self._listed)[label].parameters() | super().parameters(label)
 
+    def mixture(self, label: int) -> Mixture | None:
+        density = self.densities[label]
+        return density if isinstance(density, Mixture) else None
+
     def quadrics(self) -> Floats | None:
         if not self._listed:
             return np.zeros((len(self.densities), 3, 3))
@@ -215,6 +238,8 @@ class Model(Record, frozen=True, tag_field="kind"):
     is_naive: ClassVar[bool] = False  # its likelihood is a product, with a factor for each feature
     counts_categories: ClassVar[bool] = False  # else it is given them as indicator columns
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
+    is_fitted_by_em: ClassVar[bool] = False
+    has_hidden_layer: ClassVar[bool] = False
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
     is_convex: ClassVar[bool] = False  # its fit has one optimum, so any start gives the same answer
     fits_slowly: ClassVar[bool] = False  # a fit from no start is too slow for a frame
@@ -249,6 +274,10 @@ class Model(Record, frozen=True, tag_field="kind"):
     def line(self) -> Vector | None:
         """(w0, w1, w2), if the model is a line that the user drags. See `with_line`."""
         return None
+
+    def descents(self) -> dict[str, Self]:
+        """If its fit has a `weight_path`: the model under each method of descent, by name."""
+        return {}
 
     def with_line(self, weights: Vector) -> Self:
         raise NotImplementedError

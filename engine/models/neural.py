@@ -26,6 +26,7 @@ from engine.models.softmax import (
     one_hot,
 )
 from engine.models.standardising import winsorised
+from engine.models.workings import HiddenLayer
 
 MOST_STEPS = 500
 INNER_STEPS = 15  # of conjugate gradients, for each step
@@ -50,6 +51,7 @@ def network_posterior(x: Floats, w: Floats, a: Floats, v: Floats, b: Floats) -> 
 class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
     title: ClassVar[str] = "Neural network"
     objective_name: ClassVar[str] = "Penalised loss"
+    has_hidden_layer: ClassVar[bool] = True
     fits_slowly: ClassVar[bool] = True
     formula = r"g_i(x) = v_i^\top \tanh(W x + a) + b_i + \ln \frac{P(\omega_i)}{N_i / N}"
 
@@ -111,6 +113,11 @@ class NeuralFit(ScoringFit):
 
     def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
         return interpolated(self.scores, xs, ys, (self._degree(0, xs), self._degree(1, ys)))
+
+    def hidden_layer(self) -> HiddenLayer:
+        outputs = self.second.copy()
+        outputs[:, -1] -= self.log_proportions
+        return HiddenLayer(self.first @ self.standardiser.matrix, outputs)
 
     def curvature_bound(self, units: Floats) -> float:
         slopes = abs(self.first[:, :2] * self.standardiser.gain * units).max(axis=1)
