@@ -1,0 +1,210 @@
+"""Sweeps: error and risk against a model setting, the number of points or features, or a prior."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from engine.analysis.cross_validation import FOLDS
+from engine.analysis.scoreboard import is_zero_one
+from engine.analysis.sources import Source
+from engine.analysis.sweep_scenes import FEATURES, POINTS, PRIOR, Value, can_draw, with_value
+from engine.analysis.sweep_scores import (
+    Scored,
+    Trial,
+    limit_scores,
+    many_points,
+    own_scores,
+    repeated_scores,
+)
+from engine.analysis.sweep_variables import Variable, default_values, variable_named, why_no_sweep
+from engine.core.arrays import Floats
+from engine.core.errors import InputError
+from engine.core.memo import Memo
+from engine.core.progress import Progress, part_of, unwatched
+from engine.scene.scene import Scene, View
+
+Measure = Literal["error", "risk"]
+
+SOURCES: tuple[Source, ...] = ("training", "cross_validated", "validation", "test", "true")
+REPEATS = 10  # fresh samples
+
+
+class Excess(NamedTuple):
+    """The true error or risk above the Bayes floor, in two parts that add up to it."""
+
+    estimation: Floats  # what more training points would remove
+    approximation: Floats  # what they would not
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A sweep so far. Each array has a number for each value, or NaN where it is not known."""
+
+    variable: Variable
+    values: tuple[Value, ...]
+    has_risk: bool  # whether the risk differs from the error
+    repeated_on: Literal["fresh samples", "folds"]
+    many_points: int  # that stand for unlimited data in `excess`
+    own: tuple[Scored, ...]  # for each value
+    repeats: tuple[tuple[Scored, ...], ...]  # for each repeat, and in that for each value
+    problems: tuple[str, ...]  # for each value: why it has no scores, or ""
+    done: float = 0.0  # the share of the work
+
+    @property
+    def sources(self) -> list[Source]:
+        """Those that have a curve."""
+        return [source for source in SOURCES if any(source in each for each in self.own)]
+
+    def curve(self, source: Source, measure: Measure = "error") -> Floats:
+        """The scores of the model that learns from the scene's own points."""
+        return _numbers(self.own, source, measure)
+
+    def floor(self, measure: Measure = "error") -> Floats:
+        """The least that any rule can reach on the true distributions."""
+        return _numbers(self.own, "floor", measure)
+
+    def samples(self, source: Source, measure: Measure = "error") -> Floats:
+        """The scores in each repeat, as (repeats, values)."""
+        rows = [_numbers(each, source, measure) for each in self.repeats]
+        return np.reshape(rows, (len(rows), len(self.values)))
+
+    def band(self, source: Source, measure: Measure = "error") -> tuple[Floats, Floats]:
+        """The mean over the repeats, less and plus their standard deviation."""
+        samples = np.ma.masked_invalid(self.samples(source, measure))
+        if len(samples) < 2:
+            return np.full(len(self.values), np.nan), np.full(len(self.values), np.nan)
+        mean, deviation = samples.mean(axis=0), samples.std(axis=0, ddof=1)
+        low, high = (np.ma.filled(mean + sign * deviation, np.nan) for sign in (-1, 1))
+        return (low.clip(0), high.clip(max=1)) if measure == "error" else (low, high)
+
+    def excess(self, measure: Measure = "error") -> Excess:
+        true, floor = self.curve("true", measure), self.floor(measure)
+        # A lucky sample can beat the limit, and numerical error can put either below the floor.
+        total = (true - floor).clip(0)
+        lasting = (_numbers(self.own, "limit", measure) - floor).clip(0, total)
+        return Excess(total - lasting, lasting)
+
+    @property
+    def chosen_on(self) -> Source:
+        """What `best` goes by. It is never the test points, nor the truth."""
+        return "validation" if "validation" in self.sources else "cross_validated"
+
+    @property
+    def best(self) -> Value:
+        """The value of least held-out risk; of several, the middle one.
+
+        None until every value has been tried, and for the points and the prior, which are facts
+        of the problem and not choices.
+        """
+        risks = self.curve(self.chosen_on, "risk")
+        is_whole = all(own or why for own, why in zip(self.own, self.problems, strict=True))
+        if self.variable.name in (POINTS, PRIOR) or not is_whole or np.isnan(risks).all():
+            return None
+        least = np.flatnonzero(np.isclose(risks, np.nanmin(risks), rtol=1e-9, atol=0))
+        return self.values[least[(len(least) - 1) // 2]]
+
+
+def _numbers(row: Sequence[Scored], key: str, measure: Measure) -> Floats:
+    if measure not in ("error", "risk"):
+        raise InputError(f"there is no measure “{measure}”; there are error, risk")
+    return np.array([getattr(each[key], measure) if key in each else np.nan for each in row])
+
+
+def sweep(
+    scene: Scene,
+    name: str,
+    values: Sequence[Value] | None = None,
+    *,
+    sources: Sequence[Source] = SOURCES,
+    bands: bool = True,
+    excess: bool = True,
+) -> Sweep:
+    """The scores against a model setting, "points", "features" or "prior"."""
+    *_, whole = sweep_steps(scene, name, values, sources=sources, bands=bands, excess=excess)
+    return whole
+
+
+def sweep_steps(
+    scene: Scene,
+    name: str,
+    values: Sequence[Value] | None = None,
+    *,
+    sources: Sequence[Source] = SOURCES,
+    bands: bool = True,
+    excess: bool = True,
+    memo: Memo | None = None,
+    progress: Progress = unwatched,
+) -> Iterator[Sweep]:
+    """The sweep, empty at first and again after each fit: curves, bands, excess, precise truth.
+
+    With the same `memo` a cancelled sweep resumes, and one whose setting was moved costs nothing.
+    """
+    if why_not := why_no_sweep(scene):
+        raise InputError(why_not)
+    variable, memo = variable_named(scene, name), memo or Memo()
+    values = default_values(scene, name) if values is None else tuple(values)
+    if not values:
+        raise InputError("a sweep needs at least one value")
+    scene = _without_what_is_varied(scene, name, values[0])
+    repeats = 0 if not bands else REPEATS if can_draw(scene) else FOLDS
+    blank: tuple[Scored, ...] = ({},) * len(values)
+    result = Sweep(
+        variable,
+        values,
+        has_risk=not is_zero_one(scene.loss_rows),
+        repeated_on="fresh samples" if can_draw(scene) else "folds",
+        many_points=many_points(scene),
+        own=blank,
+        repeats=(blank,) * repeats,
+        problems=("",) * len(values),
+    )
+    yield result
+    passes = _passes(scene, tuple(sources), repeats, excess)
+    total, shared = len(passes) * len(values), memo.child("sweep")
+    for step, (turn, place) in enumerate(np.ndindex(len(passes), len(values))):
+        (part := part_of(progress, step, total))(0)
+        stage, inputs, repeat = passes[turn]
+        is_common = stage is limit_scores and name == POINTS
+        trial = Trial(scene, name, None if is_common else values[place])
+        key = "sweep", name, stage, inputs, 0 if is_common else place
+        try:
+            found = memo(key, stage, trial, *inputs, memo=shared, progress=part)
+        except InputError as error:
+            found = {}
+            if not turn:
+                result = replace(result, problems=_with(result.problems, place, str(error)))
+        yield (result := _entered(result, found, place, repeat, (step + 1) / total))
+
+
+def _without_what_is_varied(scene: Scene, name: str, first: Value) -> Scene:
+    """The same scene whatever its view and its present value, so that results can be reused."""
+    if name not in (POINTS, FEATURES):
+        scene = with_value(scene, name, 0.5 if name == PRIOR else first)
+        scene = scene if name == PRIOR else scene.but(start=None, pause_at=None)
+    return scene.but(view=View())
+
+
+def _passes(
+    scene: Scene, sources: tuple[Source, ...], repeats: int, excess: bool
+) -> list[tuple[Callable[..., Scored], tuple[Any, ...], int | None]]:
+    """Each pass over the values: its stage, that stage's inputs, and the repeat that it fills."""
+    has_truth = "true" in sources and any(scene.truths)
+    return [
+        (own_scores, (sources, False), None),
+        *((repeated_scores, (sources, repeat), repeat) for repeat in range(repeats)),
+        *[(limit_scores, (), None)] * (has_truth and excess and can_draw(scene)),
+        *[(own_scores, (("true",), True), None)] * has_truth,
+    ]
+
+
+def _entered(result: Sweep, found: Scored, place: int, repeat: int | None, done: float) -> Sweep:
+    if repeat is None:
+        return replace(result, own=_with(result.own, place, result.own[place] | found), done=done)
+    row = _with(result.repeats[repeat], place, found)
+    return replace(result, repeats=_with(result.repeats, repeat, row), done=done)
+
+
+def _with(items: tuple[Any, ...], index: int, item: Any) -> tuple[Any, ...]:
+    return (*items[:index], item, *items[index + 1 :])
