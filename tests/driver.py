@@ -55,7 +55,18 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def settle(self):
-        self.until(lambda: not self.is_busy and self.space.pipeline.is_settled)
+        """Wait for the last frame, without the pause that tells the window that edits are over."""
+
+        def is_settled():
+            pipeline = self.space.pipeline
+            if pipeline._settling.isActive():
+                QApplication.processEvents()  # a new layout may ask for another live frame
+            if pipeline._settling.isActive() and not pipeline._soon.isActive():
+                pipeline._settling.stop()
+                pipeline._settling.timeout.emit()
+            return not self.is_busy and pipeline.is_settled
+
+        self.until(is_settled)
 
     def open(self, path):
         self.window.files.open(path)

@@ -25,6 +25,7 @@ IN_DATA = "truth", "transform"
 IN_TOOLBAR = "tools", "colouring", "pin"
 OPTIONAL = *CARDS, *IN_DECISION, *IN_TOOLBAR
 LEAST_ROC, MOST_ROC = 13, 36  # its height, in ems
+ROOM_FOR_DISTRIBUTIONS = 62  # the workspace's height, in ems
 ROC_SHARE = 0.37  # of the workspace's height
 ROC_SHARE_BESIDE_VALUES = 0.24  # where the probe has a field for each feature
 OF_TWO_FEATURES = "plane", "surface", "regression"
@@ -82,6 +83,7 @@ class Arrangement:
         if not self._space.expansion:
             self.sides.arrange(self._space.width())
             self._fit_roc()
+            self._fit_distributions()
 
     def _withheld(self, scene: Scene) -> tuple[str, ...]:
         """The views that have nothing to show of this scene."""
@@ -92,6 +94,15 @@ class Arrangement:
         }
         pages = self._stage.pages.items()
         return tuple(name for name, page in pages if name in by_name or not page.tab.applies(scene))
+
+    def _fit_distributions(self) -> None:
+        """In a low window they take the Model card's room, so that the losses stay in sight."""
+        space = self._space
+        is_low = self._only is None and space.height() < em(ROOM_FOR_DISTRIBUTIONS)
+        is_cramped = is_low and space.data.page == "distributions"
+        if is_cramped != space.data.is_cramped:
+            space.data.set_cramped(is_cramped)
+            space.model.fold(is_cramped and not self._document.shows_parameters)
 
     def _fit_roc(self) -> None:
         """Above the probe its height depends on no card's contents, so that nothing jumps."""
@@ -155,6 +166,7 @@ class Arrangement:
 
     def _follow_data_page(self, page: str) -> None:
         self._document.data_page = page
+        self._fit_distributions()
         if page == "distributions":
             self._space.toolbar.use_tool("Move")
         self._space.plane.redraw()

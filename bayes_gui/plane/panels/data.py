@@ -54,7 +54,7 @@ class DataPanel(Card):
         )
         self.more.setCheckable(True)
         super().__init__("1  Data", None, self.state, self.more)
-        self.document, self.page = document, "draw"
+        self.document, self.page, self.is_cramped = document, "draw", False
         self.pages = Segmented("Way to begin", PAGES, PAGE_TIPS)
         self.pages.chosen.connect(self._begin)
         self.truth, self.transform = TruthPanel(document), TransformPanel(document)
@@ -134,6 +134,11 @@ class DataPanel(Card):
         self.transform.setVisible(shown)
         self._show_axis_names()
 
+    def set_cramped(self, is_cramped: bool) -> None:
+        """Without room, the axes' names wait under More."""
+        self.is_cramped = is_cramped
+        self._show_axis_names()
+
     def add_class(self) -> None:
         if self.document.edit("Add class", typed_problem.add_class):
             self.document.choose_class(len(self.document.scene.classes) - 1)
@@ -142,7 +147,8 @@ class DataPanel(Card):
         self.document.edit("Resample", resample)
 
     def _show_axis_names(self) -> None:
-        self.axis_names.setVisible(self.page == "distributions" or self.more.isChecked())
+        has_place = self.page == "distributions" and not self.is_cramped
+        self.axis_names.setVisible(has_place or self.more.isChecked())
 
     def _begin(self, page: str) -> None:
         if page == "distributions":

@@ -8,8 +8,8 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.choices import Choice
-from bayes_gui.widgets.controls import button, described, label, tooltip
-from bayes_gui.widgets.layout import Card, boxed, column, replace_contents
+from bayes_gui.widgets.controls import button, described, label, menu_text, tooltip
+from bayes_gui.widgets.layout import Card, boxed, column, replace_contents, row
 from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
 from engine.card import boundary_name
@@ -35,7 +35,11 @@ class ModelPanel(Card):
             "Parameters", tip, lambda: self.show_parameters(self.parameters.isChecked()), flat=True
         )
         self.parameters.setCheckable(True)
-        super().__init__("2  Model", None, self.parameters, self.more)
+        self.unfold = button(
+            "Show the model", "Show the model's settings.", lambda: self.fold(False), flat=True
+        )
+        self._buttons = boxed(row(self.parameters, self.more))
+        super().__init__("2  Model", None, self._buttons, self.unfold)
         self.document = document
         names = {name: name for name in named_models()}
         self.kind = Choice("Model", "How each class is described.", names)
@@ -49,11 +53,15 @@ class ModelPanel(Card):
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.fitted = ParametersPanel()
-        self.add(self.kind, self._form, self.summary, self.features, self.fitted, None)
+        parts = self.kind, self._form, self.summary, self.features, self.fitted
+        self._contents = boxed(column(*parts, None, spacing=0.33))
+        self.body.addWidget(self._contents)
+        self.unfold.hide()
         self.show_parameters(document.shows_parameters)
         document.watch(fitted_on, self._show_features)
         document.watch(lambda scene: scene.model.kind, self._build)
         document.watch(lambda scene: scene.model.name, self.kind.show_value)
+        document.watch(lambda scene: menu_text(f"{scene.model.name}…"), self.unfold.setText)
         document.watch(
             lambda scene: (scene.model, scene.from_table, _categories(scene)),
             lambda _: self._show_settings(),
@@ -67,6 +75,14 @@ class ModelPanel(Card):
         self.document.shows_parameters = shown
         self.parameters.setChecked(shown)
         self.fitted.setVisible(shown)
+        if shown:
+            self.fold(False)
+
+    def fold(self, is_folded: bool) -> None:
+        """Folded, the card is one line: the model's name, which unfolds it."""
+        self.unfold.setVisible(is_folded)
+        for part in self._buttons, self._contents:
+            part.setVisible(not is_folded)
 
     def job(self, phase: Phase) -> Job | None:
         return _outcome if phase is Phase.LIVE else None

@@ -90,7 +90,7 @@ class TruthPanel(QWidget):
         scene, current = self.document.scene, self.document.current_class
         if len(self.editors) != len(scene.classes):
             self.editors = [TruthEditor(self.document, k) for k in range(len(scene.classes))]
-            replace_contents(self._editors, boxed(column(*self.editors, spacing=0.5)))
+            replace_contents(self._editors, boxed(column(*self.editors, spacing=0.25)))
         for editor in self.editors:
             editor.refresh()
         self.features.show_value(scene.dimensions)

@@ -32,6 +32,7 @@ from engine.scene.truth_numbers import (
 )
 
 FIELDS_ACROSS = 3
+SYMBOLS = {"Mean": "μ", "Covariance": "Σ", "Variance": "σ²"}  # beside, which saves a line
 WHOLE = "Any cell also takes all its numbers at once, as in “2 1; 1 3”."
 
 
@@ -161,7 +162,7 @@ class TruthEditor(QWidget):
         return scene if field.is_scrubbed else typed_problem.in_view(scene, self._label, truth)
 
     def _build(self, lines: list[tuple[str, dict[Path, float]]]) -> None:
-        """Arrays stand side by side under their names, a vector as a column."""
+        """Arrays stand side by side, each with its name or symbol. A vector is a column."""
         self.fields = {}
         rows: list[list[QLayout]] = [[]]
         used = 0
@@ -182,7 +183,10 @@ class TruthEditor(QWidget):
         grid = QGridLayout()
         grid.setSpacing(2)
         title = "Variance" if (name, len(values)) == ("covariance", 1) else name.capitalize()
-        grid.addWidget(label(title, muted=True), 0, 0, 1, width)
+        if symbol := SYMBOLS.get(title):
+            grid.addWidget(described(label(symbol, muted=True), title), 1, 0, -1, 1)
+        else:
+            grid.addWidget(label(title, muted=True), 0, 1, 1, width)
         tip = f"The {title.lower()}. {WHOLE * (len(values) > 1)}".strip()
         for index, (path, value) in enumerate(values.items()):
             field = NumberField(title, tip, step=1 if isinstance(value, int) else 0.01)
@@ -190,5 +194,5 @@ class TruthEditor(QWidget):
                 self.document, field, "Change truth", partial(self._typed, path)
             )
             field.entered.connect(lambda _: self.refresh())
-            grid.addWidget(field, 1 + index // width, index % width)
+            grid.addWidget(field, 1 + index // width, 1 + index % width)
         return column(grid, None)

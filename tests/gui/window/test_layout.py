@@ -100,6 +100,19 @@ def test_each_workspace_fits_1280_by_720(drive, kind):
     assert (driver.window.size().toTuple(), list(clipped(driver.window))) == ((1280, 700), [])
 
 
+def test_distributions_fit_1280_by_720_and_the_model_unfolds(drive):
+    driver = drive(size=(1280, 700))
+    model = driver.space.model
+    driver.open_drawer("Truth")
+    assert list(clipped(driver.window)) == [] and not model.kind.isVisible()
+    assert model.unfold.text() == "Gaussian (QDA)…"
+    driver.click(driver.space.data.pages.buttons["draw"])
+    assert model.kind.isVisible()
+    driver.open_drawer("Truth")
+    driver.click(model.unfold)
+    assert model.kind.isVisible() and not model.unfold.isVisible()
+
+
 @pytest.mark.parametrize("kind", ["digits", "network"])
 def test_every_view_of_the_other_workspaces_is_legible(drive, kind):
     driver = drive(size=(1280, 720))
