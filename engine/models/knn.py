@@ -1,16 +1,18 @@
 """k nearest neighbours: take the k nearest training points, and count each class among them."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 
 from engine.core.arrays import Floats, Integers, log
 from engine.core.grid import Bands
 from engine.core.points import Sample
 from engine.core.progress import Progress, unwatched
 from engine.core.wording import counted
+from engine.models.fast.knn_every_k import votes_for_each
 from engine.models.fast.knn_grid import SIDES, in_strips
 from engine.models.fast.knn_incremental import IncrementalVote
 from engine.models.fast.left_out import votes_without_each
@@ -90,6 +92,21 @@ class KnnModel(PosteriorModel, frozen=True, tag="knn"):
             incremental=training.memo.incremental("knn vote", IncrementalVote),
         )
 
+    def log_likelihoods_along(
+        self, setting: str, values: tuple[Any, ...], training: Training, points: Floats
+    ) -> Floats | None:
+        if setting != "k":
+            return None
+        inputs = replace(self, k=max(values)), values, training, points
+        return training.memo("every k", _for_each_k, *inputs)
+
+
+def _for_each_k(model: KnnModel, ks: tuple[int, ...], training: Training, points: Floats) -> Floats:
+    fit = model.fit(training)
+    assert fit.index
+    votes = votes_for_each(fit.index, [min(k, fit.index.k) for k in ks], points, training.progress)
+    return np.array([fit.from_votes(each) for each in votes])
+
 
 class Neighbours(NamedTuple):
     """The training points that vote at one point, the nearest first."""
@@ -110,20 +127,20 @@ class KnnFit(Fit):
     def log_likelihoods(self, points: Floats) -> Floats:
         if not self.index:
             return np.full((self.sample.classes, len(points)), -np.inf)
-        return self._from_votes(self.index.vote(points).votes)
+        return self.from_votes(self.index.vote(points).votes)
 
     def evaluate(self, points: Floats, progress: Progress) -> Floats:
         if not self.index:
             return self.log_likelihoods(points)
-        return self._from_votes(self.incremental.at(self.index, points, progress).votes)
+        return self.from_votes(self.incremental.at(self.index, points, progress).votes)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         if not self.index:
             return super().on_grid(xs, ys)
         if len(ys) > SIDES[0]:
-            return in_strips(self.index, xs, ys, self._from_votes)
+            return in_strips(self.index, xs, ys, self.from_votes)
         # A small grid is a draft, which the next frame will ask for again.
-        field = self._from_votes(self.incremental.on_grid(self.index, xs, ys).votes)
+        field = self.from_votes(self.incremental.on_grid(self.index, xs, ys).votes)
         return lambda rows: field[:, rows]
 
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
@@ -140,10 +157,10 @@ class KnnFit(Fit):
             index = NeighbourIndex(self.sample, metric, len(labels) - 1, by_distance)
         if index.metric.whitening is not None:
             by_others = votes_without_each(index, progress)
-            return None if by_others is None else self._from_votes(by_others)
+            return None if by_others is None else self.from_votes(by_others)
         votes = self.incremental.at(index, values, progress, skip=1).votes.copy()
         votes[labels, np.arange(len(labels))] -= 1
-        return self._from_votes(votes)
+        return self.from_votes(votes)
 
     def neighbours(self, point: Floats) -> Neighbours:
         """The training points that vote at one point (d,)."""
@@ -168,7 +185,7 @@ class KnnFit(Fit):
         votes = np.bincount(near.labels, near.weights, len(self.present))
         return Nearness(spokes, [(None, ball)], votes.astype(float))
 
-    def _from_votes(self, votes: Floats) -> Floats:
+    def from_votes(self, votes: Floats) -> Floats:
         """ln(q / t), where q is a class's share of the votes and t its share of the points."""
         proportions = np.maximum(self.sample.counts, 1) / len(self.sample.labels)
         ratios = votes / votes.sum(axis=0)

@@ -289,6 +289,12 @@ class Model(Record, frozen=True, tag_field="kind"):
     def fit(self, training: Training) -> Fit:
         raise NotImplementedError
 
+    def log_likelihoods_along(
+        self, setting: str, values: tuple[Any, ...], training: Training, points: Floats
+    ) -> Floats | None:
+        """Log-likelihoods (values, classes, n) at each value of a setting, if one fit gives all."""
+        return None
+
     def uses(self, setting: str) -> bool:
         """Whether a setting has any effect, given the others."""
         return True

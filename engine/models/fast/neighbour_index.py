@@ -89,7 +89,7 @@ class NeighbourIndex:
             for begin in range(0, len(waiting), size):
                 progress(begin / len(waiting))
                 batch = waiting[begin : begin + size]
-                distances, neighbours = self._nearest(queries[batch], width)
+                distances, neighbours = self.nearest(queries[batch], width)
                 ordered, farthest = distances, distances[:, -1:]
                 if stretches is not None:
                     offsets = self.places.T[neighbours] - queries[batch, None]
@@ -108,7 +108,8 @@ class NeighbourIndex:
         """The distance (..., 1) to the k-th neighbour of whitened points (..., d)."""
         return np.asarray(self._tree.query(queries, [self.k], p=self.metric.power)[0])
 
-    def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
+    def nearest(self, queries: Floats, count: int) -> tuple[Floats, Integers]:
+        """The distances (n, count) from whitened points to the nearest entries, and those."""
         if queries.shape[1] == 1:
             return self._nearest_on_line(queries, count)
         distances, neighbours = self._tree.query(queries, count, p=self.metric.power)
