@@ -40,6 +40,7 @@ class Run(ExitStack):
         for each in *self.user.folder.stubs(), watching(self._blame):
             self.enter_context(each)
         self.callback(self.window.stop)
+        self.callback(self.window.hide)  # or it would be hidden as Python ends, half destroyed
         self.enter_context(patch.object(autosave, "PAUSE", 0.05))
         self.callback(autosave.Autosave(self.window).stop, keep=False)
         gc.freeze()

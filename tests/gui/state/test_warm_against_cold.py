@@ -160,6 +160,16 @@ def painted(space, memo):
     return {type(view).__name__: view.grab().toImage() for view in space.pipeline._views}
 
 
+def warm_and_cold(space, memo, first, scene, *, is_laid_out):
+    """What each view paints when it has come from the first scene, and from nothing."""
+    space.document.take(first)
+    computed(space, memo)
+    space.document.take(space.document.completed(scene))
+    if not is_laid_out:
+        painted(space, memo)
+    return painted(space, memo), painted(space, Memo())
+
+
 def without_folds(analysis):
     """Spares a ranking five fits in six. It is cached in the same way."""
     return CrossValidation("no folds", analysis.evaluation(Role.TRAINING))
@@ -180,6 +190,14 @@ def only_plain_stages(monkeypatch):
     monkeypatch.setattr(Memo, "__call__", checked)
 
 
+SMALLER = {  # less to compute, through the same caches
+    "analysis.integration.COARSE_NODES": 800,
+    "analysis.integration.PRECISE_NODES": 1500,
+    "line.prediction.CURVE_PLACES": (31, 61),
+    "models.em.TRIALS": 2,
+    "surface.frame.GRID": 192,
+    "surface.frame.DRAFT_COLUMNS": 80,
+}
 OF_TABLES = {"ProjectionOptions", "RankingPanel"}  # views with nothing to show of two features
 CASES = {
     "two classes": (lambda: sampled(2, view={"line": {"along": "drawn"}}), plane_changes),
@@ -195,7 +213,8 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, monkeypatch):
-    monkeypatch.setattr("engine.analysis.integration.PRECISE_NODES", 3000)
+    for name, value in SMALLER.items():
+        monkeypatch.setattr(f"engine.{name}", value)
     monkeypatch.setattr(
         "engine.plane.gallery.MODELS", {k: MODELS[k] for k in ("gaussian", "knn", "line")}
     )
@@ -203,17 +222,18 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
     monkeypatch.setattr("bayes_gui.plane.features.ranking.MOST_PAIRED", 2)
     monkeypatch.setattr("engine.analysis.ranking.cross_validate", without_folds)
     make, changes = CASES[case]
-    driver = drive(make(), (1100, 700))
+    driver = drive(make(), (1000, 480))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
     document.changed.disconnect(space.pipeline.refresh)
     space.pipeline.refresh_soon = lambda: None
+    for page in space.stage.pages.values():
+        if not page.isVisible():
+            page.resize(320, 240)  # fewer pixels to compute
     stale, noticed, before = [], set(), painted(space, memo)
     for name, scene in neighbours(first, changes(first)):
-        document.take(first)
-        computed(space, memo)
-        document.take(document.completed(scene))
-        painted(space, memo)  # new results may change the layout, and so the views' sizes
-        warm, cold = painted(space, memo), painted(space, Memo())
+        warm, cold = warm_and_cold(space, memo, first, scene, is_laid_out=True)
+        if warm != cold:  # new results may have changed the layout, and so the views' sizes
+            warm, cold = warm_and_cold(space, memo, first, scene, is_laid_out=False)
         stale += [(name, view) for view in cold if warm[view] != cold[view]]
         noticed |= {view for view in cold if before[view] != cold[view]}
     assert not stale, str(stale)
