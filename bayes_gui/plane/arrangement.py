@@ -6,6 +6,8 @@ Left to right is the order of the theory: data, model and decision; the stage; w
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+
 from bayes_gui.plane.panels.probe_values import listed_features
 from bayes_gui.plane.sides import ROOM_FOR_BOTH, Sides
 from bayes_gui.style import theme
@@ -81,7 +83,9 @@ class Arrangement:
 
     def fit_room(self) -> None:
         if not self._space.expansion:
-            self.sides.arrange(self._space.width())
+            # Until it is laid out its width means nothing, and moving the cards is slow.
+            has_width = self._space.testAttribute(Qt.WidgetAttribute.WA_Resized)
+            self.sides.arrange(self._space.width() if has_width else em(ROOM_FOR_BOTH))
             self._fit_roc()
             self._fit_distributions()
 
