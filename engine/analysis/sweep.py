@@ -9,14 +9,24 @@ import numpy as np
 from engine.analysis.cross_validation import FOLDS
 from engine.analysis.scoreboard import is_zero_one
 from engine.analysis.sources import Source
-from engine.analysis.sweep_scenes import FEATURES, POINTS, PRIOR, Value, can_draw, with_value
+from engine.analysis.sweep_scenes import (
+    FEATURES,
+    POINTS,
+    PRIOR,
+    Value,
+    can_draw,
+    value_in,
+    with_value,
+)
 from engine.analysis.sweep_scores import (
+    Found,
     Scored,
     Trial,
+    fresh_scores,
     limit_scores,
     many_points,
     own_scores,
-    repeated_scores,
+    precise_scores,
 )
 from engine.analysis.sweep_variables import Variable, default_values, variable_named, why_no_sweep
 from engine.core.arrays import Floats
@@ -147,6 +157,10 @@ def sweep_steps(
     values = default_values(scene, name) if values is None else tuple(values)
     if not values:
         raise InputError("a sweep needs at least one value")
+    if unknown := set(sources) - set(SOURCES):
+        raise InputError(f"a sweep has no source “{min(unknown)}”; it has {', '.join(SOURCES)}")
+    if is_setting := name in scene.model.__struct_fields__:
+        values = tuple(value_in(with_value(scene, name, value), name) for value in values)
     scene = _without_what_is_varied(scene, name, values[0])
     repeats = 0 if not bands else REPEATS if can_draw(scene) else FOLDS
     blank: tuple[Scored, ...] = ({},) * len(values)
@@ -165,17 +179,18 @@ def sweep_steps(
     total, shared = len(passes) * len(values), memo.child("sweep")
     for step, (turn, place) in enumerate(np.ndindex(len(passes), len(values))):
         (part := part_of(progress, step, total))(0)
-        stage, inputs, repeat = passes[turn]
+        stage, inputs = passes[turn]
         is_common = stage is limit_scores and name == POINTS
-        trial = Trial(scene, name, None if is_common else values[place])
+        trial = Trial(scene, name, None if is_common else values[place], values * is_setting)
         key = "sweep", name, stage, inputs, 0 if is_common else place
         try:
-            found = memo(key, stage, trial, *inputs, memo=shared, progress=part)
+            result = _entered(
+                result, memo(key, stage, trial, *inputs, memo=shared, progress=part), place
+            )
         except InputError as error:
-            found = {}
             if not turn:
                 result = replace(result, problems=_with(result.problems, place, str(error)))
-        yield (result := _entered(result, found, place, repeat, (step + 1) / total))
+        yield replace(result, done=(step + 1) / total)
 
 
 def _without_what_is_varied(scene: Scene, name: str, first: Value) -> Scene:
@@ -188,22 +203,23 @@ def _without_what_is_varied(scene: Scene, name: str, first: Value) -> Scene:
 
 def _passes(
     scene: Scene, sources: tuple[Source, ...], repeats: int, excess: bool
-) -> list[tuple[Callable[..., Scored], tuple[Any, ...], int | None]]:
-    """Each pass over the values: its stage, that stage's inputs, and the repeat that it fills."""
-    has_truth = "true" in sources and any(scene.truths)
+) -> list[tuple[Callable[..., Found], tuple[Any, ...]]]:
+    """Each pass over the values: its stage, and that stage's inputs."""
+    has_truth, draws = "true" in sources and any(scene.truths), can_draw(scene)
     return [
-        (own_scores, (sources, False), None),
-        *((repeated_scores, (sources, repeat), repeat) for repeat in range(repeats)),
-        *[(limit_scores, (), None)] * (has_truth and excess and can_draw(scene)),
-        *[(own_scores, (("true",), True), None)] * has_truth,
+        (own_scores, (sources, bool(repeats) and not draws)),
+        *((fresh_scores, (sources, repeat)) for repeat in range(repeats * draws)),
+        *[(limit_scores, ())] * (has_truth and excess and draws),
+        *[(precise_scores, ())] * has_truth,
     ]
 
 
-def _entered(result: Sweep, found: Scored, place: int, repeat: int | None, done: float) -> Sweep:
-    if repeat is None:
-        return replace(result, own=_with(result.own, place, result.own[place] | found), done=done)
-    row = _with(result.repeats[repeat], place, found)
-    return replace(result, repeats=_with(result.repeats, repeat, row), done=done)
+def _entered(result: Sweep, found: Found, place: int) -> Sweep:
+    def filled(row: tuple[Scored, ...], repeat: int | None) -> tuple[Scored, ...]:
+        return _with(row, place, row[place] | found[repeat]) if repeat in found else row
+
+    repeats = tuple(filled(row, repeat) for repeat, row in enumerate(result.repeats))
+    return replace(result, own=filled(result.own, None), repeats=repeats)
 
 
 def _with(items: tuple[Any, ...], index: int, item: Any) -> tuple[Any, ...]:

@@ -24,9 +24,9 @@ POINTS, FEATURES, PRIOR = "points", "features", "prior"
 def with_value(scene: Scene, name: str, value: Value) -> Scene:
     """The scene at one value of a model setting, or of "points", "features" or "prior"."""
     if name == POINTS:
-        return with_points(scene, _whole(name, value))
+        return with_points(scene, whole_number(name, value))
     if name == FEATURES:
-        return with_features(scene, _whole(name, value))
+        return with_features(scene, whole_number(name, value))
     if name == PRIOR:
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise InputError(f"a prior is a number from 0 to 1, not “{value}”")
@@ -50,7 +50,7 @@ def value_in(scene: Scene, name: str) -> Value:
     return getattr(scene.model, name)
 
 
-def _whole(name: str, value: Value) -> int:
+def whole_number(name: str, value: Value) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float) or value < 1 or value % 1:
         raise InputError(f"{name} must be a whole number of 1 or more, not “{value}”")
     return int(value)

@@ -9,14 +9,15 @@ from msgspec.structs import replace
 from engine.analysis.analysis import Analysis
 from engine.analysis.cross_validation import FOLDS, folds_of
 from engine.analysis.integration import bayes_floor, known_truths
-from engine.analysis.sources import Source, scores_on
+from engine.analysis.sources import ROLES, Source, scores_on
+from engine.analysis.sweep_folds import fold_scores, has_plain_folds
 from engine.analysis.sweep_scenes import (
-    FEATURES,
     POINTS,
     Value,
     can_draw,
     fresh_sample,
     training_counts,
+    whole_number,
     with_points,
     with_value,
     without_fold,
@@ -41,6 +42,7 @@ class Score(NamedTuple):
 
 
 Scored = dict[str, Score]  # by source, or "floor" or "limit"; those that are known
+Found = dict[int | None, Scored]  # by repeat; under None, those on the scene's own points
 
 
 class Trial(NamedTuple):
@@ -49,15 +51,35 @@ class Trial(NamedTuple):
     scene: Scene  # before the value is applied
     name: str
     value: Value
+    among: tuple[Value, ...] = ()  # all the values, if they are of a setting: fits may share work
+
+    def analysis(self, memo: Memo, progress: Progress) -> Analysis:
+        return Analysis(with_value(self.scene, self.name, self.value), memo=memo, progress=progress)
 
 
 def own_scores(
-    trial: Trial, sources: Sequence[Source], precise: bool, *, memo: Memo, progress: Progress
-) -> Scored:
-    """The scores of the model that learns from the scene's own points."""
-    analysis = Analysis(with_value(*trial), memo=memo, progress=progress)
-    found = {source: scores_in(trial, analysis, source, precise) for source in sources}
-    return _known(found) | (_floor(trial, analysis, precise) if "true" in sources else {})
+    trial: Trial, sources: Sequence[Source], by_fold: bool, *, memo: Memo, progress: Progress
+) -> Found:
+    """The scores on the scene's own points, and `by_fold` also those without each fold."""
+    analysis, found = trial.analysis(memo, progress), {}
+    folds: list[dict[Source, Scores | None]] = []
+    is_by_folds = "cross_validated" in sources and not analysis.scene.model.scored_by_leave_one_out
+    if (by_fold or is_by_folds) and trial.name != POINTS and has_plain_folds(analysis):
+        pooled, folds = fold_scores(analysis, trial.name, trial.among, by_fold)
+        found = {"cross_validated": pooled} if is_by_folds else {}
+    elif by_fold:
+        folds = [_without(trial, fold, progress) for fold in range(FOLDS)]
+    own = _known({s: found.get(s) or scores_in(trial, analysis, s, False) for s in sources})
+    return {None: own | (_floor(trial, analysis, False) if "true" in sources else {})} | {
+        fold: _known({s: each.get(s) for s in sources}) for fold, each in enumerate(folds)
+    }
+
+
+def precise_scores(trial: Trial, *, memo: Memo, progress: Progress) -> Found:
+    """The true scores and the floor, to as many digits as a report gives them."""
+    analysis = trial.analysis(memo, progress)
+    true = _known({"true": scores_in(trial, analysis, "true", True)})
+    return {None: true | _floor(trial, analysis, True)}
 
 
 def scores_in(trial: Trial, analysis: Analysis, source: Source, precise: bool) -> Scores | None:
@@ -69,49 +91,47 @@ def scores_in(trial: Trial, analysis: Analysis, source: Source, precise: bool) -
     return scores_on(analysis, source, precise)
 
 
-def repeated_scores(
+def fresh_scores(
     trial: Trial, sources: Sequence[Source], repeat: int, *, memo: Memo, progress: Progress
-) -> Scored:
-    """The scores after learning from a fresh sample or, with no truth, from all folds but one."""
-    if can_draw(trial.scene):
-        fresh = trial._replace(scene=fresh_sample(trial.scene, repeat))
-        return own_scores(fresh, sources, False, memo=memo, progress=progress)
-    analysis, confusion = _fold(trial, repeat, memo, progress)
-    found = {s: scores_on(analysis, s, False) for s in sources if s != "cross_validated"}
-    held_out = score_points(confusion, analysis.priors_on_points, analysis.rule.loss)
-    return _known(found | {"cross_validated": held_out})
+) -> Found:
+    """The scores after learning from a fresh sample."""
+    fresh = trial._replace(scene=memo("fresh sample", fresh_sample, trial.scene, repeat))
+    return {repeat: own_scores(fresh, sources, False, memo=memo, progress=progress)[None]}
 
 
 def many_points(scene: Scene) -> int:
     return max(MANY_POINTS, 5 * int(training_counts(scene).sum()))
 
 
-def limit_scores(trial: Trial, *, memo: Memo, progress: Progress) -> Scored:
+def limit_scores(trial: Trial, *, memo: Memo, progress: Progress) -> Found:
     """The true scores after learning from so many points that more would hardly help."""
-    scene = trial.scene if trial.name == POINTS else with_value(*trial)
-    if trial.name == FEATURES:  # which may leave a scene of one feature without its truth
-        scene = with_value(with_points(trial.scene, many_points(trial.scene)), *trial[1:])
-    else:
-        scene = with_points(scene, many_points(scene))
+    many = memo("many points", with_points, trial.scene, many_points(trial.scene))
+    scene = many if trial.name == POINTS else with_value(many, trial.name, trial.value)
     analysis = Analysis(scene, memo=memo, progress=progress)
-    return _known({"limit": scores_in(trial, analysis, "true", False)})
+    return {None: _known({"limit": scores_in(trial, analysis, "true", False)})}
 
 
-def _fold(trial: Trial, fold: int, memo: Memo, progress: Progress) -> tuple[Analysis, Integers]:
+def _without(trial: Trial, fold: int, progress: Progress) -> dict[Source, Scores | None]:
+    """The scores after learning from the other folds. That on this one is the cross-validated."""
+    analysis, confusion = _fold(trial, fold, progress)
+    held_out = score_points(confusion, analysis.priors_on_points, analysis.rule.loss)
+    return {role: scores_on(analysis, role) for role in ROLES} | {"cross_validated": held_out}
+
+
+def _fold(trial: Trial, fold: int, progress: Progress) -> tuple[Analysis, Integers]:
     """The analysis without a fold, and its confusion matrix on that fold."""
-    size = trial.value if trial.name == POINTS else None
-    assert size is None or isinstance(size, int)
-    whole = Analysis(trial.scene if size else with_value(*trial))
+    size = whole_number(POINTS, trial.value) if trial.name == POINTS else None
+    whole = Analysis(trial.scene) if size else trial.analysis(Memo(), progress)
     rows, points = whole.rows(Role.TRAINING), whole.scene.points
     held = rows[folds_of(points.labels[rows], whole.scene.seed) == fold]
-    analysis = Analysis(without_fold(whole.scene, fold, rows, size), memo=memo, progress=progress)
+    analysis = Analysis(without_fold(whole.scene, fold, rows, size), progress=progress)
     actions = analysis.decide(points.columns(analysis.columns)[held])
     return analysis, confusion_matrix(actions, points.labels[held], analysis.rule.loss.shape)
 
 
 def _on_whole_folds(trial: Trial, analysis: Analysis) -> Scores | None:
     """Cross-validation in which each fit learns from fewer points, but every point is scored."""
-    total = sum(_fold(trial, fold, Memo(), analysis.progress)[1] for fold in range(FOLDS))
+    total = sum(_fold(trial, fold, analysis.progress)[1] for fold in range(FOLDS))
     return score_points(np.asarray(total), analysis.priors_on_points, analysis.rule.loss, True)
 
 
