@@ -23,11 +23,16 @@ PADDING = 8  # pixels; the least that a button has round its text
 ROLES = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.FontRole, Qt.ItemDataRole.DecorationRole
 
 
+def visible_in(widget):
+    for child in widget.children():
+        if isinstance(child, QWidget) and child.isVisible():
+            yield child
+            yield from visible_in(child)
+
+
 def clipped(window):
     """What is cut short or scrolled out of sight, in words."""
-    for widget in window.findChildren(QWidget):
-        if not widget.isVisible():
-            continue
+    for widget in visible_in(window):
         if isinstance(widget, QScrollArea) and widget.verticalScrollBar().maximum():
             yield f"a column is {widget.verticalScrollBar().maximum()} pixels too tall"
         elif isinstance(widget, QTableView):
@@ -53,8 +58,8 @@ def overlapping(window):
     kinds = QLabel | QAbstractButton | QComboBox | QTableView
     boxes = {
         widget: widget.visibleRegion().boundingRect().translated(widget.mapTo(window, QPoint()))
-        for widget in window.findChildren(QWidget)
-        if isinstance(widget, kinds) and widget.isVisible()
+        for widget in visible_in(window)
+        if isinstance(widget, kinds)
     }
     for (first, here), (second, there) in combinations(boxes.items(), 2):
         common = here.intersected(there)
