@@ -96,8 +96,10 @@ class DigitsWorkspace(Workspace[Document[DigitsScene]]):
     )
     scores = Part(lambda s: ScoresPanel(s.model.choose), live=True, veiled=True)
 
-    def __init__(self, document: Document[DigitsScene], files: FileAccess) -> None:
-        super().__init__(document, files)
+    def __init__(
+        self, document: Document[DigitsScene], files: FileAccess, parent: QWidget | None
+    ) -> None:
+        super().__init__(document, files, parent)
         self.toolbar = Toolbar(document)
         self.about = described(label(f"{IMAGES:,} digits", muted=True), "Data", CREDIT)
         tip = "Open these digits on the plane, projected to two dimensions."

@@ -41,7 +41,7 @@ class FigureWidget(QWidget):
         self.views, self.scale = views, 1.0
         space_type = workspace_type(scene.kind)
         self.document = space_type.document_type(scene)
-        self.space = space = space_type(self.document, FileAccess())
+        self.space = space = space_type(self.document, FileAccess(), None)
         space.prepare_export()
         self._parts: dict[str, Any] = {v.name: v.crop(space.parts[v.part]) for v in views}
         live: list[Any] = space.live_views

@@ -81,8 +81,10 @@ class NetworkWorkspace(Workspace[NetworkDocument]):
     left = Part(lambda s: _side(LEFT, s.structure, s.node, s.table))
     right = Part(lambda s: _side(RIGHT, s.evidence, s.belief, s.explain))
 
-    def __init__(self, document: NetworkDocument, files: FileAccess) -> None:
-        super().__init__(document, files)
+    def __init__(
+        self, document: NetworkDocument, files: FileAccess, parent: QWidget | None
+    ) -> None:
+        super().__init__(document, files, parent)
         self.toolbar = Toolbar(self.canvas)
         self.build_parts()
         self._lay_out()

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.arrangement import OF_MANY_FEATURES, Arrangement
 from bayes_gui.plane.counts.view import CountsView
@@ -256,8 +257,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         veiled=True,
     )
 
-    def __init__(self, document: PlaneDocument, files: FileAccess) -> None:
-        super().__init__(document, files)
+    def __init__(self, document: PlaneDocument, files: FileAccess, parent: QWidget | None) -> None:
+        super().__init__(document, files, parent)
         self.toolbar = Toolbar(document, self.plane)
         self.selection_bar, self.tables = SelectionBar(document, self.plane), TableCommands(self)
         self.build_parts()

@@ -43,9 +43,9 @@ class Workspace(QWidget, Generic[Shown]):
 
     copied_together: ClassVar[dict[str, tuple[str, ...]]] = {}  # captions, each with its figures
 
-    def __init__(self, document: Shown, files: FileAccess) -> None:
+    def __init__(self, document: Shown, files: FileAccess, parent: QWidget | None) -> None:
         """A subclass then makes whatever its parts need, and calls `build_parts`."""
-        super().__init__()
+        super().__init__(parent)  # to be given one later would restyle every part
         self.document, self.files = document, files
         self.pipeline = Pipeline(document, self.analyse)
         self.pipeline.setParent(self)  # or its timers would keep it, and all that it has cached

@@ -193,7 +193,9 @@ class MainWindow(QMainWindow):
                     document.work.title = f"Made during {lesson.title}"
                 else:
                     self.work[kind] = document
-            shown.spaces[kind] = space = space_type(shown.documents[kind], self.files)
+            shown.spaces[kind] = space = space_type(
+                shown.documents[kind], self.files, self.shell.stack
+            )
             shown.menus[kind] = menus_of(space, self)
             self.shell.add(space)
             if shown is not self.own:

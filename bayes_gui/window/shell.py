@@ -25,8 +25,8 @@ PRESENTED_GAP = 0.15  # ems round the workspace: just enough for the ring round 
 class Shell(QWidget):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
-        self._window, self._stack = window, QStackedWidget()
-        self._stack.setMinimumSize(em(44), em(16))
+        self._window, self.stack = window, QStackedWidget()
+        self.stack.setMinimumSize(em(44), em(16))
         self._menus: Menus | None = None
         self._front: object = None  # what the workspace in front was last told to show
         self._step: object = None  # the step whose views were last put on the stage
@@ -41,13 +41,13 @@ class Shell(QWidget):
         self._browsing.setMargin(em(0.4))
         self._lesson = column(spacing=GAP)
         self._above = boxed(column(self.top, self._lesson, spacing=0))
-        whole = column(self._above, self._stack, self._browsing, spacing=0)
+        whole = column(self._above, self.stack, self._browsing, spacing=0)
         whole.setStretch(1, 1)
         self.setLayout(whole)
         self.reading_bar = TaskBar(window.files.reading, self, 1)
 
     def add(self, space: Workspace[Any]) -> None:
-        self._stack.addWidget(space)
+        self.stack.addWidget(space)
         if self._window.appearance.is_presenting:
             for each in space.stage.hint, space.stage.split, space.stage.copy:
                 each.hide()
@@ -75,10 +75,10 @@ class Shell(QWidget):
             from bayes_gui.window.lessons.browser import LessonBrowser
 
             self.browser = LessonBrowser(window.files.take)
-            self._stack.addWidget(self.browser)
+            self.stack.addWidget(self.browser)
         page = self.browser if window.is_browsing and self.browser else space
-        if page is not self._stack.currentWidget():
-            self._stack.setCurrentWidget(page)
+        if page is not self.stack.currentWidget():
+            self.stack.setCurrentWidget(page)
             if page is space and space.isAncestorOf(window.focusWidget() or space):
                 space.setFocus()  # Qt would pick its first control, where a key changes the scene
         self._browsing.setVisible(window.is_browsing)

@@ -63,7 +63,8 @@ def test_a_confusion_matrix_is_whole_under_the_plane(classes, settings):
 )
 def test_no_view_cuts_a_number_when_it_is_cramped(kind, view):
     scene = with_parents(2, 3) if kind == "network" else workspace_type(kind).first_scene()
-    scene = open_file(DATASETS["Houseplants"]).scene if view == "counts" else scene
+    if table := {"counts": "Houseplants", "matrix": "Wine", "ranking": "Wine"}.get(view):
+        scene = open_file(DATASETS[table]).scene
     assert cut_numbers(figure(scene, view, **CRAMPED)) == []
 
 
