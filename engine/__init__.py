@@ -38,6 +38,9 @@ _NAMES = {
     "files.scene_file": ("load", "load_scene", "save_scene"),
     "analysis.ranking": ("rank_features",),
     "analysis.sources": ("floor_of", "roc_on", "scores_on"),
+    "steps.hidden": ("hidden_space",),
+    "steps.landscape": ("loss_landscape",),
+    "steps.responsibilities": ("em_state", "held_at"),
     "analysis.splitting": ("split",),
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}

@@ -29,7 +29,9 @@ def test_the_python_page_gives_the_results_that_it_prints():
     assert (failed, attempted > 10) == (0, True)
 
 
-@pytest.mark.parametrize("name", ["line-view.md", "digits.md", "networks.md", "tables.md"])
+@pytest.mark.parametrize(
+    "name", ["line-view.md", "digits.md", "fitting.md", "networks.md", "tables.md"]
+)
 def test_other_examples_run_on_exported_names(name):
     examples = blocks(text_of(name), "python")
     assert examples

@@ -15,6 +15,8 @@ from engine.core.wording import parse_number, parse_whole
 from engine.files.file_kinds import FIGURE
 from engine.lessons.lesson import Lesson
 
+OF_STEPS = {"responsibilities", "descent", "hidden"}  # views whose GIF is of the fit
+
 
 def render(options: Namespace) -> int:
     suffix = Path(options.output).suffix.lower()
@@ -41,6 +43,8 @@ def _request(scene: Saved, suffix: str, options: Namespace) -> ExportRequest:
         is_whole_lesson = isinstance(scene, Lesson) and options.step is options.sweep is None
         is_turn = views == ("surface",) and options.sweep is None
         motion = "lesson" if is_whole_lesson else "turn" if is_turn else "prior"
+        if motion == "prior" and options.sweep is None and OF_STEPS.intersection(views):
+            motion = "fit"
     if suffix not in ANIMATION:
         refuse(options, ("animate", "sweep", "frames"), "a still figure; name a .gif")
     elif motion != "prior":

@@ -169,7 +169,7 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
         return full_turn(scene, request.frames)
     analysis = Analysis(scene, memo=memo, progress=lambda _: progress(0))
     if request.motion == "fit":
-        shots = fit_steps(analysis, request.frames)
+        shots = fit_steps(analysis, request.frames, in_halves="responsibilities" in request.views)
     else:
         shots = prior_sweep(analysis, request.swept, request.frames)
     has_surface = "surface" in request.views and scene.layout != "line"

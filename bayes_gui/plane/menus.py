@@ -1,12 +1,12 @@
 """The plane's own menu entries."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
+from bayes_gui.plane.fitting.stepping import SteppingPanel
 from bayes_gui.plane.layers import is_shown
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.plane.tools import TOOLS
@@ -99,8 +99,8 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
     entry(menu, "Open as a &network", partial(_open_as_network, space))
     fitting = menu.addMenu("&Watch the fit")
-    for name, (_, act) in space.fitting.commands.items():
-        entry(fitting, name, partial(_watching, space, act))
+    for name in space.fitting.commands:
+        entry(fitting, name, partial(_watching, space, name))
     one_of(
         menu.addMenu("&Priors"), MODES, decision.priors.choose_mode, decision.priors.present_mode
     )
@@ -119,10 +119,12 @@ def _open_as_network(space: "PlaneWorkspace") -> None:
     )
 
 
-def _watching(space: "PlaneWorkspace", act: Callable[[], object]) -> None:
-    if "fitting" not in space.stage.shown:
+def _watching(space: "PlaneWorkspace", command: str) -> None:
+    """Give the command to the view of the fit that is on the stage, or else bring one."""
+    views = (space.parts[name] for name in space.stage.shown)
+    if not (view := next((each for each in views if isinstance(each, SteppingPanel)), None)):
         space.stage.open("fitting")
-    act()
+    (view or space.fitting).commands[command][1]()
 
 
 def _tools(menu: QMenu, space: "PlaneWorkspace") -> None:

@@ -14,6 +14,9 @@ from bayes_gui.plane.counts.view import CountsView
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
 from bayes_gui.plane.features.matrix import LONGEST_SIDE, MatrixPanel
 from bayes_gui.plane.features.ranking import MOST_ROWS_IN_A_FIGURE, RankingPanel
+from bayes_gui.plane.fitting.descent import DescentPanel
+from bayes_gui.plane.fitting.em import EmPanel
+from bayes_gui.plane.fitting.hidden import HiddenPanel
 from bayes_gui.plane.line.panel import LinePanel
 from bayes_gui.plane.line.regression import RegressionPanel
 from bayes_gui.plane.menus import fill_menus
@@ -224,6 +227,50 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         ),
         live=True,
     )
+    responsibilities = Part(
+        lambda s: EmPanel(s.document),
+        Figure("E and M steps", (57, 43), (28, 18)),
+        tab=Tab(
+            "E and M",
+            "The points, tinted by responsibility.",
+            "Fitting",
+            hint="Step takes an E step and an M step in turn.",
+            controls=lambda s: s.responsibilities.controls,
+            applies=lambda scene: scene.model.is_fitted_by_em,
+        ),
+        live=True,
+        veiled=True,
+    )
+    descent = Part(
+        lambda s: DescentPanel(s.document),
+        Figure("Descent of the loss", (48, 43), (24, 18), poses=True),
+        tab=Tab(
+            "Descent",
+            "The loss over two weights, with the path of the descent.",
+            "Fitting",
+            with_main=True,
+            is_tall=True,
+            controls=lambda s: s.descent.controls,
+            applies=lambda scene: scene.model.descents(),
+        ),
+        live=True,
+        veiled=True,
+    )
+    hidden = Part(
+        lambda s: HiddenPanel(s.document),
+        Figure("Hidden space", (48, 43), (24, 18)),
+        tab=Tab(
+            "Hidden units",
+            "Each hidden unit's line, and the points as the hidden layer sees them.",
+            "Fitting",
+            with_main=True,
+            is_tall=True,
+            controls=lambda s: s.hidden.controls,
+            applies=lambda scene: scene.model.has_hidden_layer,
+        ),
+        live=True,
+        veiled=True,
+    )
     points = Part(
         lambda s: PointsPanel(s.document),
         tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
@@ -267,7 +314,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
         self.arrangement = Arrangement(self)
-        self.plane.overlays += [self.line, self.regression, self.probe]
+        self.plane.overlays += [self.hidden, self.line, self.regression, self.probe]
         expand = partial(self.toggle_expansion, "roc")
         self.expand_roc = button(
             "Expand", "Give this card the whole window (X).", expand, flat=True

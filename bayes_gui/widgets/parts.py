@@ -37,6 +37,7 @@ class Tab(NamedTuple):
     with_main: bool = False  # it draws on the main view too, which therefore stays in sight
     controls: Callable[[Any], QWidget] | None = None  # takes the workspace; gives the row above it
     hint: str = ""  # for the line at the foot of the stage; by default the tip
+    is_tall: bool = False  # under the main view it needs as much room as that does
     applies: Callable[[Any], object] = lambda scene: True  # whether it is offered for a scene
     on_request: bool = False  # it brings its tab onto the row only while that tab is open
 

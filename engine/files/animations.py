@@ -13,11 +13,13 @@ from engine.core.wording import number
 from engine.lessons.lesson import Lesson
 from engine.scene.edits import set_prior
 from engine.scene.scene import Scene
+from engine.steps.responsibilities import held_at
 from engine.surface.frame import axis_top
 
 FRAMES, TURN_FRAMES, MOST_FRAMES = 25, 60, 200
 FARTHEST_LOG_ODDS = math.log(49)  # priors run from 0.02 to 0.98
 SWEEP_MS, TURN_MS, FIT_STEP_MS, PAUSE_MS = 2400, 6000, 200, 600
+HALF_STEP_MS = 700
 GLANCE_MS, WORD_MS, LONGEST_MS = 2000, 250, 60_000
 LEAST_MS = 20  # browsers slow down a frame that asks for less
 NOT_ITERATIVE = "this model is fitted in one go; mixture, logistic and neural take steps"
@@ -56,24 +58,31 @@ def prior_sweep(analysis: Analysis, name: str | None = None, frames: int = FRAME
     return _paused_at_ends(shots, PAUSE_MS)
 
 
-def fit_steps(analysis: Analysis, frames: int = FRAMES) -> list[Shot]:
-    """Frames of an iterative fit. Late steps change little, so more of them are skipped."""
+def fit_steps(analysis: Analysis, frames: int = FRAMES, *, in_halves: bool = False) -> list[Shot]:
+    """Frames of an iterative fit. Late steps change little, so more of them are skipped.
+
+    `in_halves` gives EM two frames a step: after its E step, and after its M step.
+    """
     scene = replace(analysis.scene, start=None, pause_at=None)
     if not scene.model.objective_name:
         raise InputError(NOT_ITERATIVE)
     objective = analysis.beside("whole fit", scene).learnt.objective
     if not objective:
         raise InputError("there are no training points to fit")
-    last, count = len(objective) - 1, min(frames, len(objective))
+    in_halves &= scene.model.is_fitted_by_em
+    last = len(objective) - 1
+    count = min(max(2, (frames + 1) // 2) if in_halves else frames, len(objective))
     skipped = (last + 1 - count) * np.linspace(0, 1, count) ** 3
-    shots = [
-        Shot(
-            replace(scene, pause_at=step if step < last else None),
-            f"Step {step} of {last} · {scene.model.objective_name}: {number(objective[step], 5)}",
-            FIT_STEP_MS,
-        )
-        for step in (np.arange(count) + skipped.astype(int)).tolist()
-    ]
+    milliseconds = HALF_STEP_MS if in_halves else FIT_STEP_MS
+
+    def shot(step: int, after_e_step: bool = False) -> Shot:
+        held = held_at(scene, step if step < last else None, after_e_step=after_e_step)
+        value = f"{scene.model.objective_name}: {number(objective[step], 5)}"
+        return Shot(held, f"Step {step + after_e_step} of {last} · {value}", milliseconds)
+
+    shots = []
+    for step in (np.arange(count) + skipped.astype(int)).tolist():
+        shots += [shot(step - 1, True), shot(step)] if in_halves and step else [shot(step)]
     return _paused_at_ends(shots, 2 * PAUSE_MS)
 
 

@@ -22,6 +22,7 @@ from engine.densities import Truth, first_marginal
 from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.models.text import parse_model
+from engine.scene.fitting_view import FittingView
 from engine.scene.line_view import LineView
 from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
@@ -76,6 +77,7 @@ class View(Record, frozen=True):
     matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
     surface: SurfaceView = field(default_factory=SurfaceView)
+    fitting: FittingView = field(default_factory=FittingView)
 
     def __post_init__(self) -> None:
         if self.bounds and not all(low < high for low, high in self.bounds):

@@ -60,7 +60,7 @@ def test_names_stay_text(drive):
 def test_em_is_stepped_and_played_to_the_same_fit(drive):
     driver = drive(drawn(*clouds(1, 2, 60), model={"kind": "mixture", "components": 2}))
     final, panel = driver.document.shown.learnt.objective, driver.space.fitting
-    driver.open_drawer("Fitting")
+    driver.open_drawer("Objective")
     for name in "Restart", "Step", "Step":
         driver.click(panel.buttons[name])
     driver.settle()
@@ -123,7 +123,7 @@ def test_the_ready_scenes_end_with_the_data_sets(drive):
 
 def test_looking_at_a_fit_that_is_held_past_its_end_changes_nothing(drive):
     driver = drive(drawn(*clouds(0, 2, 10), model={"kind": "logistic"}, pause_at=900))
-    driver.open_drawer("Fitting")
+    driver.open_drawer("Objective")
     assert not driver.document.is_modified
 
 

@@ -59,7 +59,10 @@ def plane_changes(scene):
         "features": [] if any(scene.truths) else [(0, 1, 2)],
         "layout": [] if any(scene.truths) else [project(scene, each) for each in PROJECTIONS],
         "unobserved": [(True, False), (False, True)],
-        "model": [parse_model(text) for text in ("gaussian,shared=true", "knn", "logistic")],
+        "model": [
+            parse_model(text)
+            for text in ("gaussian,shared=true", "knn", "logistic", "mixture", "neural,hidden=3")
+        ],
         "priors": ["equal", (5.0, 1.0, 2.0)[:size]],
         "further_actions": [edits.add_action(scene)],
         "loss": [edits.set_loss(scene, 0, 1, 4.0)],
@@ -79,6 +82,11 @@ def plane_changes(scene):
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
+        "view.fitting.em_class": [1],
+        "view.fitting.weights": [(2, 0)],
+        "view.fitting.turn": [140.0],
+        "view.fitting.tilt": [70.0],
+        "view.fitting.units": [(1, 0)],
         "view.matrix_from": [(1, 0)],
         "view.compare_on": ["test"],
         "view.line.angle": [10.0],

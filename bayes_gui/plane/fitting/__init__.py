@@ -1,0 +1,1 @@
+"""The views that follow an iterative fit step by step."""

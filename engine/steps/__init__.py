@@ -1,0 +1,1 @@
+"""Iterative fits, step by step."""
