@@ -42,6 +42,8 @@ _NAMES = {
     "steps.landscape": ("loss_landscape",),
     "steps.responsibilities": ("em_state", "held_at"),
     "analysis.splitting": ("split",),
+    "analysis.sweep": ("sweep",),
+    "analysis.sweep_scenes": ("with_value",),
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 

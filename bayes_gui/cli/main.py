@@ -114,6 +114,7 @@ def _report_parser() -> Parser:
     add("-o", "--output", metavar="OUT", help="write to this file instead")
     add("--at", action="append", default=[], metavar="X,Y", help="a point; ? if missing")
     add("--predict", metavar="FILE", help="classify this table's rows, which need no label")
+    add("--vary", metavar="NAME=V,V,...", help="a model setting, points, features or prior")
     add("--all-scores", action="store_true", help="add cross-validation and the model's own error")
     add("--parameters", action="store_true", help="add the fitted parameters")
     return _with_scene_options(parser)

@@ -4,9 +4,10 @@ import csv
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bayes_gui.cli.inputs import files_read, open_scene, refuse, subjects
 from bayes_gui.cli.outputs import check_output, complain
@@ -15,7 +16,8 @@ from engine.core.errors import InputError, about_file
 from engine.core.memo import Memo
 from engine.files import batch
 from engine.files.file_kinds import ANSWERS, REPORT
-from engine.files.report import Report, aligned, as_text
+from engine.files.report import Report
+from engine.files.report_text import aligned, as_text, assignments, sweep_as_text
 from engine.files.workspaces import SCENE_KINDS, analysis_type, report_of
 from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
@@ -25,30 +27,36 @@ def report(options: Namespace) -> int:
     files, status = batch.expanded(subjects(options)), 0
     is_answers = options.csv and options.predict is not None
 
-    def outcomes() -> Iterator[tuple[str, batch.Outcome]]:
+    def by_file() -> Iterator[tuple[str, Sequence[batch.Outcome]]]:
         nonlocal status
-        for pair in zip(files, batch.outcomes(files, partial(_numbers, options)), strict=True):
-            if isinstance(pair[1], InputError):
-                status = complain(pair[1])
+        for pair in zip(files, batch.outcomes(files, partial(_reports, options)), strict=True):
+            if isinstance(first := pair[1][0], InputError):
+                status = complain(first)
             yield pair
+
+    def outcomes() -> Iterator[tuple[str, batch.Outcome]]:
+        return ((file, each) for file, found in by_file() for each in found)
 
     def texts() -> Iterator[str]:
         if is_answers:
             from engine.files.prediction import answers_as_csv
 
-            answers = [(file, n["predicted"]) for file, n in outcomes() if isinstance(n, dict)]
+            answers = [(_title(f, n), n["predicted"]) for f, n in outcomes() if isinstance(n, dict)]
             for note in dict.fromkeys(note for _, each in answers for note in each.notes):
                 print(f"{options.predict}: {note}", file=sys.stderr)  # CSV has no place for it
-            yield answers_as_csv(answers, by_file=len(files) > 1) if answers else ""
+            is_several = len(files) > 1 or options.vary is not None
+            yield answers_as_csv(answers, by_file=is_several) if answers else ""
             return
         if options.csv:
             from engine.files.batch_table import as_csv
 
             yield as_csv(outcomes())
             return
-        for file, numbers in outcomes():
-            if isinstance(numbers, dict):
-                yield (_as_json if options.json else _as_text)(file, numbers)
+        for file, found in by_file():
+            reports = [each for each in found if isinstance(each, dict)]
+            yield from ((_as_json if options.json else _as_text)(file, each) for each in reports)
+            if reports and options.vary is not None and not options.json:
+                yield f"{file}, every value\n{sweep_as_text(reports)}\n\n"
 
     if options.output is None:
         for text in texts():
@@ -77,27 +85,40 @@ def _as_text(file: str, numbers: Report) -> str:
     blocks = [as_text(numbers)]
     if answers := numbers.get("predicted"):
         blocks += [aligned(answers.as_rows()), f"  {answers.summary}"]
-    return f"{file}\n" + "".join(f"{block}\n\n" for block in blocks)
+    return f"{_title(file, numbers)}\n" + "".join(f"{block}\n\n" for block in blocks)
 
 
-def _numbers(options: Namespace, file: str, memo: Memo) -> Report:
+def _title(file: str, numbers: Report) -> str:
+    return ", ".join([file, *assignments(numbers.get("varied", {}))])
+
+
+def _reports(options: Namespace, file: str, memo: Memo) -> list[Report]:
+    """The file's report, or one for each value of `--vary`."""
     scene, notes = open_scene(file, options)
     scene = scene.step.scene if isinstance(scene, Lesson) else scene
     with about_file(file):
         if not SCENE_KINDS[kind := scene.kind].report:
             raise InputError(f"this is a {kind}; `bayes-explorer query` prints its beliefs")
+        numbers_of = partial(_numbers, options, notes)
         if not isinstance(scene, Scene):
-            refuse(options, ("predict",), f"a {kind} scene")
-        analysis = analysis_type(kind)(scene, memo=memo.child(kind))
-        at = [_point(text) for text in options.at]
-        numbers = report_of(
-            kind, analysis, at=at, all_scores=options.all_scores, parameters=options.parameters
-        )
-        if options.predict is not None:
-            from engine.files.prediction import predict
+            refuse(options, ("predict", "vary"), f"a {kind} scene")
+        elif options.vary is not None:
+            from engine.files.report_sweep import varied_reports
 
-            numbers["predicted"] = answers = predict(analysis, options.predict)
-            numbers["notes"] += [f"{options.predict}: {note}" for note in answers.notes]
+            return varied_reports(scene, options.vary, numbers_of, memo.child(kind))
+        return [numbers_of(analysis_type(kind)(scene, memo=memo.child(kind)))]
+
+
+def _numbers(options: Namespace, notes: Sequence[str], analysis: Any) -> Report:
+    at, kind = [_point(text) for text in options.at], analysis.scene.kind
+    numbers = report_of(
+        kind, analysis, at=at, all_scores=options.all_scores, parameters=options.parameters
+    )
+    if options.predict is not None:
+        from engine.files.prediction import predict
+
+        numbers["predicted"] = answers = predict(analysis, options.predict)
+        numbers["notes"] += [f"{options.predict}: {note}" for note in answers.notes]
     return numbers | {"notes": [*notes, *numbers["notes"]]}
 
 

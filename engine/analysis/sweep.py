@@ -10,11 +10,11 @@ from engine.analysis.cross_validation import FOLDS
 from engine.analysis.scoreboard import is_zero_one
 from engine.analysis.sources import Source
 from engine.analysis.sweep_scenes import (
-    FEATURES,
     POINTS,
     PRIOR,
     Value,
     can_draw,
+    starting_point,
     value_in,
     with_value,
 )
@@ -33,7 +33,7 @@ from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress, part_of, unwatched
-from engine.scene.scene import Scene, View
+from engine.scene.scene import Scene
 
 Measure = Literal["error", "risk"]
 
@@ -108,12 +108,16 @@ class Sweep:
         None until every value has been tried, and for the points and the prior, which are facts
         of the problem and not choices.
         """
-        risks = self.curve(self.chosen_on, "risk")
         is_whole = all(own or why for own, why in zip(self.own, self.problems, strict=True))
-        if self.variable.name in (POINTS, PRIOR) or not is_whole or np.isnan(risks).all():
-            return None
-        least = np.flatnonzero(np.isclose(risks, np.nanmin(risks), rtol=1e-9, atol=0))
-        return self.values[least[(len(least) - 1) // 2]]
+        place = best_place(self.variable.name, self.curve(self.chosen_on, "risk").tolist())
+        return self.values[place] if is_whole and place is not None else None
+
+
+def best_place(name: str, risks: list[float]) -> int | None:
+    if name in (POINTS, PRIOR) or np.isnan(risks).all():
+        return None
+    least = np.flatnonzero(np.isclose(risks, np.nanmin(risks), rtol=1e-9, atol=0))
+    return int(least[(len(least) - 1) // 2])
 
 
 def _numbers(row: Sequence[Scored], key: str, measure: Measure) -> Floats:
@@ -161,7 +165,7 @@ def sweep_steps(
         raise InputError(f"a sweep has no source “{min(unknown)}”; it has {', '.join(SOURCES)}")
     if is_setting := name in scene.model.__struct_fields__:
         values = tuple(value_in(with_value(scene, name, value), name) for value in values)
-    scene = _without_what_is_varied(scene, name, values[0])
+    scene = starting_point(scene, name, values[0])
     repeats = 0 if not bands else REPEATS if can_draw(scene) else FOLDS
     blank: tuple[Scored, ...] = ({},) * len(values)
     result = Sweep(
@@ -191,14 +195,6 @@ def sweep_steps(
             if not turn:
                 result = replace(result, problems=_with(result.problems, place, str(error)))
         yield replace(result, done=(step + 1) / total)
-
-
-def _without_what_is_varied(scene: Scene, name: str, first: Value) -> Scene:
-    """The same scene whatever its view and its present value, so that results can be reused."""
-    if name not in (POINTS, FEATURES):
-        scene = with_value(scene, name, 0.5 if name == PRIOR else first)
-        scene = scene if name == PRIOR else scene.but(start=None, pause_at=None)
-    return scene.but(view=View())
 
 
 def _passes(

@@ -3,7 +3,6 @@
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from engine.analysis.cross_validation import folds_of
 from engine.core import limits
 from engine.core.arrays import Integers, Mask
 from engine.core.errors import InputError
@@ -13,7 +12,7 @@ from engine.scene.edits import set_model, set_prior
 from engine.scene.feature_set import set_features
 from engine.scene.projection import PROJECTIONS, measured_points, refitted_if_able
 from engine.scene.sampling import draws
-from engine.scene.scene import Scene
+from engine.scene.scene import Scene, View
 from engine.scene.useless_features import useless_count, with_useless
 
 Value = float | int | bool | str | tuple[float, ...] | None
@@ -21,7 +20,7 @@ Value = float | int | bool | str | tuple[float, ...] | None
 POINTS, FEATURES, PRIOR = "points", "features", "prior"
 
 
-def with_value(scene: Scene, name: str, value: Value) -> Scene:
+def with_value(scene: Scene, name: str, value: object) -> Scene:
     """The scene at one value of a model setting, or of "points", "features" or "prior"."""
     if name == POINTS:
         return with_points(scene, whole_number(name, value))
@@ -50,7 +49,15 @@ def value_in(scene: Scene, name: str) -> Value:
     return getattr(scene.model, name)
 
 
-def whole_number(name: str, value: Value) -> int:
+def starting_point(scene: Scene, name: str, first: Value) -> Scene:
+    """The same scene whatever its view and its present value, so that results can be reused."""
+    if name not in (POINTS, FEATURES):
+        scene = with_value(scene, name, 0.5 if name == PRIOR else first)
+        scene = scene if name == PRIOR else scene.but(start=None, pause_at=None)
+    return scene.but(view=View())
+
+
+def whole_number(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float) or value < 1 or value % 1:
         raise InputError(f"{name} must be a whole number of 1 or more, not “{value}”")
     return int(value)
@@ -158,13 +165,10 @@ def fresh_sample(scene: Scene, repeat: int) -> Scene:
     return replace(scene, points=points, start=None, seed=seed)
 
 
-def without_fold(scene: Scene, fold: int, rows: Integers, size: int | None = None) -> Scene:
-    """The scene trained on its other folds, or on those of them that are among `size` points.
-
-    `rows` are the training rows that the model can use.
-    """
+def without_rows(scene: Scene, rows: Integers, size: int | None = None) -> Scene:
+    """The scene without some rows, after it has been cut down to `size` training points."""
     is_kept = kept_rows(scene, size) if size else np.ones(len(scene.points), bool)
-    is_kept[rows[folds_of(scene.points.labels[rows], scene.seed) == fold]] = False
+    is_kept[rows] = False
     return _on_points(scene, scene.points.take(is_kept))
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.cross_validation import FOLDS, folds_of
-from engine.analysis.integration import bayes_floor, known_truths
+from engine.analysis.integration import BayesFloor, bayes_floor, known_truths
 from engine.analysis.sources import ROLES, Source, scores_on
 from engine.analysis.sweep_folds import fold_scores, has_plain_folds
 from engine.analysis.sweep_scenes import (
@@ -20,13 +19,14 @@ from engine.analysis.sweep_scenes import (
     whole_number,
     with_points,
     with_value,
-    without_fold,
+    without_rows,
 )
-from engine.core.arrays import Integers
+from engine.core.arrays import Mask
 from engine.core.memo import Memo
 from engine.core.points import Role
 from engine.core.progress import Progress
-from engine.decision.scores import Scores, confusion_matrix, score_points
+from engine.decision.evaluation import Evaluation
+from engine.decision.scores import Scores
 from engine.scene.sampling import draws
 from engine.scene.scene import Scene
 from engine.scene.useless_features import useless_count, useless_spread, useless_values
@@ -84,11 +84,16 @@ def precise_scores(trial: Trial, *, memo: Memo, progress: Progress) -> Found:
 
 def scores_in(trial: Trial, analysis: Analysis, source: Source, precise: bool) -> Scores | None:
     """As `scores_on`, for the trial's analysis, with the two scores that only a sweep knows."""
-    if source == "true" and not (analysis.is_planar and any(analysis.scene.truths)):
-        return _by_draws(trial.scene, analysis, DRAWS[precise]) if can_draw(trial.scene) else None
+    if source == "true" and needs_draws(trial, analysis):
+        return by_draws(trial.scene, analysis, precise)
     if source == "cross_validated" and trial.name == POINTS and not can_draw(trial.scene):
-        return _on_whole_folds(trial, analysis)
+        return on_whole_folds(trial, analysis).scores
     return scores_on(analysis, source, precise)
+
+
+def needs_draws(trial: Trial, analysis: Analysis) -> bool:
+    """Whether the model sees useless features, over which no integral is taken."""
+    return not (analysis.is_planar and any(analysis.scene.truths)) and can_draw(trial.scene)
 
 
 def fresh_scores(
@@ -113,34 +118,49 @@ def limit_scores(trial: Trial, *, memo: Memo, progress: Progress) -> Found:
 
 def _without(trial: Trial, fold: int, progress: Progress) -> dict[Source, Scores | None]:
     """The scores after learning from the other folds. That on this one is the cross-validated."""
-    analysis, confusion = _fold(trial, fold, progress)
-    held_out = score_points(confusion, analysis.priors_on_points, analysis.rule.loss)
-    return {role: scores_on(analysis, role) for role in ROLES} | {"cross_validated": held_out}
+    whole = _before_folds(trial, progress)
+    analysis, is_held = _fold(trial, whole, fold)
+    held = whole.sample(Role.TRAINING).where(is_held)
+    if not analysis.fit.present.any() or not is_held.any():
+        return {}
+    inputs = held, analysis.log_likelihoods(held.values), analysis.rule, analysis.priors_on_points
+    found = {role: scores_on(analysis, role) for role in ROLES}
+    return found | {"cross_validated": Evaluation(*inputs).scores}
 
 
-def _fold(trial: Trial, fold: int, progress: Progress) -> tuple[Analysis, Integers]:
-    """The analysis without a fold, and its confusion matrix on that fold."""
-    size = whole_number(POINTS, trial.value) if trial.name == POINTS else None
-    whole = Analysis(trial.scene) if size else trial.analysis(Memo(), progress)
-    rows, points = whole.rows(Role.TRAINING), whole.scene.points
-    held = rows[folds_of(points.labels[rows], whole.scene.seed) == fold]
-    analysis = Analysis(without_fold(whole.scene, fold, rows, size), progress=progress)
-    actions = analysis.decide(points.columns(analysis.columns)[held])
-    return analysis, confusion_matrix(actions, points.labels[held], analysis.rule.loss.shape)
-
-
-def _on_whole_folds(trial: Trial, analysis: Analysis) -> Scores | None:
+def on_whole_folds(trial: Trial, analysis: Analysis) -> Evaluation:
     """Cross-validation in which each fit learns from fewer points, but every point is scored."""
-    total = sum(_fold(trial, fold, analysis.progress)[1] for fold in range(FOLDS))
-    return score_points(np.asarray(total), analysis.priors_on_points, analysis.rule.loss, True)
+    whole = _before_folds(trial, analysis.progress)
+    sample = whole.sample(Role.TRAINING)
+    unseen = np.empty((sample.classes, len(sample.labels)))
+    for fold in range(FOLDS):
+        without, is_held = _fold(trial, whole, fold)
+        if is_held.any():
+            unseen[:, is_held] = without.log_likelihoods(sample.values[is_held])
+    return Evaluation(sample, unseen, analysis.rule, analysis.priors_on_points)
 
 
-def _by_draws(source: Scene, analysis: Analysis, size: int) -> Scores | None:
+def _before_folds(trial: Trial, progress: Progress) -> Analysis:
+    """The analysis whose training points are cut into folds."""
+    if trial.name == POINTS:
+        return Analysis(trial.scene, progress=progress)
+    return trial.analysis(Memo(), progress)
+
+
+def _fold(trial: Trial, whole: Analysis, fold: int) -> tuple[Analysis, Mask]:
+    """The analysis without a fold, and which of the training points are in that fold."""
+    size = whole_number(POINTS, trial.value) if trial.name == POINTS else None
+    is_held = folds_of(whole.sample(Role.TRAINING).labels, whole.scene.seed) == fold
+    rest = without_rows(whole.scene, whole.rows(Role.TRAINING)[is_held], size)
+    return Analysis(rest, progress=whole.progress), is_held
+
+
+def by_draws(source: Scene, analysis: Analysis, precise: bool) -> Scores | None:
     """True scores by Monte Carlo, for a model that sees useless features beside the truth's."""
     if not known_truths(Analysis(source)):
         return None
     points, priors, loss = analysis.scene.points, analysis.scoring_priors, analysis.rule.loss
-    useless, confusion = useless_count(points), np.zeros(loss.shape, int)
+    size, useless, confusion = DRAWS[precise], useless_count(points), np.zeros(loss.shape, int)
     for label, truth in enumerate(source.truths):
         if truth and priors[label]:
             rows = np.full((size, len(points.features)), np.nan)
@@ -153,12 +173,15 @@ def _by_draws(source: Scene, analysis: Analysis, size: int) -> Scores | None:
     return Scores(confusion / size, priors, loss)
 
 
-def _floor(trial: Trial, analysis: Analysis, precise: bool) -> Scored:
-    if not any(analysis.scene.truths):  # useless features leave the floor as it was
+def floor_in(trial: Trial, analysis: Analysis, precise: bool) -> BayesFloor | None:
+    """The Bayes floor, which useless features leave as it was."""
+    if any(trial.scene.truths) and not any(analysis.scene.truths):
         analysis = analysis.beside("floor", trial.scene)
-    elif len(analysis.columns) > 2:
-        analysis = analysis.beside("floor", replace(analysis.scene, features=()))
-    floor = bayes_floor(analysis, precise)
+    return bayes_floor(analysis, precise)
+
+
+def _floor(trial: Trial, analysis: Analysis, precise: bool) -> Scored:
+    floor = floor_in(trial, analysis, precise)
     return {"floor": Score(floor.error, floor.risk)} if floor else {}
 
 

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from engine.core.errors import InputError
@@ -27,15 +27,17 @@ def _scenes_under(name: str) -> list[str]:
         return []
 
 
-def outcomes(files: list[str], numbers_of: Callable[[str, Memo], Report]) -> Iterator[Outcome]:
-    """Each file's report or error, in order."""
+def outcomes(
+    files: list[str], reports_on: Callable[[str, Memo], Sequence[Report]]
+) -> Iterator[Sequence[Outcome]]:
+    """Each file's reports, or its one error, in order."""
     local = threading.local()  # a memo for each thread, since scenes often share their integrals
 
-    def outcome(file: str) -> Outcome:
+    def outcome(file: str) -> Sequence[Outcome]:
         try:
-            return numbers_of(file, vars(local).setdefault("memo", Memo()))
+            return reports_on(file, vars(local).setdefault("memo", Memo()))
         except InputError as error:
-            return error
+            return [error]
 
     if len(files) == 1:  # on this thread, Ctrl+C stops a long fit at once
         yield outcome(files[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.analysis.sources import TITLES
 from engine.core.errors import InputError
 from engine.files.batch import Outcome
-from engine.files.report import as_option
+from engine.files.report_text import as_option, as_setting
 from engine.tables.cells import in_quotes
 from engine.tables.export_columns import as_text
 
@@ -17,7 +17,7 @@ Row = dict[str, str | float | None]
 
 
 def as_csv(reports: Iterable[tuple[str, Outcome]]) -> str:
-    """A row for each file. A bad one has only its `problem`."""
+    """A row for each report. A bad one has only its `problem`."""
     rows = [{"file": file, **_row(outcome)} for file, outcome in reports]
     columns = _columns(rows)
     lines = (",".join(_cell(row.get(column)) for column in columns) for row in rows)
@@ -28,6 +28,9 @@ def _row(numbers: Outcome) -> Row:
     if isinstance(numbers, InputError):
         return {"problem": str(numbers)}
     row: Row = {"problem": None}
+    for name, value in numbers.get("varied", {}).items():
+        row[f"varied_{name}"] = value if type(value) in (int, float) else as_setting(value)
+        row["best"] = int(numbers["best"])
     for source in (*TITLES, "bayes"):
         if (scores := numbers.get(source)) or source in USUAL_SOURCES:
             row |= {f"{source}_{key}": scores and scores[key] for key in _keys(source)}

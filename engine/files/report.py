@@ -1,10 +1,8 @@
-"""A scene's numbers, as plain data for a script and as text for a person."""
+"""A scene's numbers, as plain data for a script."""
 
-import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, fields
-from itertools import zip_longest
+from dataclasses import asdict
 from typing import Any
 
 import msgspec
@@ -13,15 +11,14 @@ from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.imputation import mean_imputed
-from engine.analysis.integration import BayesFloor
-from engine.analysis.scoreboard import Figures, columns, counted_figures, figures_on, floor_rows
+from engine.analysis.scoreboard import counted_figures, figures_on
 from engine.analysis.sources import SLOW, TITLES, Source, evaluation_on, floor_of, roc_on
 from engine.analysis.unseen import unseen_at
 from engine.card import decision_intervals, model_card
 from engine.core.categories import coordinate, typical_values, word_at
 from engine.core.errors import InputError
 from engine.core.points import Role
-from engine.core.wording import counted, number
+from engine.core.wording import counted
 from engine.decision.evaluation import Evaluation
 from engine.decision.probe import NO_EVIDENCE, Probe
 from engine.digits.analysis import DigitsAnalysis
@@ -30,9 +27,7 @@ from engine.scene.scene import Scene
 
 Report = dict[str, Any]
 Point = Sequence[float | str]
-Rows = list[list[str]]
 
-MOST_REGIONS = 12  # that the text lists
 MOST_NAMES = 12  # of features, in an error
 
 
@@ -49,10 +44,10 @@ def report(
     """
     if isinstance(analysis, DigitsAnalysis):
         numbers = report(analysis.whole, at, parameters=parameters)
-        numbers["cross_validated"] = _counted(analysis.trial().evaluation)
+        numbers["cross_validated"] = counted_scores(analysis.trial().evaluation)
         if analysis.pixels is not None:
             numbers["digit"] = _verdict(analysis.probe, analysis.whole.scene)
-        return _as_json_data(numbers)
+        return as_json_data(numbers)
 
     scene, bayes, cut = analysis.scene, floor_of(analysis), analysis.cut
     sources = [each for each in TITLES if all_scores or each not in SLOW]
@@ -97,7 +92,7 @@ def report(
         numbers["categories"] = categories
     if analysis.is_one_dimensional:
         numbers["regions"] = _regions(analysis)
-    return _as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
+    return as_json_data(numbers | {"parameters": _parameters(analysis)} if parameters else numbers)
 
 
 def _not_fitted(analysis: Analysis) -> list[str]:
@@ -107,7 +102,7 @@ def _not_fitted(analysis: Analysis) -> list[str]:
     return [name for column, name in enumerate(measured) if column not in analysis.columns]
 
 
-def _as_json_data(numbers: Report) -> Report:
+def as_json_data(numbers: Report) -> Report:
     """The numbers with lists for arrays, and None for whatever is not finite."""
     return msgspec.json.decode(msgspec.json.encode(numbers, enc_hook=lambda array: array.tolist()))
 
@@ -178,22 +173,22 @@ def _regions(analysis: Analysis) -> list[Report]:
 def _scores_on(analysis: Analysis, sources: list[Source]) -> Report:
     result: Report = {}
     for source in sources:
-        result[source] = scores = _scores(analysis, source)
+        result[source] = scores = scores_in_report(analysis, source)
         if scores and analysis.negative is not None and (curve := roc_on(analysis, source)):
             scores["auc"] = curve.auc
     return result
 
 
-def _scores(analysis: Analysis, source: Source) -> Report | None:
+def scores_in_report(analysis: Analysis, source: Source) -> Report | None:
     if evaluation := evaluation_on(analysis, source):
-        return _counted(evaluation)
+        return counted_scores(evaluation)
     if not (figures := figures_on(analysis, source)):
         return None
     scores = {"error": figures.error, "risk": figures.risk, "rejected": figures.rejected}
     return scores | {"auc": None} | ({"monte_carlo": True} if figures.monte_carlo else {})
 
 
-def _counted(evaluation: Evaluation) -> Report:
+def counted_scores(evaluation: Evaluation) -> Report:
     figures = asdict(counted_figures(evaluation))
     del figures["monte_carlo"]
     return figures | {"auc": None, "confusion": evaluation.confusion}
@@ -210,133 +205,3 @@ def _parameters(analysis: Analysis) -> Report:
         "equation": card.equation,
         "bounds": card.bounds and card.bounds._asdict(),
     }
-
-
-def as_text(numbers: Report) -> str:
-    classes = zip(numbers["classes"], numbers["counts"], numbers["priors"], strict=True)
-    losses = zip(numbers["actions"], numbers["loss"], strict=True)
-    blocks = [
-        _setting_rows(numbers),
-        [["Class", "Points", "Prior"], *([name, str(n), number(p, 4)] for name, n, p in classes)],
-        [
-            ["Loss, if really", *numbers["classes"]],
-            *([action, *(number(cost, 6) for cost in costs)] for action, costs in losses),
-        ],
-        _region_rows(numbers),
-        _score_rows(numbers),
-        *(_probe_rows(numbers, probe) for probe in [*numbers["at"], numbers.get("digit")] if probe),
-        _parameter_rows(numbers["parameters"]) if "parameters" in numbers else [],
-        [[f"Note: {note}"] for note in numbers["notes"]],
-    ]
-    return "\n\n".join(aligned(rows) for rows in blocks if rows)
-
-
-def as_option(settings: Report) -> str:
-    """A model or a rule in the form that `--model` takes."""
-
-    def written(value: object) -> str:
-        if isinstance(value, list):
-            return ":".join(map(written, value))
-        return "auto" if value is None else json.dumps(value).strip('"')
-
-    rest = (f"{name}={written(value)}" for name, value in settings.items() if name != "kind")
-    return ",".join([settings["kind"], *rest])
-
-
-def _setting_rows(numbers: Report) -> Rows:
-    rows = [["Label", numbers["label"]]] if numbers["label"] else []
-    rows.append(["Features", ", ".join(numbers["features"])])
-    if numbers["not_fitted"]:
-        rows.append(["Not fitted", ", ".join(numbers["not_fitted"])])
-    if numbers["unobserved"]:
-        rows.append(["Not observed", ", ".join(numbers["unobserved"])])
-    rows += [["Model", as_option(numbers["model"])], ["Rule", as_option(numbers["rule"])]]
-    if cut := numbers["threshold"]:
-        text = f"{numbers['positive']} above a log-likelihood ratio of {_number(cut['log_ratio'])}"
-        rows.append(["Threshold", text])
-        if cut["on"]:
-            rates = f"hits {cut['hits']:.4f}, false alarms {cut['false_alarms']:.4f}"
-            is_unseen = cut["on"] == "training" and 1 not in numbers["counts"]
-            rows.append([f"Chosen on {cut['on']}", rates + " (cross-validated)" * is_unseen])
-        if cut["worst_prior"] is not None:
-            rows.append(["Worst prior", number(cut["worst_prior"], 4)])
-    return rows
-
-
-def _filling(numbers: Report) -> str:
-    return f"with the {'mean or mode' if 'categories' in numbers else 'mean'} filled in"
-
-
-def _region_rows(numbers: Report) -> Rows:
-    regions, feature = numbers.get("regions", []), numbers["features"][0]
-    if len(regions) > MOST_REGIONS:
-        return [[f"{len(regions):,} decision regions, which --json lists"]]
-    if regions and "categories" in numbers:
-        return [["Decide", f"If {feature} is"], *([r["action"], r["value"]] for r in regions)]
-    rows = [[r["action"], _number(r["from"], "-∞"), _number(r["to"], "∞")] for r in regions]
-    return rows and [["Decide", f"From {feature}", "To"], *rows]
-
-
-def _score_rows(numbers: Report) -> Rows:
-    filled, loss = numbers["filled_in"] or {}, numbers["loss"]
-    known = [
-        (title, scores)
-        for source in TITLES
-        for title, scores in (
-            (TITLES[source], numbers.get(source)),
-            (f"  {_filling(numbers)}", filled.get(source)),
-        )
-        if scores
-    ]
-    best = floor_rows(BayesFloor(**numbers["bayes"]), loss) if numbers["bayes"] else {}
-    keys = {each.name for each in fields(Figures)}
-    figures = [Figures(**{key: s[key] for key in keys & s.keys()}) for _, s in known]
-    table = [["", *(title for title, _ in known), *best]]
-    table += [[each.heading, *each.texts] for each in columns([*figures, *best.values()], loss)]
-    if any(aucs := ["" if s["auc"] is None else f"{s['auc']:.4f}" for _, s in known]):
-        table.append(["AUC", *aucs])
-    return list(map(list, zip_longest(*table, fillvalue=""))) if known or best else []
-
-
-def _probe_rows(numbers: Report, probe: Report) -> Rows:
-    def action(verdict: Report) -> str:
-        return (verdict["action"] or numbers["actions"][-1]) + " (a tie)" * verdict["tie"]
-
-    place = ", ".join(v if isinstance(v, str) else _number(v, "?") for v in probe.get("point", ()))
-    rows = [[f"At ({place})" if place else "The digit", "Posterior", "Risk"]]
-    columns = [probe["posterior"], probe["risks"]]
-    verdicts = ["Action", action(probe)]
-    if filled := probe.get("filled_in"):
-        rows[0].append(f"Posterior {_filling(numbers)}")
-        columns.append(filled["posterior"])
-        verdicts += ["", action(filled)]
-    for name, *values in zip_longest(numbers["actions"], *columns):
-        rows.append([name, *map(_number, values)])
-    return [*rows, verdicts]
-
-
-def _parameter_rows(fitted: Report) -> Rows:
-    def written(value: Any) -> str:
-        return f"[{', '.join(map(written, value))}]" if isinstance(value, list) else _number(value)
-
-    rows = [
-        [f"{name}: {key}", written(value)]
-        for name, parameters in fitted["classes"].items()
-        for key, value in parameters.items()
-    ]
-    summary = {
-        "Free parameters": _number(fitted["count"]),
-        f"Log-likelihood of the {fitted['likelihood_of']}": _number(fitted["log_likelihood"]),
-        "Boundary": ": ".join(filter(None, (fitted["boundary"], fitted["equation"]))),
-    }
-    return rows + [[title, text] for title, text in summary.items() if text]
-
-
-def _number(value: float | None, lacking: str = "") -> str:
-    return lacking if value is None else number(value, 6)
-
-
-def aligned(rows: Rows) -> str:
-    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join(f"  {line}" for line in lines)

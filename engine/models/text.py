@@ -15,5 +15,10 @@ def parse_model(text: str) -> AnyModel:
     for name, _, value in (map(str.strip, setting.partition("=")) for setting in settings):
         if name not in known:
             raise InputError(f"{kind} has no setting “{name}”; it has {', '.join(known) or 'none'}")
-        fields[name] = None if value == "auto" else value.split(":") if ":" in value else value
+        fields[name] = parse_setting(value)
     return checked_model(MODELS[kind], fields)
+
+
+def parse_setting(text: str) -> str | list[str] | None:
+    """A setting's value, as `checked_model` takes it."""
+    return None if text == "auto" else text.split(":") if ":" in text else text

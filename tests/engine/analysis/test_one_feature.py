@@ -8,7 +8,8 @@ from pytest import approx
 from scipy import integrate, stats
 
 from engine import Analysis, Role, floor_of, model_card, parse_model, roc_on, scores_on
-from engine.files.report import as_text, report
+from engine.files.report import report
+from engine.files.report_text import as_text
 from tests.fits import EVERY_MODEL
 from tests.scenes import known, normal, written
 

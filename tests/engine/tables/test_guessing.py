@@ -8,7 +8,8 @@ from engine import Analysis, Role
 from engine.core.errors import InputError
 from engine.core.progress import unwatched
 from engine.files.opening import open_file, with_test_file
-from engine.files.report import as_text, report
+from engine.files.report import report
+from engine.files.report_text import as_text
 from engine.files.table_preview import Request, attempt, revised
 from engine.tables import choose_columns
 
