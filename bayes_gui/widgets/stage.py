@@ -16,6 +16,7 @@ from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Tab
 from bayes_gui.widgets.tab_row import TabRow
 
+WIDEST_SWITCH = 0.42  # of the stage's width, beside a view's controls
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
 COPY_TIP = "Copy this view: a picture, or the text of a table."
@@ -158,6 +159,7 @@ class Stage(Card):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_header()
+        self._place_switch()
 
     def _fit_header(self) -> None:
         """Copy and then Split give way before a tab is cut. A right click still offers them."""
@@ -210,11 +212,11 @@ class Stage(Card):
         self._tab_row.offer([title for title in self.tabs if title in on_row], place)
         for title, switch in self.switches.items():
             if title == place:
-                self._row_of(first).insertWidget(0, switch, 0, LEFT)
                 switch.show_value(first)
                 for name, each in switch.buttons.items():
                     each.setVisible(name in self.offered)
             switch.setVisible(title == place and len(self._under(title)) > 1 and self._has_tabs)
+        self._place_switch()
         self.split.setChecked(bool(second))
         if second:
             self._row_of(second).addWidget(self._second_bar, 0, RIGHT)
@@ -222,6 +224,15 @@ class Stage(Card):
             self.choice.show_value(second)
             self.turn.setText("Under" if self.selection.is_beside else "Beside")
         self._second_bar.setVisible(bool(second) and self._has_tabs)
+
+    def _place_switch(self) -> None:
+        """A wide switch has a row to itself, so that the view's controls are not squeezed."""
+        page = self.pages[self.first]
+        if switch := self.switches.get(page.tab.place):
+            is_wide = switch.sizeHint().width() > WIDEST_SWITCH * self.width()
+            place = page.above if is_wide else self._row_of(self.first)
+            if place.indexOf(switch) < 0:
+                place.insertWidget(0, switch, 0, LEFT)
 
     def _row_of(self, name: str) -> QBoxLayout:
         """Where the stage's own controls go on a page. Half a stage has no room beside a view's."""
