@@ -21,6 +21,9 @@ LEARNERS = [
     "gaussian,covariance=diagonal,estimate=unbiased",
     "gaussian,covariance=spherical",
     "gaussian,shared=true,shrinkage=0.3",
+    "gaussian,estimate=bayes",
+    "gaussian,estimate=bayes,covariance=diagonal,shared=true",
+    "gaussian,estimate=bayes,covariance=spherical,prior_strength=0.5,covariance_prior=3",
     "naive-bayes",
     "naive-bayes,marginal=laplace",
     "naive-bayes,marginal=histogram",
@@ -40,6 +43,8 @@ LEARNERS = [
     "logistic",
     "logistic,degree=2",
     "logistic,degree=4,penalty=1",
+    "logistic,estimate=bayes",
+    "logistic,estimate=bayes,degree=3,penalty=1",
     "neural",
 ]
 EVERY_MODEL = [*LEARNERS, "parzen,bandwidth=0.3", "line", "truth"]

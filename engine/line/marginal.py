@@ -12,6 +12,7 @@ from engine.densities import Density, Gaussian, Mixture, PiecewiseLinear
 from engine.densities.affine import AffineDensity
 from engine.densities.histogram import Histogram
 from engine.densities.kernel_sum import KernelSum
+from engine.densities.student import IndependentT, StudentT
 from engine.line.axis import Axis
 from engine.line.binned_kde import BinnedKDE
 
@@ -20,6 +21,8 @@ AFFINE_REACH = 16.0  # in the units of a shape's own axes: enough for a Laplace 
 TAIL_BINS = 4  # a histogram has faded by e^-16 there
 MOST_EXACT_KERNELS = 50  # summed one by one at rest; more are binned
 RESOLUTION = 12, 64  # grid nodes to a bandwidth: during a drag, and at rest
+STUDENT_RADIUS = 5.0  # a t is followed until as little is left as this radius leaves of a Gaussian
+CONVOLUTION_NODES = 200
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 Interval = tuple[float, float]
@@ -37,6 +40,8 @@ def projected(density: Density, axis: Axis) -> Marginal:
     direction = np.array(axis.direction[: density.dimensions])
     if isinstance(density, Gaussian | Mixture):
         return _of_gaussians(density, direction)
+    if isinstance(density, StudentT):
+        return _of_student(density, direction)
     if isinstance(density, KernelSum):
         return _of_kernels(density, direction)
     if isinstance(density, Histogram):
@@ -98,6 +103,26 @@ def _of_gaussians(density: Gaussian | Mixture, direction: Floats) -> Marginal:
         return Marginal(lambda places: log_normal(places, *normals[0][1:]), intervals)
     log_shares, means, widths = np.array(normals).T[:, :, None]
     return Marginal(lambda at: log_sum_exp(log_shares + log_normal(at, means, widths)), intervals)
+
+
+def _of_student(density: StudentT, direction: Floats) -> Marginal:
+    """w · x is a t again. With independent features it is a sum of two, found by convolution."""
+    line = density.along(direction)
+    (middle,), width = line.core.mean, line.core.root.item()
+    count = 1 + math.ceil(math.log(max(float(line.radius(STUDENT_RADIUS)) / REACH, 1), 4))
+    reaches = (REACH * width * 4**k for k in range(count))
+    intervals = [(middle - reach, middle + reach) for reach in reaches]
+    if not isinstance(density, IndependentT) or (abs(direction) > 1e-12).sum() == 1:
+        return Marginal(partial(_on_line, line), intervals)
+    terms = (each.along(w) for each, w in zip(density.factors, direction[:, None], strict=True))
+    narrow, wide = sorted(terms, key=lambda term: term.core.covariance)
+    ((shifts, masses, _),) = narrow.nodes(CONVOLUTION_NODES)
+
+    def log_density(places: Floats) -> Floats:
+        shifted = _on_line(wide, (places - shifts).ravel()).reshape(len(shifts), -1)
+        return log_sum_exp(shifted + log(masses)[:, None])
+
+    return Marginal(log_density, intervals)
 
 
 def _of_kernels(density: KernelSum, direction: Floats) -> Marginal:

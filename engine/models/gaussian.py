@@ -17,7 +17,7 @@ from engine.core import limits
 from engine.core.arrays import Floats, as_vector
 from engine.core.record import Coordinate
 from engine.core.wording import counted
-from engine.densities import Gaussian
+from engine.densities import Density, Gaussian
 from engine.models.covariance import (
     ShapeSetting,
     feature_variances,
@@ -25,7 +25,17 @@ from engine.models.covariance import (
     free_parameters,
     is_singular,
     mean_and_scatter,
+    reference_variances,
     shaped,
+)
+from engine.models.gaussian_posterior import (
+    WEAK_COVARIANCE,
+    WEAK_MEAN,
+    Group,
+    PredictiveFit,
+    Prior,
+    conjugate_posterior,
+    reference_posterior,
 )
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardiseSetting, standard_units
@@ -55,11 +65,16 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         ),
     ] = False
     estimate: Annotated[
-        Literal["ml", "unbiased"],
+        Literal["ml", "unbiased", "bayes"],
         Meta(
-            title="Divide by",
-            description="N gives the maximum-likelihood covariance, N − 1 the unbiased one.",
-            extra={"labels": {"ml": "N", "unbiased": "N − 1"}, "rare": True},
+            title="Estimate",
+            description="ML divides the scatter by N, and Unbiased by N − 1. Both plug in one "
+            "estimate. The predictive averages over every mean and covariance that the points "
+            "allow.",
+            extra={
+                "labels": {"ml": "ML", "unbiased": "Unbiased", "bayes": "Predictive"},
+                "rare": True,
+            },
         ),
     ] = "ml"
     shrinkage: Annotated[
@@ -79,7 +94,7 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             le=1e12,
             title="Mean prior",
             description="The precision (1 / variance) of a round Gaussian prior on each mean. "
-            "Above 0, the means are MAP estimates.",
+            "Above 0, a plug-in rule's means are MAP estimates.",
             extra={"rare": True},
         ),
     ] = 0.0
@@ -88,6 +103,17 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         Meta(title="Centred on", description="The prior's own mean.", extra={"rare": True}),
     ] = (0.0, 0.0)
     standardise: StandardiseSetting = None
+    covariance_prior: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=1e6,
+            title="Covariance prior",
+            description="How many points the prior on each covariance is worth. It expects the "
+            "variances of all the points together, and no correlation.",
+            extra={"rare": True},
+        ),
+    ] = 0.0
 
     @classmethod
     def variants(cls) -> tuple[Self, ...]:
@@ -109,11 +135,23 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             r" - \tfrac{1}{2} \ln |\Sigma_i| + \ln P(\omega_i)"
         )
 
+    @property
+    def plug_in(self) -> Self | None:
+        return replace(self, estimate="ml", shrinkage=0.0) if self.estimate == "bayes" else None
+
+    @property
+    def estimate_name(self) -> str:
+        if self.estimate == "bayes":
+            return "Predictive"
+        return "MAP" if self.prior_strength else "ML" if self.estimate == "ml" else "Unbiased"
+
     def uses(self, setting: str) -> bool:
+        if setting == "covariance_prior":
+            return self.estimate == "bayes"
         if setting == "shrinkage":
-            return self.covariance != "spherical"
+            return self.covariance != "spherical" and self.estimate != "bayes"
         if setting == "standardise":  # only what is round depends on the units
-            return self.covariance == "spherical" or self.shrinkage > 0
+            return self.covariance == "spherical" or (self.uses("shrinkage") and self.shrinkage > 0)
         return setting != "prior_mean" or self.prior_strength > 0
 
     def transformed(self, matrix: Floats, shift: Floats) -> Self:
@@ -141,6 +179,12 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             groups, sums, divisors = [labels], scatters.sum(axis=0)[None], divisors.sum()[None]
         # Covariances are shaped and floored in standard units, and then carried back.
         units = standard_units(self.uses("standardise") and self.standardise, training)
+        count = means.size + len(groups) * free_parameters(self.covariance, means.shape[1])
+        if self.estimate == "bayes":
+            places = [np.searchsorted(labels, group) for group in groups]
+            parts = zip(groups, places, sums, strict=True)
+            pooled = [Group(group, counts[at], means[at], scatter) for group, at, scatter in parts]
+            return self._predictive(pooled, training, units, count)
         scale = np.ones((1, 1)) if units is None else np.outer(units, units)
         full = sums / np.maximum(divisors, 1)[:, None, None] / scale
         covariances = shaped(full, self.covariance)
@@ -163,23 +207,64 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
             # An unchanged class keeps its density object, with its cached factors.
             densities[k] = training.memo(("density", k), Gaussian.of, mean, covariance)
 
-        covariance_count = len(groups) * free_parameters(self.covariance, means.shape[1])
         return GaussianFit(
             densities=tuple(densities),
-            parameter_count=means.size + covariance_count,
+            parameter_count=count,
             notes=tuple(notes),
             covariance_floored=bool(notes),
             units=units,
             mean_covariances=mean_covariances,
         )
 
+    def _predictive(
+        self, groups: list[Group], training: Training, units: Floats | None, count: int
+    ) -> PredictiveFit:
+        size = len(groups[0].scatter)
+        unit = np.ones(size) if units is None else units
+        has_prior = self.prior_strength or self.covariance_prior
+        posteriors, notes = [], []
+        densities: dict[int, Density] = {}
+        for group in groups:
+            posterior = None if has_prior else reference_posterior(group, self.covariance, unit)
+            if not posterior:
+                prior = self._prior(group, training)
+                posterior = conjugate_posterior(group, prior, self.covariance, unit)
+                if not has_prior:
+                    names = " and ".join(training.names[k] for k in group.labels)
+                    notes.append(
+                        f"{names}: {counted(group.counts.sum(), 'point')}, weak prior used"
+                    )
+            posteriors.append(posterior)
+            densities |= posterior.predictives()
+        return PredictiveFit(
+            densities=tuple(map(densities.get, range(training.sample.classes))),
+            parameter_count=count,
+            notes=tuple(notes),
+            units=units,
+            posteriors=tuple(posteriors),
+            kept=tuple(range(size)),
+        )
+
+    def _prior(self, group: Group, training: Training) -> Prior:
+        """The normal-inverse-Wishart prior, which is weak in whatever is not set."""
+        values = training.sample.values
+        variances = reference_variances(training.memo("variances", feature_variances, values))
+        mean, mean_points = values.mean(axis=0), WEAK_MEAN
+        if self.prior_strength:  # N(m0, Σ / κ0) has the precision s if κ0 = s times the variance
+            variance = group.scatter.diagonal().mean() / group.counts.sum() or variances.mean()
+            mean, mean_points = self._prior_centre(len(mean)), self.prior_strength * variance
+        return Prior(mean, mean_points, variances, self.covariance_prior or WEAK_COVARIANCE)
+
+    def _prior_centre(self, size: int) -> Floats:
+        """Features past the plane's two have a prior mean of 0."""
+        return np.append(self.prior_mean, np.zeros(size))[:size]
+
     def _mean_posterior(self, mean: Floats, error: Floats) -> tuple[Floats, Floats]:
         """The true mean's posterior, from a prior N(m0, I/s) and a sample mean of covariance E.
 
         With A = I + s E, its mean is m0 + inv(A)(mean - m0) and its covariance inv(A) E.
         """
-        centre = np.zeros_like(mean)  # features past the plane's two have a prior mean of 0
-        centre[:2] = self.prior_mean[: len(mean)]
+        centre = self._prior_centre(len(mean))
         pull = np.eye(len(mean)) + self.prior_strength * error
         return centre + np.linalg.solve(pull, mean - centre), np.linalg.solve(pull, error)
 

@@ -95,6 +95,7 @@ class IndicatorFit(Fit):
     model: Model
     training: Training  # to refit without a feature
     _parts: dict[Features, "IndicatorFit"] = field(default_factory=dict)
+    _draw_of: tuple["IndicatorFit", tuple[int, ...]] | None = None  # a predictive, and the seed
 
     @classmethod
     def of(cls, inner: Fit, codings: tuple[Coding, ...], model: Model, training: Training) -> Self:
@@ -165,6 +166,9 @@ class IndicatorFit(Fit):
         codings = tuple(self.codings[k] for k in keep)
         return self.of(inner, codings, self.model, self.training.narrowed(keep))
 
+    def drawn(self, seed: tuple[int, ...]) -> "IndicatorFit":
+        return replace(self, inner=self.inner.drawn(seed), _draw_of=(self, seed))
+
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         """The inner fit's, where each number that belongs to a column is named after it."""
         named: dict[str, ArrayLike] = {}
@@ -193,6 +197,9 @@ class IndicatorFit(Fit):
     def _part(self, keep: Features, progress: Progress = unwatched) -> "IndicatorFit":
         if len(keep) == len(self.codings):
             return self
+        if self._draw_of:
+            predictive, seed = self._draw_of
+            return predictive._part(keep, progress).drawn(seed)
         if keep not in self._parts:
             self._parts[keep] = self.marginal(keep, progress)
         return self._parts[keep]

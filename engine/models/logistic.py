@@ -1,8 +1,9 @@
 """Logistic and softmax regression, on the features and their products, by Newton's method."""
 
+import dataclasses
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations_with_replacement
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -14,10 +15,14 @@ from numpy.typing import ArrayLike
 from engine.core import limits
 from engine.core.arrays import CACHED, Floats, Integers, Matrix, as_matrix, softmax
 from engine.core.grid import Bands
+from engine.core.progress import in_batches, unwatched
+from engine.densities.density import inverse
 from engine.models.descent import Descent, Iterate, descend
+from engine.models.expected_softmax import log_expected_softmax
+from engine.models.fast.coarse_grid import coarsely
 from engine.models.fast.smooth_grid import interpolated
-from engine.models.model import PosteriorModel, Training
-from engine.models.scoring import ScoringFit
+from engine.models.model import Fit, PosteriorModel, Training
+from engine.models.scoring import ScoringFit, within_reach
 from engine.models.softmax import (
     PenaltySetting,
     Standardiser,
@@ -70,6 +75,23 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             extra={"labels": METHODS, "rare": True},
         ),
     ] = "newton"
+    estimate: Annotated[
+        Literal["map", "bayes"],
+        Meta(
+            title="Estimate",
+            description="MAP plugs in the best weights; with no penalty that is ML. The predictive "
+            "averages over all the weights that the points allow.",
+            extra={"labels": {"map": "MAP", "bayes": "Predictive"}, "rare": True},
+        ),
+    ] = "map"
+
+    @property
+    def plug_in(self) -> Self | None:
+        return replace(self, estimate="map") if self.estimate == "bayes" else None
+
+    @property
+    def estimate_name(self) -> str:
+        return "Predictive" if self.estimate == "bayes" else "MAP" if self.penalty else "ML"
 
     @property
     def formula(self) -> str:
@@ -79,7 +101,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
     def descents(self) -> dict[str, Self]:
         return {name: replace(self, method=method) for method, name in METHODS.items()}
 
-    def fit(self, training: Training) -> "LogisticFit":
+    def fit(self, training: Training) -> "LogisticFit | LaplaceFit":
         sample, present = training.sample, training.sample.counts > 0
         classes = int(present.sum())
         terms = math.comb(sample.values.shape[1] + self.degree, self.degree)
@@ -102,7 +124,7 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             earlier = loss.stepped_from[: len(descent.objective) - 1]
             if not self.penalty and loss.is_unbounded(descent):
                 notes = ("separable classes: with no penalty the weights grow for ever; stopped",)
-        return LogisticFit(
+        peak = LogisticFit(
             present=present,
             parameter_count=max(classes - 1, 0) * terms,
             notes=notes or descent.notes,
@@ -115,6 +137,9 @@ class LogisticModel(PosteriorModel, frozen=True, tag="logistic"):
             penalty=self.penalty,
             log_proportions=log_proportions(sample),
         )
+        if self.estimate != "bayes" or classes < 2:
+            return peak
+        return LaplaceFit.of(peak, loss.posterior_root(descent.weights))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -162,6 +187,48 @@ class LogisticFit(ScoringFit):
         forms = np.zeros((len(self.weights), *to_z.shape))
         forms[:, factors[0], factors[1] if self.degree == 2 else -1] = self.weights
         return to_z.T @ (forms + forms.mT) @ to_z / 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LaplaceFit(ScoringFit):
+    """The predictive, with the weights' posterior taken as N(peak's weights, inverse Hessian)."""
+
+    formula: ClassVar[str] = (
+        r"g_i(x) = \ln \int P(\omega_i \mid x, w) \, p(w \mid D) \, dw"
+        r" + \ln \frac{P(\omega_i)}{N_i / N}"
+    )
+
+    peak: LogisticFit
+    root: Floats  # see `_Loss.posterior_root`
+
+    @classmethod
+    def of(cls, peak: LogisticFit, root: Floats) -> Self:
+        common = {each.name: getattr(peak, each.name) for each in dataclasses.fields(Fit)}
+        return cls(**common, peak=peak, root=root)
+
+    def scores(self, points: Floats, rough: bool = False) -> Floats:
+        size = max(32, 2_000 // len(self.peak.weights) ** 2)  # so that a batch fits the cache
+        scores = in_batches(partial(self._log_predictive, rough=rough), points, unwatched, size)
+        return scores - self.peak.log_proportions[:, None]
+
+    def _log_predictive(self, points: Floats, rough: bool) -> Floats:
+        peak = self.peak
+        phi = monomials(peak.standardiser(points), peak.degree)
+        phi = within_reach(phi)  # so that a variance, which holds its square, stays finite
+        spread = (phi.T @ self.root).swapaxes(0, 1)
+        means = (peak.weights[1:] - peak.weights[0]) @ phi
+        return log_expected_softmax(means, spread @ spread.mT, rough)
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Bands:
+        return coarsely(self.scores, xs, ys)
+
+    def parameters(self, label: int) -> dict[str, ArrayLike]:
+        return self.peak.parameters(label)
+
+    def drawn(self, seed: tuple[int, ...]) -> LogisticFit:
+        weights = self.peak.weights.copy()
+        weights[1:] += self.root @ np.random.default_rng(seed).standard_normal(self.root.shape[2])
+        return dataclasses.replace(self.peak, weights=weights)
 
 
 def monomials(inputs: Floats, degree: int) -> Floats:
@@ -220,6 +287,15 @@ class _Loss:
         weights[:, -1] -= weights[0, -1] if self.free.start else weights[:, -1].mean()
         warm = self.at(weights)
         return warm if warm.loss < guessing_loss(self.targets) else self.at(zeros)
+
+    def posterior_root(self, weights: Floats) -> Floats:
+        """R (classes - 1, terms, m). For standard normal z (m,), R z is a draw of the error in each
+        later class's weights less the first's. Only those differences change a posterior.
+        """
+        hessian = self._hessian(softmax(weights @ self.inputs)[0])
+        root = np.zeros((*weights.shape, len(hessian)))
+        root[self.free] = inverse(np.linalg.cholesky(hessian)).T.reshape(root[self.free].shape)
+        return root[1:] - root[0]
 
     def _hessian(self, posterior: Floats) -> Floats:
         """The sum over points of (diag q - qq') ⊗ phi phi', by pairs so that nothing cancels."""

@@ -43,6 +43,9 @@ class PartialFit(Fit):
             return self.seen.evaluate(points[:, list(self.keep)], progress)
         return self.log_likelihoods(points)
 
+    def drawn(self, seed: tuple[int, ...]) -> Fit:
+        return replace(self, seen=self.seen and self.seen.drawn(seed))
+
     def leave_one_out(self, progress: Progress = unwatched) -> Floats | None:
         return self.seen.leave_one_out(progress) if self.seen else None
 

@@ -98,6 +98,10 @@ class Fit:
         """The fit on only some features, or None if the model must be fitted to them afresh."""
         return None
 
+    def drawn(self, seed: tuple[int, ...]) -> "Fit":
+        """Of a predictive: the fit whose parameters are one draw from their posterior."""
+        return self
+
     def count_tables(self) -> dict[int, CountTable]:
         """If the model counts each value in each class: a table for each categorical feature."""
         return {}
@@ -278,6 +282,16 @@ class Model(Record, frozen=True, tag_field="kind"):
     def descents(self) -> dict[str, Self]:
         """If its fit has a `weight_path`: the model under each method of descent, by name."""
         return {}
+
+    @property
+    def plug_in(self) -> Self | None:
+        """If the model decides by the predictive: the same model with one estimate plugged in."""
+        return None
+
+    @property
+    def estimate_name(self) -> str:
+        """ML, MAP or Predictive, for a model that offers the choice."""
+        return ""
 
     def with_line(self, weights: Vector) -> Self:
         raise NotImplementedError

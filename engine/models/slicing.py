@@ -1,6 +1,6 @@
 """A model of many features, seen on one plane through their space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,6 +64,9 @@ class SlicedFit(Fit):
 
     def quadrics(self) -> Floats | None:
         return self.for_every_class(self._batch.quadrics(), 0) if self._batch else None
+
+    def drawn(self, seed: tuple[int, ...]) -> Fit:
+        return replace(self, whole=self.whole.drawn(seed))
 
     def _at(self, places: Floats) -> Floats:
         return self.whole.log_likelihoods(self.embedding.points(places))

@@ -1,6 +1,6 @@
 """A fit as the plane shows it where an axis is categorical: constant across each band."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,9 @@ class BandedFit(Fit):
         """Neighbouring pixels share their place, so each place is evaluated once."""
         places, which = np.unique(snapped(points, self.words) @ [1, 1j], return_inverse=True)
         return self.fit.log_likelihoods(np.array([places.real, places.imag]).T)[:, which]
+
+    def drawn(self, seed: tuple[int, ...]) -> Fit:
+        return replace(self, fit=self.fit.drawn(seed))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Bands:
         xs, columns = np.unique(band_at(xs, self.words[0]), return_inverse=True)
