@@ -39,11 +39,11 @@ def stored(points: Points) -> StoredPoints:
     categories = points.categories if any(points.categories) else ()
     if points.values.size > READABLE_CELLS:
         arrays: Any = points.values.astype("<f8", copy=False), points.labels, points.roles
-        fields = points.features, *arrays, categories
-        return StoredPoints(*fields)
-    names: list[Any] = [str(Role(code)) for code in points.roles.tolist()]
-    values, labels = points.values.tolist(), points.labels.tolist()
-    return StoredPoints(points.features, values, labels, names, categories)
+    else:
+        names = [str(Role(code)) for code in points.roles.tolist()]
+        arrays = points.values.tolist(), points.labels.tolist(), names
+    values, labels, roles = arrays
+    return StoredPoints(points.features, values, labels, roles, categories)
 
 
 def base64_pieces(array: NDArray[Any]) -> Iterator[bytes]:

@@ -26,7 +26,9 @@ SMALLEST_IN_FIGURE = 0.05
 
 class CountsView(QAbstractScrollArea):
     def __init__(self, document: PlaneDocument) -> None:
-        super().__init__(accessibleName="Count tables", accessibleDescription=HELP)
+        super().__init__()
+        self.setAccessibleName("Count tables")
+        self.setAccessibleDescription(HELP)
         self.document = document
         self.sheet: Sheet | None = None
         self._result: Counts | str = ""
