@@ -48,7 +48,7 @@ def hidden_space(analysis: Analysis) -> HiddenSpace:
     if not pair or max(pair) >= hidden:
         pair = (0, hidden - 1) if hidden <= 2 else None
     if pair:
-        axes = np.eye(hidden)[list(pair)]
+        axes: Floats = np.eye(hidden)[list(pair)]
         bounds: Bounds = (-1 - MARGIN, 1 + MARGIN), (-1 - MARGIN, 1 + MARGIN)
     else:
         axes = _deciding_axes(activations, sample.labels, outgoing)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,14 +20,14 @@ from engine.scene.scene import Bounds
 
 NO_DESCENT = "Only logistic regression has its loss drawn over its weights."
 NEEDS_TWO = "There is nothing to learn until two classes have training points."
-ROUGH_WORK, FINE_WORK = 6e5, 3e7  # scores computed for one grid
+ROUGH_WORK, FINE_WORK = 6e5, 1e8  # scores computed for one grid
 FEWEST_NODES, MOST_NODES = 8, 80  # along a side
 MARGIN = 0.45  # round the path, in its own extent
 CONTOURS = 7
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-@dataclass(frozen=True, eq=False)
-class LossLandscape:
+class LossLandscape(NamedTuple):
     """Weights act on standardised features. Those off the axes are held at their final values."""
 
     names: tuple[str, ...]  # of every weight that is learnt
@@ -75,7 +75,7 @@ def loss_landscape(analysis: Analysis, *, fine: bool = True) -> LossLandscape:
     )
     last = len(found.objective) - 1
     step = last if scene.pause_at is None else min(scene.pause_at, last)
-    return LossLandscape(**vars(found) | {"step": step})
+    return found._replace(step=step)
 
 
 def _landscape(
@@ -91,7 +91,9 @@ def _landscape(
     fit, points = learnt.numeric(sample.values[:, : len(features)])
     if not (descent := fit.weight_path(points)):
         raise InputError(NO_DESCENT)
-    terms = [_term_name(each, learnt.numeric_names(features)) for each in descent.factors]
+    columns = learnt.numeric_names(features)
+    descent = _by_degree(descent, len(columns))
+    terms = [_term_name(each, columns) for each in descent.factors]
     owners = [f"{classes[label]}: " for label in np.flatnonzero(fit.present)]
     fixed = len(terms) * (len(owners) == 2)  # of two classes, the first keeps a score of 0
     names = tuple(owner + term for owner in ([""] if fixed else owners) for term in terms)
@@ -114,9 +116,17 @@ def _landscape(
     return LossLandscape(names, weights, learnt.objective, pair, bounds, xs, ys, losses, contours)
 
 
+def _by_degree(descent: WeightPath, features: int) -> WeightPath:
+    """With the linear terms first. The bias stays last."""
+    degrees = np.count_nonzero(descent.factors[:-1] < features, axis=1)
+    order = np.append(degrees.argsort(kind="stable"), -1)
+    weights, terms, factors, penalty = descent
+    return WeightPath(weights[..., order], terms[order], factors[order], penalty)
+
+
 def _term_name(factors: Integers, features: tuple[str, ...]) -> str:
     powers = Counter(features[k] for k in factors if k < len(features))
-    product = " · ".join(name if n == 1 else f"{name}^{n}" for name, n in powers.items())
+    product = " · ".join(name + str(n).translate(RAISED) * (n > 1) for name, n in powers.items())
     return f"weight of {product}" if product else "bias"
 
 

@@ -106,5 +106,5 @@ def _method(scene: Scene) -> str:
 def _held(held: dict[str, float]) -> str:
     if len(held) > MOST_NAMED:
         return f"The other {len(held)} weights are held at their final values."
-    values = ", ".join(f"{name} = {number(value)}" for name, value in held.items())
+    values = ", ".join(f"{name} ({number(value)})" for name, value in held.items())
     return values and f"Held as at the end: {values}."

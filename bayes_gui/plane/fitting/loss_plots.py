@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.style.drawing import blit, pen, smooth_painter, stamp, stroke
-from bayes_gui.style.lettering import Side, TextStyle
+from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.markers import sprite
 from bayes_gui.style.theme import COLOURS, colour, em
 from bayes_gui.widgets.xy_plot import XYPlot
@@ -111,16 +111,17 @@ class LossSurfacePlot(QWidget):
             self._name_edges(painter)
 
     def _name_edges(self, painter: QPainter) -> None:
-        """Each weight, with its range, beside the nearer of its two edges."""
+        """The range of the loss, and that of each weight beside the nearer of its two edges."""
         assert self.landscape and self.surface
         camera = self.surface.raster.camera
         middles = [(0.5, -0.08), (0.5, 1.08)], [(-0.08, 0.5), (1.08, 0.5)]
         for edges, k, ends in zip(middles, self.landscape.pair, self.landscape.bounds, strict=True):
             x, y = max(camera.project(edges).tolist(), key=lambda pixel: pixel[1])
-            is_left = x < camera.centre[0]
-            side: Side = "right" if is_left else "left"
             lines = self.landscape.names[k], " to ".join(number(each, 2) for each in ends)
+            width = min(max(map(TEXT.width, lines)), self.width() / 2)
+            x = np.clip(x - width * (x < camera.centre[0]), 0, self.width() - width)
             y = min(y + em(0.4), self.height() - em(1.8))
             for row, (text, ink) in enumerate(zip(lines, ("ink", "muted"), strict=True)):
-                text = TEXT.cut(text, x if is_left else self.width() - x)
-                TEXT.write(painter, text, ink, x, y + row * em(1.15), side)
+                TEXT.write(painter, TEXT.cut(text, width), ink, x, y + row * em(1.15))
+        low, high = number(self.landscape.losses.min()), number(self.landscape.losses.max())
+        TEXT.write(painter, f"Height: the loss, {low} to {high}", "muted", 0, em(0.7))

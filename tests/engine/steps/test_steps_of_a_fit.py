@@ -20,7 +20,11 @@ from engine import (
     project,
 )
 from engine.core.memo import Memo
+from engine.core.progress import unwatched
 from engine.files.animations import fit_steps
+from engine.files.quoting import quoted
+from engine.lessons.lesson import Lesson, Step
+from engine.lessons.markup import Quote
 from engine.scene.fitting_view import FittingView
 
 VIEWS = {"mixture,components=2": em_state, "logistic": loss_landscape, "neural": hidden_space}
@@ -105,6 +109,33 @@ def test_a_unit_is_the_tanh_of_its_line_and_the_regions_are_the_decisions(hidden
     low, high = np.transpose(space.bounds)
     columns, rows = ((space.places - low) / (high - low) * space.regions.shape[::-1]).astype(int).T
     assert np.mean(space.regions[::-1][rows, columns] == analysis.decide(points)) > 0.97
+
+
+def test_curved_terms_follow_the_linear_ones_under_their_own_names():
+    scene = scene_of("logistic,degree=2,penalty=0")
+    found, values = loss_landscape(Analysis(scene)), scene.points.values
+    terms = [name.removeprefix("weight of ") for name in found.names]
+    assert terms == ["x₁", "x₂", "x₁²", "x₁ · x₂", "x₂²", "bias"]
+    x, y = ((values - values.mean(axis=0)) / values.std(axis=0)).T
+    log_odds = found.weights[-1] @ [x, y, x * x, x * y, y * y, np.ones_like(x)]
+    assert 1 / (1 + np.exp(-log_odds)) == pytest.approx(Analysis(scene).posterior(values)[:, 1])
+
+
+def test_a_lesson_can_quote_the_steps():
+    def quote(scene, name):
+        lesson = Lesson("Lesson", (Step(held_at(scene, 2)),))
+        text = quoted(Quote(name, 1, "6"), lesson, None, Memo(), unwatched, True)
+        return pytest.approx(float(text.replace("−", "-")), abs=1e-6)
+
+    mixture, logistic, neural = map(scene_of, VIEWS)
+    fits = [Analysis(held_at(each, 2)).learnt for each in (mixture, logistic, neural)]
+    assert quote(mixture, "fit.steps") == 2
+    assert quote(mixture, "fit.objective") == Analysis(mixture).learnt.objective[2]
+    assert quote(mixture, "em.weight.B.2") == fits[0].densities[1].shares[1]
+    shares = em_state(Analysis(held_at(mixture, 2))).classes[0].responsibilities
+    assert quote(mixture, "em.shared.A") == np.sum(abs(shares[:, 0] - 0.5) < 0.4)
+    assert quote(logistic, "descent.y") == fits[1].weights[1, 1]
+    assert quote(neural, "hidden.strongest") == abs(np.subtract(*fits[2].second)[:-1]).argmax() + 1
 
 
 def test_axes_that_do_not_settle_the_decision_have_no_regions():

@@ -53,12 +53,12 @@ def test_the_path_follows_the_steps_the_method_and_the_weights(drive):
     for name in "Restart", "Step", "Step":
         driver.click(panel.buttons[name])
     driver.settle()
-    assert len(panel.contours.landscape.path) == 3 and "bias = " in panel.remark.text()
+    assert len(panel.contours.landscape.path) == 3 and "bias (" in panel.remark.text()
     assert panel.state.text().startswith("Gradient descent, step 2 of")
     driver.choose(panel.axes[1], "bias")
     driver.click(panel.as_surface, QPoint(5, panel.as_surface.height() // 2))
     driver.settle()
-    assert "weight of x₂ = " in panel.remark.text() and panel.surface.isVisible()
+    assert "weight of x₂ (" in panel.remark.text() and panel.surface.isVisible()
     before = panel.surface.surface.stops
     driver.drag(panel.surface, QPoint(100, 50), QPoint(160, 70))
     driver.settle()
