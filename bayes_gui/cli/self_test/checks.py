@@ -108,9 +108,8 @@ class Checks:
     def _panel(self, name: str) -> None:
         stage = self.window.plane.stage
         stage.open_second(name)
-        self._show(
-            set_model(self._scene, MODELS["mixture"]()) if name == "fitting" else self._scene
-        )
+        scenes = self._scene, *(set_model(self._scene, model()) for model in MODELS.values())
+        self._show(next(filter(stage.pages[name].tab.applies, scenes), self._scene))
         stage.open_second("")
 
     def _workspace(self, kind: str) -> None:
