@@ -7,15 +7,22 @@ from PySide6.QtCore import QSettings
 
 from bayes_gui.window.app import application
 from bayes_gui.window.main_window import MainWindow
+from engine.digits.families import FAMILIES
+from engine.models.logistic import LogisticModel
 from engine.scene.ready_scenes import READY
 
 
 @pytest.fixture(scope="session")
 def qapp():
     gc.disable()  # as the application does: it could destroy a Qt object on the worker's thread
-    gc.collect()
-    gc.freeze()  # so that the collection after each test skips what the imports made
     return application()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def imports_frozen():
+    """So that the collection after each test skips what the imports have made."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
@@ -23,6 +30,9 @@ def drive(qapp, tmp_path, monkeypatch):
     """Opens the real window on a scene. An exception in any slot or on a worker fails the test."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    # The digits' workspace cross-validates all six models. A stiff softmax takes few steps.
+    stiff = FAMILIES["softmax"]._replace(model=LogisticModel(penalty=1e6))
+    monkeypatch.setitem(FAMILIES, "softmax", stiff)
     drivers, errors = [], []
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: errors.append(error))
 

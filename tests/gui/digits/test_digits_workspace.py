@@ -14,19 +14,11 @@ from engine.digits import analysis, edits
 from engine.digits.families import FAMILIES
 from engine.digits.scene import CLASSES, DigitsScene
 from engine.models.gaussian import GaussianModel
-from engine.models.logistic import LogisticModel
 from engine.models.naive_bayes import NaiveBayesModel
 from engine.scene.datasets import digits
 
 RIGHT = Qt.MouseButton.RightButton
 SEVEN = (0.2, 0.2), (0.5, 0.2), (0.45, 0.35), (0.3, 0.7)
-
-
-@pytest.fixture(autouse=True)
-def quick_softmax(monkeypatch):
-    """Every window cross-validates all six models. A stiff softmax takes few steps."""
-    family = FAMILIES["softmax"]
-    monkeypatch.setitem(FAMILIES, "softmax", family._replace(model=LogisticModel(penalty=1e6)))
 
 
 @pytest.fixture

@@ -119,7 +119,7 @@ def test_spraying_keeps_up_with_a_slow_model_and_stops_on_release(drive):
     driver.trace(*((x % 8 - 4, 0) for x in range(840)))
     count = len(driver.scene.points)
     assert count >= 5600
-    driver.settle()
+    driver.until(lambda: any(frame.request.scene is driver.scene for frame in frames))
     assert len(driver.scene.points) == count
     assert sum(frame.request.phase is Phase.LIVE for frame in frames) < 400
 

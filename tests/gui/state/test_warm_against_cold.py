@@ -226,7 +226,8 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
     monkeypatch.setattr(
         "engine.plane.gallery.MODELS", {k: MODELS[k] for k in ("gaussian", "knn", "line")}
     )
-    monkeypatch.delitem(FAMILIES, "softmax")  # slow, and cached as the others are
+    for family in "shared", "knn", "softmax":  # slow, and cached as the others are
+        monkeypatch.delitem(FAMILIES, family)
     monkeypatch.setattr("bayes_gui.plane.features.ranking.MOST_PAIRED", 2)
     monkeypatch.setattr("engine.analysis.ranking.cross_validate", without_folds)
     make, changes = CASES[case]
