@@ -134,9 +134,12 @@ def sweep(
     sources: Sequence[Source] = SOURCES,
     bands: bool = True,
     excess: bool = True,
+    precise: bool = True,
 ) -> Sweep:
     """The scores against a model setting, "points", "features" or "prior"."""
-    *_, whole = sweep_steps(scene, name, values, sources=sources, bands=bands, excess=excess)
+    *_, whole = sweep_steps(
+        scene, name, values, sources=sources, bands=bands, excess=excess, precise=precise
+    )
     return whole
 
 
@@ -148,6 +151,7 @@ def sweep_steps(
     sources: Sequence[Source] = SOURCES,
     bands: bool = True,
     excess: bool = True,
+    precise: bool = True,
     memo: Memo | None = None,
     progress: Progress = unwatched,
 ) -> Iterator[Sweep]:
@@ -179,7 +183,7 @@ def sweep_steps(
         problems=("",) * len(values),
     )
     yield result
-    passes = _passes(scene, tuple(sources), repeats, excess)
+    passes = _passes(scene, tuple(sources), repeats, excess, precise)
     total, shared = len(passes) * len(values), memo.child("sweep")
     for step, (turn, place) in enumerate(np.ndindex(len(passes), len(values))):
         (part := part_of(progress, step, total))(0)
@@ -198,7 +202,7 @@ def sweep_steps(
 
 
 def _passes(
-    scene: Scene, sources: tuple[Source, ...], repeats: int, excess: bool
+    scene: Scene, sources: tuple[Source, ...], repeats: int, excess: bool, precise: bool
 ) -> list[tuple[Callable[..., Found], tuple[Any, ...]]]:
     """Each pass over the values: its stage, and that stage's inputs."""
     has_truth, draws = "true" in sources and any(scene.truths), can_draw(scene)
@@ -206,7 +210,7 @@ def _passes(
         (own_scores, (sources, bool(repeats) and not draws)),
         *((fresh_scores, (sources, repeat)) for repeat in range(repeats * draws)),
         *[(limit_scores, ())] * (has_truth and excess and draws),
-        *[(precise_scores, ())] * has_truth,
+        *[(precise_scores, ())] * (has_truth and precise),
     ]
 
 

@@ -16,6 +16,7 @@ from engine.core.arrays import Floats, Integers
 from engine.core.memo import Memo
 from engine.core.points import Role, Sample
 from engine.decision.criteria import MinimumRisk
+from engine.decision.evaluation import Evaluation
 from engine.decision.scores import Scores, score_points
 from engine.models.learner import Learner
 from engine.scene.projection import PROJECTIONS
@@ -91,10 +92,32 @@ def _log_likelihoods(
     start = analysis.learnt.start if model.is_convex else None
     training = replace(training, sample=fold.rest, start=start, memo=memo)
     learner = Learner(model, training, observed)
-    is_plain = not (learner.is_partial or training.categories or np.isnan(fold.points).any())
-    if is_plain and len(values) * fold.rest.classes * len(fold.points) <= MOST_KEPT:
-        along = model.log_likelihoods_along(name, values, training, fold.points)
-        if along is not None:
-            return along[values.index(getattr(model, name))]
+    if (found := _from_one_fit(learner, name, values, fold.points)) is not None:
+        return found
     learnt = learner.learn()
     return learner.log_likelihoods(learnt, learner.blinded(learnt), fold.points)
+
+
+def role_scores(
+    analysis: Analysis, role: Role, name: str, values: tuple[Value, ...]
+) -> Scores | None:
+    """`Analysis.scores`, sooner where one fit serves every value."""
+    sample, learner = analysis.sample(role), analysis.learner
+    if not (len(sample.labels) and analysis.fit.present.any()):
+        return None
+    training = replace(learner.training, memo=analysis.memo.child(role))
+    found = _from_one_fit(learner._replace(training=training), name, values, sample.values)
+    if found is None:
+        return analysis.scores(role)
+    return Evaluation(sample, found, analysis.rule, analysis.priors_on_points).scores
+
+
+def _from_one_fit(
+    learner: Learner, name: str, values: tuple[Value, ...], points: Floats
+) -> Floats | None:
+    model, training, _ = learner
+    is_plain = not (learner.is_partial or training.categories or np.isnan(points).any())
+    if not (is_plain and 0 < len(values) * training.sample.classes * len(points) <= MOST_KEPT):
+        return None
+    along = model.log_likelihoods_along(name, values, training, points)
+    return None if along is None else along[values.index(getattr(model, name))]

@@ -9,7 +9,7 @@ from engine.analysis.analysis import Analysis
 from engine.analysis.cross_validation import FOLDS, folds_of
 from engine.analysis.integration import BayesFloor, bayes_floor, known_truths
 from engine.analysis.sources import ROLES, Source, scores_on
-from engine.analysis.sweep_folds import fold_scores, has_plain_folds
+from engine.analysis.sweep_folds import fold_scores, has_plain_folds, role_scores
 from engine.analysis.sweep_scenes import (
     POINTS,
     Value,
@@ -88,6 +88,8 @@ def scores_in(trial: Trial, analysis: Analysis, source: Source, precise: bool) -
         return by_draws(trial.scene, analysis, precise)
     if source == "cross_validated" and trial.name == POINTS and not can_draw(trial.scene):
         return on_whole_folds(trial, analysis).scores
+    if source in ROLES:
+        return role_scores(analysis, Role[source.upper()], trial.name, trial.among)
     return scores_on(analysis, source, precise)
 
 
