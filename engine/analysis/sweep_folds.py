@@ -89,7 +89,7 @@ def _log_likelihoods(
 ) -> Floats:
     model, training, observed = analysis.learner
     # With a single optimum, a start that has seen the fold changes only the number of steps.
-    start = analysis.learnt.start if model.is_convex else None
+    start = analysis.learnt.start if model.is_convex and training.pause_at is None else None
     training = replace(training, sample=fold.rest, start=start, memo=memo)
     learner = Learner(model, training, observed)
     if (found := _from_one_fit(learner, name, values, fold.points)) is not None:

@@ -6,7 +6,7 @@ sooner from `densities.Gaussian`, which factors each covariance once.
 
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta
@@ -28,6 +28,7 @@ from engine.models.covariance import (
     reference_variances,
     shaped,
 )
+from engine.models.fast.shrinkage_path import shrinkage_path
 from engine.models.gaussian_posterior import (
     WEAK_COVARIANCE,
     WEAK_MEAN,
@@ -153,6 +154,14 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         if setting == "standardise":  # only what is round depends on the units
             return self.covariance == "spherical" or (self.uses("shrinkage") and self.shrinkage > 0)
         return setting != "prior_mean" or self.prior_strength > 0
+
+    def log_likelihoods_along(
+        self, setting: str, values: tuple[Any, ...], training: Training, points: Floats
+    ) -> Floats | None:
+        if setting != "shrinkage" or not self.uses(setting) or self.prior_strength:
+            return None
+        inputs = replace(self, shrinkage=0.0), self.standardise, values, training, points
+        return training.memo("every shrinkage", shrinkage_path, *inputs)
 
     def transformed(self, matrix: Floats, shift: Floats) -> Self:
         if not self.prior_strength:

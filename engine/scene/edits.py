@@ -16,6 +16,7 @@ from engine.models import AnyModel
 from engine.scene.bands import axis_words, band_at, snapped
 from engine.scene.feature_set import probe_value
 from engine.scene.scene import Scene, SceneClass, unused_name
+from engine.scene.useless_features import with_useless_filled
 
 Item = TypeVar("Item")
 
@@ -26,7 +27,8 @@ def add_points(scene: Scene, places: Floats, label: int) -> Scene:
     rows = scene.rows_at(snapped(places, axis_words(scene)))
     for column in scene.fitted[2:] if scene.layout == "features" else ():  # on the slice in view
         rows[:, column] = np.array(probe_value(scene, column), float)
-    return replace(scene, points=scene.points.extended(rows, label, Role.TRAINING))
+    points = scene.points.extended(rows, label, Role.TRAINING)
+    return replace(scene, points=with_useless_filled(points, scene.seed))
 
 
 def remove_points(scene: Scene, rows: Integers) -> Scene:

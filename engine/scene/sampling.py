@@ -11,6 +11,7 @@ from engine.core.errors import InputError
 from engine.core.points import Points, Role
 from engine.densities import Density
 from engine.scene.scene import Scene
+from engine.scene.useless_features import with_useless_filled
 
 
 def resampled(scene: Scene, training: Sequence[int], test: Sequence[int], seed: int) -> Scene:
@@ -32,7 +33,7 @@ def resampled(scene: Scene, training: Sequence[int], test: Sequence[int], seed: 
         blocks.append((values, np.full(size, label), np.full(size, role.value)))
     values, labels, roles = map(np.concatenate, zip(*blocks, strict=True))
     points = Points(kept.features, values, labels, roles, kept.categories)
-    return replace(scene, points=points, seed=seed)
+    return replace(scene, points=with_useless_filled(points, seed), seed=seed)
 
 
 def is_edited(scene: Scene) -> bool:

@@ -46,3 +46,11 @@ def with_useless(points: Points, count: int, seed: int) -> Points:
         features=(*points.features[:real], *(f"useless {k + 1}" for k in range(count))),
         values=np.hstack([points.values[:, :real], noise]),
     )
+
+
+def with_useless_filled(points: Points, seed: int) -> Points:
+    """The table with noise in the useless features of any rows that lack it."""
+    if not (count := useless_count(points)):
+        return points
+    noisy = with_useless(points, count, seed).values
+    return replace(points, values=np.where(np.isnan(points.values), noisy, points.values))

@@ -10,13 +10,19 @@ import numpy as np
 
 from engine.core.arrays import Floats
 from engine.models.covariance import SINGULAR
-from engine.models.model import Fit
+from engine.models.model import Model, Training
+from engine.models.standardising import standard_units
 
 
 def shrinkage_path(
-    unshrunk: Fit, units: Floats | None, shrinkages: Sequence[float], points: Floats
+    model: Model,
+    standardise: bool | None,
+    shrinkages: Sequence[float],
+    training: Training,
+    points: Floats,
 ) -> Floats | None:
     """Log-likelihoods (shrinkages, classes, n), or None if a covariance is nearly singular."""
+    unshrunk, units = model.fit(training), standard_units(standardise, training)
     if unshrunk.covariance_floored:
         return None
     units = np.ones(points.shape[1]) if units is None else units

@@ -21,6 +21,7 @@ from engine import (
     SceneClass,
     open_file,
     project,
+    resample,
     scores_on,
     split,
     sweep,
@@ -32,6 +33,7 @@ from engine.analysis.sweep_scenes import fresh_sample, kept_rows, training_count
 from engine.analysis.sweep_variables import default_values, variables
 from engine.core.memo import Memo
 from engine.models import MODELS
+from engine.scene.edits import add_class, add_points
 from engine.scene.sampling import resampled
 
 COUNTED = "training", "cross_validated"
@@ -114,6 +116,23 @@ def test_one_search_gives_the_votes_of_every_k_among_ties(weights):
     for k, found in zip(ks, along, strict=True):
         plain = Analysis(with_value(scene, "k", k)).log_likelihoods(X.round(0)[:40])
         assert found == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("settings", ["", ",shared=true,standardise=true", ",covariance=diagonal"])
+def test_one_fit_gives_the_densities_at_every_shrinkage(settings):
+    scene, shares = add_class(IRIS.but(model=f"gaussian{settings}", features=(2, 3))), (0, 0.3, 1)
+    training = Analysis(scene).learner.training
+    along = scene.model.log_likelihoods_along("shrinkage", shares, training, training.sample.values)
+    for share, found in zip(shares, along, strict=True):
+        plain = Analysis(with_value(scene, "shrinkage", share)).log_likelihoods_of(Role.TRAINING)
+        assert found == pytest.approx(plain)
+
+
+def test_new_points_get_useless_features_too():
+    wide = with_value(APART, "features", 6)
+    for scene in resample(wide), add_points(wide, np.zeros((1, 2)), 0):
+        assert len(Analysis(scene).rows(Role.TRAINING)) == training_counts(scene).sum()
+        assert len(np.unique(scene.points.values[:, -1])) == len(scene.points)
 
 
 def iris():
