@@ -30,7 +30,8 @@ def test_the_python_page_gives_the_results_that_it_prints():
 
 
 @pytest.mark.parametrize(
-    "name", ["line-view.md", "digits.md", "fitting.md", "networks.md", "tables.md"]
+    "name",
+    ["line-view.md", "bayesian-learning.md", "digits.md", "fitting.md", "networks.md", "tables.md"],
 )
 def test_other_examples_run_on_exported_names(name):
     examples = blocks(text_of(name), "python")

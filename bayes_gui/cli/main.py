@@ -129,7 +129,11 @@ def _render_parser() -> Parser:
     add("--size", metavar="WIDTHxHEIGHT", help="in pixels")
     add("--text-scale", default="1", metavar="FACTOR", help="of text, lines and markers")
     add("--theme", choices=("light", "dark", "contrast"), default="light")
-    add("--animate", choices=("prior", "fit", "turn", "lesson"), help="what a .gif shows")
+    add(
+        "--animate",
+        choices=("prior", "fit", "turn", "learning", "lesson"),
+        help="what a .gif shows",
+    )
     add("--sweep", metavar="CLASS", help="the class whose prior is swept")
     add("--frames", metavar="N", help="of a sweep or a turn, or at most of a fit")
     return _with_scene_options(parser)

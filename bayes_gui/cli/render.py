@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bayes_gui.cli.inputs import OF_PLANES, files_read, open_scene, refuse, subjects
 from bayes_gui.cli.outputs import check_output, complain
-from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Size, usual_request
+from bayes_gui.exports.request import ANIMATION, STILLS, ExportRequest, Motion, Size, usual_request
 from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file
 from engine.core.saved import Saved
@@ -16,6 +16,8 @@ from engine.files.file_kinds import FIGURE
 from engine.lessons.lesson import Lesson
 
 OF_STEPS = {"responsibilities", "descent", "hidden"}  # views whose GIF is of the fit
+
+OWN_MOTIONS: dict[tuple[str, ...], Motion] = {("surface",): "turn", ("learning",): "learning"}
 
 
 def render(options: Namespace) -> int:
@@ -41,8 +43,8 @@ def _request(scene: Saved, suffix: str, options: Namespace) -> ExportRequest:
     views = () if options.view is None else tuple(map(str.strip, options.view.lower().split(",")))
     if suffix in ANIMATION and not motion:
         is_whole_lesson = isinstance(scene, Lesson) and options.step is options.sweep is None
-        is_turn = views == ("surface",) and options.sweep is None
-        motion = "lesson" if is_whole_lesson else "turn" if is_turn else "prior"
+        own = OWN_MOTIONS.get(views) if options.sweep is None else None
+        motion = "lesson" if is_whole_lesson else own or "prior"
         if motion == "prior" and options.sweep is None and OF_STEPS.intersection(views):
             motion = "fit"
     if suffix not in ANIMATION:

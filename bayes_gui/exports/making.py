@@ -38,6 +38,7 @@ from engine.files.animations import (
     prior_sweep,
     with_one_height_axis,
 )
+from engine.files.arrival import arrival
 from engine.files.workspaces import analysis_type, report_of
 from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
@@ -168,6 +169,8 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
     if request.motion == "turn":
         return full_turn(scene, request.frames)
     analysis = Analysis(scene, memo=memo, progress=lambda _: progress(0))
+    if request.motion == "learning":
+        return arrival(analysis, request.frames)
     if request.motion == "fit":
         shots = fit_steps(analysis, request.frames, in_halves="responsibilities" in request.views)
     else:

@@ -17,7 +17,7 @@ USUAL_EM = 14  # pixels, in a figure of the usual size
 PNG_DENSITY = 2
 
 Size = tuple[int, int]
-Motion = Literal["prior", "fit", "turn", "lesson"]
+Motion = Literal["prior", "fit", "turn", "learning", "lesson"]
 
 
 class ExportRequest(NamedTuple):
@@ -36,6 +36,8 @@ def usual_request(scene: Saved, motion: Motion | None) -> ExportRequest:
     """The request for a motion, before any setting is chosen."""
     if motion == "turn":
         return ExportRequest(scene, ("surface",), motion=motion, frames=TURN_FRAMES)
+    if motion == "learning":
+        return ExportRequest(scene, ("learning",), motion=motion)
     return ExportRequest(scene, motion=motion)
 
 
@@ -52,6 +54,8 @@ def page_of(request: ExportRequest, ems: Size, suffix: str) -> Page:
         raise InputError(f"an animation has from 2 to {MOST_FRAMES} frames")
     if request.motion == "turn" and "surface" not in request.views:
         raise InputError("only the surface turns, so it must be among the views")
+    if request.motion == "learning" and "learning" not in request.views:
+        raise InputError("the points arrive in the view “learning”, so it must be among the views")
     if size := request.size:
         limits.refuse_past(LONGEST_SIDE, max(size), "pixels along a figure's side")
         if min(size) < SHORTEST_SIDE:

@@ -98,6 +98,7 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     menu.addSeparator()
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
     entry(menu, "Open as a &network", partial(_open_as_network, space))
+    entry(menu, "From prior to p&osterior", partial(_learning, space))
     fitting = menu.addMenu("&Watch the fit")
     for name in space.fitting.commands:
         entry(fitting, name, partial(_watching, space, name))
@@ -125,6 +126,11 @@ def _watching(space: "PlaneWorkspace", command: str) -> None:
     if not (view := next((each for each in views if isinstance(each, SteppingPanel)), None)):
         space.stage.open("fitting")
     (view or space.fitting).commands[command][1]()
+
+
+def _learning(space: "PlaneWorkspace") -> None:
+    space.learning.begin()
+    space.stage.open("learning")
 
 
 def _tools(menu: QMenu, space: "PlaneWorkspace") -> None:

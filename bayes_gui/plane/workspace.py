@@ -17,6 +17,7 @@ from bayes_gui.plane.features.ranking import MOST_ROWS_IN_A_FIGURE, RankingPanel
 from bayes_gui.plane.fitting.descent import DescentPanel
 from bayes_gui.plane.fitting.em import EmPanel
 from bayes_gui.plane.fitting.hidden import HiddenPanel
+from bayes_gui.plane.learning.panel import LearningPanel
 from bayes_gui.plane.line.panel import LinePanel
 from bayes_gui.plane.line.regression import RegressionPanel
 from bayes_gui.plane.menus import fill_menus
@@ -271,6 +272,19 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
         veiled=True,
     )
+    learning = Part(
+        lambda s: LearningPanel(s.document),
+        Figure("Prior to posterior", (62, 36), (30, 20), is_wide=True, crop=lambda p: p.sheet),
+        tab=Tab(
+            "Prior to posterior",
+            "Bayesian learning of a mean or a proportion, point by point.",
+            "Fitting",
+            hint="Drag the prior, or a square to widen it. Play brings the points.",
+            on_request=True,
+        ),
+        live=True,
+        veiled=True,
+    )
     points = Part(
         lambda s: PointsPanel(s.document),
         tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
@@ -377,6 +391,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         scene = self.document.scene
         return {
             "prior": "",
+            "learning": "",
             "fit": "" if scene.model.objective_name else "this fit takes no steps",
             "turn": "the scene has one feature" if scene.layout == "line" else "",
         }

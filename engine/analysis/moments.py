@@ -60,12 +60,13 @@ def _of_points(sample: Sample) -> ClassMoments:
 
 def _of_truths(truths: tuple[Density | None, ...]) -> ClassMoments:
     labels = np.flatnonzero([truth is not None for truth in truths])
-    parts = [_moments(truth) for truth in truths if truth]
+    parts = [moments_of(truth) for truth in truths if truth]
     means, covariances = map(np.array, zip(*parts, strict=True))
     return ClassMoments(labels, np.full(len(labels), 1 / len(labels)), means, covariances)
 
 
-def _moments(density: Density) -> tuple[Floats, Floats]:
+def moments_of(density: Density) -> tuple[Floats, Floats]:
+    """The mean and the covariance."""
     if isinstance(density, Gaussian | Mixture):
         mean, axes = density.frame()
         return mean, axes @ axes.T

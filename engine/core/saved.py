@@ -39,7 +39,7 @@ class Saved(Record, frozen=True):
                 raise InputError(f"there is no “{name}” to change; there are {', '.join(types)}")
             if type(value) is not types[name]:
                 try:
-                    fields[name] = msgspec.convert(_as_in_a_file(value), types[name])
+                    fields[name] = msgspec.convert(as_in_a_file(value), types[name])
                 except msgspec.ValidationError as error:
                     raise InputError(f"{name}: {plain(error)}") from None
         return replace(self, **fields)
@@ -48,12 +48,12 @@ class Saved(Record, frozen=True):
         return replace(self, view=replace(self.view, **settings))
 
 
-def _as_in_a_file(value: object) -> object:
+def as_in_a_file(value: object) -> object:
     """As plain lists and numbers. A model or a rule becomes a dict, to have its bounds checked."""
     if isinstance(value, Record) and value.__struct_config__.tag:
         return msgspec.to_builtins(value, enc_hook=_numpy_to_builtin)
     if isinstance(value, list | tuple):
-        return [_as_in_a_file(each) for each in value]
+        return [as_in_a_file(each) for each in value]
     return _numpy_to_builtin(value) if isinstance(value, np.ndarray | np.generic) else value
 
 

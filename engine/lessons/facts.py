@@ -4,6 +4,7 @@ from engine.core.fact_table import FactTable
 from engine.digits.families import FAMILIES
 from engine.lessons import (
     digits_facts,
+    learning_facts,
     model_facts,
     network_facts,
     probe_facts,
@@ -13,7 +14,11 @@ from engine.lessons import (
 from engine.lessons.plane_analysis import PlaneAnalysis
 
 PLANE = FactTable(
-    score_facts.FACTS | probe_facts.FACTS | model_facts.FACTS | step_facts.FACTS,
+    score_facts.FACTS
+    | probe_facts.FACTS
+    | model_facts.FACTS
+    | learning_facts.FACTS
+    | step_facts.FACTS,
     {
         "CLASS": lambda scene, _: scene.names,
         "ACTION": lambda scene, _: scene.actions,

@@ -23,6 +23,7 @@ from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.models.text import parse_model
 from engine.scene.fitting_view import FittingView
+from engine.scene.learning_view import LearningView
 from engine.scene.line_view import LineView
 from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
@@ -77,6 +78,7 @@ class View(Record, frozen=True):
     matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
     surface: SurfaceView = field(default_factory=SurfaceView)
+    learning: LearningView = field(default_factory=LearningView)
     fitting: FittingView = field(default_factory=FittingView)
 
     def __post_init__(self) -> None:

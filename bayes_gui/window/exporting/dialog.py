@@ -30,6 +30,7 @@ TITLES = {
     "prior": "Export a prior sweep",
     "fit": "Export the steps of the fit",
     "turn": "Export the turning surface",
+    "learning": "Export the arrival of the points",
     "lesson": "Export the lesson",
 }
 FIELDS = {  # tooltip, and the step of a drag
@@ -57,7 +58,7 @@ class ExportDialog(QDialog):
         self.fields = {
             name: NumberField(name, tip, step=step, low=0)
             for name, (tip, step) in FIELDS.items()
-            if name != "Frames" or motion in ("prior", "fit", "turn")
+            if name != "Frames" or motion not in (None, "lesson")
         }
         for name, field in self.fields.items():
             field.entered.connect(partial(self._enter, name))

@@ -19,6 +19,7 @@ ANIMATIONS: "dict[Motion, str]" = {
     "prior": "&Prior sweep as GIF…",
     "fit": "Steps of the f&it as GIF…",
     "turn": "&Turning surface as GIF…",
+    "learning": "Prior to p&osterior as GIF…",
     "lesson": "&Lesson as GIF…",
 }
 

@@ -19,6 +19,7 @@ from engine.core.points import Role
 from engine.core.progress import unwatched
 from engine.core.record import Record
 from engine.digits.families import FAMILIES
+from engine.learning.settings import with_learning
 from engine.models import MODELS
 from engine.scene import edits
 from engine.scene.projection import PROJECTIONS
@@ -79,6 +80,15 @@ def plane_changes(scene):
         "view.probe": [(0.3, 1.1)],
         "view.probe_others": [] if any(scene.truths) else [(None, None, 0.5)],
         "view.roc_against": ["all", 0],
+        "view.learning.label": [1],
+        "view.learning.seen": [2],
+        "view.learning.prior_mean": [(1.0,)],
+        "view.learning.prior_sd": [(None, 3.0)],
+        "view.learning.prior_correlation": [0.5],
+        "view.learning.known_sd": [(2.0,)],
+        "view.learning.feature": [with_learning(scene, of="proportion", feature=0)],
+        "view.learning.value": [with_learning(scene, of="proportion", feature=0, value=4)],
+        "view.learning.beta": [with_learning(scene, of="proportion", beta=(3, 2))],
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
