@@ -197,7 +197,7 @@ class Stage(Card):
                 self.pages[name].show()
             shares = [2000, 2000]
             if len(self.shown) > 1 and (tab := self.pages[self.shown[1]].tab).with_main:
-                shares[is_beside] = 1700 if tab.is_tall and not is_beside else 3000
+                shares[is_beside] = (2000 if is_beside else 1700) if tab.is_tall else 3000
             self.splitter.setSizes(shares + [0] * (self.splitter.count() - len(shares)))
         self._show_controls()
         if self.hasFocus() and self.shown:

@@ -225,6 +225,9 @@ class LaplaceFit(ScoringFit):
     def parameters(self, label: int) -> dict[str, ArrayLike]:
         return self.peak.parameters(label)
 
+    def weight_path(self, points: Floats) -> WeightPath:
+        return self.peak.weight_path(points)
+
     def drawn(self, seed: tuple[int, ...]) -> LogisticFit:
         weights = self.peak.weights.copy()
         weights[1:] += self.root @ np.random.default_rng(seed).standard_normal(self.root.shape[2])

@@ -88,11 +88,11 @@ class HiddenPanel(PicturePanel[HiddenSpace], Overlay):
 
 
 def _remark(scene: Scene, space: HiddenSpace) -> str:
-    remarks = [] if space.pair else [f"{len(space.strengths)} units, projected onto two axes."]
+    remarks = [] if space.pair else [f"{len(space.strengths)} units, projected."]
     if space.regions is None:
         remarks.append("The decision depends on more than these two axes.")
     else:
-        remarks.append("Here the output layer is a linear classifier.")
+        remarks.append("The output layer is linear here.")
     if space.lines is None:
         remarks.append("A unit is a line only on a plane of two numeric features.")
     elif scene.layout == "features" and scene.fitted != scene.axes:

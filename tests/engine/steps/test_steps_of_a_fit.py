@@ -96,6 +96,8 @@ def test_the_path_is_the_held_fits_and_outlasts_a_warm_start(method):
     held = loss_landscape(analysis := Analysis(held_at(scene, 2), memo=memo))
     assert held.path == pytest.approx(whole.path[:3]) and held.bounds == whole.bounds
     assert held.path[-1] == pytest.approx(analysis.learnt.weights[1, :2])
+    bayes = scene.but(model=replace(scene.model, estimate="bayes"))
+    assert loss_landscape(Analysis(bayes)).path == pytest.approx(whole.path)
     warm = replace(scene, start=Analysis(scene).learnt.start)
     assert loss_landscape(Analysis(warm, memo=memo)).path == pytest.approx(whole.path)
 
