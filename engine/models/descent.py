@@ -44,24 +44,31 @@ def descend(
     most: int,
     negligible: Callable[[float], float],
     earlier: tuple[float, ...] = (),
+    *,
+    gradual: bool = False,
 ) -> Descent:
     """The result of stepping until the expected decrease is below `negligible(loss)`.
 
     One step more or less would make the boundary flicker during a drag, so the end is gradual.
-    Once the expected decrease is under twice the negligible, only an allowance of steps remains,
-    and the last may be a fraction. `resume` is where that began, so resuming repeats the ending.
+    Once the expected decrease is close to the negligible, only a fraction of a step remains.
+    `resume` is where that allowance was set, so resuming repeats the ending.
+    A `gradual` descent has an allowance from its first step, so that a plateau which it only just
+    passes cannot let it run on for dozens.
     `earlier` holds the loss before each step that has already been taken.
     """
     resume, allowance = current.weights, math.inf
     objective = [*earlier, current.loss]
     for _ in islice(steps(most, training.pause_at, training.progress), len(earlier), None):
-        loss = current.loss
+        loss, weights = current.loss, current.weights
         if not (moved := _line_search(evaluate, current, min(allowance, 1))):
             return Descent(current.weights, resume, tuple(objective))
         current, expected_decrease = moved
         objective.append(min(current.loss, loss))
         ratio = expected_decrease / negligible(loss)
-        allowance = min(allowance - 1, (ratio - 1) / (2 - ratio) if ratio < 2 else math.inf)
+        allowed = _allowed_steps(ratio, gradual)
+        if allowance >= 1 and allowed < allowance - 1:
+            resume = weights
+        allowance = min(allowance - 1, allowed)
         if allowance <= 0:
             return Descent(current.weights, resume, tuple(objective))
         if allowance == math.inf:
@@ -69,6 +76,13 @@ def descend(
     unfinished = f"stopped after {counted(most, 'step')}, with the loss still falling"
     notes = (unfinished,) if len(objective) > most else ()
     return Descent(current.weights, resume, tuple(objective), notes)
+
+
+def _allowed_steps(ratio: float, gradual: bool) -> float:
+    """How many steps may follow one that expects `ratio` times the negligible decrease."""
+    if ratio <= 1.5:
+        return (ratio - 1) / (2 - ratio)
+    return ratio - 0.5 if gradual else math.inf
 
 
 def past_plateaus(

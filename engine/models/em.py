@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats
-from engine.models.fast.em_steps import CHUNK, Components, EmSteps
+from engine.models.fast.em_steps import CHUNK, Components, EmSteps, Expectation
 
 TOLERANCE = 2e-4  # a step must add this much to the log-likelihood per point
 LEAST_GAIN = 0.1  # and this much to its sum: among few points, smaller gains only fit noise
 TRIALS, TRIAL_STEPS, TRIAL_POINTS = 4, 10, 2000
-EMPTY = 0.01  # a component whose responsibilities sum to less has lost its points
 UNEXPLAINED = -5  # a poor log-likelihood per feature; one round Gaussian reaches -1.4
+FAR_SHORT = 10  # of that, in log-likelihood: enough to draw an idle component all the way
+WORTH_SHIFTING = 0.1  # a gain per point for which a start is moved all the way
 
 
 class EmResult(NamedTuple):
@@ -28,7 +29,8 @@ class Em(EmSteps):
 
         On a plateau that rule decides between no more steps and dozens, so the fit would flicker
         during a drag. In a `gradual` run, a step that gains g tolerances allows at most g - 1
-        more steps, the last of which may be a fraction of one.
+        more steps, the last of which may be a fraction of one. What one point alone gains allows
+        far fewer: each further step would magnify its choice between two components.
         """
         last, expected = first, self.expect(first)
         objective = [float(expected.objective)]
@@ -36,9 +38,13 @@ class Em(EmSteps):
         tolerance = max(TOLERANCE, LEAST_GAIN / len(self.points))
         for _ in steps:
             proposal = self.maximise(expected.moments)
-            expected = self.expect(proposal)
+            before, expected = expected, self.expect(proposal)
             gain = (float(expected.objective) - objective[-1]) / tolerance
             allowed = gain - 1 if gradual or gain < 1 else math.inf
+            if gradual and gain > 1:
+                gains = (expected.log_likelihoods - before.log_likelihoods) / len(self.points)
+                of_others = max(gain - gains.max() / tolerance, 0)
+                allowed = min(allowed, 1 + math.log(gain) / 2 + of_others)
             if allowed <= allowance:
                 resume, allowance = last, allowed
             if allowance <= 0:
@@ -108,15 +114,27 @@ class Em(EmSteps):
     def warm_start(self, components: Components) -> Components | None:
         """An earlier fit as a start, or None if it explains fewer than half of the points.
 
-        A component whose points have gone moves to a point that the others explain badly.
+        It goes after points that have been dragged. It does so by degrees, since the fit would
+        jump at any threshold.
         """
-        log_likelihoods, moments = self.expect(components)
-        if 2 * (log_likelihoods < UNEXPLAINED * self.points.shape[1]).sum() > len(self.points):
+        components, (log_likelihoods, moments) = self._recentred(components)
+        shortfalls = np.maximum(UNEXPLAINED * self.points.shape[1] - log_likelihoods, 0)
+        if 2 * np.count_nonzero(shortfalls) > len(self.points):
             return None
-        empty = moments[:, -1, -1] < EMPTY
-        if not empty.any():
-            return components
-        means = components.means.copy()
-        means[empty] = self.points[np.argsort(log_likelihoods)[: empty.sum()]]
-        weights = np.maximum(components.weights, 1 / len(self.points))
-        return components._replace(weights=weights / weights.sum(), means=means)
+        # A component that has lost over half of its points moves toward the unexplained ones.
+        kept = moments[:, -1, -1] / (components.weights * len(self.points))
+        pulls = shortfalls @ self.points - shortfalls.sum() * components.means
+        moves = np.maximum(1 - 2 * kept, 0)[:, None] * pulls / max(shortfalls.sum(), FAR_SHORT)
+        return components._replace(means=components.means + moves)
+
+    def _recentred(self, components: Components) -> tuple[Components, Expectation]:
+        """The mixture moved to the points' mean, as far as that helps, with its E step."""
+        shift = self.points.mean(axis=0) - components.weights @ components.means
+        expected, centred = (
+            self.expect(components._replace(means=components.means + by)) for by in (0, shift)
+        )
+        part = min(float(centred.objective - expected.objective) / WORTH_SHIFTING, 1)
+        if part <= 0:
+            return components, expected
+        moved = components._replace(means=components.means + part * shift)
+        return moved, self.expect(moved)

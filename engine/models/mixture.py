@@ -147,7 +147,8 @@ def _fit_class(
         if len(result.objective) > MOST_STEPS:
             remarks.append(f"EM stopped after {MOST_STEPS} steps, still improving")
         objective = count * (np.array(result.objective) - scaling.log_volume)
-        density, rows = scaling.mixture(result.last), scaling.rows(result.resume)
+        resume = earlier if earlier and result.resume is resumed else result.resume
+        density, rows = scaling.mixture(result.last), scaling.rows(resume)
         return ClassFit(density, objective, rows, remarks)
 
     def bic(size: int) -> float:

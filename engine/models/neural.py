@@ -10,7 +10,7 @@ from numpy.linalg import norm
 from numpy.typing import ArrayLike
 
 from engine.core import limits
-from engine.core.arrays import CACHED, Floats, Mask, Matrix, as_matrix, softmax
+from engine.core.arrays import CACHED, Floats, Integers, Mask, Matrix, Vector, as_matrix, softmax
 from engine.core.grid import Bands
 from engine.core.progress import in_batches, unwatched
 from engine.models.descent import Descent, Iterate, conjugate_gradients, descend, past_plateaus
@@ -37,6 +37,7 @@ DAMPING = 0.5  # times the gradient's length, so that no step is longer than 1 /
 BASE_DAMPING = 1.0
 STEEPNESS = 0.36  # times the root of the number of units: more of them share the plane more finely
 LARGEST_START = 1e4  # on standardised features; a start with larger weights is for other data
+WORST_START = 30  # times the loss of guessing; dragging a class through another stays below it
 # Each feature lets a step fit more noise. Counting too many would stop the fit too early.
 NOISY_FEATURES, POINTS_PER_FEATURE = 10, 10
 GRID_ERROR = 5e-4  # in the log-likelihoods
@@ -77,12 +78,17 @@ class NeuralModel(PosteriorModel, frozen=True, tag="neural"):
             layers = _from_start(training.start, self.hidden, standardiser, present)
             warm = loss.at(_flat(*layers)) if layers else None
             stopping = training, MOST_STEPS, loss.negligible
-            if warm and warm.loss < guessing_loss(loss.targets) + loss.penalty(seeded):
-                descent = descend(loss.at, warm, *stopping)  # a warm start, as during a drag
+            # Points that have only moved are followed calmly. New ones are learnt in full.
+            is_dragged = _counts_in(training.start, self.hidden, sample.classes) == tuple(
+                sample.counts
+            )
+            worst = guessing_loss(loss.targets) * (WORST_START if is_dragged else 1)
+            if warm and warm.loss < worst + loss.penalty(seeded):
+                descent = descend(loss.at, warm, *stopping, gradual=is_dragged)
             else:
                 descent = descend(loss.at, loss.at(seeded), *stopping)
                 descent = past_plateaus(loss.at, descent, *stopping, loss.noise)
-            start = _as_start(*loss.layers(descent.resume), standardiser, present)
+            start = _as_start(*loss.layers(descent.resume), standardiser, sample.counts)
         first, second = loss.layers(descent.weights)
         return NeuralFit(
             present=present,
@@ -244,16 +250,24 @@ class _ForwardPass:
         return _flat(at_units @ self.inputs.T, errors @ self.units.T)
 
 
-def _as_start(first: Floats, second: Floats, standardiser: Standardiser, present: Mask) -> Matrix:
+def _as_start(
+    first: Floats, second: Floats, standardiser: Standardiser, counts: Integers
+) -> Matrix:
     """The layers as a start. Each unit's row has its weights in data units, bias and outputs.
 
-    The last row holds the classes' biases. So a start outlasts a change in the standardisation,
-    and in which classes have points.
+    The next row holds the classes' biases. So a start outlasts a change in the standardisation,
+    and in which classes have points. A last row, which may be absent, counts each class's points.
     """
-    rows = np.zeros((len(first) + 1, first.shape[1] + len(present)))
-    rows[:-1, : first.shape[1]] = first @ standardiser.matrix
-    rows[:, first.shape[1] + np.flatnonzero(present)] = second.T
+    rows = np.zeros((len(first) + 2, first.shape[1] + len(counts)))
+    rows[:-2, : first.shape[1]] = first @ standardiser.matrix
+    rows[:-1, first.shape[1] + np.flatnonzero(counts)] = second.T
+    rows[-1, first.shape[1] :] = counts
     return as_matrix(rows)
+
+
+def _counts_in(start: Matrix | None, hidden: int, classes: int) -> Vector:
+    """How many points each class had when the start was fitted, if it says."""
+    return tuple(start[-1][-classes:]) if start and len(start) == hidden + 2 else ()
 
 
 def _from_start(
@@ -262,9 +276,9 @@ def _from_start(
     """The layers of a stored start, if it suits."""
     centre, gain = standardiser
     width = len(centre) + 1 + len(present)
-    if not start or len(start) != hidden + 1 or any(len(row) != width for row in start):
+    if not start or len(start) - hidden not in (1, 2) or any(len(row) != width for row in start):
         return None
-    rows = np.array(start, float)
+    rows = np.array(start[: hidden + 1], float)
     slopes, biases = rows[:-1, : len(centre)], rows[:-1, len(centre)]
     with np.errstate(all="ignore"):
         first = np.column_stack([np.where(gain > 0, slopes / gain, 0), biases + slopes @ centre])

@@ -114,10 +114,10 @@ def test_a_converged_start_stays_put(components, shape):
         lambda rows: ((), (0.0,), *(row[:-1] for row in rows)),
         lambda rows: tuple((*row[:2], -1.0, *row[3:]) for row in rows),
         lambda rows: tuple((*row[:3], 1e308, *row[4:]) for row in rows),
-        lambda rows: tuple((*row[:3], 500.0, *row[4:]) for row in rows),
+        lambda rows: tuple((*row[:3], 1e5 * row[2], *row[4:]) for row in rows),
         lambda rows: tuple((*row[:5], -1.0, 0.0, 0.0, -1.0) for row in rows),
     ],
-    ids=["short", "ragged", "negative weight", "huge", "elsewhere", "negative variance"],
+    ids=["short", "ragged", "negative weight", "huge", "scattered", "negative variance"],
 )
 def test_a_start_that_does_not_suit_is_ignored(spoil):
     cold = analysed(lumps(1)).fit
@@ -129,7 +129,7 @@ def test_a_component_follows_the_lone_point_that_it_holds():
     start = analysed([*blob, (30, 0)], components=2).fit.start
     fit = analysed([*blob, (0, 30)], components=2, start=start, pause_at=0).fit
     assert sorted(means(fit), key=np.linalg.norm) == [
-        pytest.approx(blob.mean(axis=0)),
+        pytest.approx(blob.mean(axis=0), abs=0.05),
         pytest.approx([0, 30]),
     ]
 

@@ -163,7 +163,7 @@ def test_the_fit_follows_a_dragged_point_without_flicker():
 def test_a_start_keeps_its_meaning_when_the_standardisation_changes():
     values, labels = blobs(5, 2, count=400)
     start = fitted(NeuralModel(), values, labels).start
-    rows = np.array(start)
+    rows = np.array(start[:-1])
     units = np.tanh(PROBES @ rows[:-1, :2].T + rows[:-1, 2])
     expected = softmax(units @ rows[:-1, 3:] + rows[-1, 3:], axis=1)
     right = values[:, 0] > 4
