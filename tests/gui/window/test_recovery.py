@@ -131,7 +131,7 @@ def test_recovered_work_of_each_kind_is_unsaved_and_keeps_its_copy(qapp, start, 
     )
     assert not driver.window.findChild(Offer).isVisible()
     driver.settle()
-    assert len(on_disk(data)) == 1
+    driver.until(lambda: len(on_disk(data)) == 1)  # a second may be written before it is adopted
     assert claim_abandoned() == []
 
 
