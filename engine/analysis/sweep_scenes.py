@@ -82,9 +82,9 @@ def prior_class(scene: Scene) -> int:
 
 
 def prior_weights(scene: Scene) -> list[float]:
-    named = {"counted": training_counts(scene), "equal": 1}
-    weights = named[scene.priors] if isinstance(scene.priors, str) else scene.priors
-    options = occurring(scene) * weights, occurring(scene), np.ones(len(scene.classes))
+    named = {"counted": training_counts(scene), "equal": np.ones(len(scene.classes))}
+    weights = named[scene.priors] if isinstance(scene.priors, str) else np.array(scene.priors)
+    options = occurring(scene) * weights, occurring(scene), named["equal"]
     return next(each for each in options if each.any()).astype(float).tolist()
 
 
@@ -120,7 +120,9 @@ def shared_out(size: int, counts: Integers) -> Integers:
     """`size` in the proportions of `counts`, with no class lost while there are points enough."""
     ranks = [np.arange(size * count // counts.sum() + len(counts)) for count in counts]
     # Sainte-Laguë's method, under which a larger size takes no point from any class.
-    turns = [np.where(r, r + 0.5, 0) / c if c else [] for r, c in zip(ranks, counts, strict=True)]
+    turns = [
+        np.where(r, r + 0.5, 0) / c if c else r[:0] for r, c in zip(ranks, counts, strict=True)
+    ]
     labels = np.repeat(np.arange(len(counts)), list(map(len, turns)))
     first = np.concatenate(turns).argsort(kind="stable")[:size]
     return np.bincount(labels[first], minlength=len(counts))
@@ -147,7 +149,8 @@ def _with_draws(scene: Scene, points: Points, sizes: Integers, seed: int) -> Poi
         assert truth
         drawn = draws(truth, label, Role.TRAINING, sizes[label] + len(held), seed)
         # The last digits of a draw differ with the sample's size.
-        is_new = ~np.isin(*(np.round(x / (np.ptp(drawn) or 1), 11) for x in (drawn[:, 0], held)))
+        new, old = (np.round(x / (np.ptp(drawn) or 1), 11) for x in (drawn[:, 0], held))
+        is_new = ~np.isin(new, old)
         points = points.extended(scene.rows_at(drawn[is_new][: sizes[label]]), label, Role.TRAINING)
     return with_useless(points, useless_count(points), seed) if sizes.any() else points
 

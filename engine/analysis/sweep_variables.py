@@ -154,7 +154,8 @@ def _in_data_units(scene: Scene, name: str, is_place: bool) -> tuple[Value, ...]
     if not values.size:
         return (1.0,)
     if is_place:
-        return _rounded(np.linspace(*np.percentile(values, [2, 98]), VALUES), 4)
+        low, high = np.percentile(values, [2, 98])
+        return _rounded(np.linspace(low, high, VALUES), 4)
     spread = 1 if analysis.learnt.units is not None else values.std(axis=0).mean() or 1
     return _rounded(spread * np.geomspace(0.02, 3, VALUES), 2)
 
