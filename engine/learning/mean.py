@@ -65,7 +65,8 @@ def learn_mean(analysis: Analysis) -> MeanLearning:
     rows, sample = analysis.memo("points to learn from", Points.select, *inputs)
     points = sample.of_class(label)[arrival_order(scene, rows[sample.labels == label])]
 
-    centre, covariance = np.zeros(len(sides)), np.eye(len(sides))
+    centre: Floats = np.zeros(len(sides))
+    covariance: Floats = np.eye(len(sides))
     spread: Spread = "typed"
     true_mean = None
     if len(rows):

@@ -11,7 +11,7 @@ from engine.scene.scene import Scene
 
 ByFeature = tuple[float | None, ...]
 
-AUTOMATIC_PRIOR = {
+AUTOMATIC_PRIOR: dict[str, dict[str, object]] = {
     "mean": {"prior_mean": (), "prior_sd": (), "prior_correlation": 0.0, "known_sd": ()},
     "proportion": {"beta": None},
 }

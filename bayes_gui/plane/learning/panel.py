@@ -1,6 +1,6 @@
 """The view of Bayesian learning: what is learnt, from which prior, and how many points arrive."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
@@ -138,13 +138,13 @@ class LearningPanel(QWidget):
         sides, (x, y) = numeric_sides(scene), scene.axis_names
         enable(self.kinds.buttons["mean"], TIPS["mean"], unless="" if sides else NO_MEAN)
         self.kinds.show_value("mean" if is_of_mean(scene) else "proportion")
-        offers: dict[str, tuple[dict[object, str], object]] = {}
+        offers: dict[str, tuple[dict[Any, str], object]] = {}
         offers["label"] = dict(enumerate(scene.names)), learnt.label
         if isinstance(learnt, ProportionLearning):
             names = {column: scene.points.features[column] for column in result.features}
             offers["feature"] = {None: "Class’s share", **names}, learnt.feature
             if learnt.feature is not None:
-                offers["value"] = {**learnt.values}, learnt.value
+                offers["value"] = learnt.values, learnt.value
         elif len(sides) == 2:
             offers["along"] = {"both": "Both axes", "x": x, "y": y}, scene.view.learning.along
         for key, choice in self.choices.items():
