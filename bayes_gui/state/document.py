@@ -111,6 +111,10 @@ class Document(QObject, Generic[State]):
     def is_modified(self) -> bool:
         return self.work.is_modified
 
+    def is_engaged(self) -> bool:
+        """Whether a late result must wait: for a drag to end, or a question to be answered."""
+        return self.gesture is not None or QGuiApplication.modalWindow() is not None
+
     def forget(self, work: Work[Any]) -> None:
         """Drop work that was discarded, or has moved to another document."""
         self.set_aside = [each for each in self.set_aside if each.key != work.key]

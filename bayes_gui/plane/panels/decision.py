@@ -36,7 +36,7 @@ class DecisionPanel(Card):
         more = menu_button("More", "Add an action, or tune the priors.", self.more)
         self.add_title("3  Decision", None, styled(more, "more"))
         self.document = document
-        self.tuning = Task(self, must_wait=lambda: document.gesture is not None)
+        self.tuning = Task(self, must_wait=document.is_engaged)
         self.tuning.failed.connect(document.refused)
         self.tuning.end_with_application()
         self.priors, self.loss = PriorsPanel(document), LossView(document)

@@ -34,7 +34,7 @@ class AxesControls(QWidget):
     def __init__(self, document: PlaneDocument, loader: Loader, preview: Callable[[], object]):
         super().__init__(accessibleName="Axes")
         self._document, self._loader = document, loader
-        self.projecting = Task(self, must_wait=lambda: document.gesture is not None)
+        self.projecting = Task(self, must_wait=document.is_engaged)
         self.projecting.failed.connect(document.refused)
         self.projecting.changed.connect(self._show_when_done)
         self.views = Segmented("What the axes show", VIEWS, TIPS)

@@ -7,11 +7,13 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QStandardItem
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 from scenes import clouds, drawn
 
 from bayes_gui.widgets.readout import Cell, Readout
+from engine import open_file
 from engine.lessons.library import shipped_lessons
+from engine.scene.datasets import DATASETS
 from engine.scene.edits import add_class
 
 
@@ -89,6 +91,19 @@ def test_no_dialog_opens_in_the_middle_of_a_drag(drive, monkeypatch):
     assert not asked
     driver.keys("Ctrl+O")
     assert asked
+
+
+def test_a_projection_waits_while_a_question_is_open(drive):
+    driver = drive(open_file(DATASETS["Iris"]).scene)
+    driver.click(driver.space.data.pages.buttons["table"])
+    (question := QDialog(driver.window)).open()
+    task = driver.space.tables.controls.projecting
+    driver.space.tables.controls.views.buttons["pca"].click()
+    driver.until(lambda: task._running[0].done())
+    QTest.qWait(100)
+    assert driver.scene.layout == "features"
+    question.close()
+    driver.until(lambda: driver.scene.layout == "pca")
 
 
 def pressed_loss(driver):
