@@ -131,10 +131,11 @@ def _render_parser() -> Parser:
     add("--theme", choices=("light", "dark", "contrast"), default="light")
     add(
         "--animate",
-        choices=("prior", "fit", "turn", "learning", "lesson"),
+        choices=("prior", "sweep", "fit", "turn", "learning", "lesson"),
         help="what a .gif shows",
     )
     add("--sweep", metavar="CLASS", help="the class whose prior is swept")
+    add("--vary", metavar="NAME", help="for the view sweep: a setting, points, features or prior")
     add("--frames", metavar="N", help="of a sweep or a turn, or at most of a fit")
     return _with_scene_options(parser)
 

@@ -35,6 +35,7 @@ from engine.files.animations import (
     fit_steps,
     full_turn,
     lesson_steps,
+    marker_sweep,
     prior_sweep,
     with_one_height_axis,
 )
@@ -103,7 +104,7 @@ def written(steps: Steps[bytes], path: Path) -> Steps[None]:
 def page_for(request: ExportRequest) -> Page:
     """The page of its PNG, or of its GIF if it moves."""
     width, height = LESSON_EMS if request.motion == "lesson" else _contents(request)[2]
-    ems = width, height + CAPTION_EMS * (request.motion in ("prior", "fit"))
+    ems = width, height + CAPTION_EMS * (request.motion in ("prior", "sweep", "fit"))
     return page_of(request, ems, ".gif" if request.motion else ".png")
 
 
@@ -142,6 +143,8 @@ def _animation(request: ExportRequest) -> Steps[bytes]:
                     Memo() if figure else memo,
                 )
                 last_figure.callback(figure.discard)
+                if request.motion == "sweep":
+                    figure.space.sweep_from(scene)
             heading.show_shot(shot)
             steps = _settled(
                 figure, scene if shot.lesson else shot.scene, request, page, memo, heading
@@ -152,7 +155,7 @@ def _animation(request: ExportRequest) -> Steps[bytes]:
         yield lambda progress: as_gif(
             frames,
             lambda done: progress(DRAWING_SHARE + (1 - DRAWING_SHARE) * done),
-            and_back=request.motion == "prior",
+            and_back=request.motion in ("prior", "sweep"),
         )
     )
 
@@ -173,6 +176,8 @@ def _shots(request: ExportRequest, memo: Memo, progress: Progress) -> list[Shot]
         return arrival(analysis, request.frames)
     if request.motion == "fit":
         shots = fit_steps(analysis, request.frames, in_halves="responsibilities" in request.views)
+    elif request.motion == "sweep":
+        shots = marker_sweep(scene, request.frames)
     else:
         shots = prior_sweep(analysis, request.swept, request.frames)
     has_surface = "surface" in request.views and scene.layout != "line"

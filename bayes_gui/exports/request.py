@@ -17,7 +17,7 @@ USUAL_EM = 14  # pixels, in a figure of the usual size
 PNG_DENSITY = 2
 
 Size = tuple[int, int]
-Motion = Literal["prior", "fit", "turn", "learning", "lesson"]
+Motion = Literal["prior", "sweep", "fit", "turn", "learning", "lesson"]
 
 
 class ExportRequest(NamedTuple):

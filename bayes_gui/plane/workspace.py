@@ -37,6 +37,7 @@ from bayes_gui.plane.panels.scores import ScoresPanel
 from bayes_gui.plane.roc.panel import RocPanel
 from bayes_gui.plane.selection_bar import SelectionBar
 from bayes_gui.plane.surface.panel import SurfacePanel
+from bayes_gui.plane.sweep.panel import SweepPanel
 from bayes_gui.plane.tables.commands import TableCommands
 from bayes_gui.plane.toolbar import Toolbar
 from bayes_gui.plane.view import PlaneView
@@ -48,6 +49,7 @@ from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import Workspace
 from engine.analysis.analysis import Analysis
+from engine.analysis.sweep_variables import why_no_sweep
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress
@@ -179,6 +181,19 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             hint="Click a model to use it.",
         ),
         live=True,
+        veiled=True,
+    )
+    sweep = Part(
+        lambda s: SweepPanel(s.document),
+        Figure("Sweep", (57, 30), (34, 18), is_wide=True),
+        tab=Tab(
+            "Sweep",
+            "The error against a setting, the number of points or features, or a prior.",
+            "Compare",
+            controls=lambda s: s.sweep.controls,
+            hint="Drag the blue line to set the value. The ring is the best on held-out points.",
+        ),
+        live=lambda panel: [panel.strip, panel],
         veiled=True,
     )
     all_scores = Part(
@@ -369,7 +384,8 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
 
     @staticmethod
     def usual_parts(scene: Scene, motion: str | None) -> set[str]:
-        return {name for name, of in (("roc", "prior"), ("fitting", "fit")) if motion == of}
+        parts = {"prior": "roc", "fit": "fitting", "sweep": "sweep"}
+        return {parts[motion]} if motion in parts else set()
 
     @classmethod
     def main_figure(cls, scene: Scene) -> str:
@@ -391,6 +407,7 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         scene = self.document.scene
         return {
             "prior": "",
+            "sweep": why_no_sweep(scene),
             "learning": "",
             "fit": "" if scene.model.objective_name else "this fit takes no steps",
             "turn": "the scene has one feature" if scene.layout == "line" else "",
@@ -411,7 +428,11 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         super().prepare_export()
         self.plane.overlays.append(ProbeMark(self))
         self.ranking.prepare_export()
+        self.sweep.prepare_export()
         self.confusion.prepare_export()
+
+    def sweep_from(self, scene: Scene) -> None:
+        self.sweep.marker.hold(scene)
 
     def hint_for(self, name: str) -> str:
         if name == "line" and any(axis_words(self.document.scene)):

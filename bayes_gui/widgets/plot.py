@@ -163,6 +163,7 @@ class Plot(QGraphicsView):
         self._left, self._square = em(left), square
         self.area = QRect(0, 0, 1, 1)
         self.above = self.beneath = 0  # pixels kept free over the area, and under the axis's title
+        self.beside = 0  # and on its right
 
     def sizeHint(self) -> QSize:
         return QSize(em(16), em(10))
@@ -186,7 +187,7 @@ class Plot(QGraphicsView):
         """Place the area and the axes."""
         self.setSceneRect(QRectF(self.rect()))
         left, top, below = self._left, max(em(0.6), self.above), em(2.85)
-        width = max(1, self.width() - left - em(0.8))
+        width = max(1, self.width() - left - em(0.8) - self.beside)
         foot = self.beneath and self.beneath + em(0.25)  # a subscript hangs out of the axis
         height = max(1, self.height() - top - below - foot)
         if self._square:

@@ -153,6 +153,9 @@ class Workspace(QWidget, Generic[Shown]):
     def show_as(self, screen: OnScreen, parts: Collection[str]) -> None:
         """Show what another workspace has on screen, in a figure of these parts."""
 
+    def sweep_from(self, scene: Any) -> None:
+        """Keep this scene's sweep in view, whichever of its values later scenes have."""
+
     def prepare_export(self) -> None:
         """Become the unseen workspace from which an export takes its views."""
         self.pipeline.stop()

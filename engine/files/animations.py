@@ -7,11 +7,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.shown_sweep import shown_variable
+from engine.analysis.sweep_scenes import with_value
+from engine.analysis.sweep_variables import default_values, why_no_sweep
 from engine.core.errors import InputError
 from engine.core.saved import Saved
 from engine.core.wording import number
 from engine.lessons.lesson import Lesson
 from engine.scene.edits import set_prior
+from engine.scene.extent import fitted_bounds
 from engine.scene.scene import Scene
 from engine.steps.responsibilities import held_at
 from engine.surface.frame import axis_top
@@ -19,7 +23,7 @@ from engine.surface.frame import axis_top
 FRAMES, TURN_FRAMES, MOST_FRAMES = 25, 60, 200
 FARTHEST_LOG_ODDS = math.log(49)  # priors run from 0.02 to 0.98
 SWEEP_MS, TURN_MS, FIT_STEP_MS, PAUSE_MS = 2400, 6000, 200, 600
-HALF_STEP_MS = 700
+HALF_STEP_MS, VALUE_MS = 700, 400
 GLANCE_MS, WORD_MS, LONGEST_MS = 2000, 250, 60_000
 LEAST_MS = 20  # browsers slow down a frame that asks for less
 NOT_ITERATIVE = "this model is fitted in one go; mixture, logistic and neural take steps"
@@ -56,6 +60,25 @@ def prior_sweep(analysis: Analysis, name: str | None = None, frames: int = FRAME
         for prior in priors.round(3).tolist()
     ]
     return _paused_at_ends(shots, PAUSE_MS)
+
+
+def marker_sweep(scene: Scene, frames: int = FRAMES) -> list[Shot]:
+    """A frame for each value of the scene's sweep, or for so many of them evenly spread."""
+    if why_not := why_no_sweep(scene):
+        raise InputError(why_not)
+    scene = scene.viewed(bounds=scene.view.bounds or fitted_bounds(scene))  # the same for all
+    variable = shown_variable(scene)
+    values = default_values(scene, variable.name)
+    chosen = np.linspace(0, len(values) - 1, min(frames, len(values))).round().astype(int)
+    shots = [
+        Shot(
+            with_value(scene, variable.name, values[index]),
+            f"{variable.title}: {variable.text(values[index])}",
+            VALUE_MS,
+        )
+        for index in chosen
+    ]
+    return _paused_at_ends(shots, 2 * PAUSE_MS)
 
 
 def fit_steps(analysis: Analysis, frames: int = FRAMES, *, in_halves: bool = False) -> list[Shot]:

@@ -10,6 +10,7 @@ from engine.lessons import (
     probe_facts,
     score_facts,
     step_facts,
+    sweep_facts,
 )
 from engine.lessons.plane_analysis import PlaneAnalysis
 
@@ -18,7 +19,8 @@ PLANE = FactTable(
     | probe_facts.FACTS
     | model_facts.FACTS
     | learning_facts.FACTS
-    | step_facts.FACTS,
+    | step_facts.FACTS
+    | sweep_facts.FACTS,
     {
         "CLASS": lambda scene, _: scene.names,
         "ACTION": lambda scene, _: scene.actions,

@@ -27,6 +27,7 @@ from engine.scene.learning_view import LearningView
 from engine.scene.line_view import LineView
 from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
+from engine.scene.sweep_view import SweepView
 
 Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
 # What the axes are. Under a projection they are the table's last two columns, which are
@@ -78,6 +79,7 @@ class View(Record, frozen=True):
     matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
     surface: SurfaceView = field(default_factory=SurfaceView)
+    sweep: SweepView = field(default_factory=SweepView)
     learning: LearningView = field(default_factory=LearningView)
     fitting: FittingView = field(default_factory=FittingView)
 

@@ -93,7 +93,8 @@ class SweepPlot(XYPlot):
         self._paint_names(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        is_inside = self.area.adjusted(-em(), -self.above, em(), em()).contains(event.pos())
+        reach = self.area.adjusted(-em(), -self.above, em(), em())
+        is_inside = reach.contains(event.position().toPoint())
         is_left = event.button() == Qt.MouseButton.LeftButton
         if self.sweep and is_inside and is_left and self.marker.may_move():
             self.is_dragging = True

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 TITLES = {
     None: "Export a figure",
     "prior": "Export a prior sweep",
+    "sweep": "Export the sweep with the plane",
     "fit": "Export the steps of the fit",
     "turn": "Export the turning surface",
     "learning": "Export the arrival of the points",

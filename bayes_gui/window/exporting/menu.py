@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 ANIMATIONS: "dict[Motion, str]" = {
     "prior": "&Prior sweep as GIF…",
+    "sweep": "&Sweep with the plane as GIF…",
     "fit": "Steps of the f&it as GIF…",
     "turn": "&Turning surface as GIF…",
     "learning": "Prior to p&osterior as GIF…",

@@ -21,7 +21,7 @@ from engine.lessons.facts import PLANE
 
 def small(model="knn,k=3", **sweep):
     truths = {"a": normal((0, 0)), "b": normal((1.5, 1))}
-    classes = [{"name": n, "truth": truth, "sample": [12, 0, 5]} for n, truth in truths.items()]
+    classes = [{"name": n, "truth": truth, "sample": [12, 5]} for n, truth in truths.items()]
     return written(classes=classes, view={"sweep": sweep}).but(model=model)
 
 

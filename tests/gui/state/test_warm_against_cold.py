@@ -14,6 +14,9 @@ from scenes import normal, written
 from bayes_gui.state.worker import Phase
 from engine import NETWORKS, DigitsScene, Minimax, Points, parse_model, project, split
 from engine.analysis.splitting import CrossValidation
+from engine.analysis.sweep import sweep_steps
+from engine.analysis.sweep_scores import Trial
+from engine.analysis.sweep_variables import default_values
 from engine.core.memo import Memo
 from engine.core.points import Role
 from engine.core.progress import unwatched
@@ -97,6 +100,7 @@ def plane_changes(scene):
         "view.fitting.turn": [140.0],
         "view.fitting.tilt": [70.0],
         "view.fitting.units": [(1, 0)],
+        "view.sweep.vary": ["prior"],
         "view.matrix_from": [(1, 0)],
         "view.compare_on": ["test"],
         "view.line.angle": [10.0],
@@ -193,6 +197,13 @@ def without_folds(analysis):
     return CrossValidation("no folds", analysis.evaluation(Role.TRAINING))
 
 
+def short_sweep(scene, name, *, memo, progress, **_):
+    """One value, and no repeats. The others are cached in the same way."""
+    value = default_values(scene, name)[-1]
+    lean = {"sources": ["training"], "bands": False, "memo": memo, "progress": progress}
+    return sweep_steps(scene, name, [value], **lean)
+
+
 @pytest.fixture
 def only_plain_stages(monkeypatch):
     """A closure, a method or a partial could read what its key does not hold."""
@@ -202,7 +213,7 @@ def only_plain_stages(monkeypatch):
         of_class = isclass(stage) or isclass(getattr(stage, "__self__", None))
         assert of_class or (isfunction(stage) and not stage.__closure__), key
         assert context.keys() <= {"progress", "memo"}, key
-        assert not any(hasattr(each, "scene") for each in inputs), key
+        assert not any(hasattr(x, "scene") and not isinstance(x, Trial) for x in inputs), key
         return call(memo, key, stage, *inputs, **context)
 
     monkeypatch.setattr(Memo, "__call__", checked)
@@ -240,6 +251,8 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
         monkeypatch.delitem(FAMILIES, family)
     monkeypatch.setattr("bayes_gui.plane.features.ranking.MOST_PAIRED", 2)
     monkeypatch.setattr("engine.analysis.ranking.cross_validate", without_folds)
+    monkeypatch.setattr("engine.analysis.shown_sweep.sweep_steps", short_sweep)
+    monkeypatch.setattr("bayes_gui.plane.sweep.strip._offered", lambda scene: (scene.model.name,))
     make, changes = CASES[case]
     driver = drive(make(), (1000, 480))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
