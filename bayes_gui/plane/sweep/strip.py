@@ -46,7 +46,7 @@ class ModelStrip(QWidget):
 
     def job(self, phase: Phase) -> Job | None:
         """During a gesture the present model has a picture at once, and its score at a pause."""
-        frame = self.buttons[self.document.scene.model.name].frame.size() * self.devicePixelRatioF()
+        frame = self.buttons[USUAL[0]].frame.size() * self.devicePixelRatioF()
         size = max(frame.width(), 8), max(frame.height(), 8)
         if phase is Phase.LIVE:
             self._show_states()

@@ -252,7 +252,7 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
     monkeypatch.setattr("bayes_gui.plane.features.ranking.MOST_PAIRED", 2)
     monkeypatch.setattr("engine.analysis.ranking.cross_validate", without_folds)
     monkeypatch.setattr("engine.analysis.shown_sweep.sweep_steps", short_sweep)
-    monkeypatch.setattr("bayes_gui.plane.sweep.strip._offered", lambda scene: (scene.model.name,))
+    monkeypatch.setattr("bayes_gui.plane.sweep.strip._offered", lambda _: ["Gaussian (LDA)"])
     make, changes = CASES[case]
     driver = drive(make(), (1000, 480))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
