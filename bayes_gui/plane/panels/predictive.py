@@ -1,6 +1,5 @@
 """The plug-in rule beside the predictive, and on the plane boundaries drawn from the posterior."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from bayes_gui.plane.legend import Entry, Line
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter, contour_pen
 from bayes_gui.plane.panels.tile import thumbnail
+from bayes_gui.plane.view import PlaneView
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, smooth_painter, stroke
 from bayes_gui.style.lettering import TextStyle
@@ -48,8 +48,7 @@ class Shown(NamedTuple):
 
 
 class PredictivePanel(QWidget, Overlay):
-    def __init__(self, document: PlaneDocument, plane: Callable[[], Viewport | None]) -> None:
-        """`plane` gives the main plane's viewport, if that is in sight."""
+    def __init__(self, document: PlaneDocument, plane: PlaneView) -> None:
         super().__init__()
         described(self, "Plug-in rule and predictive", TIP)
         self.document, self._plane, self._posed_ratio = document, plane, 0.0
@@ -88,8 +87,9 @@ class PredictivePanel(QWidget, Overlay):
         if phase is Phase.EXTRA:
             return None
         size = self._frames()[0].size() * (self._posed_ratio or self.devicePixelRatioF())
+        plane = self._plane.plane if self._plane.isVisible() else None
         return partial(
-            _shown, size=size, plane=self._plane(), settled=phase is Phase.SETTLED, paper=paper()
+            _shown, size=size, plane=plane, settled=phase is Phase.SETTLED, paper=paper()
         )
 
     def show_result(self, shown: Shown | None) -> None:
@@ -125,7 +125,7 @@ class PredictivePanel(QWidget, Overlay):
             pixmap = thumbnail(shown.scene, picture.viewport, picture, pane.posteriors)
             with smooth_painter(pixmap) as over:
                 stroke(over, picture.contours, contour_pen())
-                if index and not self._plane():
+                if index and not self._plane.isVisible():
                     self._paint_draws(over, picture.viewport, pixmap.width() / frame.width())
             painter.drawPixmap(frame, pixmap)
         half = em(LINE) / 2
