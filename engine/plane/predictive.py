@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-
 from engine.analysis.analysis import Analysis
 from engine.analysis.plane_slice import probe_point
 from engine.analysis.predictive import draw_seeds, mean_doubt, plug_in_of

@@ -3,8 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -58,8 +59,6 @@ class PredictivePanel(QWidget, Overlay):
         self.count.chosen.connect(lambda count: self._change(draws=count))
         self.again = button("Draw again", "Take other draws from the posterior.", self._draw_again)
         self.controls = boxed(row(label("Draws", muted=True), self.count, self.again, None))
-        self.controls.setParent(self)
-        self.controls.hide()
         document.watch(lambda scene: scene.view.predictive.draws, self.count.show_value)
 
     def sizeHint(self) -> QSize:
@@ -78,10 +77,13 @@ class PredictivePanel(QWidget, Overlay):
         self._change(seed=self.document.scene.view.predictive.seed + 1)
 
     def _frames(self) -> list[QRect]:
-        """Of the two pictures, which have a line of text above and below."""
+        """Of the two pictures, each with a line of text above and below. Tall room stacks them."""
         gap, line = em(GAP), em(LINE)
-        width, height = (self.width() - 3 * gap) // 2, self.height() - 2 * line - gap // 2
-        return [QRect(gap + k * (width + gap), line, max(width, 8), max(height, 8)) for k in (0, 1)]
+        columns, rows = (1, 2) if self.height() > self.width() else (2, 1)
+        across, down = (self.width() - gap) // columns, self.height() // rows
+        size = QSize(max(across - gap, 8), max(down - 2 * line - gap // 2, 8))
+        corners = (QPoint(gap + k % columns * across, line + k % rows * down) for k in (0, 1))
+        return [QRect(corner, size) for corner in corners]
 
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.EXTRA:
@@ -127,12 +129,24 @@ class PredictivePanel(QWidget, Overlay):
                 stroke(over, picture.contours, contour_pen())
                 if index and not self._plane.isVisible():
                     self._paint_draws(over, picture.viewport, pixmap.width() / frame.width())
+                if probe := shown.scene.view.probe:
+                    _paint_probe(over, picture.viewport, probe, shown.scene.dimensions)
             painter.drawPixmap(frame, pixmap)
         half = em(LINE) / 2
         title = pane.name if index else f"{pane.name} (plug-in)"
         TITLE.write(painter, title, "ink", frame.x(), frame.y() - half)
         caption = TEXT.cut(_caption(shown, pane), frame.width())
         TEXT.write(painter, caption, "ink", frame.x(), frame.bottom() + half)
+
+
+def _paint_probe(
+    painter: QPainter, viewport: Viewport, probe: tuple[float, float], dimensions: int
+) -> None:
+    at, arms = viewport.to_pixels(probe), em(0.45) * np.eye(2)
+    if dimensions == 1:
+        at[1] = viewport.height / 2
+    for arm in arms:
+        stroke(painter, np.array([at - arm, at + arm]), pen("ink", em(1.5) / 10))
 
 
 def _draw_line() -> Line:
@@ -143,7 +157,7 @@ def _caption(shown: Shown, pane: Pane) -> str:
     """Both panes quote the same class: the one that the predictive finds likeliest."""
     if pane.at_probe is not None and (predictive := shown.panes[1].at_probe) is not None:
         best = int(predictive.argmax())
-        return f"At the probe: {percent(pane.at_probe[best])} {shown.scene.names[best]}"
+        return f"{percent(pane.at_probe[best])} {shown.scene.names[best]} at the probe"
     return "" if pane.doubt is None else f"Mean doubt {percent(pane.doubt)}"
 
 

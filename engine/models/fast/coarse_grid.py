@@ -33,7 +33,7 @@ def coarsely(function: Callable[..., Floats], xs: Floats, ys: Floats) -> Bands:
         return values.reshape(len(values), len(some), -1)
 
     def band(some: slice) -> Floats:
-        first, last = down[some].any(axis=0).nonzero()[0][[0, -1]] // ROWS_AT_ONCE
+        first, last = np.flatnonzero(down[some].any(axis=0))[[0, -1]] // ROWS_AT_ONCE
         values = np.concatenate([block(index) for index in range(first, last + 1)], axis=1)
         if abs(values).max() > FLOAT32_REACH:
             return exact(some)

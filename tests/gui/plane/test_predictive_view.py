@@ -48,7 +48,7 @@ def test_the_setting_is_under_more_and_brings_the_view(drive):
 def test_each_line_is_a_draws_own_boundary_and_a_small_move_barely_changes_it(kind):
     scene = scene_of(f"{kind},estimate=bayes", *FEW)
     analysis = Analysis(scene)
-    nudged = Analysis(move_points(scene, np.array([0]), scene.points.values[0] + 1e-3))
+    nudged = Analysis(move_points(scene, np.array([0]), np.full(2, 1e-3)))
     lines = drawn_boundaries(analysis, VIEWPORT, True)
     for line, draw, moved in zip(lines, *map(posterior_draws, (analysis, nudged)), strict=True):
         line = line[~np.isnan(line[:, 0])]
