@@ -31,6 +31,7 @@ from bayes_gui.plane.panels.fitting import FittingPanel
 from bayes_gui.plane.panels.gallery import GalleryPanel
 from bayes_gui.plane.panels.model import ModelPanel
 from bayes_gui.plane.panels.points import PointsPanel
+from bayes_gui.plane.panels.predictive import PredictivePanel
 from bayes_gui.plane.panels.probe import ProbePanel
 from bayes_gui.plane.panels.ready_menu import preview
 from bayes_gui.plane.panels.scores import ScoresPanel
@@ -300,6 +301,20 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
         veiled=True,
     )
+    predictive = Part(
+        lambda s: PredictivePanel(s.document, s.plane),
+        Figure("Plug-in rule and predictive", (57, 25), (32, 14), is_wide=True, poses=True),
+        tab=Tab(
+            "Predictive",
+            "Boundaries drawn from the posterior, and the predictive beside the plug-in rule.",
+            "Fitting",
+            with_main=True,
+            controls=lambda s: s.predictive.controls,
+            applies=lambda scene: scene.model.plug_in,
+        ),
+        live=True,
+        veiled=True,
+    )
     points = Part(
         lambda s: PointsPanel(s.document),
         tab=Tab("Points", "The points as a table, and the names of the axes.", "Table"),
@@ -343,7 +358,13 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
         self.arrangement = Arrangement(self)
-        self.plane.overlays += [self.hidden, self.line, self.regression, self.probe]
+        self.plane.overlays += [
+            self.predictive,
+            self.hidden,
+            self.line,
+            self.regression,
+            self.probe,
+        ]
         expand = partial(self.toggle_expansion, "roc")
         self.expand_roc = button(
             "Expand", "Give this card the whole window (X).", expand, flat=True

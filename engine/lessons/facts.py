@@ -7,6 +7,7 @@ from engine.lessons import (
     learning_facts,
     model_facts,
     network_facts,
+    predictive_facts,
     probe_facts,
     score_facts,
     step_facts,
@@ -18,6 +19,7 @@ PLANE = FactTable(
     score_facts.FACTS
     | probe_facts.FACTS
     | model_facts.FACTS
+    | predictive_facts.FACTS
     | learning_facts.FACTS
     | step_facts.FACTS
     | sweep_facts.FACTS,

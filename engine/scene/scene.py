@@ -25,6 +25,7 @@ from engine.models.text import parse_model
 from engine.scene.fitting_view import FittingView
 from engine.scene.learning_view import LearningView
 from engine.scene.line_view import LineView
+from engine.scene.predictive_view import PredictiveView
 from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
 from engine.scene.sweep_view import SweepView
@@ -78,6 +79,7 @@ class View(Record, frozen=True):
     equal_risk_line: bool = True
     matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
+    predictive: PredictiveView = field(default_factory=PredictiveView)
     surface: SurfaceView = field(default_factory=SurfaceView)
     sweep: SweepView = field(default_factory=SweepView)
     learning: LearningView = field(default_factory=LearningView)

@@ -92,6 +92,8 @@ def plane_changes(scene):
         "view.learning.feature": [with_learning(scene, of="proportion", feature=0)],
         "view.learning.value": [with_learning(scene, of="proportion", feature=0, value=4)],
         "view.learning.beta": [with_learning(scene, of="proportion", beta=(3, 2))],
+        "view.predictive.draws": [3],
+        "view.predictive.seed": [1],
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
