@@ -41,6 +41,7 @@ _NAMES = {
     "scene.scene": ("Scene", "SceneClass"),
     "files.scene_file": ("load", "load_scene", "save_scene"),
     "analysis.predictive": ("mean_doubt", "plug_in_of", "posterior_draws"),
+    "analysis.predictive_values": ("people_on", "precision_recall_on"),
     "analysis.ranking": ("rank_features",),
     "analysis.sources": ("floor_of", "roc_on", "scores_on"),
     "steps.hidden": ("hidden_space",),

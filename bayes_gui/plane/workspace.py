@@ -35,6 +35,7 @@ from bayes_gui.plane.panels.predictive import PredictivePanel
 from bayes_gui.plane.panels.probe import ProbePanel
 from bayes_gui.plane.panels.ready_menu import preview
 from bayes_gui.plane.panels.scores import ScoresPanel
+from bayes_gui.plane.people.panel import PeoplePanel
 from bayes_gui.plane.roc.panel import RocPanel
 from bayes_gui.plane.selection_bar import SelectionBar
 from bayes_gui.plane.surface.panel import SurfacePanel
@@ -63,6 +64,7 @@ ROC_FIGURES = [
     Figure(title, size, least, name=name, settings={"roc_tab": tab})
     for name, tab, title, size, least in (
         ("roc", "roc", "ROC", (32, 34), (20, 20)),
+        ("precision-recall", "precision-recall", "Precision and recall", (32, 34), (20, 20)),
         ("ratios", "scores", "Score histograms", (34, 30), (20, 18)),
         ("calibration", "calibration", "Calibration", (32, 34), (20, 20)),
         ("prior", "prior", "Risk against prior", (34, 30), (20, 18)),
@@ -216,6 +218,19 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
             "Which classes are taken for which.",
             "Compare",
             controls=lambda s: s.confusion.controls,
+        ),
+        live=True,
+        veiled=True,
+    )
+    people = Part(
+        lambda s: PeoplePanel(s.document),
+        Figure("1,000 people", (54, 40), (28, 22)),
+        tab=Tab(
+            "People",
+            "This rule on 1,000 people, with sensitivity, specificity and the predictive values.",
+            "Compare",
+            controls=lambda s: s.people.controls,
+            hint="Change a prior or a loss, and watch the groups.",
         ),
         live=True,
         veiled=True,

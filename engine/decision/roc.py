@@ -121,11 +121,17 @@ def log_likelihood_ratio(log_likelihoods: Floats, positive: int, rest: Floats) -
     return np.where(np.isnan(ratio), 0, ratio)  # 0/0: x tells nothing
 
 
-def one_against_rest(log_likelihoods: Floats, sample: Sample, contrast: Contrast) -> Roc | None:
-    """The curve of labelled points. None where a class that takes part has none."""
+def one_against_rest(
+    log_likelihoods: Floats, sample: Sample, contrast: Contrast, mix: Floats | None = None
+) -> Roc | None:
+    """The curve of labelled points. None where a class that takes part has none.
+
+    `mix` weighs the classes among the false alarms, if not as they are weighed in the ratio.
+    """
     (_, labels, counts), (positive, rest) = sample, contrast
     if not rest.any() or not counts[positive] or not counts[rest > 0].all():
         return None
     scores = log_likelihood_ratio(log_likelihoods, positive, rest)
-    weights = np.array([np.arange(len(rest)) == positive, rest]) / np.maximum(counts, 1)
+    mix = rest if mix is None else mix
+    weights = np.array([np.arange(len(rest)) == positive, mix]) / np.maximum(counts, 1)
     return roc_curve(scores, *weights.take(labels, axis=1))

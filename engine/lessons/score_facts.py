@@ -12,8 +12,11 @@ from engine.analysis.integration import (
     true_roc,
     true_scores,
 )
+from engine.analysis.predictive_values import precision_recall_on
+from engine.analysis.sources import Source
 from engine.analysis.splitting import cross_validate
 from engine.core.points import Role
+from engine.decision.natural_frequencies import People
 from engine.decision.roc import operating_points
 from engine.decision.scores import Scores
 from engine.decision.thresholds import TwoClassLoss, bayes_threshold
@@ -53,6 +56,18 @@ def _operating_point(plane: PlaneAnalysis, scores: Scores) -> tuple[float, float
     """The false-alarm rate and the hit rate."""
     contrast = plane.analysis.contrast()
     return known(operating_points(scores.rates, contrast)[0] if contrast.rest.any() else None)
+
+
+def _people(plane: PlaneAnalysis, which: int) -> People:
+    return People.of(_scores(plane, which), plane.analysis.positive)
+
+
+def _share(about: str, name: str) -> Fact:
+    return _scored(about, lambda p, s: getattr(People.of(s, p.analysis.positive), name).exact)
+
+
+def _average_precision(plane: PlaneAnalysis, source: Source) -> float:
+    return known(precision_recall_on(plane.analysis, source, plane.precise)).average_precision
 
 
 def _d_prime(plane: PlaneAnalysis) -> float | None:
@@ -110,6 +125,32 @@ FACTS = {
     ),
     "SET.share.ACTION": _scored(
         "The probability of an action.", lambda _, s, a: s.rates[a] @ s.priors
+    ),
+    "SET.sensitivity": _share("The same as hits.", "sensitivity"),
+    "SET.specificity": _share("The share of negative cases that are called so.", "specificity"),
+    "SET.ppv": _share("The positive predictive value, or precision.", "positive_predictive_value"),
+    "SET.npv": _share("The negative predictive value.", "negative_predictive_value"),
+    "SET.people.ACTION.CLASS": Fact(
+        "How many of 1,000 people are of a class and get an action.",
+        lambda p, which, a, k: int(_people(p, which).counts[a, k]),
+    ),
+    "SET.people-given.ACTION": Fact(
+        "How many of 1,000 people get an action.",
+        lambda p, which, a: int(_people(p, which).counts[a].sum()),
+    ),
+    "SET.people-of.CLASS": Fact(
+        "How many of 1,000 people are of a class.",
+        lambda p, which, k: int(_people(p, which).counts[:, k].sum()),
+    ),
+    "training.average-precision": Fact(
+        "The average precision on the training points.", lambda p: _average_precision(p, "training")
+    ),
+    "test.average-precision": Fact(
+        "The average precision on the test points.", lambda p: _average_precision(p, "test")
+    ),
+    "true.average-precision": Fact(
+        "The average precision on the true distributions.",
+        lambda p: p.integral(_average_precision(p, "true"), rough=True),
     ),
     "training.auc": Fact(
         "The AUC on the training points.", lambda p: known(p.analysis.roc(Role.TRAINING)).auc

@@ -25,6 +25,7 @@ from engine.models.text import parse_model
 from engine.scene.fitting_view import FittingView
 from engine.scene.learning_view import LearningView
 from engine.scene.line_view import LineView
+from engine.scene.people_view import PeopleView
 from engine.scene.predictive_view import PredictiveView
 from engine.scene.spread import ONE_FEATURE, spread, with_spread
 from engine.scene.surface_view import SurfaceView
@@ -36,7 +37,7 @@ Colouring = Literal["posterior", "regions", "risk", "density", "log-odds"]
 # the points of a one-dimensional problem out: no model sees it.
 Layout = Literal["features", "pca", "standardised-pca", "fisher", "line"]
 Scored = Literal["training", "validation", "test", "true"]
-RocTab = Literal["roc", "scores", "calibration", "prior"]
+RocTab = Literal["roc", "precision-recall", "scores", "calibration", "prior"]
 Interval = tuple[Coordinate, Coordinate]
 Bounds = tuple[Interval, Interval]
 Index = Annotated[int, Meta(ge=0, le=2**53)]
@@ -80,6 +81,7 @@ class View(Record, frozen=True):
     matrix_from: tuple[Index, Index] = (0, 0)  # the scatter matrix's first column and row
     line: LineView = field(default_factory=LineView)
     predictive: PredictiveView = field(default_factory=PredictiveView)
+    people: PeopleView = field(default_factory=PeopleView)
     surface: SurfaceView = field(default_factory=SurfaceView)
     sweep: SweepView = field(default_factory=SweepView)
     learning: LearningView = field(default_factory=LearningView)

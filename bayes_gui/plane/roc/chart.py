@@ -1,18 +1,22 @@
-"""What the ROC card's four plots share."""
+"""What the ROC card's plots share."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
-from PySide6.QtCore import QSize, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.roc.reading import RocState
 from bayes_gui.style.lettering import Side, TextStyle
 from bayes_gui.style.theme import em
+from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.xy_plot import XYPlot
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats
 from engine.core.memo import same
+from engine.decision.roc import Roc
 from engine.scene import edits
 
 Lines = list[tuple[str, str]]
@@ -61,6 +65,10 @@ class Chart(XYPlot):
     def drag_to(self, reading: RocState, pixel: Floats) -> None:
         """Make the edit that a drag to this pixel means."""
 
+    def numbers(self) -> list[str]:
+        """For the tooltip, since a small plot has no room for them."""
+        return []
+
     def show_content(self, reading: RocState | None, content: Any) -> None:
         before, self._reading, self.content = self._drawn(), reading, content
         self.prompt = content if isinstance(content, str) else None
@@ -94,6 +102,26 @@ class Chart(XYPlot):
 
     def set_threshold(self, log_ratio: float) -> None:
         self.document.edit(self.gesture, edits.set_threshold, log_ratio)
+
+    def drag_along(self, curve: Roc, xs: Floats, ys: Floats, pixel: Floats) -> None:
+        """Take the threshold of the nearest of a curve's vertices, which are drawn at (xs, ys)."""
+        vertices = self.pixels(np.stack([xs, ys], axis=1))
+        self.set_threshold(curve.threshold_at(int(np.hypot(*(vertices - pixel).T).argmin())))
+
+    def paint_rule(self, painter: QPainter, points: Sequence[tuple[float, float]]) -> None:
+        """The rule's dot, over the hollow one that counts rejected cases as positive."""
+        looks = ("ink", "card", 0.5), ("card", "ink", 0.36)
+        for point, look in reversed([*zip(points, looks, strict=False)]):
+            if np.isfinite(point).all():
+                self.dot(painter, point, *look)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            numbers = self.numbers() if self.prompt is None else []
+            now = f" Now: {' · '.join(numbers)}" if numbers else ""
+            self.viewport().setToolTip(tooltip(self.tip + now))
+            return False  # the viewport then shows it
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         reach = self.area.adjusted(-em(), -em(), em(), em())

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPainter
 
 from bayes_gui.plane.roc.chart import Chart, Lines
@@ -11,7 +11,6 @@ from bayes_gui.plane.roc.reading import RocPicture, RocState, roc_picture
 from bayes_gui.style.drawing import fill, is_exporting, pen, stroke
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import colour, em
-from bayes_gui.widgets.controls import tooltip
 from engine.core.arrays import Floats
 
 
@@ -28,10 +27,7 @@ class RocChart(Chart):
 
     def drag_to(self, reading: RocState, pixel: Floats) -> None:
         assert reading.curve
-        vertices = self.pixels(np.stack([reading.curve.false_alarms, reading.curve.hits], axis=1))
-        self.set_threshold(
-            reading.curve.threshold_at(int(np.hypot(*(vertices - pixel).T).argmin()))
-        )
+        self.drag_along(reading.curve, reading.curve.false_alarms, reading.curve.hits, pixel)
 
     def paint_content(self, painter: QPainter) -> None:
         reading = self.reading
@@ -51,10 +47,7 @@ class RocChart(Chart):
         if points and picture.log_slope is not None:
             ends = _through(points[0], picture.log_slope, em(0.4) / self.area.width())
             stroke(painter, self.pixels(ends), pen("ink", 1, 0.6))
-        for point in points[1:]:
-            self.dot(painter, point, "card", "ink", 0.36)
-        for point in points[:1]:
-            self.dot(painter, point, "ink", "card", 0.5)
+        self.paint_rule(painter, points)
         self._paint_numbers(painter, reading, reading.curve.auc)
 
     def words_at(self, point: QPoint) -> str:
@@ -64,15 +57,8 @@ class RocChart(Chart):
             return "AUC, d′" if self._d_prime() else "AUC"
         return ""
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            tip = self.tip
-            if self.prompt is None:
-                numbers = *self._details(), *(text for text, _ in self._other_areas())
-                tip += f" Now: {' · '.join(numbers)}"
-            self.viewport().setToolTip(tooltip(tip))
-            return False  # the viewport then shows it
-        return super().viewportEvent(event)
+    def numbers(self) -> list[str]:
+        return [*self._details(), *(text for text, _ in self._other_areas())]
 
     def _details(self) -> list[str]:
         """The rule's hits and false alarms, and d′."""

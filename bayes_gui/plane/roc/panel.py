@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QStackedW
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.roc.chart import Chart
 from bayes_gui.plane.roc.curve import RocChart
+from bayes_gui.plane.roc.precision import PrecisionChart
 from bayes_gui.plane.roc.reading import RocState, roc_state
 from bayes_gui.plane.roc.tabs import CalibrationChart, HistogramChart, PriorChart
 from bayes_gui.state.worker import Job, Phase
@@ -26,6 +27,7 @@ from engine.scene.scene import RocTab, Scene
 
 CHARTS: dict[RocTab, type[Chart]] = {
     "roc": RocChart,
+    "precision-recall": PrecisionChart,
     "scores": HistogramChart,
     "calibration": CalibrationChart,
     "prior": PriorChart,
@@ -37,7 +39,7 @@ SWITCHES = {
     "roc_hull": "Convex hull",
     "roc_family": "Curves for d′ = 0.5, 1, 2 and 3",
 }
-ROOM_FOR_TABS = 48  # ems of width; a narrower card has the plots in its menu
+ROOM_FOR_TABS = 54  # ems of width; a narrower card has the plots in its menu
 
 
 class Caption(QPushButton):
@@ -100,11 +102,7 @@ class RocPanel(Card):
         return self.charts[self.document.scene.view.roc_tab]
 
     def detect(self, label: int) -> None:
-        """A manual threshold turns round with the ratio, so that the boundary stays."""
-        rule, reading = self.document.scene.rule, self.reading
-        if isinstance(rule, Threshold) and reading and label == reading.negative:
-            rule = Threshold(-rule.log_ratio)
-        self.document.edit("Choose positive class", replace, positive=label, rule=rule)
+        detect(self.document, label, self.reading.negative if self.reading else None)
 
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.SETTLED:
@@ -149,6 +147,14 @@ class RocPanel(Card):
         menu.addSeparator()
         for setting, caption in SWITCHES.items():
             switch(menu, caption, document, setting)
+
+
+def detect(document: PlaneDocument, label: int, negative: int | None) -> None:
+    """Make a class the positive one. A manual threshold turns round, so that the boundary stays."""
+    rule = document.scene.rule
+    if isinstance(rule, Threshold) and label == negative:
+        rule = Threshold(-rule.log_ratio)
+    document.edit("Choose positive class", replace, positive=label, rule=rule)
 
 
 def _prepared(analysis: Analysis, pinned: Scene | None, precise: bool) -> tuple[RocState, Any]:

@@ -54,6 +54,10 @@ class RocState(NamedTuple):
         return negative, classes[self.contrast.positive].colour
 
     @property
+    def positive_name(self) -> str:
+        return self.scene.names[self.contrast.positive]
+
+    @property
     def points(self) -> tuple[tuple[float, float], ...]:
         return operating_points(self.scores.rates, self.contrast) if self.scores else ()
 

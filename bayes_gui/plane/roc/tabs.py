@@ -138,7 +138,7 @@ class PriorChart(Chart):
 
     def set_axes(self) -> None:
         retuned, reading = self.content.retuned, self.reading
-        low, name = min(0, retuned.min()), reading.scene.names[reading.contrast.positive]
+        low, name = min(0, retuned.min()), reading.positive_name
         high = low + 1.8 * (retuned.max() - low or 1)
         self.show_axes(((0, 1), (low, high)), f"prior of {name}", "risk")
 

@@ -250,3 +250,15 @@ def test_the_manuals_example_lesson():
 
     answer = "".join(piece.text for piece in pieces(lesson.steps[0].answer, value))
     assert answer == f"The boundary moves to {1 + math.log(9) / 2:.2f}."
+
+
+def test_the_counts_of_people_and_their_shares_can_be_quoted():
+    scene = fish(priors=[0.8, 0.2], loss=[[0, 4], [1, 0]])  # the threshold is midway
+    counts = [text_of(scene, f"true.people{name}") for name in (".B.A", "-given.B", "-of.B")]
+    assert counts == ["127", "295", "200"]
+    hit, miss = norm.cdf([1, -1])
+    shares = [value_of(scene, f"true.{name}") for name in ("specificity", "ppv", "npv")]
+    expected = hit, hit / (hit + 4 * miss), 4 * hit / (4 * hit + miss)
+    assert shares == pytest.approx(expected, abs=2e-4)
+    useless = known(normal((0, 0)), normal((0, 0)), priors=[0.8, 0.2])
+    assert value_of(useless, "true.average-precision") == 0.2

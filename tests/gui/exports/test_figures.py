@@ -103,6 +103,8 @@ def test_every_view_of_a_workspace_is_offered(render, kind):
     [
         ("plane", "plane", "Misclassified"),
         ("plane", "roc", "AUC"),
+        ("plane", "precision-recall", "chance level"),
+        ("plane", "people", "Positive predictive value"),
         ("plane", "ratios", "log-likelihood ratio"),
         ("plane", "calibration", "mean gap"),
         ("plane", "prior", "prior of salmon"),
