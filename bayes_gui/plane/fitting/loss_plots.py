@@ -82,7 +82,8 @@ class LossSurfacePlot(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
 
     def canvas(self, size: QSize) -> Canvas:
-        ratio, margins = self.figure_ratio or self.devicePixelRatioF(), (0, 0, 0, em(0.6))
+        ratio = self.figure_ratio or self.devicePixelRatioF()
+        margins = em(1.5), em(1.2), em(1.5), em(0.6)  # for the words round it
         inks = (COLOURS[name] for name in ("card", "line", "accent"))
         return Canvas((size.width(), size.height()), margins, ratio, *inks)
 
