@@ -9,6 +9,9 @@ from typing import Any
 _NAMES = {
     "analysis.analysis": ("Analysis",),
     "analysis.naive_network": ("network_of",),
+    "anatomy.kernels": ("kernels_of",),
+    "anatomy.marginals": ("marginals_of",),
+    "anatomy.weights": ("weights_of",),
     "card": ("decision_intervals", "model_card"),
     "decision.criteria": ("Minimax", "MinimumRisk", "NeymanPearson", "Threshold"),
     "densities": ("Gaussian", "Laplace", "Mixture", "PiecewiseLinear", "Ring", "UniformSum"),

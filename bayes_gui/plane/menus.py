@@ -97,6 +97,8 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
     menu.addSeparator()
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
+    workings = entry(menu, "Show &how it works", space.show_workings)
+    document.watch(lambda scene: scene.model.shows_workings, workings.setEnabled)
     entry(menu, "Open as a &network", partial(_open_as_network, space))
     entry(menu, "From prior to p&osterior", partial(_learning, space))
     fitting = menu.addMenu("&Watch the fit")

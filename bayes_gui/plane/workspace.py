@@ -9,6 +9,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bayes_gui.plane.anatomy.kernels import KernelsPanel
+from bayes_gui.plane.anatomy.marginals import MarginalsPanel
+from bayes_gui.plane.anatomy.weights import WeightsPanel
 from bayes_gui.plane.arrangement import OF_MANY_FEATURES, Arrangement
 from bayes_gui.plane.counts.view import CountsView
 from bayes_gui.plane.document import NO_ROWS, PlaneDocument
@@ -303,6 +306,49 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         live=True,
         veiled=True,
     )
+    weights = Part(
+        lambda s: WeightsPanel(s.document),
+        Figure("w and x₀", (57, 16), (44, 13), is_wide=True),
+        tab=Tab(
+            "w and x₀",
+            "The boundary’s direction and place, from the two means.",
+            "Fitting",
+            with_main=True,
+            controls=lambda s: s.weights.controls,
+            applies=lambda scene: scene.model.has_means,
+            on_request=True,
+        ),
+        live=True,
+        veiled=True,
+    )
+    marginals = Part(
+        lambda s: MarginalsPanel(s.document),
+        Figure("Marginals", (57, 16), (44, 13), is_wide=True),
+        tab=Tab(
+            "Marginals",
+            "Each class’s distribution along each axis.",
+            "Fitting",
+            with_main=True,
+            applies=lambda scene: scene.model.is_naive,
+            on_request=True,
+        ),
+        live=True,
+        veiled=True,
+    )
+    kernels = Part(
+        lambda s: KernelsPanel(s.document),
+        Figure("Kernels", (57, 16), (44, 13), is_wide=True),
+        tab=Tab(
+            "Kernels",
+            "The single kernels, and their sum at the probe.",
+            "Fitting",
+            with_main=True,
+            applies=lambda scene: scene.model.has_kernels,
+            on_request=True,
+        ),
+        live=True,
+        veiled=True,
+    )
     learning = Part(
         lambda s: LearningPanel(s.document),
         Figure("Prior to posterior", (62, 36), (30, 20), is_wide=True, crop=lambda p: p.sheet),
@@ -372,6 +418,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         self.tuning_bar = TaskBar(self.decision.tuning, self.stage, len(self.tables.bars))
         self.line.follow(self.plane)
         self.regression.follow(self.plane)
+        for each in self.weights, self.marginals, self.kernels:
+            each.follow(self.plane)
+            self.plane.overlays.append(each)
+        self.model.workings_asked.connect(self.show_workings)
         self.arrangement = Arrangement(self)
         self.plane.overlays += [
             self.predictive,
@@ -474,6 +524,10 @@ class PlaneWorkspace(Workspace[PlaneDocument]):
         if name == "line" and any(axis_words(self.document.scene)):
             return "Along a category, click a value’s bars to move the probe there."
         return super().hint_for(name)
+
+    def show_workings(self) -> None:
+        self.end_expansion()
+        self.stage.open_tab("Fitting")
 
     def show_only(self, names: Sequence[str] | None) -> None:
         self.arrangement.show_only(names)

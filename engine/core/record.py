@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from engine.core.limits import MAGNITUDE
 
+Index = Annotated[int, Meta(ge=0, le=2**53)]
 Coordinate = Annotated[float, Meta(ge=-MAGNITUDE, le=MAGNITUDE)]
 
 

@@ -9,10 +9,10 @@ from engine.core import limits
 from engine.core.arrays import Vector
 from engine.core.errors import InputError
 from engine.core.points import Points
-from engine.core.record import Record
+from engine.core.record import Index, Record
 from engine.core.saved import Saved
 from engine.digits.families import FAMILIES, DigitsModel
-from engine.scene.scene import Index, Scene, SceneClass
+from engine.scene.scene import Scene, SceneClass
 
 SIDE = 8
 PIXELS = SIDE * SIDE

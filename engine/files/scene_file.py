@@ -17,6 +17,7 @@ from engine.core.atomic import write_atomically
 from engine.core.errors import InputError, about_file, plain
 from engine.core.file_bytes import read_bytes
 from engine.core.points import Points, Role
+from engine.core.record import Index
 from engine.core.saved import Saved
 from engine.core.wording import counted
 from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
@@ -24,7 +25,7 @@ from engine.files.workspaces import SCENE_KINDS
 from engine.lessons.lesson import MOST_STEPS, Lesson
 from engine.scene.projection import PROJECTIONS, measured_points
 from engine.scene.sampling import draws
-from engine.scene.scene import AffineMap, Index, Layout, Scene
+from engine.scene.scene import AffineMap, Layout, Scene
 from engine.scene.spread import ONE_FEATURE, with_spread
 
 FORMAT = 1

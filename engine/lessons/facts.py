@@ -3,6 +3,7 @@
 from engine.core.fact_table import FactTable
 from engine.digits.families import FAMILIES
 from engine.lessons import (
+    anatomy_facts,
     digits_facts,
     learning_facts,
     model_facts,
@@ -22,7 +23,8 @@ PLANE = FactTable(
     | predictive_facts.FACTS
     | learning_facts.FACTS
     | step_facts.FACTS
-    | sweep_facts.FACTS,
+    | sweep_facts.FACTS
+    | anatomy_facts.FACTS,
     {
         "CLASS": lambda scene, _: scene.names,
         "ACTION": lambda scene, _: scene.actions,

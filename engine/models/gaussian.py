@@ -56,6 +56,7 @@ def maximum_likelihood(x: Floats) -> tuple[Floats, Floats]:
 
 class GaussianModel(Model, frozen=True, tag="gaussian"):
     title: ClassVar[str] = "Gaussian"
+    has_means: ClassVar[bool] = True
 
     covariance: ShapeSetting = "full"
     shared: Annotated[

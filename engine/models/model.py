@@ -18,6 +18,7 @@ from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
 from engine.densities import Density, Gaussian, Mixture
 from engine.densities.fast.gaussian_batch import GaussianBatch
+from engine.densities.kernel_sum import KernelSum
 from engine.models.count_tables import CountTable
 from engine.models.nearness import Nearness
 from engine.models.workings import HiddenLayer, WeightPath
@@ -134,6 +135,14 @@ class Fit:
         """A class's density, if it is a mixture of Gaussians."""
         return None
 
+    def gaussians(self) -> dict[int, Gaussian]:
+        """By class, if the log-likelihoods are those of Gaussians up to a common term."""
+        return {}
+
+    def kernel_sums(self) -> dict[int, KernelSum]:
+        """By class, if its density is a kernel on each point."""
+        return {}
+
     def weight_path(self, points: Floats) -> WeightPath | None:
         return None
 
@@ -208,6 +217,13 @@ class DensityFit(Fit):
         density = self.densities[label]
         return density if isinstance(density, Mixture) else None
 
+    def gaussians(self) -> dict[int, Gaussian]:
+        found = {k: each for k, each in self._listed if isinstance(each, Gaussian)}
+        return found if len(found) == len(self._listed) else {}
+
+    def kernel_sums(self) -> dict[int, KernelSum]:
+        return {k: each for k, each in self._listed if isinstance(each, KernelSum)}
+
     def quadrics(self) -> Floats | None:
         if not self._listed:
             return np.zeros((len(self.densities), 3, 3))
@@ -244,6 +260,8 @@ class Model(Record, frozen=True, tag_field="kind"):
     objective_name: ClassVar[str] = ""  # what an iterative fit improves; empty for other models
     is_fitted_by_em: ClassVar[bool] = False
     has_hidden_layer: ClassVar[bool] = False
+    has_means: ClassVar[bool] = False  # it describes each class by one mean and a spread
+    has_kernels: ClassVar[bool] = False
     plane_only: ClassVar[bool] = False  # it is defined on the two axes, and cannot take more
     is_convex: ClassVar[bool] = False  # its fit has one optimum, so any start gives the same answer
     fits_slowly: ClassVar[bool] = False  # a fit from no start is too slow for a frame
@@ -268,6 +286,11 @@ class Model(Record, frozen=True, tag_field="kind"):
     def formula(self) -> str:
         """The discriminant g_i(x), in LaTeX."""
         return r"g_i(x) = \ln p(x \mid \omega_i) + \ln P(\omega_i)"
+
+    @property
+    def shows_workings(self) -> bool:
+        """Whether its steps or its parts can be drawn."""
+        return bool(self.objective_name) or self.has_means or self.is_naive or self.has_kernels
 
     @property
     def uses_priors(self) -> bool:

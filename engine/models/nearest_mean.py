@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats, Integers
 from engine.core.grid import Bands, pointwise
+from engine.densities import Gaussian
 from engine.models.covariance import feature_variances, floored, free_parameters, mean_and_scatter
 from engine.models.fast.distance_grid import minus_squared_distances
 from engine.models.fast.smooth_grid import interpolated
@@ -26,6 +27,7 @@ def nearest_mean(x: Floats, points: Floats, labels: Integers) -> int:
 
 class NearestMeanModel(PosteriorModel, frozen=True, tag="nearest-mean"):
     title: ClassVar[str] = "Nearest mean"
+    has_means: ClassVar[bool] = True
     formula = r"g_i(x) = -\frac{d(x, \mu_i)^2}{2 s^2} + \ln P(\omega_i)"
 
     metric: MetricSetting = "euclidean"
@@ -101,6 +103,13 @@ class NearestMeanFit(ScoringFit):
             return {"mean": mean, "spread": self.spread} | super().parameters(label)
         root = np.linalg.inv(whitening)
         return {"mean": mean, "covariance": root @ root.T}
+
+    def gaussians(self) -> dict[int, Gaussian]:
+        if self.metric.power != 2:
+            return {}
+        root = self.spread * np.linalg.inv(self.metric.whitened(np.eye(self.means.shape[1])))
+        means = zip(np.flatnonzero(self.present).tolist(), self.means, strict=True)
+        return {label: Gaussian.of(mean, root @ root.T) for label, mean in means}
 
     def quadrics(self) -> Floats | None:
         if self.metric.power != 2 or self.means.shape[1] != 2:

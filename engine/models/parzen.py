@@ -34,6 +34,7 @@ def scotts_rule(points: Floats) -> Floats:
 
 class ParzenModel(Model, frozen=True, tag="parzen"):
     title: ClassVar[str] = "Parzen windows"
+    has_kernels: ClassVar[bool] = True
     formula = (
         r"g_i(x) = \ln \frac{1}{N_i} \sum_{x_n \in \omega_i} \mathcal{N}(x; x_n, h^2)"
         r" + \ln P(\omega_i)"

@@ -15,13 +15,14 @@ from engine.core.arrays import Floats, Matrix, Vector, as_matrix
 from engine.core.errors import InputError
 from engine.core.palette import COLOURS, MARKERS, Marker
 from engine.core.points import Points
-from engine.core.record import Coordinate, Record
+from engine.core.record import Coordinate, Index, Record
 from engine.core.saved import Saved
 from engine.decision.criteria import AnyCriterion, MinimumRisk
 from engine.densities import Truth, first_marginal
 from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
 from engine.models.text import parse_model
+from engine.scene.anatomy_view import AnatomyView
 from engine.scene.fitting_view import FittingView
 from engine.scene.learning_view import LearningView
 from engine.scene.line_view import LineView
@@ -40,7 +41,6 @@ Scored = Literal["training", "validation", "test", "true"]
 RocTab = Literal["roc", "precision-recall", "scores", "calibration", "prior"]
 Interval = tuple[Coordinate, Coordinate]
 Bounds = tuple[Interval, Interval]
-Index = Annotated[int, Meta(ge=0, le=2**53)]
 
 
 class SceneClass(Record, frozen=True):
@@ -82,6 +82,7 @@ class View(Record, frozen=True):
     line: LineView = field(default_factory=LineView)
     predictive: PredictiveView = field(default_factory=PredictiveView)
     people: PeopleView = field(default_factory=PeopleView)
+    anatomy: AnatomyView = field(default_factory=AnatomyView)
     surface: SurfaceView = field(default_factory=SurfaceView)
     sweep: SweepView = field(default_factory=SweepView)
     learning: LearningView = field(default_factory=LearningView)

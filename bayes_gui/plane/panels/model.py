@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Signal
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.panels.card import ParametersPanel
@@ -24,9 +25,12 @@ from engine.scene.scene import Scene
 from engine.scene.typed_problem import use_model
 
 FEATURES_TIP = "Choose them with Fit on, in the Data card."
+WORKINGS_TIP = "Open the Fitting tab, which draws what this model is made of."
 
 
 class ModelPanel(Card):
+    workings_asked = Signal()
+
     def __init__(self, document: PlaneDocument) -> None:
         self.more = button("More", "Show the rarer settings.", self._show_settings, flat=True)
         self.more.setCheckable(True)
@@ -52,8 +56,9 @@ class ModelPanel(Card):
         self.features = described(label(muted=True, shrinks=True), "Fitted features", FEATURES_TIP)
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
+        self.workings = button("Show how it works", WORKINGS_TIP, self.workings_asked.emit)
         self.fitted = ParametersPanel()
-        parts = self.kind, self._form, self.summary, self.features, self.fitted
+        parts = self.kind, self._form, self.workings, self.summary, self.features, self.fitted
         self._contents = boxed(column(*parts, None, spacing=0.33))
         self.body.addWidget(self._contents)
         self.unfold.hide()
@@ -112,7 +117,9 @@ class ModelPanel(Card):
         """A rare setting that is not at its default stays in sight. A table shows Standardise."""
         model, from_table = self.document.scene.model, self.document.scene.from_table
         uses = partial(model.uses_on, categories=_categories(self.document.scene))
-        self.more.setVisible(any(each.is_rare and uses(each.name) for each in self.settings))
+        has_rare = any(each.is_rare and uses(each.name) for each in self.settings)
+        self.more.setVisible(has_rare or model.shows_workings)
+        self.workings.setVisible(self.more.isChecked() and model.shows_workings)
         for setting in self.settings:
             value = getattr(model, setting.name)
             is_rare = setting.is_rare and not (setting.name == "standardise" and from_table)

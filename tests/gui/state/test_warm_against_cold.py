@@ -65,7 +65,15 @@ def plane_changes(scene):
         "unobserved": [(True, False), (False, True)],
         "model": [
             parse_model(text)
-            for text in ("gaussian,shared=true", "knn", "logistic", "mixture", "neural,hidden=3")
+            for text in (
+                "gaussian,shared=true",
+                "knn",
+                "logistic",
+                "mixture",
+                "neural,hidden=3",
+                "naive-bayes",
+                "parzen",
+            )
         ],
         "priors": ["equal", (5.0, 1.0, 2.0)[:size]],
         "further_actions": [edits.add_action(scene)],
@@ -97,6 +105,7 @@ def plane_changes(scene):
         "view.surface.turn": [140.0],
         "view.surface.tilt": [70.0],
         "view.surface.top": [0.5],
+        "view.anatomy.pair": [(1, 0)],
         "view.fitting.em_class": [1],
         "view.fitting.weights": [(2, 0)],
         "view.fitting.turn": [140.0],

@@ -1,0 +1,1 @@
+"""The views under Fitting that show what a model is made of."""
