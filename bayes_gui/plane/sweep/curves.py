@@ -15,7 +15,7 @@ from engine.core.wording import percent
 from engine.scene.sweep_view import SweepView
 
 INKS = {"training": "muted", "test": "warning", "true": "bayes"}  # the held-out curve is in ink
-TALLEST = 2.5  # times the usual height of the highest curve; past that a curve leaves the plot
+TALLEST = 2  # times a height that most of every curve stays under; past that it leaves the plot
 
 
 class Curve(NamedTuple):
@@ -54,7 +54,7 @@ def axis_ends(curves: list[Curve]) -> tuple[float, float]:
     """Round ends that hold the curves, but for a steep rise that would flatten the rest."""
     known = [each.heights[np.isfinite(each.heights)] for each in curves] or [np.zeros(1)]
     low, high = min(0, *map(np.min, known)), max(0, *map(np.max, known))
-    usual = max(float(np.median(each)) for each in known)
+    usual = max(float(np.percentile(each, 80)) for each in known)
     high = min(1.1 * high, TALLEST * usual) if usual > 0 else 1.1 * high
     step = tick_step(high - low or 0.1, 10)
     return step * math.floor(low / step), step * max(1, math.ceil(high / step))

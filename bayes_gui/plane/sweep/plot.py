@@ -85,7 +85,7 @@ class SweepPlot(XYPlot):
         painter.setClipRect(self.frame.adjusted(-em(), 0, em(), em(0.3)))
         for curve in self.curves:
             self._paint_band(painter, curve)
-        for curve in reversed(self.curves):
+        for curve in sorted(self.curves, key=lambda each: not each.dashes):
             self._paint_curve(painter, curve)
         self._paint_best(painter)
         painter.restore()
