@@ -53,7 +53,8 @@ def curves_of(sweep: Sweep, view: SweepView) -> list[Curve]:
 def axis_ends(curves: list[Curve]) -> tuple[float, float]:
     """Round ends that hold the curves, but for a steep rise that would flatten the rest."""
     known = [each.heights[np.isfinite(each.heights)] for each in curves] or [np.zeros(1)]
-    low, high = min(0, *map(np.min, known)), max(0, *map(np.max, known))
+    heights = np.concatenate([[0], *known])
+    low, high = float(heights.min()), float(heights.max())
     usual = max(float(np.percentile(each, 80)) for each in known)
     high = min(1.1 * high, TALLEST * usual) if usual > 0 else 1.1 * high
     step = tick_step(high - low or 0.1, 10)

@@ -181,6 +181,6 @@ class SweepPlot(XYPlot):
             lines = curve.name.splitlines()  # in the margin, each name over the one before
             lowest = min(lowest, trace[-1, 1] + line * (len(lines) - 1) / 2)
             for words in reversed(lines):
-                NOTES.write(painter, words, curve.ink, size[0] + em(0.6), lowest)
+                NOTES.write(painter, words, curve.ink, trace[-1, 0] + em(0.6), lowest)
                 lowest -= line
             lowest -= line / 4
