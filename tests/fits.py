@@ -23,7 +23,7 @@ LEARNERS = [
     "gaussian,shared=true,shrinkage=0.3",
     "gaussian,estimate=bayes",
     "gaussian,estimate=bayes,covariance=diagonal,shared=true",
-    "gaussian,estimate=bayes,covariance=spherical,prior_strength=0.5,covariance_prior=3",
+    "gaussian,estimate=bayes,covariance=spherical,covariance_prior=3",
     "naive-bayes",
     "naive-bayes,marginal=laplace",
     "naive-bayes,marginal=histogram",

@@ -53,7 +53,7 @@ class Posterior(NamedTuple):
     def predictives(self) -> dict[int, Density]:
         kind = IndependentT if self.shape == "diagonal" else StudentT
         return {
-            label: kind(Gaussian.of(m, self.scale * (kappa + 1) / (kappa * self.dof)), self.dof)
+            label: kind(Gaussian.of(m, self.scale / self.dof * (1 + 1 / kappa)), self.dof)
             for label, m, kappa in zip(self.labels, self.means, self.points, strict=True)
         }
 

@@ -50,8 +50,9 @@ def test_the_first_two_clicks_meet_halfway(settings):
         assert analysis.decide([(0, 0), (2, 0)]).tolist() == [0, 1]
     if analysis.scene.model.kind == "gaussian":
         assert analysis.decide([(0.999, 5), (1.001, -5)]).tolist() == [0, 1]
-        assert "A" in analysis.notes[0]
-        assert "covariance floored" in analysis.notes[0]
+        if not (model := analysis.scene.model).covariance_prior:
+            assert "A" in analysis.notes[0]
+            assert ("weak prior" if model.plug_in else "covariance floored") in analysis.notes[0]
 
 
 @every_learner
