@@ -95,7 +95,7 @@ class SweepPanel(QWidget):
 
     def _build_controls(self) -> None:
         self.vary = Choice("Vary", "What the curves are drawn against.")
-        self.vary.setFixedWidth(em(10.5))
+        self.vary.setFixedWidth(em(9.8))
         self.vary.chosen.connect(lambda name: self._look(vary=name))
         self.best = button("Use the best", BEST_TIP, self.use_best)
         menu = QMenu(self)
@@ -104,8 +104,8 @@ class SweepPanel(QWidget):
             for name, text in SWITCHES.items()
         }
         show = menu_button("Show", "Choose what is drawn.", menu)
-        vary = boxed(row(label("Vary", muted=True), self.vary))
-        self.controls = boxed(WrappingRow(vary, boxed(row(self.best, show))))
+        vary = boxed(row(label("Vary", muted=True), self.vary, self.best, spacing=0.25))
+        self.controls = boxed(WrappingRow(vary, show))
 
     def _look(self, **settings: object) -> None:
         self.document.look(sweep=replace(self.document.scene.view.sweep, **settings))
