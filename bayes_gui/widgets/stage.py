@@ -16,7 +16,7 @@ from bayes_gui.widgets.notice import Notice
 from bayes_gui.widgets.parts import Tab
 from bayes_gui.widgets.tab_row import TabRow
 
-WIDEST_SWITCH = 0.42  # of the stage's width, beside a view's controls
+WIDEST_SWITCH = 0.5  # of the stage's width, beside a view's controls
 LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 SPLIT_TIP = "Show a second view beside or under this one (Ctrl+D)."
 COPY_TIP = "Copy this view: a picture, or the text of a table."
