@@ -22,7 +22,7 @@ TURN = np.linspace(0, 2 * np.pi, 41)
 
 
 class KernelsPanel(AnatomyPanel[Kernels]):
-    widths = (0, 5, 5, 5)
+    widths = (0, 4.5, 4.5, 5.2)
 
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__(document, "the kernels")
@@ -45,9 +45,7 @@ class KernelsPanel(AnatomyPanel[Kernels]):
             sums.append(Curves(each.total[None], scene.classes[k].colour))
         titles = scene.points.features[found.columns[0]], "density"
         drawing = Drawing(titles, found.places, singles + sums, [Mark(found.probe[0], "probe")])
-        remark = "Thin: the nearest kernels. Bold: the sum of all."
-        if len(found.columns) > 1:
-            remark += " The chart is a cut through the probe."
+        remark = "A class’s density is the sum of its kernels, and the nearest add most."
         return Contents(found, scene, FORMULA, cells, remark, [drawing])
 
     def paint_over(self, paint: PlanePainter) -> None:

@@ -12,6 +12,7 @@ from bayes_gui.plane.anatomy.chart import Chart, Drawing
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.line.following import FollowsPlane
 from bayes_gui.state.worker import Job, Phase
+from bayes_gui.style import theme
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.formula import Formula, Typeset, typeset
 from bayes_gui.widgets.layout import boxed, column, row
@@ -21,6 +22,7 @@ from engine.core.errors import InputError
 from engine.scene.scene import Bounds, Scene
 
 Found = TypeVar("Found")
+ROOMY = 40  # ems; presented in less, the numbers need the room of the chart
 
 
 class Contents(NamedTuple, Generic[Found]):
@@ -48,8 +50,8 @@ class AnatomyPanel(QWidget, FollowsPlane, Generic[Found]):
         body = row(self._text, *self.charts, spacing=0.8)
         for index, share in enumerate((5, 4, 4)):
             body.setStretch(index, share)
-        self.setLayout(whole := column(body, self.remark, spacing=0.2))
-        whole.setStretch(0, 1)
+        self._whole = column(body, self.remark, spacing=0.2)
+        self.setLayout(self._whole)
         self.show_result(None)
 
     @staticmethod
@@ -67,7 +69,10 @@ class AnatomyPanel(QWidget, FollowsPlane, Generic[Found]):
         self.table.show_cells(shown.cells if shown else [])
         self.remark.setText(shown.remark if shown else str(result or ""))
         self._text.setVisible(bool(shown))
-        for chart, drawing in zip_longest(self.charts, self.charted(shown) if shown else ()):
+        self._whole.setStretch(0, int(bool(shown)))
+        drawings = self.charted(shown) if shown else []
+        is_cramped = theme.look.is_presenting and self.has_plane and self.width() < theme.em(ROOMY)
+        for chart, drawing in zip_longest(self.charts, [] if is_cramped else drawings):
             chart.show_drawing(drawing)
 
     def charted(self, contents: Contents[Found]) -> list[Drawing]:

@@ -59,7 +59,7 @@ class WeightsPanel(AnatomyPanel[Weights]):
         marks = [] if found.crossing is None else [Mark(found.crossing, "x₀")]
         marks += map(Mark, (1, 0), MEANS, inks)
         curves = list(map(Curves, heights[:, None], inks))
-        drawing = Drawing(("from μ₂ to μ₁", "weighted density"), ts, curves, marks)
+        drawing = Drawing(("from μ₂ to μ₁", "weighted"), ts, curves, marks)
         if found.means[0, 0] < found.means[1, 0]:  # so that left is left, as on the plane
             marks = [mark._replace(place=1 - mark.place) for mark in marks]
             curves = list(map(Curves, heights[:, None, ::-1], inks))
