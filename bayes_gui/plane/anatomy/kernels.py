@@ -68,6 +68,7 @@ class KernelsPanel(AnatomyPanel[Kernels]):
                 stroke(paint.painter, np.array([probe, to_pixels(centre)]), pen(ink, 1, 0.7))
         ends = to_pixels([(x, found.probe[1]) for x in found.places[[0, -1]]])
         stroke(paint.painter, ends, pen("ink", 1.2, 0.7, (3, 2)))
+        paint.probe(self.document.probe)  # which a figure has no other reason to show
 
     def legend_entries(self) -> list[Entry]:
         return [Entry(Line("muted", em(1.2) / 10), "Kernel, at one bandwidth")] * self._is_drawn

@@ -62,6 +62,7 @@ class MarginalsPanel(AnatomyPanel[tuple[Marginal, ...]]):
         if shown := self.contents:
             for marginal, drawing in zip(shown.found, shown.drawings, strict=True):
                 _paint_along(paint, marginal, drawing.curves, self.document.probe)
+            paint.probe(self.document.probe)  # which a figure has no other reason to show
 
     def legend_entries(self) -> list[Entry]:
         return [Entry(Line("muted", em(1.8) / 10), "Marginals, on the edges")] * bool(self.contents)
