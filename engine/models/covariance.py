@@ -22,6 +22,9 @@ ShapeSetting = Annotated[
 
 FLOOR = 0.05**2  # a floored direction gets 5% of the whole sample's spread: thin, but visible
 SINGULAR = 1e-10  # a correlation matrix with a smaller eigenvalue than this counts as singular
+# Of a uniform band of width 1. A narrower Gaussian on an indicator's 0 or 1 would have a density
+# far above 1, where the probability that it stands for is 1 at most.
+INDICATOR_VARIANCE = 1 / 12
 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
@@ -85,6 +88,16 @@ def floored(covariance: Floats, shape: Shape, variances: Floats) -> Floats:
             block = shaped((axes * np.maximum(lengths, FLOOR)) @ axes.T * scale, shape)
         result[varying] = block
     return result
+
+
+def indicator_shortfall(covariances: Floats, shape: Shape, indicators: tuple[bool, ...]) -> Floats:
+    """What covariances (n, d, d) lack of INDICATOR_VARIANCE, in any direction among indicators."""
+    columns, shortfall = np.flatnonzero(indicators), np.zeros_like(covariances)
+    block = np.s_[:, columns[:, None], columns]
+    own = covariances[block] if shape == "full" else shaped(covariances[block], "diagonal")
+    lengths, axes = np.linalg.eigh(own)
+    shortfall[block] = axes * np.maximum(INDICATOR_VARIANCE - lengths, 0)[:, None] @ axes.mT
+    return shortfall
 
 
 def floored_spreads(

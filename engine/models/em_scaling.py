@@ -9,6 +9,7 @@ from engine.densities import Gaussian
 from engine.densities.mixture import Mixture
 from engine.models.covariance import (
     FLOOR,
+    INDICATOR_VARIANCE,
     Shape,
     feature_variances,
     mean_and_scatter,
@@ -35,17 +36,27 @@ class Scaling(NamedTuple):
     floor: float
 
     @classmethod
-    def of(cls, points: Floats, units: Floats, shape: Shape, size: int) -> Self:
+    def of(
+        cls,
+        points: Floats,
+        units: Floats,
+        shape: Shape,
+        size: int,
+        indicators: tuple[bool, ...] = (),
+    ) -> Self:
         """For `size` components. The floor is thin² × the class's covariance + THINNEST.
 
         The likelihood rewards a component that shrinks onto a few points which happen to lie in a
         plane. The fewer the points for each feature, the higher the floor that prevents it.
+        An indicator column adds its own least variance.
         """
         count, dimensions = points.shape
         thin = min((SCARCITY * dimensions / count) ** 2, WIDEST_FLOOR) if size > 1 else 0
         origin, scatter = mean_and_scatter(winsorised(points) / units)
         floor = thin**2 + THINNEST
         least = thin**2 * shaped(scatter / count, shape) + THINNEST * np.eye(dimensions)
+        if indicators:
+            least += shaped(np.diag(np.where(indicators, INDICATOR_VARIANCE / units**2, 0)), shape)
         variances, axes = np.linalg.eigh(least / floor)
         root, inverse = ((axes * variances**power) @ axes.T for power in (0.5, -0.5))
         return cls(origin * units, units, root, inverse, floor)

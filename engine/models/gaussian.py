@@ -23,6 +23,7 @@ from engine.models.covariance import (
     feature_variances,
     floored,
     free_parameters,
+    indicator_shortfall,
     is_singular,
     mean_and_scatter,
     reference_variances,
@@ -187,6 +188,11 @@ class GaussianModel(Model, frozen=True, tag="gaussian"):
         divisors = counts - (self.estimate == "unbiased")
         if self.shared:
             groups, sums, divisors = [labels], scatters.sum(axis=0)[None], divisors.sum()[None]
+        elif any(training.indicators):
+            sizes = np.maximum(divisors, 1)[:, None, None]
+            sums = sums + sizes * indicator_shortfall(
+                sums / sizes, self.covariance, training.indicators
+            )
         # Covariances are shaped and floored in standard units, and then carried back.
         units = standard_units(self.uses("standardise") and self.standardise, training)
         count = means.size + len(groups) * free_parameters(self.covariance, means.shape[1])

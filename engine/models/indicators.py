@@ -83,7 +83,8 @@ def fit_on_indicators(model: Model, training: Training) -> "IndicatorFit":
 
 def _on_columns(training: Training, codings: tuple[Coding, ...]) -> Training:
     sample = training.sample._replace(values=coded(codings, training.sample.values))
-    return replace(training, sample=sample, features=(), categories=(), has_indicators=True)
+    indicators = tuple(each.levels is not None for each in codings for _ in each.names)
+    return replace(training, sample=sample, features=(), categories=(), indicators=indicators)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

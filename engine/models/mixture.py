@@ -98,6 +98,7 @@ class MixtureModel(Model, frozen=True, tag="mixture"):
                 self,
                 points,
                 class_units(own, variances, self.covariance, units),
+                training.indicators,
                 tuple(row[1:] for row in training.start or () if row and row[0] == label),
                 training.seed,
                 training.pause_at,
@@ -126,6 +127,7 @@ def _fit_class(
     model: MixtureModel,
     points: Floats,
     units: Floats,
+    indicators: tuple[bool, ...],
     start: Matrix,
     seed: int,
     pause_at: int | None,
@@ -136,13 +138,14 @@ def _fit_class(
     most = _distinct(points, model.components or MOST_COMPONENTS)
 
     def run(size: int, pause_at: int | None, progress: Progress) -> ClassFit:
-        scaling = Scaling.of(points, units, model.covariance, size)
+        scaling = Scaling.of(points, units, model.covariance, size, indicators)
         em = Em(scaling(points), model.covariance, scaling.floor)
         earlier = scaling.from_rows(start, size, em)
         resumed = earlier and em.warm_start(earlier)
         first = resumed or em.cold_start(size, scaling.root, np.random.default_rng([seed, size]))
         result, remarks = em.run(first, steps(MOST_STEPS, pause_at, progress), bool(resumed)), []
-        if floored := np.count_nonzero(result.last.variances.min(axis=1) < 1.001 * em.floor):
+        flat = np.count_nonzero(result.last.variances < 1.001 * em.floor, axis=1)
+        if floored := np.count_nonzero(flat > sum(indicators)):  # an indicator is often flat
             remarks.append(f"covariance floored in {counted(int(floored), 'component')}")
         if len(result.objective) > MOST_STEPS:
             remarks.append(f"EM stopped after {MOST_STEPS} steps, still improving")

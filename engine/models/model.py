@@ -42,7 +42,7 @@ class Training(StageInputs):
     is_one_dimensional: bool = False  # the problem has one feature, as against one that is observed
     categories: Categories = ()  # of the sample's features; () if all are numeric
     features: tuple[str, ...] = ()  # their names, which are needed only beside `categories`
-    has_indicators: bool = False  # some features are the indicator columns of a categorical one
+    indicators: tuple[bool, ...] = ()  # which features are indicator columns; () if none can be
 
     def narrowed(self, keep: Features) -> Self:
         """The same points, on only some of their features."""
@@ -51,6 +51,7 @@ class Training(StageInputs):
             sample=self.sample._replace(values=self.sample.values[:, list(keep)]),
             categories=self.categories and tuple(self.categories[k] for k in keep),
             features=self.features and tuple(self.features[k] for k in keep),
+            indicators=self.indicators and tuple(self.indicators[k] for k in keep),
         )
 
 

@@ -11,7 +11,7 @@ from msgspec import Meta
 from engine.core.arrays import Floats, log_sum_exp
 from engine.core.limits import MAGNITUDE
 from engine.densities.kernel_sum import KernelSum
-from engine.models.covariance import feature_variances, floored_spreads
+from engine.models.covariance import INDICATOR_VARIANCE, feature_variances, floored_spreads
 from engine.models.fast.class_fields import CachingDensityFit
 from engine.models.model import DensityFit, Model, Training
 from engine.models.standardising import StandardiseSetting, standard_units, winsorised
@@ -59,6 +59,8 @@ class ParzenModel(Model, frozen=True, tag="parzen"):
         points = {k: sample.of_class(k) for k in range(sample.classes) if sample.counts[k]}
         if self.bandwidth is None:
             chosen = {k: scotts_rule(each) for k, each in points.items()}
+            for widths in chosen.values():  # alike in every class, so that the counts decide
+                widths[np.flatnonzero(training.indicators)] = np.sqrt(INDICATOR_VARIANCE)
             bandwidths, notes = floored_spreads(chosen, training, "bandwidth")
         else:
             widths = self.bandwidth * (np.ones(sample.values.shape[1]) if units is None else units)

@@ -37,7 +37,7 @@ def standard_units(
     if not len(values) or not (training.from_table if standardise is None else standardise):
         return None
     deviations = np.sqrt(feature_variances(winsorised(values) if robust else values))
-    levels = 1 if training.has_indicators else GREY_LEVELS  # a rare value is no faint pixel
+    levels = 1 if training.indicators else GREY_LEVELS  # a rare value is no faint pixel
     if standardise is None and not _are_unlike(values, deviations, levels):
         return None
     return np.where(deviations > NO_SPREAD, deviations, 1.0)

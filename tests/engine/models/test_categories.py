@@ -71,11 +71,45 @@ def test_naive_bayes_mixes_words_with_numbers_and_a_gap_skips_only_its_cell():
     assert model_card(analysis).classes[1].parameters["P(colour = red)"] == approx(factors[1][0])
 
 
+def widens_indicators(model):
+    return model.kind in ("mixture", "parzen") or (model.kind == "gaussian" and not model.shared)
+
+
+def birds():
+    """Colour and size. The first class has three colours alike, and the second is always green."""
+    labels = np.arange(300) % 2
+    colours = np.where(labels, 1, np.arange(300) % 3)
+    sizes = np.random.default_rng(0).normal(3.5 * labels)
+    return np.column_stack([colours, sizes]), labels, (COLOURS, ())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ["gaussian", "gaussian,covariance=diagonal", "gaussian,estimate=bayes", "mixture", "parzen"],
+)
+def test_a_word_that_is_constant_in_a_class_does_not_drown_the_numbers(settings):
+    ours, counted = (analysis_of(each, *birds()) for each in (settings, "naive-bayes"))
+    assert ours.scores().error <= counted.scores().error + 0.01
+    assert ours.decide([("green", 0.5), ("green", 3), ("blue", 1.75)]).tolist() == [0, 1, 0]
+    assert np.exp(ours.log_likelihoods([("green", 3.5)])).max() < 1
+    assert not ours.notes
+
+
+def test_qda_widens_only_the_indicators_that_hardly_vary():
+    values, labels, categories = birds()
+    fit = analysis_of("gaussian", values, labels, categories).learnt
+    colours, sizes = values[labels == 0].T
+    plain = np.cov([colours == 1, colours == 2, sizes], bias=True)
+    assert fit.parameters(0)["covariance"] == approx(plain)
+    widened = np.diag([1 / 12, 1 / 12, values[labels == 1, 1].var()])
+    assert fit.parameters(1)["covariance"] == approx(widened)
+
+
 @pytest.mark.parametrize("settings", LEARNERS)
 def test_every_learner_takes_words_and_a_value_that_it_never_saw_is_missing(settings):
     values, labels, categories = fruit()
     analysis = analysis_of(settings, values, labels, categories)
-    if not analysis.scene.model.counts_categories:
+    if not (analysis.scene.model.counts_categories or widens_indicators(analysis.scene.model)):
         colour, size, feel = values.T
         columns = np.column_stack([colour == 1, colour == 3, size, feel])
         by_hand = table_of(settings, columns, labels)
