@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from bayes_gui.plane.fitting.stepping import SteppingPanel
 from bayes_gui.plane.layers import is_shown
+from bayes_gui.plane.model_groups import by_what_is_learnt
 from bayes_gui.plane.toolbar import COLOURINGS
 from bayes_gui.plane.tools import TOOLS
 from bayes_gui.widgets.controls import menu_text
@@ -93,9 +94,11 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
     def rejects() -> bool:
         return document.scene.reject is not None
 
-    titles = {kind: model.title for kind, model in MODELS.items()}
-    one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
-    menu.addSeparator()
+    models = (model() for model in MODELS.values())
+    for heading, titles in by_what_is_learnt(models, lambda each: (each.kind, each.title)).items():
+        menu.addAction(heading).setEnabled(False)
+        one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
+        menu.addSeparator()
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
     workings = entry(menu, "Show &how it works", space.show_workings)
     document.watch(lambda scene: scene.model.shows_workings, workings.setEnabled)

@@ -10,7 +10,7 @@ from engine.core import limits
 from engine.core.arrays import Floats, Vector, as_vector
 from engine.core.record import Coordinate
 from engine.models.logistic import LogisticFit
-from engine.models.model import PosteriorModel, Training
+from engine.models.model import Learnt, PosteriorModel, Training
 from engine.models.softmax import Standardiser, log_proportions
 
 
@@ -21,6 +21,7 @@ def line_posterior(x: Floats, w: Floats) -> Floats:
 
 class LineModel(PosteriorModel, frozen=True, tag="line"):
     title: ClassVar[str] = "Your own line"
+    learns: ClassVar[Learnt] = "nothing"
     plane_only: ClassVar[bool] = True
     formula = r"\ln \frac{P(\omega_2 \mid x)}{P(\omega_1 \mid x)} = w_0 + w_1 x_1 + w_2 x_2"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from msgspec import Meta
@@ -24,6 +24,7 @@ from engine.models.nearness import Nearness
 from engine.models.workings import HiddenLayer, WeightPath
 
 Features = tuple[int, ...]
+Learnt = Literal["densities", "the posterior", "the boundary", "nothing"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -253,6 +254,7 @@ class Model(Record, frozen=True, tag_field="kind"):
     """
 
     title: ClassVar[str]
+    learns: ClassVar[Learnt] = "densities"  # its group in the menus
     has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False
     skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
@@ -348,6 +350,7 @@ class PosteriorModel(Model, frozen=True, kw_only=True):
     Its fit gives ln(q / t) as the log-likelihood, so that other priors p yield q p / t.
     """
 
+    learns: ClassVar[Learnt] = "the posterior"
     has_density: ClassVar[bool] = False
 
     corrected: Annotated[

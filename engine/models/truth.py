@@ -2,11 +2,12 @@
 
 from typing import ClassVar
 
-from engine.models.model import DensityFit, Model, Training
+from engine.models.model import DensityFit, Learnt, Model, Training
 
 
 class TruthModel(Model, frozen=True, tag="truth"):
     title: ClassVar[str] = "True distributions"
+    learns: ClassVar[Learnt] = "nothing"
     reads_truth: ClassVar[bool] = True
     plane_only: ClassVar[bool] = True
 

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.model_groups import by_what_is_learnt
 from bayes_gui.plane.panels.card import ParametersPanel
 from bayes_gui.state.worker import Job, Phase
-from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, described, label, menu_text, tooltip
+from bayes_gui.widgets.grouped_choice import GroupedChoice
 from bayes_gui.widgets.layout import Card, boxed, column, replace_contents, row
 from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
@@ -45,8 +46,8 @@ class ModelPanel(Card):
         self._buttons = boxed(row(self.parameters, self.more))
         super().__init__("2  Model", None, self._buttons, self.unfold)
         self.document = document
-        names = {name: name for name in named_models()}
-        self.kind = Choice("Model", "How each class is described.", names)
+        names = by_what_is_learnt(named_models().values(), lambda each: (each.name, each.name))
+        self.kind = GroupedChoice("Model", "How each class is described.", names)
         self.kind.chosen.connect(self._choose_named)
         self.settings: list[Setting] = []
         tip = "How many numbers were learnt, and the shape of the boundary."
@@ -64,8 +65,8 @@ class ModelPanel(Card):
         self.unfold.hide()
         self.show_parameters(document.shows_parameters)
         document.watch(fitted_on, self._show_features)
-        document.watch(lambda scene: scene.model.kind, self._build)
-        document.watch(lambda scene: scene.model.name, self.kind.show_value)
+        document.watch(lambda scene: type(scene.model), self._build)
+        document.watch(lambda scene: scene.model.name, self._show_name)
         document.watch(lambda scene: menu_text(f"{scene.model.name}…"), self.unfold.setText)
         document.watch(
             lambda scene: (scene.model, scene.from_table, _categories(scene)),
@@ -108,8 +109,12 @@ class ModelPanel(Card):
         if name != self.document.scene.model.name:
             self.document.edit("Change model", _with_model, named_models()[name])
 
-    def _build(self, kind: str) -> None:
-        self.settings = settings_of(MODELS[kind], self.document, set_model)
+    def _show_name(self, name: str) -> None:
+        self.kind.setPlaceholderText(name)  # a user's own estimator is not in the list
+        self.kind.show_value(name)
+
+    def _build(self, kind: type[AnyModel]) -> None:
+        self.settings = settings_of(kind, self.document, set_model)
         self.settings.sort(key=lambda setting: setting.is_rare)
         replace_contents(self._form, boxed(column(*self.settings)))
 
