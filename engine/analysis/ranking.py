@@ -22,7 +22,7 @@ SETTINGS = "model", "priors", "seed", "fit_seed", "from_table"  # that a ranking
 
 
 class FeatureScore(NamedTuple):
-    """The model on one feature or two. If it has no error, `why_not` gives the reason."""
+    """The model on some of the features. If it has no error, `why_not` gives the reason."""
 
     columns: tuple[int, ...]
     names: tuple[str, ...]
@@ -59,11 +59,7 @@ def feature_scores(
         raise InputError(why_not)
     if paired < 0:
         raise InputError("the number of features to pair cannot be negative")
-    points, width = scene.points, scene.measured
-    values = points.values if width == len(points.features) else points.values[:, :width]
-    table = points.features[:width], values, points.labels, points.roles, points.categories[:width]
-    settings = tuple(getattr(scene, name) for name in SETTINGS)
-    problem = memo("ranked problem", _training_problem, scene.names, *table, settings)
+    problem, width = _problem(scene, memo), scene.measured
     total, singles = width + comb(min(paired, width), 2), []
 
     def score(index: int, columns: tuple[int, ...]) -> FeatureScore:
@@ -78,6 +74,22 @@ def feature_scores(
         yield score(index, (min(one, other), max(one, other)))
 
 
+def larger_sets(scene: Scene) -> list[tuple[int, ...]]:
+    """The columns of all the features, and of the fitted ones if those are more than a pair."""
+    every, fitted = tuple(range(scene.measured)), scene.fitted
+    if len(fitted) == len(every) > 2:
+        return [fitted]  # in the fit's own order, on which a random start depends
+    return [each for each in (every, fitted) if len(each) > 2]
+
+
+def larger_set_scores(scene: Scene, memo: Memo, progress: Progress) -> Iterator[FeatureScore]:
+    """A score for each of `larger_sets`, against which to judge the singles and pairs."""
+    problem, sets = _problem(scene, memo), larger_sets(scene)
+    for index, columns in enumerate(sets):
+        part = part_of(progress, index, len(sets))
+        yield memo(("set score", index), _score, problem, columns, progress=part)
+
+
 def why_no_ranking(scene: Scene) -> str:
     if scene.model.plane_only:
         return "this model belongs to the present axes, so it cannot rank other features"
@@ -85,6 +97,14 @@ def why_no_ranking(scene: Scene) -> str:
     if np.count_nonzero(counts) < 2:
         return "a ranking needs training points of at least two classes"
     return ""
+
+
+def _problem(scene: Scene, memo: Memo) -> Scene:
+    points, width = scene.points, scene.measured
+    values = points.values if width == len(points.features) else points.values[:, :width]
+    table = points.features[:width], values, points.labels, points.roles, points.categories[:width]
+    settings = tuple(getattr(scene, name) for name in SETTINGS)
+    return memo("ranked problem", _training_problem, scene.names, *table, settings)
 
 
 def _training_problem(
@@ -108,7 +128,9 @@ def _score(problem: Scene, columns: tuple[int, ...], progress: Progress) -> Feat
     categories = tuple(table.categories[column] for column in columns)
     points = Points(names, table.columns(columns), table.labels, table.roles, categories)
     unscored = FeatureScore(columns, names)
-    analysis = Analysis(problem.but(points=points), progress=progress)
+    analysis = Analysis(
+        problem.but(points=points), all_features=len(columns) > 2, progress=progress
+    )
     try:
         # An error over fewer classes could not be compared with the others.
         if left_out := set(np.unique(table.labels)) - set(np.flatnonzero(analysis.fit.present)):

@@ -21,10 +21,8 @@ def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
     counts = analysis.sample(Role.TRAINING).counts
     left_out = np.flatnonzero(~present & (scene.model.reads_truth | (counts == 0)))
     notes = [f"{scene.names[label]}: no {lacking}, left out" for label in left_out]
-    gaps = np.count_nonzero(scene.points.roles == Role.TRAINING.value)
-    gaps -= len(analysis.rows(Role.TRAINING))
-    if gaps:
-        notes.append(f"{counted(int(gaps), 'training row')} with a missing value left out")
+    if gaps := gap_remark(analysis):
+        notes.append(gaps)
     if present.any() and not isinstance(scene.priors, str) and not present @ scene.priors:
         notes.append("every class in the model has prior 0, so they count as equal")
     if scene.pause_at is not None and scene.model.objective_name:
@@ -39,3 +37,10 @@ def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
             notes.append("this model has no density, so it is refitted on what is observed")
         notes += fit.seen.notes
     return tuple(dict.fromkeys((*notes, *analysis.learnt.notes, *unseen_in_held_out(analysis))))
+
+
+def gap_remark(analysis: "Analysis") -> str:
+    """How many training rows the model could not use, or "" if it used them all."""
+    rows = int(np.count_nonzero(analysis.scene.points.roles == Role.TRAINING.value))
+    gaps = rows - len(analysis.rows(Role.TRAINING))
+    return f"{counted(gaps, 'training row')} with a missing value left out" if gaps else ""

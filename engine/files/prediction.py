@@ -11,12 +11,11 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError, about_file
-from engine.core.points import Role
 from engine.core.progress import Progress, unwatched
 from engine.core.wording import counted
-from engine.files.opening import matched_rows, with_test_rows
+from engine.files.opening import matched_rows
 from engine.files.table_preview import cell_text
-from engine.scene.projection import refitted
+from engine.scene.projection import PROJECTIONS, placed
 from engine.scene.scene import Scene
 from engine.tables import Form, Table, read_table
 from engine.tables.cells import in_quotes, is_number, write_number
@@ -50,8 +49,14 @@ class Predictions:
     @cached_property
     def summary(self) -> str:
         counts = np.bincount(self.decided, minlength=len(self.scene.actions))
-        pairs = zip(self.scene.actions, counts, strict=True)
-        return f"{counted(len(self), 'row')}: " + ", ".join(f"{a} ({n:,})" for a, n in pairs if n)
+        pairs = zip(self.scene.actions, counts.tolist(), strict=True)
+        answers = ", ".join(f"“{action}” for {counted(n, 'row')}" for action, n in pairs if n)
+        return f"{self.heading}: {answers}"
+
+    @property
+    def heading(self) -> str:
+        """What the answers are, by the name of the column that gave the classes."""
+        return f"Predicted {self.scene.label or 'class'}"
 
     def own_cell(self, column: Column, row: int) -> str:
         """A cell as the file spells it, but with a point for a decimal comma."""
@@ -75,7 +80,9 @@ class Predictions:
         features = {name.rstrip("′").casefold() for name in self.scene.points.features}
         columns = self.table.columns if self.table.has_header else ()
         own = [c for c in columns if not c.is_empty and c.name.casefold() not in features][:1]
-        rows = [["Line", *(c.name for c in own), "Action", *map(posterior_name, self.scene.names)]]
+        rows = [
+            ["Line", *(c.name for c in own), self.heading, *map(posterior_name, self.scene.names)]
+        ]
         for row, line in enumerate(self.table.lines.tolist()):
             cells = (" ".join(self.own_cell(column, row).split()) for column in own)
             action = self.actions[row] + " (a tie)" * bool(self.tied[row])
@@ -101,21 +108,22 @@ def read_unlabelled(path: str | Path, scene: Scene, progress: Progress = unwatch
 
 
 def classify(analysis: Analysis, table: Table) -> Predictions:
-    """The rows go the way of test points, through the scene's transforms and projection."""
-    if analysis.scene.layout not in ("features", "line"):  # as test points would have it refitted
-        analysis = analysis.beside("predicting", refitted(analysis.scene))
+    """The rows go through the scene's transforms and its projection, as those now stand."""
     scene = analysis.scene
     if not analysis.fit.present.any():
         raise InputError("the scene has no model yet to classify these rows; give it points")
     data = matched_rows(scene, _without_label(table, scene), (ONLY_CLASS,))
-    points = with_test_rows(scene, data).points
-    values = points.take(points.roles == Role.TEST).columns(analysis.columns)
+    if scene.layout in PROJECTIONS:
+        made = placed(scene, data.values)
+    else:  # the height that spreads the points of one feature is never looked at
+        made = np.zeros((len(data.values), len(scene.points.features) - scene.measured))
+    values = np.hstack([data.values, made])[:, list(analysis.columns)]
     log_likelihoods = analysis.log_likelihoods(values)
 
     notes = list(data.notes)
     if gaps := int(np.isnan(values[:, analysis.observed]).any(axis=1).sum()):
         notes.append(f"{counted(gaps, 'row')} with a gap, classified from whatever else is known")
-    features = tuple(points.features[analysis.columns[k]] for k in analysis.observed)
+    features = tuple(analysis.feature_names[k] for k in analysis.observed)
     posterior, decisions = (
         analysis.rule.posterior(log_likelihoods).T,
         analysis.rule.decide(log_likelihoods),

@@ -92,6 +92,25 @@ def refitted(scene: Scene) -> Scene:
     return _with_values(scene, np.hstack([points.values, made]))
 
 
+def placed(scene: Scene, values: Floats) -> Floats:
+    """The places (n, 2) of new rows on the scene's projection as it stands, with no refit.
+
+    Edits keep the points on the map that first placed them, so a regression finds it again. Where
+    they are too few to tell all of it, a fresh fit supplies the rest.
+    """
+    points = measured_points(scene)
+    known, shown = _numeric_values(points), scene.points.values[:, scene.measured :]
+    fresh, rows = _fitted(points, scene.layout), _complete(known) & _complete(shown)
+    mean, centre = known[rows].mean(axis=0), shown[rows].mean(axis=0)
+    offsets, targets = known[rows] - mean, shown[rows] - centre
+    is_mirrored = np.sum(offsets @ fresh.directions * targets, axis=0) < 0
+    directions, scale = fresh.directions * np.where(is_mirrored, -1, 1), _deviations(offsets)
+    misses = targets - offsets @ directions
+    directions += np.linalg.lstsq(offsets / scale, misses, rcond=1e-8)[0] / scale[:, None]
+    places = fresh._replace(directions=directions).places(values[:, numeric_columns(points)])
+    return places + centre + (fresh.mean - mean) @ directions
+
+
 def refreshed(before: Scene, after: Scene) -> Scene:
     """`after`, with its projection and its measured values in agreement again.
 
@@ -225,18 +244,21 @@ def _regression_imputed(offsets: Floats, centred: Floats) -> Floats:
     return filled * scale
 
 
-def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats]:
-    """The names of the two coordinates, and every row's."""
+def _fitted(points: Points, layout: Layout) -> Projection:
     rows = _fitted_rows(points)
     if rows.sum() < 2:
         raise InputError("a projection needs two training points with no value missing")
-    labels, names = points.labels[rows], ("PC 1", "PC 2")
+    return Projection.fitted(layout, _numeric_values(points)[rows], points.labels[rows])
+
+
+def _projection(points: Points, layout: Layout) -> tuple[tuple[str, ...], Floats]:
+    """The names of the two coordinates, and every row's."""
+    labels, names = points.labels[_fitted_rows(points)], ("PC 1", "PC 2")
     if layout == "standardised-pca":
         names = "standardised PC 1", "standardised PC 2"
     elif layout == "fisher":
         names = "Fisher 1", "Fisher 2" if len(np.unique(labels)) > 2 else "main remaining direction"
-    values = _numeric_values(points)
-    return names, Projection.fitted(layout, values[rows], labels).places(values)
+    return names, _fitted(points, layout).places(_numeric_values(points))
 
 
 def _back_projected(before: Scene, after: Scene, rows: Mask, origins: Floats | None) -> Scene:

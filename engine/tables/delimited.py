@@ -10,6 +10,7 @@ from engine.core import limits
 from engine.core.arrays import Integers
 from engine.core.errors import InputError
 from engine.core.progress import Progress
+from engine.core.wording import counted
 from engine.tables.cells import is_number, tidy
 from engine.tables.column_builder import ColumnBuilder
 from engine.tables.layout import Layout
@@ -65,14 +66,30 @@ def read_rows(
 
 def _with_spellings(table: Table, lines: list[str], layout: Layout, progress: Progress) -> Table:
     wanted, spellings = set(table.lines.tolist()), [list[str]() for _ in table.columns]
-    for line, _, cells in split_records(lines, layout.start, layout.delimiter, strict=False):
+    skipped = np.arange(len(lines)) >= layout.start
+    for line, last, cells in split_records(lines, layout.start, layout.delimiter, strict=False):
+        skipped[line - 1 : last] = False
         if not line % 1024:
             progress(line / len(lines))
         if line in wanted:
             for column, cell in zip(spellings, cells, strict=False):
                 column.append(cell)
     pairs = zip(table.columns, spellings, strict=True)
-    return replace(table, columns=tuple(replace(c, spellings=tuple(cells)) for c, cells in pairs))
+    columns = tuple(replace(c, spellings=tuple(cells)) for c, cells in pairs)
+    notes = _blank_row_notes(lines, np.flatnonzero(skipped).tolist(), table.lines)
+    return replace(table, columns=columns, notes=(*table.notes, *notes))
+
+
+def _blank_row_notes(lines: list[str], skipped: list[int], row_lines: Integers) -> list[str]:
+    """Rows of empty cells, and empty lines between the rows. Those around the table are no rows."""
+    blank = [
+        index + 1
+        for index in skipped
+        if not is_comment(lines[index])
+        and (lines[index].strip() or row_lines[0] <= index < row_lines[-1])
+    ]
+    first = "the first " * (len(blank) > 1)
+    return [f"{counted(len(blank), 'blank row')} skipped, {first}on line {k}" for k in blank[:1]]
 
 
 def _commented_row_notes(lines: list[str], row_lines: Integers, layout: Layout) -> list[str]:

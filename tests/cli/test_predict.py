@@ -12,7 +12,8 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from engine import DATASETS, Analysis, open_file, parse_model, predict, project
 from engine.analysis.transforms import standardised
-from engine.scene.edits import set_model
+from engine.scene.edits import remove_points, set_model
+from engine.scene.projection import refreshed
 
 X = np.random.default_rng(0).normal(size=(40, 2)) * [1, 50] + np.repeat([[0, 0], [2, 60]], 20, 0)
 Y = np.repeat(["fail", "pass"], 20)
@@ -82,6 +83,22 @@ def test_rows_go_through_the_projection():
     expected = GaussianNB(var_smoothing=0).fit(flat, labels).predict_proba(flat)
     analysis = Analysis(set_model(project(scene, "pca"), parse_model("naive-bayes")))
     assert predict(analysis, DATASETS["Iris"]).posterior == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("layout", ["pca", "standardised-pca", "fisher"])
+def test_a_projection_whose_points_were_edited_answers_as_the_probe_does(layout):
+    whole = project(open_file(DATASETS["Iris"]).scene, layout)
+    edited = refreshed(whole, remove_points(whole, np.r_[:45, 100:130]))
+    expected = Analysis(edited).posterior(whole.points.columns(whole.axes))
+    assert predict(edited, DATASETS["Iris"]).posterior == pytest.approx(expected, abs=1e-8)
+
+
+def test_blank_rows_are_remarked_and_the_summary_names_the_label(training, write):
+    scene = open_file(training).scene
+    answers = predict(scene, write("rows.csv", "a,b\n-1,0\n,\n0,1\n\n# so far\n3,90\n,\n\n"))
+    assert answers.notes == ("3 blank rows skipped, the first on line 3",)
+    assert answers.summary == "Predicted result: “fail” for 2 rows, “pass” for 1 row"
+    assert not predict(scene, write("rows.csv", 'a,b,who\n1,2,"x\n\ny"\n3,4,z\n\n')).notes
 
 
 def test_words_are_matched_by_spelling_and_a_new_one_is_a_gap(write):

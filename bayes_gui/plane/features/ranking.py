@@ -1,13 +1,14 @@
 """Single features and pairs, ranked by cross-validated error as the scores come in."""
 
 from collections.abc import Sequence
+from itertools import chain
 from math import comb
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
-from bayes_gui.plane.features.ranking_table import RankingTable
+from bayes_gui.plane.features.ranking_table import LargerSets, RankingTable
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.widgets.controls import label
 from bayes_gui.widgets.layout import column, row
@@ -17,6 +18,8 @@ from engine.analysis.ranking import (
     SETTINGS,
     FeatureScore,
     feature_scores,
+    larger_set_scores,
+    larger_sets,
     ranked,
     why_no_ranking,
 )
@@ -39,16 +42,17 @@ class RankingPanel(QWidget):
         self.document, self.most_rows = document, MOST_ROWS
         self.scores: dict[tuple[int, ...], FeatureScore] = {}
         self._inputs: object = None  # of those scores
-        self.singles, self.pairs = RankingTable("One feature"), RankingTable("Pair")
+        self.singles, self.pairs = RankingTable("One feature", 1), RankingTable("Pair", 2)
+        self.sets = LargerSets()
         self.title, self.caption = label(wrap=True), label(muted=True, wrap=True)
         for each in self.title, self.caption:
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        tables = row(spacing=1.2)
-        for table, share in (self.singles, 4), (self.pairs, 6):
+        self._lists = row(self.singles, self.pairs, spacing=0.8)
+        for table in self.singles, self.pairs:
             table.chosen.connect(self.chosen)
-            tables.addWidget(table, share)
-        self.setLayout(body := column(self.title, tables, self.caption, spacing=0.3))
-        body.setStretch(1, 1)
+        parts = self.title, self.sets, self._lists, self.caption
+        self.setLayout(body := column(*parts, spacing=0.3))
+        body.setStretch(2, 1)
         self.setFocusProxy(self.pairs)
         self._filling = QTimer(self, singleShot=True, interval=FILL_EVERY_MS)
         self._filling.timeout.connect(self._show)
@@ -72,7 +76,10 @@ class RankingPanel(QWidget):
 
     def _fill(self, analysis: Analysis) -> list[FeatureScore]:
         scene, memo, scores = analysis.scene, analysis.memo.child("ranking"), []
-        for score in feature_scores(scene, MOST_PAIRED, memo, analysis.progress):
+        for score in chain(
+            feature_scores(scene, MOST_PAIRED, memo, analysis.progress),
+            larger_set_scores(scene, memo, analysis.progress),
+        ):
             self._scored.emit(scene, score)
             scores.append(score)
         return scores
@@ -97,10 +104,12 @@ class RankingPanel(QWidget):
             if not why_not and each.names == tuple(map(names.get, each.columns))
         ]
         on_plane = set(scene.axes[: scene.dimensions])
-        for table, part in zip((self.singles, self.pairs), ranked(scores), strict=True):
+        for table, part in zip((self.singles, self.pairs), ranking := ranked(scores), strict=True):
             table.show_scores(part[: self.most_rows], on_plane, is_fresh)
+            self._lists.setStretchFactor(table, table.width_for(list(names.values())))
+        self.sets.show_scores(scene, [] if why_not else larger_sets(scene), scores, is_fresh)
         self.title.setText(f"{why_not.capitalize()}." if why_not else _title(scene, scores))
-        caption = _caption(scene.measured, len(scores) * is_fresh, self.most_rows)
+        caption = _caption(scene.measured, sum(map(len, ranking)) * is_fresh, self.most_rows)
         self.caption.setText("" if why_not else caption)
 
 

@@ -1,4 +1,4 @@
-"""One list of the ranking, in which a row can be chosen."""
+"""The tables of the ranking."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,37 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bayes_gui.style.drawing import is_exporting, pen
-from bayes_gui.style.theme import colour
+from bayes_gui.style.lettering import TextStyle
+from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.keyboard import ENTER
 from bayes_gui.widgets.readout import Cell, Readout, heading, number_cell, number_heading
-from engine.analysis.ranking import (
-    FeatureScore,
-)
+from engine.analysis.ranking import FeatureScore
 from engine.core.wording import percent
+from engine.scene.feature_set import features_by_name
+from engine.scene.scene import Scene
+
+WIDTHS = 1.9, 0, 5.6, 3.6  # ems: the rank, the name, the count and the error
+
+
+class LargerSets(Readout):
+    """All the features, and the fitted ones: what the best pair is to be compared with."""
+
+    def __init__(self) -> None:
+        super().__init__("More than two features", (0, *WIDTHS[2:]))
+
+    def show_scores(
+        self, scene: Scene, sets: list[tuple[int, ...]], scores: list[FeatureScore], is_fresh: bool
+    ) -> None:
+        cells, known = [], {each.columns: each for each in scores}
+        for columns in sets:
+            is_all, is_fitted = len(columns) == scene.measured, columns == scene.fitted
+            name = f"All {len(columns):,} features" if is_all else features_by_name(scene, columns)
+            name = "Fitted now: " * is_fitted + name
+            figures = _figures(known[columns], name) if columns in known else [Cell("…"), Cell("")]
+            ink = "faint" if not is_fresh else "accent" if is_fitted else "ink"
+            cells.append([cell._replace(ink=ink) for cell in (_name(name), *figures)])
+        self.show_cells(cells)
+        self.setFixedHeight(self.sizeHint().height())
 
 
 class RankingTable(Readout):
@@ -21,8 +45,9 @@ class RankingTable(Readout):
 
     chosen = Signal(object)
 
-    def __init__(self, title: str) -> None:
-        super().__init__(title, (2.3, 0, 5.6, 3.9))
+    def __init__(self, title: str, size: int) -> None:
+        super().__init__(title, WIDTHS)
+        self._size = size  # how many features a row has
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -39,6 +64,11 @@ class RankingTable(Readout):
         if (scores, on_plane, is_fresh) != self._state:
             self._state = scores, on_plane, is_fresh
             self._show_rows()
+
+    def width_for(self, features: Sequence[str]) -> int:
+        """The width that the row of the longest names would need."""
+        longest = " and ".join(sorted(features, key=len)[-self._size :])
+        return em(sum(WIDTHS) + 0.5) + round(TextStyle(bold=True).width(longest))
 
     def _show_rows(self) -> None:
         """The row under the pointer keeps its place, with its true rank."""
@@ -91,12 +121,19 @@ def _row(score: FeatureScore, errors: Sequence[float]) -> list[Cell]:
     """Equal errors share a rank."""
     name = " and ".join(score.names)
     if score.error is None:
-        why = f"{name}: {score.why_not}"
-        return [Cell(""), Cell(name, tip=why, left=True), Cell("no score", tip=why), Cell("")]
+        return [Cell(""), _name(name), *_figures(score, name)]
     rank = 1 + sum(other < score.error - 1e-12 for other in errors)
+    return [number_cell(str(rank)), _name(name)._replace(bold=rank == 1), *_figures(score, name)]
+
+
+def _name(text: str) -> Cell:
+    return Cell(text, tip=text, left=True, whole=True)
+
+
+def _figures(score: FeatureScore, name: str) -> list[Cell]:
+    if score.error is None:
+        return [Cell("no score", tip=f"{name}: {score.why_not}"), Cell("")]
     return [
-        number_cell(str(rank)),
-        Cell(name, bold=rank == 1, tip=name, left=True),
         number_cell(f"{score.wrong:,} of {score.points:,}"),
         number_cell(percent(score.error), bold=True),
     ]

@@ -16,6 +16,7 @@ from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import Cell
 from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
+from engine.analysis.remarks import gap_remark
 from engine.analysis.scoreboard import columns, figures_on
 from engine.analysis.sources import MEANINGS, SLOW, TITLES, Source
 from engine.analysis.splitting import cross_validate, held_out_shares, split
@@ -34,6 +35,7 @@ class ScoreRows(NamedTuple):
     scene: Scene
     rows: dict[str, Row | None]  # None for a score that is still to come
     knows_truth: bool
+    gaps: str  # why the scores count fewer rows than the table has
 
 
 class AllScoresPanel(QWidget):
@@ -71,7 +73,8 @@ class AllScoresPanel(QWidget):
         self.controls = boxed(WrappingRow(boxed(holding), self.hold_out))
         self.note = label(BELOW_THE_LEAST, muted=True, wrap=True)
         self.features = label(muted=True, wrap=True)
-        self.setLayout(column(self.features, self.table, self.note, None))
+        self.gaps = label(muted=True, wrap=True)
+        self.setLayout(column(self.features, self.table, self.gaps, self.note, None))
         document.watch(fitted_on, self.features.setText)
         document.watch(lambda scene: bool(fitted_on(scene)), self.features.setVisible)
         document.watch(lacks_test_points, self.hold_out.setVisible)
@@ -81,6 +84,8 @@ class AllScoresPanel(QWidget):
 
     def show_result(self, table: ScoreRows | None) -> None:
         self.note.setVisible(bool(table and table.knows_truth))
+        self.gaps.setText(table.gaps if table else "")
+        self.gaps.setVisible(bool(self.gaps.text()))
         if not table:
             self.table.show_fitted([])
             return
@@ -115,7 +120,9 @@ def _table(analysis: Analysis, precise: bool) -> ScoreRows:
             rows[source] = Row(_title(analysis, source), MEANINGS[source], figures)
     best = best_rows(analysis, precise)
     rows |= {each.title: each for each in best}
-    return ScoreRows(analysis.scene, rows, bool(best))
+    if gaps := gap_remark(analysis):
+        gaps += ": the model cannot learn from them, so they are not scored."
+    return ScoreRows(analysis.scene, rows, bool(best), gaps)
 
 
 def _title(analysis: Analysis, source: Source) -> str:

@@ -22,7 +22,7 @@ from engine.core.progress import Progress
 from engine.files.file_kinds import ANSWERS
 from engine.files.prediction import Predictions, classify
 from engine.tables import Table
-from engine.tables.export_columns import ACTION, posterior_name
+from engine.tables.export_columns import posterior_name
 
 QUIET_MS = 200  # after the last edit, before the rows are classified again
 MOST_NOTES = 5
@@ -42,7 +42,7 @@ class AnswerCells(QAbstractTableModel):
         names: tuple[str, ...] = ()
         if answers is not None:
             own = (each.name for each in answers.table.columns)
-            names = ACTION, *map(posterior_name, answers.scene.names), *own
+            names = answers.heading, *map(posterior_name, answers.scene.names), *own
         if answers and self.answers and (answers.table, names) == (self.answers.table, self._names):
             self.answers = answers
             self.dataChanged.emit(self.index(0, 0), self.index(len(answers) - 1, len(names) - 1))
@@ -64,7 +64,7 @@ class AnswerCells(QAbstractTableModel):
         if role != Roles.DisplayRole or not self.answers:
             return None
         is_column = orientation == Qt.Orientation.Horizontal
-        return self._names[section] if is_column else str(self.answers.table.lines[section])
+        return self._names[section] if is_column else f"line {self.answers.table.lines[section]}"
 
     def data(self, index: Index, role: int = Roles.DisplayRole) -> Any:
         return (
@@ -171,7 +171,9 @@ class Answers(QDialog):
     def _show_answers(self, answers: Predictions) -> None:
         features = answers.features
         seen = ", ".join(features) if len(features) <= MOST_NAMED else f"{len(features)} features"
-        self._show(answers, f"{answers.summary}. Decided from {seen or 'the priors alone'}.")
+        used = f"the {'features' if features[1:] else 'feature'} {seen}"
+        used = seen if len(features) > MOST_NAMED else used if seen else "the priors alone"
+        self._show(answers, f"{answers.summary}. Decided from {used}.")
 
     def _show_error(self, cause: str) -> None:
         self._show(None, error=cause)

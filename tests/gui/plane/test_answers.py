@@ -2,6 +2,7 @@ import csv
 
 import pytest
 from driver import LEFT
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from engine import predict
@@ -32,6 +33,8 @@ def test_rows_are_classified_follow_the_scene_and_are_saved(drive, qtbot, tmp_pa
     assert answers.isVisible()
     assert shown(0) == ["cod", "<b>eel", "cod"]
     assert shown(3) == ["007", "=1+1", "009"]
+    assert model.headerData(0, Qt.Orientation.Horizontal) == "Predicted kind"
+    assert model.headerData(0, Qt.Orientation.Vertical) == "line 2"
     assert driver.scene.points is before.points
 
     driver.document.edit("Set priors", lambda scene: scene.but(priors=(1, 99)))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -6,7 +8,20 @@ from PySide6.QtWidgets import QApplication
 from bayes_gui.exports.making import exported, finished
 from bayes_gui.exports.request import ExportRequest
 from bayes_gui.plane.features.matrix_painting import Grid
-from engine import DATASETS, READY, InputError, Points, Scene, SceneClass, open_file, rank_features
+from bayes_gui.plane.panels.all_scores import AllScoresPanel
+from engine import (
+    DATASETS,
+    READY,
+    Analysis,
+    InputError,
+    Points,
+    Scene,
+    SceneClass,
+    open_file,
+    rank_features,
+    scores_on,
+    set_features,
+)
 from engine.core.wording import percent
 
 
@@ -104,6 +119,29 @@ def test_the_ranking_fills_greys_copies_and_is_chosen_from(drive):
     assert driver.scene.axes == pairs[2].columns
     click_row(driver, panel.singles, 1)
     assert (driver.scene.axes[:1], space.stage.shown) == (singles[0].columns, ("ranking", "line"))
+
+
+def test_all_the_features_and_the_fitted_ones_are_scored_and_gaps_are_explained(drive):
+    scene = iris()
+    values = scene.points.values.copy()
+    values[:3, 0] = np.nan
+    scene = scene.but(points=replace(scene.points, values=values), axes=(2, 3))
+    driver = drive(set_features(scene, (0, 2, 3)))
+    driver.open_tab("Features")
+    every, fitted = ([cell.text for cell in row] for row in driver.space.ranking.sets.cells)
+    assert every[0] == "All 4 features" and fitted[0].startswith("Fitted now: petal length")
+    for row, analysis in (
+        (every, Analysis(scene, all_features=True)),
+        (fitted, Analysis(driver.scene)),
+    ):
+        error = scores_on(analysis, "cross_validated").error
+        assert row[1:] == [f"{round(147 * error)} of 147", percent(error)]
+    driver.open_tab("Scores")
+    gaps = driver.window.findChild(AllScoresPanel).gaps
+    assert gaps.isVisible() and "3 training rows with a missing value" in gaps.text()
+    driver.document.edit("Fit on", set_features, ())
+    driver.settle()
+    assert not gaps.isVisible()
 
 
 def test_pca_standardises_and_two_features_are_offered_neither_view(drive):
