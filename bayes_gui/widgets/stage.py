@@ -162,10 +162,10 @@ class Stage(Card):
         self._place_switch()
 
     def _fit_header(self) -> None:
-        """Copy and then Split give way before a tab is cut. A right click still offers them."""
+        """Copy, Split and then Expand give way before a tab is cut. A right click offers them."""
         margins = self.body.contentsMargins()
-        room = self.contentsRect().marginsRemoved(margins).width() - em(0.2)
-        room -= self._tab_row.sizeHint().width() + self.expand.sizeHint().width()
+        room = self.contentsRect().marginsRemoved(margins).width()
+        room -= self._tab_row.sizeHint().width()
         for box in self._spare:
             room -= box.sizeHint().width() + em(0.2)
             box.setVisible(room >= 0)
@@ -257,8 +257,9 @@ class Stage(Card):
         self.split.setCheckable(True)
         self.copy = button("Copy", COPY_TIP, self.copy_asked.emit, flat=True)
         self.expand = button("Expand", EXPAND_TIP, self.expand_asked.emit, flat=True)
-        self._spare = split, copy = boxed(row(self.split)), boxed(row(self.copy))
-        self.header = boxed(row(self._tab_row, None, split, copy, self.expand, spacing=0.2))
+        self._spare = [boxed(row(each)) for each in (self.expand, self.split, self.copy)]
+        expand, split, copy = self._spare
+        self.header = boxed(row(self._tab_row, None, split, copy, expand, spacing=0.2))
         self._tab_row.changed.connect(self._fit_header)
         self.header.setMinimumWidth(1)
 

@@ -143,7 +143,13 @@ def _outlined(paint: PlanePainter, ends: Floats, ink: str, width: float) -> None
 
 
 def _name(paint: PlanePainter, place: Floats, name: str, ink: str) -> None:
-    (x, y), half = place.tolist(), NAMES.width(name) / 2 + em(0.2)
+    """A name at the plot's edge moves in, and one that lies far outside is left out."""
+    half, size = NAMES.width(name) / 2 + em(0.2), (paint.viewport.width, paint.viewport.height)
+    margin = np.array([half, em(0.75)])
+    inside = place.clip(margin, size - margin)
+    if abs(inside - place).max() > em(2.5):
+        return
+    x, y = inside.tolist()
     paint.painter.fillRect(QRectF(x - half, y - em(0.6), 2 * half, em(1.35)), colour("card", 0.85))
     NAMES.write(paint.painter, name, ink, x, y, "centre")
 

@@ -174,6 +174,7 @@ class ExportDialog(QDialog):
         steps = making.image(self.request._replace(size=sides, motion=None))
         self._previewing = run = ExportTask(self._exporter, "Preview", steps, self._show_preview)
         run.failed.connect(self._complain)
+        self.destroyed.connect(run.cancel)
 
     def _show_preview(self, image: QImage) -> None:
         self._previewing = None
