@@ -22,6 +22,8 @@ _NAMES = {
     "digits.analysis": ("DigitsAnalysis",),
     "digits.scene": ("DigitsScene",),
     "core.errors": ("InputError",),
+    "interop.classifier": ("BayesClassifier",),
+    "interop.scenes": ("scene_from",),
     "learning.conjugate": ("Beta",),
     "learning.mean": ("learn_mean",),
     "learning.proportion": ("learn_proportion",),

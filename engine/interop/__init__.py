@@ -1,0 +1,1 @@
+"""The way in from arrays and DataFrames, and the way out to scikit-learn."""
