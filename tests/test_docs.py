@@ -24,7 +24,7 @@ def blocks(text, language):
 
 def test_the_python_page_gives_the_results_that_it_prints():
     failed, attempted = doctest.testfile(
-        str(ROOT / "docs" / "python.md"), module_relative=False, encoding="utf-8"
+        str(ROOT / "docs" / "python-reference.md"), module_relative=False, encoding="utf-8"
     )
     assert (failed, attempted > 10) == (0, True)
 
@@ -44,7 +44,7 @@ def test_other_examples_run_on_exported_names(name):
 def test_every_exported_name_exists_and_is_documented():
     for name in engine.__all__:
         assert getattr(engine, name)
-        assert f"`{name}" in text_of("python.md")
+        assert f"`{name}" in text_of("python-reference.md")
 
 
 def test_the_scene_page_has_a_valid_example_and_every_key():

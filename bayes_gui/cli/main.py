@@ -22,10 +22,14 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {' '.join(message.splitlines())}\n")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    # The matrices are small: BLAS threads would only contend with the window for the cores.
+def use_one_blas_thread() -> None:
+    """The matrices are small: more threads would only contend with the window for the cores."""
     for variable in "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
         os.environ.setdefault(variable, "1")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    use_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a class may have any name
     arguments = list(sys.argv[1:] if arguments is None else arguments)

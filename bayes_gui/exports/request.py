@@ -1,12 +1,18 @@
 """What is to be exported: of which scene, in which views and at what size. It imports no Qt."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from bayes_gui.state.on_screen import OnScreen
+from engine.analysis.sweep_variables import variables
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.saved import Saved
 from engine.files.animations import FRAMES, MOST_FRAMES, TURN_FRAMES
+from engine.lessons.lesson import Lesson
 from engine.scene.scene import Scene
 
 STILLS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -19,6 +25,9 @@ PNG_DENSITY = 2
 Size = tuple[int, int]
 Motion = Literal["prior", "sweep", "fit", "turn", "learning", "lesson"]
 
+OF_STEPS = {"responsibilities", "descent", "hidden"}  # views whose GIF is of the fit
+OWN_MOTIONS: dict[tuple[str, ...], Motion] = {("surface",): "turn", ("learning",): "learning"}
+
 
 class ExportRequest(NamedTuple):
     scene: Saved  # a lesson stands for its step in view, unless it is animated
@@ -30,6 +39,37 @@ class ExportRequest(NamedTuple):
     frames: int = FRAMES
     pinned: Scene | None = None
     on_screen: OnScreen | None = None  # of the window that asks
+
+
+def figure_suffix(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in STILLS | ANIMATION:
+        raise InputError("the figure's name must end in .png, .svg, .pdf or .gif")
+    return suffix
+
+
+def view_names(views: str | Sequence[str]) -> tuple[str, ...]:
+    """From a list of names, or from names with commas between."""
+    listed = views if isinstance(views, list | tuple) else str(views).split(",")
+    return tuple(str(name).strip().lower() for name in listed)
+
+
+def varying(scene: Saved, name: str) -> Scene:
+    """The scene, with its sweep against this setting or quantity."""
+    scene = scene.step.scene if isinstance(scene, Lesson) else scene
+    if not isinstance(scene, Scene):
+        raise InputError(f"only a plane has a sweep, and this is a {scene.kind}")
+    if name not in (names := [each.name for each in variables(scene)]):
+        raise InputError(f"“{name}” cannot be varied here; these can: {', '.join(names)}")
+    return scene.viewed(sweep=replace(scene.view.sweep, vary=name))
+
+
+def usual_motion(scene: Saved, views: tuple[str, ...]) -> Motion:
+    """What a GIF of these views shows, unless another motion is chosen."""
+    if isinstance(scene, Lesson):
+        return "lesson"
+    if OF_STEPS.intersection(views):
+        return "fit"
+    return OWN_MOTIONS.get(views, "sweep" if "sweep" in views else "prior")
 
 
 def usual_request(scene: Saved, motion: Motion | None) -> ExportRequest:

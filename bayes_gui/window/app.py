@@ -3,7 +3,9 @@
 import gc
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
@@ -14,6 +16,9 @@ from bayes_gui.version import VERSION
 from bayes_gui.widgets.keyboard import TypingGuard
 from bayes_gui.window.safety.log import start_log
 from bayes_gui.window.safety.overrides import shield_overrides
+
+if TYPE_CHECKING:
+    from bayes_gui.window.main_window import MainWindow
 
 
 class Application(QApplication):
@@ -45,13 +50,19 @@ def application(*, styled: bool = True) -> Application:
 def run(file: str | None) -> int:
     gc.disable()  # before the large imports, which it would slow; the pipeline collects from now on
     from bayes_gui.window.main_window import MainWindow
+
+    return run_window(MainWindow, file)
+
+
+def run_window(make: Callable[[], "MainWindow"], file: str | None = None) -> int:
+    """Run the application until that window is closed."""
     from bayes_gui.window.safety.guard import guarded
 
     sys.setswitchinterval(0.001)  # so that a busy worker never keeps the window waiting for long
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it, and the next start recovers
     app = application(styled=False)
     start_log()
-    window = MainWindow()
+    window = make()
     apply_style_sheet(app)  # only now: Qt would style a widget again each time that it is laid out
     with guarded(window):
         app.file_wanted.connect(

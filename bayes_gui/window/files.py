@@ -20,6 +20,7 @@ from bayes_gui.window.questions import (
     answer_to,
     whether_to_save,
 )
+from bayes_gui.window.safety import returned_folder
 from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.core.saved import Saved
@@ -57,7 +58,8 @@ class Files(FileAccess):
     @property
     def folder(self) -> Path:
         """The folder of the last file that was opened, saved or exported."""
-        return self._folder or (Path(self.recent[0]).parent if self.recent else Path.home())
+        folders = (self._folder, *(Path(path).parent for path in self.recent), Path.home())
+        return next(each for each in folders if each and each != returned_folder().resolve())
 
     def new(self) -> None:
         self.take(self._window.workspace.blank_scene())
@@ -115,7 +117,7 @@ class Files(FileAccess):
                 work = replace(each)
         place(work)
         if source:
-            self._remember(source)
+            self.remember(source)
         return True
 
     def go_to(self, work: Work[Any]) -> None:
@@ -176,7 +178,7 @@ class Files(FileAccess):
             each.mark_saved(target.resolve(), digest)
         for document in self._window.documents:
             document.filed.emit()
-        self._remember(target)
+        self.remember(target)
         if target != path:
             self._window.workspace.notice.say_remark(f"Saved as “{target.name}”.")
         return True
@@ -284,7 +286,7 @@ class Files(FileAccess):
         is_lesson = session.is_editing or document is session.step_document
         return session.document.work if is_lesson and session.document else document.work
 
-    def _remember(self, path: Path) -> None:
+    def remember(self, path: Path) -> None:
         self._folder = path.resolve().parent
         paths = dict.fromkeys([str(path.resolve()), *self.recent])
         QSettings().setValue("recent", list(paths)[:MOST_RECENT])
