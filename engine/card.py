@@ -13,6 +13,7 @@ from engine.analysis.boundary import Edge, boundary_edges, boundary_name
 from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.points import Role
+from engine.core.reprs import summary
 from engine.core.wording import number
 from engine.decision.bounds import ErrorBounds, error_bounds
 from engine.decision.conic import DIGITS, ConicName, Equation
@@ -49,6 +50,9 @@ class ClassCard(NamedTuple):
     eigen_axes: EigenAxes | None
     monte_carlo: bool  # the entropy is from random draws, and so good to about 0.03 only
 
+    def __repr__(self) -> str:
+        return summary(self, "name", "parameters", "entropy")
+
 
 class ModelCard(NamedTuple):
     formula: str  # the discriminant, in LaTeX
@@ -60,6 +64,16 @@ class ModelCard(NamedTuple):
     equation: str | None
     edges: list[Edge]  # the equation term by term, and the action on each side
     bounds: ErrorBounds | None  # on the Bayes error, were the model's two Gaussians true
+
+    def __repr__(self) -> str:
+        return summary(
+            self,
+            "boundary",
+            "equation",
+            "parameter_count",
+            "log_likelihood",
+            classes=[each.name for each in self.classes],
+        )
 
 
 def model_card(analysis: Analysis) -> ModelCard:

@@ -14,6 +14,7 @@ from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.points import Points, Role, Sample
 from engine.core.progress import Progress, unwatched
+from engine.core.reprs import summary
 from engine.core.wording import counted
 from engine.decision.evaluation import Evaluation
 from engine.decision.probe import Probe, work_through
@@ -52,6 +53,9 @@ class Analysis:
         self.columns: Features = scene.columns_with(
             range(scene.measured) if all_features else scene.features
         )
+
+    def __repr__(self) -> str:
+        return summary(self, "scene", all_features=self.all_features or None)
 
     @cached_property
     def observed(self) -> Features:

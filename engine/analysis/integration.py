@@ -16,6 +16,7 @@ from engine.core.arrays import Floats, Integers, as_vector
 from engine.core.memo import Memo, StageInputs
 from engine.core.points import Points
 from engine.core.progress import Progress, in_batches
+from engine.core.reprs import summary
 from engine.decision.criteria import MinimumRisk
 from engine.decision.roc import Contrast, Roc, log_likelihood_ratio, roc_curve
 from engine.decision.rule import Rule
@@ -36,6 +37,9 @@ class BayesFloor(NamedTuple):
     risk: float  # the least under the scene's loss and reject
     rule_error: float  # the error of the rule that has that risk
 
+    def __repr__(self) -> str:
+        return summary(self, *self._fields)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class IntegratedScores(Scores):
@@ -43,6 +47,10 @@ class IntegratedScores(Scores):
 
     floor: BayesFloor  # of the densities that were integrated over
     monte_carlo: bool  # from random draws, and so good to about 0.001 only
+
+    def __repr__(self) -> str:
+        marks = {"rejected": self.rejected or None, "monte_carlo": self.monte_carlo or None}
+        return summary(self, "error", "risk", **marks)
 
     @property
     def risk(self) -> float:

@@ -15,6 +15,7 @@ from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.points import Categories, Points, Role
 from engine.core.progress import Progress, part_of, unwatched
+from engine.core.reprs import summary
 from engine.scene.scene import Scene, SceneClass
 
 MOST_PAIRED = 16  # features, which make 120 pairs
@@ -32,12 +33,19 @@ class FeatureScore(NamedTuple):
     method: str = ""
     why_not: str = ""
 
+    def __repr__(self) -> str:
+        return summary(self, "names", "error", why_not=self.why_not or None)
+
 
 class Ranking(NamedTuple):
     """Each has its least error first."""
 
     singles: list[FeatureScore]
     pairs: list[FeatureScore]
+
+    def __repr__(self) -> str:
+        singles, pairs = ({", ".join(each.names): each.error for each in part} for part in self)
+        return summary(self, singles=singles, pairs=pairs)
 
 
 def rank_features(scene: Scene, paired: int = MOST_PAIRED) -> Ranking:

@@ -33,6 +33,7 @@ from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.memo import Memo
 from engine.core.progress import Progress, part_of, unwatched
+from engine.core.reprs import summary
 from engine.scene.scene import Scene
 
 Measure = Literal["error", "risk"]
@@ -61,6 +62,12 @@ class Sweep:
     repeats: tuple[tuple[Scored, ...], ...]  # for each repeat, and in that for each value
     problems: tuple[str, ...]  # for each value: why it has no scores, or ""
     done: float = 0.0  # the share of the work
+
+    def __repr__(self) -> str:
+        errors = {source: self.curve(source) for source in self.sources}
+        return summary(
+            self, variable=self.variable.name, values=self.values, error=errors, best=self.best
+        )
 
     @property
     def sources(self) -> list[Source]:

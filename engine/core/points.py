@@ -11,6 +11,7 @@ from engine.core.arrays import Floats, Integers, Mask, read_only
 from engine.core.categories import Categories as Categories
 from engine.core.categories import check_codes
 from engine.core.errors import InputError
+from engine.core.reprs import summary
 
 
 class Role(IntEnum):
@@ -79,6 +80,10 @@ class Points:
         for column, words in enumerate(categories):
             if words:
                 check_codes(self.features[column], self.values[:, column], words)
+
+    def __repr__(self) -> str:
+        counts = {role.name.lower(): (self.roles == role).sum() or None for role in Role}
+        return summary(self, "features", **counts)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -10,5 +10,5 @@ Index = Annotated[int, Meta(ge=0, le=2**53)]
 Coordinate = Annotated[float, Meta(ge=-MAGNITUDE, le=MAGNITUDE)]
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True):
+class Record(Struct, frozen=True, forbid_unknown_fields=True, repr_omit_defaults=True):
     """Compared by value. An unknown key in a file is refused by name."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats, Integers
+from engine.core.reprs import summary
 from engine.decision.scores import Scores
 
 PEOPLE = 1000
@@ -30,6 +31,9 @@ class People:
     counts: Integers  # [action][true class]
     joint: Floats  # P(action, true class), of which those are the rounded thousandths
     positive: int
+
+    def __repr__(self) -> str:
+        return summary(self, "counts", "positive")
 
     @classmethod
     def of(cls, scores: Scores, positive: int) -> "People":

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.core.arrays import Floats
+from engine.core.reprs import summary
 from engine.decision.roc import DRAWN_CELLS, Roc
 
 
@@ -24,6 +25,9 @@ class PrecisionRecall:
     roc: Roc
     prevalence: float  # the share of positive cases, and so the precision of guessing
     rates: tuple[tuple[float, float], ...]  # the rule's (false alarms, hits)
+
+    def __repr__(self) -> str:
+        return summary(self, "average_precision", "prevalence", vertices=len(self.recall))
 
     @property
     def recall(self) -> Floats:

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from engine.core.arrays import Floats, log, log_sum_exp
+from engine.core.reprs import summary
 from engine.core.rounding import probability
 from engine.decision.rule import Rule
 
@@ -19,6 +20,9 @@ class Probe(NamedTuple):
     risks: Floats
     action: int
     tied: bool
+
+    def __repr__(self) -> str:
+        return summary(self, "posterior", "risks", "action", tied=self.tied or None)
 
     @property
     def log_joint(self) -> Floats:

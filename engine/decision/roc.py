@@ -10,6 +10,7 @@ from engine.core.arrays import Floats, Mask, log_sum_exp
 from engine.core.limits import MAGNITUDE
 from engine.core.points import Sample
 from engine.core.polylines import thinned
+from engine.core.reprs import summary
 from engine.decision.rule import TIE
 
 DRAWN_CELLS = 400
@@ -31,6 +32,9 @@ class Roc:
     false_alarms: Floats
     hits: Floats
     thresholds: Floats  # each vertex says "positive" from this log-likelihood ratio up
+
+    def __repr__(self) -> str:
+        return summary(self, "auc", vertices=len(self.hits))
 
     @cached_property
     def auc(self) -> float:

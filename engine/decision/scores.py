@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.arrays import Floats, Integers
+from engine.core.reprs import summary
 from engine.decision.intervals import Interval, score_interval
 
 
@@ -18,6 +19,10 @@ class Scores:
     loss: Floats
     confusion: Integers | None = None  # the same as counts, where points were counted
     held_out: bool = False  # whether the model was fitted without those points
+
+    def __repr__(self) -> str:
+        counts = {"wrong": self.wrong, "count": self.count} if self.count else {}
+        return summary(self, "error", "risk", rejected=self.rejected or None, **counts)
 
     @property
     def risk(self) -> float:

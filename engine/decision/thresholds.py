@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats, log
+from engine.core.reprs import summary
 from engine.decision.roc import Roc
 
 Tuning = Literal["training", "validation", "true"]
@@ -18,6 +19,9 @@ class Cut(NamedTuple):
     hits: float | None = None  # on that curve
     false_alarms: float | None = None
     worst_prior: float | None = None  # of the positive class, under minimax
+
+    def __repr__(self) -> str:
+        return summary(self, "log_ratio", "on", "hits", "false_alarms", "worst_prior")
 
     @property
     def equivalent_prior(self) -> float:

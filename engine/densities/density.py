@@ -10,6 +10,7 @@ from engine.core.arrays import Floats, as_matrix, as_vector
 from engine.core.grid import Bands, pointwise
 from engine.core.progress import BATCH
 from engine.core.record import Record
+from engine.core.reprs import summary
 from engine.densities.lattice import Nodes, cell_masses, middles, subdivided
 
 ENTROPY_NODES = 20_000
@@ -26,6 +27,9 @@ class Outline(NamedTuple):
 
 class Density(Record, frozen=True, dict=True, tag_field="kind"):
     """A density in d dimensions."""
+
+    def __repr__(self) -> str:
+        return summary(self, *self.__struct_fields__)
 
     def _freeze(self, *names: str) -> None:
         """Make tuples of these fields, where a caller has given lists or arrays."""

@@ -13,6 +13,7 @@ from engine.core.arrays import Floats, Integers
 from engine.core.memo import Memo
 from engine.core.points import Points, Role
 from engine.core.progress import Progress, unwatched
+from engine.core.reprs import summary
 from engine.decision.evaluation import Evaluation
 from engine.decision.probe import Probe, work_through
 from engine.decision.rule import Rule
@@ -42,6 +43,9 @@ class DigitsAnalysis:
     ) -> None:
         self.scene, self.memo, self.progress = scene, memo or Memo(), progress
         self.whole = _analysis(scene, digit_points(), self.memo, progress)  # fitted to every digit
+
+    def __repr__(self) -> str:
+        return summary(self, "scene")
 
     @property
     def priors(self) -> Floats:

@@ -10,6 +10,7 @@ from engine.core.arrays import Vector
 from engine.core.errors import InputError
 from engine.core.points import Points
 from engine.core.record import Index, Record
+from engine.core.reprs import summary
 from engine.core.saved import Saved
 from engine.digits.families import FAMILIES, DigitsModel
 from engine.scene.scene import Scene, SceneClass
@@ -63,6 +64,11 @@ class DigitsScene(Saved, frozen=True):
         if getattr(self.model, "degree", 1) > 1:
             raise InputError(f"on {PIXELS} pixels, softmax must have degree 1")
         self.on(Points())  # which checks the priors and the reject cost
+
+    def __repr__(self) -> str:
+        return summary(
+            self, "example", "model", "priors", "reject", strokes=len(self.strokes) or None
+        )
 
     @property
     def has_digit(self) -> bool:

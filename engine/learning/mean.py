@@ -11,6 +11,7 @@ from engine.analysis.moments import moments_of
 from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.points import Points, Role
+from engine.core.reprs import summary
 from engine.densities import Gaussian
 from engine.learning.conjugate import mean_likelihood, mean_posterior, mean_predictive
 from engine.learning.settings import arrival_order, arrived, chosen_class, entry_of, numeric_sides
@@ -30,6 +31,9 @@ class MeanLearning:
     covariance: Floats  # of the class, taken as known
     spread: Spread
     true_mean: Floats | None
+
+    def __repr__(self) -> str:
+        return summary(self, "n", "total", "prior", "posterior")
 
     @property
     def total(self) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Integers, Mask
 from engine.core.points import Role, Sample
+from engine.core.reprs import summary
 from engine.core.wording import number
 from engine.densities.histogram import Histogram
 from engine.learning.conjugate import (
@@ -42,6 +43,9 @@ class ProportionLearning:
     prior: Beta
     smoothing: float
     is_models: bool  # whether the scene's model smooths these very counts
+
+    def __repr__(self) -> str:
+        return summary(self, "k", "n", "total", "prior", "posterior")
 
     @property
     def total(self) -> int:

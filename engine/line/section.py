@@ -11,6 +11,7 @@ from engine.analysis.analysis import Analysis
 from engine.analysis.plane_slice import on_plane
 from engine.core.arrays import Floats, Integers, log
 from engine.core.points import Sample
+from engine.core.reprs import summary
 from engine.decision.criteria import MinimumRisk
 from engine.decision.probe import Probe, work_through
 from engine.decision.scores import Scores, confusion_matrix, score_points
@@ -48,6 +49,9 @@ class Section:
         self.span = (self.uses_plane_rule and axis.chord(bounds)) or axis.projected_span(bounds)
         self.rule = analysis.rule if self.uses_plane_rule else analysis.bayes_rule
         self.problem, self.fine = problem, fine
+
+    def __repr__(self) -> str:
+        return summary(self, "span", classes=self.scene.names)
 
     @cached_property
     def tabulation(self) -> Tabulation:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.progress import Progress, unwatched
+from engine.core.reprs import summary
 from engine.decision.probe import Probe, work_through
 from engine.decision.rule import Rule
 from engine.networks import graph
@@ -39,6 +40,14 @@ class Beliefs:
         self._elimination = Elimination(network, network.observed, progress)
         log_evidence, self._logs = self._elimination.log_beliefs()
         self.log_evidence = min(log_evidence, 0.0) if network.evidence else 0.0
+
+    def __repr__(self) -> str:
+        return summary(
+            self,
+            evidence=self.network.evidence or None,
+            all=self.all if self.is_possible else None,
+            is_possible=None if self.is_possible else False,
+        )
 
     def __getitem__(self, name: str) -> dict[str, float]:
         belief = np.exp(self.log_belief(name)).tolist()

@@ -15,6 +15,7 @@ from engine.core import limits
 from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.record import Record
+from engine.core.reprs import summary
 from engine.core.saved import Saved
 from engine.networks.node import Node, Position, check_names, listed
 
@@ -53,6 +54,16 @@ class Network(Saved, frozen=True, dict=True):
         check_entries(self.shapes)
         force_setattr(self, "nodes", tuple(map(self._with_table, self.nodes, self.shapes)))
         _ = self.observed
+
+    def __repr__(self) -> str:
+        arrows = sum(map(len, self.parents))
+        return summary(
+            self,
+            name=self.name or None,
+            nodes=self.names,
+            arrows=arrows,
+            evidence=self.evidence or None,
+        )
 
     @cached_property
     def names(self) -> tuple[str, ...]:
