@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from bayes_gui.plane.document import PlaneDocument
+from bayes_gui.plane.tables.grid import grid_of
 from bayes_gui.state.work import same_work
 from bayes_gui.style.theme import colour, em, font
 from bayes_gui.widgets.controls import button, enable, label, styled
@@ -107,16 +108,7 @@ class Answers(QDialog):
         self._source: tuple[Path, Table] | None = None
         self._scene = document.scene  # which the answers are for, or soon will be
         self._cells = AnswerCells(self)
-        self.view = QTableView(wordWrap=False)
-        self.view.setAccessibleName("The answer for each row")
-        self.view.setModel(self._cells)
-        self.view.setStyleSheet(f"gridline-color: {colour('line').name()}")
-        self.view.setCornerWidget(QWidget())
-        self.view.setTabKeyNavigation(False)
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.verticalHeader().setDefaultSectionSize(em(1.8))
-        self.view.horizontalHeader().setMaximumSectionSize(em(14))
-        self.view.horizontalHeader().setResizeContentsPrecision(20)
+        self.view = grid_of(self._cells, "The answer for each row")
         self.summary, self.notes = label(wrap=True), label(muted=True, wrap=True)
         self.error = styled(label(wrap=True), "error")
         self.save_button = button("Save as CSV…", SAVE_TIP, self._save)

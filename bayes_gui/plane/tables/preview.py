@@ -4,11 +4,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from bayes_gui.plane.tables.cells import Cells
+from bayes_gui.plane.tables.grid import grid_of
 from bayes_gui.plane.tables.loader import Loader
-from bayes_gui.style.theme import colour, em
+from bayes_gui.style.theme import em
 from bayes_gui.widgets.choices import Choice
 from bayes_gui.widgets.controls import button, enable, label, styled
 from bayes_gui.widgets.layout import Card, column, row
@@ -63,16 +64,7 @@ class Preview(QDialog):
         self._cells = Cells(self)
         self._cells.ticked.connect(lambda features: loader.choose(features=tuple(features)))
         self._cells.kind_chosen.connect(self._choose_kind)
-        self.view = QTableView(wordWrap=False)
-        self.view.setAccessibleName("The table's first rows")
-        self.view.setModel(self._cells)
-        self.view.setStyleSheet(f"gridline-color: {colour('line').name()}")
-        self.view.setCornerWidget(QWidget())
-        self.view.setTabKeyNavigation(False)
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.verticalHeader().setDefaultSectionSize(em(1.8))
-        self.view.horizontalHeader().setMaximumSectionSize(em(14))
-        self.view.horizontalHeader().setResizeContentsPrecision(20)
+        self.view = grid_of(self._cells, "The table's first rows")
         self.summary, self.notes = label(wrap=True), label(muted=True, wrap=True)
         self.error = styled(label(wrap=True), "error")
         self.close_button = button("Close", "Put the preview away.", self.reject)
