@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +13,7 @@ from bayes_gui.state.worker import Job
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import boxed, column, row
+from bayes_gui.widgets.play_timer import PlayTimer
 from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
@@ -36,8 +36,6 @@ class SteppingPanel(QWidget):
     def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
         self.document = document
-        self._timer = QTimer(self, interval=self.step_ms)
-        self._timer.timeout.connect(self._play_on)
         self.commands = {
             "Play": ("Run the fit slowly, or pause it.", self.play_or_pause),
             "Step": ("Take one step.", self.step),
@@ -46,17 +44,18 @@ class SteppingPanel(QWidget):
             "Finish": ("Go to the end of the fit.", self.finish),
         }
         self.buttons = {name: button(name, *command) for name, command in self.commands.items()}
+        self._timer = PlayTimer(self.buttons["Play"], self.step_ms, self._play_on)
         document.watch(
             lambda scene: (scene.model, scene.pause_at is None), lambda _: self._show_mode()
         )
 
     def play_or_pause(self) -> None:
         if self._timer.isActive():
-            self._play(False)
+            self._timer.play(False)
             return
         if self.document.scene.pause_at is None:
             self.pause_at(0)
-        self._play(self.document.scene.pause_at is not None)
+        self._timer.play(self.document.scene.pause_at is not None)
 
     def step(self, steps: int = 1) -> None:
         at = self.document.scene.pause_at
@@ -84,7 +83,7 @@ class SteppingPanel(QWidget):
             self.finish()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._play(False)
+        self._timer.play(False)
 
     @property
     def _is_being_watched(self) -> bool:
@@ -98,14 +97,10 @@ class SteppingPanel(QWidget):
         if shown and shown.scene.pause_at == scene.pause_at and not self.document.gesture:
             self.step(1 + (scene.pause_at or 0) // 12)
 
-    def _play(self, playing: bool) -> None:
-        self._timer.start() if playing else self._timer.stop()
-        self.buttons["Play"].setText("Pause" if playing else "Play")
-
     def _show_mode(self) -> None:
         scene = self.document.scene
         if scene.pause_at is None:
-            self._play(False)
+            self._timer.play(False)
         why_not = "" if scene.model.objective_name else NOT_ITERATIVE
         for name, (tip, _) in self.commands.items():
             enable(self.buttons[name], tip, unless=why_not)

@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +15,7 @@ from bayes_gui.widgets.choices import Choice, Segmented, Slider
 from bayes_gui.widgets.controls import button, enable, label
 from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.number_field import NumberField
+from bayes_gui.widgets.play_timer import PlayTimer
 from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.core.errors import InputError
@@ -63,9 +63,8 @@ class LearningPanel(QWidget):
         self.setFocusProxy(self.plot)
         if theme.look.is_presenting:  # the plot needs the room
             self.prior.hide()
-        self._timer = QTimer(self, interval=POINT_MS)
-        self._timer.timeout.connect(self._play_on)
-        document.replaced.connect(lambda: self._play(False))
+        self._timer = PlayTimer(self.play, POINT_MS, self._play_on)
+        document.replaced.connect(lambda: self._timer.play(False))
 
     def change(self, **settings: object) -> None:
         try:
@@ -83,11 +82,11 @@ class LearningPanel(QWidget):
         is_starting = not self._timer.isActive()
         if is_starting and self._is_finished:
             self.change(seen=0)
-        self._play(is_starting)
+        self._timer.play(is_starting)
 
     def step(self) -> None:
         """After the last point it begins again."""
-        self._play(False)
+        self._timer.play(False)
         self.change(seen=0 if self._is_finished else self._seen + 1)
 
     def job(self, phase: Phase) -> Job | None:
@@ -103,7 +102,7 @@ class LearningPanel(QWidget):
             self._show_count(result.learnt)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._play(False)
+        self._timer.play(False)
 
     def _choices(self) -> WrappingRow:
         self.kinds = Segmented("What is learnt", KINDS, TIPS)
@@ -171,7 +170,7 @@ class LearningPanel(QWidget):
             self.document.refused.emit(str(error))
 
     def _go_to(self, n: int) -> None:
-        self._play(False)
+        self._timer.play(False)
         self.change(seen=n)
 
     @property
@@ -189,11 +188,7 @@ class LearningPanel(QWidget):
 
     def _play_on(self) -> None:
         self.change(seen=min(self._seen + max(1, 2 * self._seen // SINGLY), self._total))
-        self._play(not self._is_finished)
-
-    def _play(self, playing: bool) -> None:
-        self._timer.start() if playing else self._timer.stop()
-        self.play.setText("Pause" if playing else "Play")
+        self._timer.play(not self._is_finished)
 
 
 def _result(analysis: Analysis) -> Result:
