@@ -16,7 +16,7 @@ from engine.densities import Outline
 from engine.models import DensityFit
 from engine.plane.inputs import PlaneInputs
 from engine.plane.picture import Picture, draw_boundary, draw_plane
-from engine.plane.point_raster import Pile, dots, piles
+from engine.plane.point_raster import Pile, dots, is_rare, piles
 from engine.plane.settled import draw_settled
 from engine.plane.shading import PictureColours
 from engine.plane.viewport import Viewport
@@ -25,6 +25,7 @@ from engine.scene.feature_set import slice_remark
 from engine.scene.scene import Scene
 
 MOST_MARKERS = 4000  # with more points in view, each is a dot
+MOST_AMONG_DOTS = 1000  # points of rare classes, which keep their markers
 MOST_RINGS = 1500  # more would hide the points
 
 
@@ -36,7 +37,7 @@ class Layers:
     rivals: dict[str, Floats]  # other rules' boundaries, in the plane's coordinates
     outlines: list[tuple[int, Outline]]
     mistaken: Integers | None  # rows to ring; None if there are too many
-    marked: Integers  # rows in view, unless there are so many that they become the raster
+    marked: Integers  # rows in view; of a crowd that becomes the raster, only the rare classes
     raster: NDArray[np.int32] | None  # an image with a dot for each point
     notes: tuple[str, ...]
     piles: tuple[Pile, ...] = ()
@@ -72,7 +73,7 @@ def prepare_layers(
         marked,
         raster,
         tuple(filter(None, (slice_remark(scene), *analysis.notes))),
-        memo("piles", piles, scene.points, scene.axes, marked),
+        memo("piles", piles, scene.points, scene.axes, marked) if raster is None else (),
     )
 
 
@@ -109,7 +110,9 @@ def _marks(
     if len(rows) <= MOST_MARKERS or min(viewport.width, viewport.height) < 2:
         return rows[:MOST_MARKERS], None
     size = viewport.width, viewport.height
-    return rows[:0], dots(pixels.T.take(rows, axis=1).T, points.labels[rows], colours, size)
+    rare = rows[is_rare(labels := points.labels[rows])]
+    raster = dots(pixels.T.take(rows, axis=1).T, labels, colours, size)
+    return rare if len(rare) <= MOST_AMONG_DOTS else rows[:0], raster
 
 
 def _mistaken(analysis: Analysis, marked: Integers) -> Integers | None:

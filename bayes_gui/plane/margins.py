@@ -9,10 +9,14 @@ from bayes_gui.plane.keys import HELP
 from bayes_gui.plane.legend import LINE, TEXT, Entries, Legend, class_entries, legend_entries
 from bayes_gui.style.theme import colour, em
 from bayes_gui.widgets.controls import set_opaque, tooltip
+from bayes_gui.widgets.plot import LEFT, upright_axis_width
 from bayes_gui.widgets.readout import wrapped
+from engine.scene.bands import axis_words
 
 if TYPE_CHECKING:
     from bayes_gui.plane.view import PlaneView
+
+MOST_LINES = 3  # of remarks, in the window
 
 
 class Remarks(QWidget):
@@ -47,7 +51,7 @@ class Remarks(QWidget):
 
 
 class Margins:
-    """In the window a remark always has its line, so that the plane stays put when one comes."""
+    """In the window remarks always have one line, so that a short one leaves the plane put."""
 
     def __init__(self, view: "PlaneView") -> None:
         self._view, self.remarks, self.legend = view, Remarks(view), Legend(view)
@@ -75,19 +79,29 @@ class Margins:
         self.place()
 
     def make_room(self) -> bool:
-        """Whether the plot's margins had to change, to hold the remarks and the legend."""
-        view, above = self._view, em(LINE)
+        """Whether the plot's margins had to change, to hold the remarks, ticks and legend."""
+        view, left = self._view, self._axis_width()
+        lines = len(self.remarks.lines(view.area.width() + view.left_margin - left))
         if view.is_figure:
-            above *= len(self.remarks.lines(view.area.width()))
+            above = em(LINE) * lines
             beneath = Legend.height_for(self.legend.entries, view.width())
             if self._fitted_width == view.width():  # never less, or an animation would shake
                 above, beneath = max(above, view.above), max(beneath, view.beneath)
+                left = max(left, view.left_margin)
             self._fitted_width = view.width()
         else:
-            beneath = self._legend_height()
-        before = view.above, view.beneath
-        view.above, view.beneath = above, beneath
-        return before != (above, beneath)
+            above, beneath = em(LINE) * min(max(lines, 1), MOST_LINES), self._legend_height()
+        before = view.above, view.beneath, view.left_margin
+        view.above, view.beneath, view.left_margin = above, beneath, left
+        return before != (above, beneath, left)
+
+    def _axis_width(self) -> int:
+        """Judged on the whole view, since the area's size depends on the answer."""
+        view, scene = self._view, self._view.document.scene
+        if axis_words(scene)[1] or scene.layout == "line":
+            return em(LEFT)
+        plane = view.plane_of_size(view.size().expandedTo(view.minimumSizeHint()))
+        return upright_axis_width(plane.bottom, plane.top, plane.height)
 
     def place(self) -> None:
         view, area = self._view, self._view.area

@@ -17,6 +17,7 @@ from bayes_gui.style.theme import colour, em, font, paper
 from engine.core.arrays import Floats, Integers
 from engine.core.points import Role
 from engine.plane.handles import Handle
+from engine.plane.point_raster import is_rare
 from engine.plane.viewport import Viewport
 from engine.scene.bands import axis_words, shown_places
 from engine.scene.scene import Scene
@@ -174,9 +175,10 @@ class PlanePainter:
             knob.put(self.painter, *self.viewport.to_pixels(handle.place).tolist())
 
     def _markers(self, scene: Scene, rows: Integers) -> None:
-        """The hollow ones of held-out points go underneath."""
+        """The hollow ones of held-out points go underneath, and those of a rare class on top."""
         count, is_training = len(scene.classes), scene.points.roles[rows] == Role.TRAINING.value
-        kinds = scene.points.labels[rows] + count * is_training
+        labels = scene.points.labels[rows]
+        kinds = labels + count * is_training * (1 + is_rare(labels))
         places, first = self._places(scene, rows[kinds.argsort(kind="stable")]), 0
         for kind, size in enumerate(np.bincount(kinds).tolist()):
             if size:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication
 
@@ -61,7 +61,10 @@ class PlaneView(Plot):
 
     @property
     def plane(self) -> Viewport:
-        view, size = self.document.scene.view, self.area.size()
+        return self.plane_of_size(self.area.size())
+
+    def plane_of_size(self, size: QSize) -> Viewport:
+        view = self.document.scene.view
         return Viewport.showing(
             self.figure_bounds or view.bounds or EMPTY_BOUNDS,
             size.width(),

@@ -20,6 +20,7 @@ from engine.core.arrays import Floats
 from engine.core.wording import number
 
 TICKS, WORDS = TextStyle(0.92), TextStyle()
+LEFT, TICK_ROOM = 4.4, 2.6  # ems: an upright axis's usual width, and the part for its numbers
 LEAST_WORD = 2.5  # ems of room for a band's word
 
 
@@ -38,8 +39,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """Set the range and the title. Leading digits that all ticks share move into the title."""
         if self._asked == (asked := (low, high, title, words, self.size())):
             return
-        self._asked, unit = asked, 10.0 ** math.ceil(math.log10(high - low) + 1)
-        offset = round(low / unit) * unit if abs(low) > 100 * unit and not words else 0
+        self._asked, offset = asked, 0 if words else _shared_digits(low, high)
         title += f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
         width, height = self.size().toTuple()
         length = height + em(3) if self.orientation == "left" else width
@@ -111,6 +111,19 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return _ticks(*self._shown, self._length, self.orientation == "left", len(self.words))
 
 
+def _shared_digits(low: float, high: float) -> float:
+    unit = 10.0 ** math.ceil(math.log10(high - low) + 1)
+    return round(low / unit) * unit if abs(low) > 100 * unit else 0
+
+
+def upright_axis_width(low: float, high: float, length: float) -> int:
+    """The room that an upright axis needs, so that its numbers keep clear of its title."""
+    offset = _shared_digits(low, high)
+    ticks = _ticks(low - offset, high - offset, length, True, 0)
+    widest = max((TICKS.width(number(value, 6)) for value, _ in ticks), default=0)
+    return em(LEFT + math.ceil(max(0, widest - em(TICK_ROOM)) / em()))
+
+
 def _band_stride(span: float, length: float) -> int:
     """1, unless the bands are so narrow that only every so many has room for its word."""
     return math.ceil(em(LEAST_WORD) * span / max(length, 1))
@@ -145,7 +158,7 @@ def _ticks(
 class Plot(QGraphicsView):
     is_opaque = False  # whether `paint_area` covers every pixel of the area
 
-    def __init__(self, name: str, *, left: float = 4.4, square: bool = False) -> None:
+    def __init__(self, name: str, *, left: float = LEFT, square: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setScene(QGraphicsScene(self))
@@ -160,7 +173,7 @@ class Plot(QGraphicsView):
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.scene().addItem(self.x_axis)
         self.scene().addItem(self.y_axis)
-        self._left, self._square = em(left), square
+        self.left_margin, self._square = em(left), square
         self.area = QRect(0, 0, 1, 1)
         self.above = self.beneath = 0  # pixels kept free over the area, and under the axis's title
         self.beside = 0  # and on its right
@@ -186,7 +199,7 @@ class Plot(QGraphicsView):
     def lay_out(self) -> None:
         """Place the area and the axes."""
         self.setSceneRect(QRectF(self.rect()))
-        left, top, below = self._left, max(em(0.6), self.above), em(2.85)
+        left, top, below = self.left_margin, max(em(0.6), self.above), em(2.85)
         width = max(1, self.width() - left - em(0.8) - self.beside)
         foot = self.beneath and self.beneath + em(0.25)  # a subscript hangs out of the axis
         height = max(1, self.height() - top - below - foot)
@@ -197,9 +210,9 @@ class Plot(QGraphicsView):
             top += (height - fitting[1]) // 2
             width, height = fitting
         self.area = QRect(left, top, width, height)
-        self.y_axis.setWidth(self._left)
+        self.y_axis.setWidth(self.left_margin)
         self.x_axis.setHeight(below)
-        self.y_axis.setGeometry(QRectF(left - self._left, top, self._left, height))
+        self.y_axis.setGeometry(QRectF(left - self.left_margin, top, self.left_margin, height))
         self.x_axis.setGeometry(QRectF(left, top + height, width, below))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -105,6 +105,10 @@ class Factor(NamedTuple):
         """As `2/3` where that is exact."""
         if "/" in (text := fraction(float(value))):
             return cls(text.replace("-", "−"), value)
+        return cls.decimal(value, digits)
+
+    @classmethod
+    def decimal(cls, value: Decimal, digits: int = DIGITS) -> "Factor":
         shown = readable(value, digits)
         return cls(trimmed(shown), shown)
 

@@ -39,6 +39,31 @@ def products(
     return Products(first, second, list(map(written, joints)), written(total))
 
 
+def counted_products(
+    likelihoods: Sequence[Decimal],
+    priors: Sequence[Decimal],
+    posterior: Sequence[Decimal],
+    sizes: Sequence[int] = (),
+) -> Products:
+    """`products` under factors that are counts. Every likelihood is a decimal, so that they can
+    be compared. Every prior is too, or else is a class's size over the sum of the `sizes`.
+    """
+    exact = [a * prior or Decimal(0) for a, prior in zip(likelihoods, priors, strict=True)]
+    joints, total = rounding.parts(exact, posterior)
+
+    def pair(label: int) -> tuple[str, str]:
+        for more in rounding.MORE:
+            one = Factor.decimal(likelihoods[label], rounding.DIGITS + (more + 1) // 2)
+            other = Factor.decimal(priors[label], rounding.DIGITS + more // 2)
+            other = Factor(f"{sizes[label]}/{sum(sizes)}", priors[label]) if sizes else other
+            if rounding.agrees(one.value * other.value, joints[label]):
+                break
+        return one.text, other.text
+
+    first, second = map(list, zip(*map(pair, range(len(priors))), strict=True))
+    return Products(first, second, list(map(written, joints)), written(total))
+
+
 def multiplied(
     factors_with: Callable[[int], list[Factor]], product: Decimal, shown: str
 ) -> list[str]:

@@ -113,7 +113,7 @@ def with_test_file(
 ) -> Opened:
     """The scene with a table's rows in place of its test points. `labels` is a file of labels."""
     with about_file(path):
-        table = read_second_table(Path(path), scene.measured)
+        table = read_second_table(Path(path), scene.points.features[: scene.measured])
         if labels is not None:
             table = with_label_file(table, Path(labels))
             label_name = table.declared.label

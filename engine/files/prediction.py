@@ -102,7 +102,7 @@ def predict(model: Scene | Analysis, path: str | Path) -> Predictions:
 
 def read_unlabelled(path: str | Path, scene: Scene, progress: Progress = unwatched) -> Table:
     """The table with a point in each row, however few and wide its rows are."""
-    features = scene.points.features[: scene.measured] if any(scene.points.categories) else ()
+    features = scene.points.features[: scene.measured]
     form = Form(joining=PLAIN, transposed=False, keeps_spellings=True, features=features)
     return read_table(path, form, progress)
 

@@ -6,11 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core.arrays import Floats, Integers
+from engine.core.arrays import Floats, Integers, Mask
 from engine.core.points import Points
 
 LEAST_PILE, MOST_PILES = 3, 12  # more counts than this would be clutter
+RARE = 0.2  # of the largest class
 DOT = ((0, 0), (0, 1), (1, 0), (1, 1))  # the pixels of one dot, as (row, column)
+
+
+def is_rare(labels: Integers) -> Mask:
+    """For each point, whether its class is so small that the largest would hide it."""
+    counts = np.bincount(labels, minlength=1)
+    return (counts < RARE * counts.max()).take(labels)
 
 
 def dots(
@@ -22,6 +29,8 @@ def dots(
     columns, rows = (pixels.T - 0.5).astype(np.int32)
     corners = rows.clip(0, height - 2) * width + columns.clip(0, width - 2)
     order = _interleaving(len(corners))
+    if (rare := is_rare(labels)).any():  # on top
+        order = np.concatenate([order[~rare[order]], order[rare[order]]])
     corners, inks = corners.take(order).astype(np.intp), opaque.take(labels.take(order))
     image = np.zeros((height, width), np.int32)
     for row, column in DOT:

@@ -18,11 +18,25 @@ _ONE_WORD = re.compile(r"[\w?<>=+-]*")
 _TWO_NUMBERS = re.compile(r"\d+ [+-]?\d+")
 
 
+class OneRowOfWords(InputError):
+    """A header and one row, with no number. Only a reader that knows the features can take it."""
+
+
+def is_one_row_of_words(sample: list[CsvRecord], delimiter: str) -> bool:
+    is_even = len(sample) == 2 and len(sample[0].cells) == len(sample[1].cells) > 1
+    return is_even and delimiter != WHITESPACE
+
+
 def find_delimiter(lines: list[str], chosen: str | None) -> tuple[str, list[CsvRecord]]:
     """The delimiter, and the first records as it splits them, with tidy cells."""
     samples = {delimiter: _sample(lines, delimiter) for delimiter in chosen or DELIMITERS}
     best = max(samples, key=lambda delimiter: _score(samples[delimiter], delimiter))
     if not usual_rows(samples[best]):
+        if any(is_one_row_of_words(sample, each) for each, sample in samples.items()):
+            raise OneRowOfWords(
+                "one row of words is too few to learn from, "
+                "but a model can classify it or be tested on it"
+            )
         raise InputError("no rows of numbers were found")
     return best, samples[best]
 

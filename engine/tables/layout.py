@@ -7,7 +7,12 @@ from itertools import islice
 from engine.core.errors import InputError
 from engine.tables.cells import find_decimal_mark, is_number, is_word, tidy
 from engine.tables.column_guessing import LABEL_NAMES
-from engine.tables.delimiter_guessing import DELIMITERS, find_delimiter, usual_rows
+from engine.tables.delimiter_guessing import (
+    DELIMITERS,
+    find_delimiter,
+    is_one_row_of_words,
+    usual_rows,
+)
 from engine.tables.records import SAMPLE_ROWS, WHITESPACE, CsvRecord, split_records
 from engine.tables.row_pattern import RowPattern, filled_length
 from engine.tables.table import Form
@@ -103,6 +108,8 @@ def _layout_of_words(lines: list[str], form: Form) -> Layout | None:
             names, start = rows[0], sample[0].last_line
         elif len(rows[0]) == len(features):
             names, start = [""] * len(features), 0
+        elif is_one_row_of_words(sample, delimiter):
+            names, start = rows[0], sample[0].last_line
         else:
             continue
         return Layout(delimiter, ".", names, start, (), keeps_spellings=form.keeps_spellings)

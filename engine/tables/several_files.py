@@ -15,6 +15,7 @@ from engine.core.file_bytes import GZIP, read_bytes
 from engine.core.progress import Progress, unwatched
 from engine.tables.cells import is_word, quoted, tidy
 from engine.tables.column_builder import ColumnBuilder
+from engine.tables.delimiter_guessing import OneRowOfWords
 from engine.tables.joining import (
     CLASSES,
     JOININGS,
@@ -84,9 +85,14 @@ def _read_one(path: Path, form: Form, progress: Progress) -> Table:
     return table
 
 
-def read_second_table(path: Path, feature_count: int, progress: Progress = unwatched) -> Table:
+def read_second_table(
+    path: Path, features: tuple[str, ...], progress: Progress = unwatched
+) -> Table:
     """Test rows, or rows to classify. So few may look transposed, but their features are known."""
-    table, widths = read_table(path, GUESSED, progress), (feature_count, feature_count + 1)
+    try:
+        table, widths = read_table(path, GUESSED, progress), (len(features), len(features) + 1)
+    except OneRowOfWords:
+        return read_table(path, Form(features=features), progress)
     is_other_way = len(table.lines) in widths and len(table.columns) not in widths
     if is_other_way and table.form.transposed and not table.parts:
         return read_table(path, Form(transposed=False), progress)

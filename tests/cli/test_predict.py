@@ -10,7 +10,16 @@ from command_line import assert_refused, reported, run, saved
 from sklearn.decomposition import PCA
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
-from engine import DATASETS, Analysis, open_file, parse_model, predict, project
+from engine import (
+    DATASETS,
+    Analysis,
+    Role,
+    open_file,
+    parse_model,
+    predict,
+    project,
+    with_test_file,
+)
 from engine.analysis.transforms import standardised
 from engine.scene.edits import remove_points, set_model
 from engine.scene.projection import refreshed
@@ -115,6 +124,11 @@ def test_words_are_matched_by_spelling_and_a_new_one_is_a_gap(write):
     for lone in "road,sky\nicy,wet\n", "icy wet\n", "day;sky;road\nnext week;wet;icy\n":
         answer = reported(training, "--predict", write("one.txt", lone))
         assert posteriors(answer) == pytest.approx(expected[:1])
+    labelled = write("one.csv", "road,sky,class\nicy,wet,no\n")
+    tested = with_test_file(open_file(training).scene, labelled).scene
+    assert Analysis(tested).sample(Role.TEST).values.tolist() == [[1, 2]]
+    assert_refused(run("report", labelled), "one row of words is too few to learn from")
+    assert_refused(run("report", write("t.csv", TRAINING), "--predict", labelled), "no column 'a'")
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".npy"])

@@ -23,6 +23,7 @@ from engine.core.arrays import Integers
 from engine.scene import edits
 
 MOST_RUNS = 2000  # Qt compares every run of selected rows with every other
+USUAL_WIDTH, MOST_WIDTH = 7.6, 20  # of a column, in ems
 
 
 class RowNumbers(QHeaderView):
@@ -49,10 +50,14 @@ class PointsPanel(QWidget):
         self.table.setItemDelegate(ChoiceDelegate(self))
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.verticalHeader().setDefaultSectionSize(em(1.9))
-        self.table.horizontalHeader().setDefaultSectionSize(em(7.6))
+        self.table.horizontalHeader().setDefaultSectionSize(em(USUAL_WIDTH))
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for header in self.table.horizontalHeader(), self.table.verticalHeader():
             header.setHighlightSections(False)
-        self._is_mirroring = False
+        model.modelReset.connect(self._fit_headings)
+        model.headerDataChanged.connect(self._fit_headings)
+        self._headings: tuple[str, ...] = ()  # that the columns were last sized for
+        self._model, self._is_mirroring = model, False
         self.table.selectionModel().selectionChanged.connect(self._select_on_plane)
         document.picked.connect(self._select_in_table)
         model.modelReset.connect(self._select_in_table)
@@ -66,7 +71,16 @@ class PointsPanel(QWidget):
         self.setLayout(column(top, self.table))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._fit_headings()
         self._select_in_table()
+
+    def _fit_headings(self) -> None:
+        """Widen each column to its name. A dragged width stays until the names change."""
+        if self.isVisible() and (headings := self._model.headings()) != self._headings:
+            self._headings, metrics = headings, self.table.horizontalHeader().fontMetrics()
+            for index, name in enumerate(headings):
+                needed = metrics.horizontalAdvance(name) + em(2)
+                self.table.setColumnWidth(index, min(max(needed, em(USUAL_WIDTH)), em(MOST_WIDTH)))
 
     def _add(self) -> None:
         document = self.document

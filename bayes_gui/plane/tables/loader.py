@@ -94,11 +94,11 @@ class Loader(QObject):
     def load_test_points(self, path: Path) -> None:
         from engine.tables.several_files import read_second_table
 
-        feature_count = self._document.scene.measured
+        features = self._document.scene.points.features[: self._document.scene.measured]
 
         def read(progress: Progress) -> Table:
             with about_file(path):
-                return read_second_table(path, feature_count, progress)
+                return read_second_table(path, features, progress)
 
         self.reading.start(f"Reading {path.name}", read, partial(self._add_test_points, path))
 
