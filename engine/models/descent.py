@@ -80,9 +80,9 @@ def descend(
 
 def _allowed_steps(ratio: float, gradual: bool) -> float:
     """How many steps may follow one that expects `ratio` times the negligible decrease."""
-    if ratio <= 1.5:
-        return (ratio - 1) / (2 - ratio)
-    return ratio - 0.5 if gradual else math.inf
+    if gradual and ratio > 1.5:
+        return ratio - 0.5
+    return (ratio - 1) / (2 - ratio) if ratio < 2 else math.inf
 
 
 def past_plateaus(
