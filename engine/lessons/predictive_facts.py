@@ -17,11 +17,11 @@ def _plug_in_posterior(plane: PlaneAnalysis, label: int) -> float:
 
 
 FACTS = {
-    "doubt": Fact(
+    "mean-doubt": Fact(
         "1 minus the largest posterior, averaged over the training points.",
         lambda p: mean_doubt(p.analysis),
     ),
-    "plug-in.doubt": Fact(
+    "plug-in.mean-doubt": Fact(
         "Beside a predictive: the plug-in rule's mean doubt.", lambda p: mean_doubt(_plug_in(p))
     ),
     "plug-in.posterior.CLASS": Fact(

@@ -20,12 +20,14 @@ from engine.digits.scene import DigitsScene
 from engine.files.quoting import quoted
 from engine.files.scene_file import decode_scene
 from engine.files.workspaces import SCENE_KINDS, fact_table
+from engine.lessons import facts
 from engine.lessons.fact import Integral, printed
 from engine.lessons.lesson import Lesson, Step
 from engine.lessons.markup import Quote, pieces
 from engine.networks.analysis import NetworkAnalysis
 from engine.networks.examples import NETWORKS
 from engine.networks.network import Network
+from engine.scene.truth_edits import resample
 from resources import FOLDER
 
 ALARM = NETWORKS["Burglar alarm"]
@@ -262,3 +264,22 @@ def test_the_counts_of_people_and_their_shares_can_be_quoted():
     assert shares == pytest.approx(expected, abs=2e-4)
     useless = known(normal((0, 0)), normal((0, 0)), priors=[0.8, 0.2])
     assert value_of(useless, "true.average-precision") == 0.2
+
+
+def test_no_table_of_the_plane_hides_a_name_of_another():
+    others = "digits_facts", "network_facts"
+    modules = [
+        m for name, m in vars(facts).items() if name.endswith("_facts") and name not in others
+    ]
+    names = [name for module in modules for name in module.FACTS]
+    assert len(names) == len(set(names)) > 100
+
+
+def test_the_predictive_is_quoted_beside_the_plug_in_rule():
+    plain = resample(fish(view=PROBE)).but(model="logistic")
+    bayes, points = plain.but(model="logistic,estimate=bayes"), plain.points.values
+    training = points[plain.points.roles == 0]
+    for name, scene in ("mean-doubt", bayes), ("plug-in.mean-doubt", plain):
+        doubts = 1 - Analysis(scene).posterior(training).max(axis=1)
+        assert value_of(bayes, name) == pytest.approx(doubts.mean(), abs=1e-6)
+    assert value_of(bayes, "plug-in.posterior.B") == pytest.approx(value_of(plain, "posterior.B"))
