@@ -1,8 +1,9 @@
 """Works the real window as a user does: events enter at the window and Qt routes them."""
 
 import time
+from types import SimpleNamespace
 
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -71,6 +72,14 @@ class Driver:
     def open(self, path):
         self.window.files.open(path)
         self.until(lambda: not self.is_busy)
+
+    def present(self, *size):
+        """Enter presenter mode, on a screen of this size."""
+        self.window.screen = lambda: SimpleNamespace(size=lambda: QSize(*size))
+        self.window.appearance.is_presenting = True
+        self.window.restyle()
+        self.window.resize(*size)
+        self.settle()
 
     def close(self):
         if window := vars(self).pop("window", None):

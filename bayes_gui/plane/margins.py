@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from bayes_gui.plane.keys import HELP
 from bayes_gui.plane.legend import LINE, TEXT, Entries, Legend, class_entries, legend_entries
 from bayes_gui.style.theme import colour, em
-from bayes_gui.widgets.controls import set_opaque, tooltip
+from bayes_gui.widgets.controls import described, set_opaque, tooltip
 from bayes_gui.widgets.plot import LEFT, upright_axis_width
 from bayes_gui.widgets.readout import wrapped
 from engine.scene.bands import axis_words
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 MOST_LINES = 3  # of remarks, in the window
 
 
+RETURN_TIP = "Show the other views again (Esc)."
+BARE_RIGHT = -0.1  # ems, added to the plot's margin
+
+
 class Remarks(QWidget):
     """What its height has no room for is left to its tooltip."""
 
@@ -27,6 +31,10 @@ class Remarks(QWidget):
         set_opaque(self)
         self.notes: tuple[str, ...] = ()
         self._hint = ""
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.notes or self._hint)
 
     def show_notes(self, notes: tuple[str, ...], hint: str) -> None:
         """The hint is shown only while there are no notes."""
@@ -55,6 +63,9 @@ class Margins:
 
     def __init__(self, view: "PlaneView") -> None:
         self._view, self.remarks, self.legend = view, Remarks(view), Legend(view)
+        self.is_bare = False
+        self.leave = described(QPushButton("Return", view, flat=True), "Return", RETURN_TIP)
+        self.leave.hide()
         self._fitted_width = 0
         self._of_overlays: Entries = ()
 
@@ -62,6 +73,13 @@ class Margins:
     def is_stale(self) -> bool:
         """Whether an overlay has changed its entries, which it does without notice."""
         return self._of_overlays != self._overlay_entries()
+
+    def set_bare(self, is_bare: bool) -> None:
+        """Bare, the legend is beside the axis's title, and a remark lies over the plane."""
+        self.is_bare = is_bare
+        self._view.beside = em(BARE_RIGHT) if is_bare else 0
+        self.leave.setVisible(is_bare)
+        self._view.redraw()
 
     def fill(self) -> None:
         view, scene = self._view, self._view.document.scene
@@ -89,6 +107,8 @@ class Margins:
                 above, beneath = max(above, view.above), max(beneath, view.beneath)
                 left = max(left, view.left_margin)
             self._fitted_width = view.width()
+        elif self.is_bare:
+            above = beneath = 0
         else:
             above, beneath = em(LINE) * min(max(lines, 1), MOST_LINES), self._legend_height()
         before = view.above, view.beneath, view.left_margin
@@ -105,7 +125,12 @@ class Margins:
 
     def place(self) -> None:
         view, area = self._view, self._view.area
-        self.remarks.setGeometry(area.left(), area.top() - view.above, area.width(), view.above)
+        top, height = area.top() - view.above, view.above
+        if self.is_bare:
+            top, height = 0, em(LINE) * self.remarks.has_text
+            self.leave.adjustSize()
+            self.leave.move(0, view.height() - self.leave.height())
+        self.remarks.setGeometry(area.left(), top, area.width(), height)
         if view.beneath:
             self.legend.setGeometry(0, view.height() - view.beneath, view.width(), view.beneath)
         else:

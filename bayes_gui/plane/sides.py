@@ -39,14 +39,15 @@ class Sides:
         self._causes, self._consequences = causes, consequences
         self._arranged: object = None
 
-    def arrange(self, width: int) -> None:
+    def arrange(self, width: int, leading: QWidget | None = None) -> None:
+        """Among so many that a column scrolls, the `leading` card comes first."""
         causes, consequences = self._causes, self._consequences
         hidden = [is_explicitly_hidden(card) for card in (*causes, *consequences)]
         is_merged = width < em(ROOM_FOR_BOTH) or hidden.count(False) <= FEW_CARDS
         is_chart_alone = hidden.count(False) == 1 and not is_explicitly_hidden(consequences[0])
         usual = side_width(NARROW if hidden[-1] else WIDE)
         self.right.setFixedWidth(max(usual, round(CHART_SHARE * width) * is_chart_alone))
-        state = is_merged, hidden
+        state = is_merged, hidden, leading
         if state != self._arranged:
             self._arranged = state
             self.left.hold(
@@ -54,4 +55,7 @@ class Sides:
                 None if any(map(is_explicitly_hidden, causes)) else causes[-1],
             )
             elastic = consequences[0 if hidden[-1] else -1]
-            self.right.hold((*causes, *consequences) if is_merged else consequences, elastic)
+            cards = [*causes, *consequences] if is_merged else [*consequences]
+            if hidden.count(False) > FEW_CARDS:
+                cards.sort(key=lambda card: card is not leading)
+            self.right.hold(cards, elastic)

@@ -54,6 +54,7 @@ from bayes_gui.widgets.parts import Figure, Part, Size, Tab
 from bayes_gui.widgets.task import TaskBar
 from bayes_gui.widgets.workspace import Workspace
 from engine.analysis.analysis import Analysis
+from engine.analysis.scoreboard import is_zero_one
 from engine.analysis.sweep_variables import why_no_sweep
 from engine.core.errors import InputError
 from engine.core.memo import Memo
@@ -82,7 +83,8 @@ def _probe_size(scene: Scene) -> Size:
 
 
 def _card_size(scene: Scene) -> Size:
-    return 50, 6 + 7 * len(scene.classes)
+    losses = 0 if is_zero_one(scene.loss_rows) else 2 * len(scene.actions)
+    return 50, 18 + 7 * len(scene.classes) + losses
 
 
 def _counts_size(scene: Scene) -> Size:

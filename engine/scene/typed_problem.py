@@ -16,9 +16,10 @@ from engine.models.truth import TruthModel
 from engine.scene import edits, one_feature, truth_edits
 from engine.scene.extent import fitted_bounds
 from engine.scene.sampling import is_edited, resampled
-from engine.scene.scene import Scene
+from engine.scene.scene import Bounds, Scene
 
 SPACING = 2.5  # from a new class to the nearest other, in standard deviations
+WELL_FILLED, ZOOMED_OUT = 0.75, 0.5  # the share of the view that a scene takes
 
 
 def with_distributions(scene: Scene) -> Scene:
@@ -74,20 +75,35 @@ def use_model(scene: Scene, model: AnyModel) -> Scene:
     return truth_edits.resample(scene, scene.seed)
 
 
-def in_view(scene: Scene, label: int, before: Truth) -> Scene:
-    """The scene, with its view fitted anew if this class's truth has left it.
+def is_fitted_to_sample(scene: Scene) -> bool:
+    """Whether the model learns from points, though every class's distribution is known."""
+    return all(scene.truths) and not (scene.model.reads_truth or scene.model.line)
 
-    That is when its centre is out of sight, or it reaches past both the view and where it reached
-    `before`. So a view that was zoomed in on purpose outlasts an edit that takes no more room.
+
+def in_view(scene: Scene, label: int, earlier: Scene) -> Scene:
+    """The scene, with its view fitted anew if this class's truth has left it, or left it empty.
+
+    It has left when its centre is out of sight, or it reaches past both the view and where it
+    reached `earlier`. So a view that was zoomed in on purpose outlasts an edit that takes no more
+    room. One that was zoomed out on purpose stays too.
     """
-    truth, bounds = scene.truths[label], scene.view.bounds
-    if not truth or not bounds:
+    truth, before, bounds = scene.truths[label], earlier.truths[label], scene.view.bounds
+    if not truth or not before or not bounds:
         return scene
+    filled, was_filled = _share_of(scene, bounds), _share_of(earlier, bounds)
+    if was_filled >= ZOOMED_OUT and filled < min(was_filled, WELL_FILLED):
+        return _refitted(scene)
     low, high = np.array(bounds)[: scene.dimensions].T
     centre, now, then = truth.frame()[0], _reach(truth), _reach(before)
     is_centre_seen = ((low < centre) & (centre < high)).all()
     is_held = (np.minimum(low, then[0]) <= now[0]) & (now[1] <= np.maximum(high, then[1]))
     return scene if is_centre_seen and is_held.all() else _refitted(scene)
+
+
+def _share_of(scene: Scene, view: Bounds) -> float:
+    """How much of a view the scene takes, along the axis that it fills best."""
+    shares = np.diff(fitted_bounds(scene)) / np.diff(view)
+    return float(shares[: scene.dimensions].max())
 
 
 def _reach(truth: Truth) -> Floats:

@@ -13,7 +13,8 @@ from bayes_gui.style.short_names import cut_apart
 from bayes_gui.style.theme import colour, em
 from engine.models.count_tables import CountTable
 
-ROW, PAD, GAP, LONGEST_NAME = 1.7, 0.4, 1.1, 12  # in ems, at a scale of 1
+PAD, LONGEST_NAME = 0.4, 12  # in ems, at a scale of 1
+SPACINGS = (1.7, 1.1), (1.45, 0.7), (1.25, 0.4)  # a row, and between tables; the first that fits
 LARGEST_SCALE = 2.0
 MOST_ACROSS = 8
 BOLD = TextStyle(bold=True)
@@ -36,37 +37,41 @@ class Sheet:
             wide, tall = self._pitch * across, self._tops(across)[-1]
             return min(width / wide, height / tall, LARGEST_SCALE)
 
-        across = max(range(1, min(len(tables), MOST_ACROSS) + 1), key=scale_for)
+        for spacing in SPACINGS:
+            self._row, self._gap = map(em, spacing)
+            across = max(range(1, min(len(tables), MOST_ACROSS) + 1), key=scale_for)
+            if scale_for(across) >= least_scale:
+                break
         self.scale = max(scale_for(across), least_scale)
         if self.scale > scale_for(across):  # it scrolls
             across = max(1, int(width / self.scale // self._pitch))
         tops = self._tops(across)
         self.size = self._pitch * min(across, len(tables)), tops[-1]
-        left = (max(width / self.scale - self.size[0], 0) + em(GAP)) / 2
+        left = (max(width / self.scale - self.size[0], 0) + self._gap) / 2
         self.corners = {
-            column: QPointF(left + k % across * self._pitch, em(GAP) / 2 + tops[k // across])
+            column: QPointF(left + k % across * self._pitch, self._gap / 2 + tops[k // across])
             for k, column in enumerate(counts.tables)
         }
 
     @property
     def _pitch(self) -> float:
-        return self.table_width + em(GAP)
+        return self.table_width + self._gap
 
     def _tops(self, across: int) -> list[int]:
         """Of each row of tables, and then the foot of the last."""
         sizes = [len(table.words) + 2 for table in self.counts.tables.values()]
         rows = (max(sizes[k : k + across]) for k in range(0, len(sizes), across))
-        return list(accumulate((size * em(ROW) + em(GAP) for size in rows), initial=0))
+        return list(accumulate((size * self._row + self._gap for size in rows), initial=0))
 
     def frame(self, column: int, code: int) -> QRectF:
         """Of a value's row. The headings are at -1, and the totals after the last value."""
         corner = self.corners[column]
-        return QRectF(corner.x(), corner.y() + (code + 1) * em(ROW), self.table_width, em(ROW))
+        return QRectF(corner.x(), corner.y() + (code + 1) * self._row, self.table_width, self._row)
 
     def cell_at(self, at: QPointF) -> tuple[int, int, int | None] | None:
         """The column, the value and, unless it is on the word, the class at a place."""
         for column, corner in self.corners.items():
-            x, code = at.x() - corner.x(), int((at.y() - corner.y()) // em(ROW)) - 1
+            x, code = at.x() - corner.x(), int((at.y() - corner.y()) // self._row) - 1
             if 0 <= x < self.table_width and 0 <= code < len(self.counts.tables[column].words):
                 index = int((x - self.word_width) // self.class_width)
                 return column, code, self.counts.labels[index] if index >= 0 else None

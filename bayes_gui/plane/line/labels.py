@@ -15,6 +15,8 @@ from engine.line.shapes import Tag
 WIDE = 70  # ems: in a narrower pane, the name of an error takes two lines if it can
 ROOMY = 16  # ems: in a pane this tall, classes are named in larger type
 AREA_GAP, CURVE_GAP = 2.0, 0.5  # ems, from a name to its point
+# What a name pays to lie across a boundary. An error's name says which side it is on.
+AREA_CROSSING, CURVE_CROSSING = 60, 8
 FAR = 3  # ems: from so far, a curve's name needs a leader too
 PADDING = 0.6  # ems, on both sides of a name together
 SHORT = 7  # ems: what a long name is cut to, if it has no room whole
@@ -58,15 +60,15 @@ def paint_labels(painter: QPainter, labels: list[Label]) -> None:
 
 
 def _candidates(room: Room, tag: Tag, point: QPointF, others: list[Label]) -> Iterator[Label]:
-    """The tag in each free place from which its leader crosses no other name, the best first."""
+    """The tag in each free place from which its leader crosses no other label, the best first."""
     style = TextStyle(1.25 if tag.is_class and room.frame.height() > em(ROOMY) else 1, tag.is_class)
-    gap = em(AREA_GAP if tag.is_area else CURVE_GAP)
+    gap, crossing = (AREA_GAP, AREA_CROSSING) if tag.is_area else (CURVE_GAP, CURVE_CROSSING)
     for lines in _wordings(tag, style, room.frame):
         size = max(map(style.width, lines)) + em(PADDING), len(lines) * em(1.2 * style.scale)
-        for box in room.places(*size, point, gap):
+        for box in room.places(*size, point, em(gap), crossing):
             line = QLineF(_nearest(box, point), point)
             leader = line if tag.is_area or line.length() > em(FAR) else None
-            if not leader or not any(_crosses(leader, other.box) for other in others):
+            if not leader or not any(_crosses(leader, other) for other in others):
                 yield Label("\n".join(lines), tag.ink, style, box, leader)
 
 
@@ -101,7 +103,12 @@ def _nearest(box: QRectF, point: QPointF) -> QPointF:
     return QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
 
 
-def _crosses(line: QLineF, box: QRectF) -> bool:
+def _crosses(line: QLineF, label: Label) -> bool:
+    if (
+        label.leader
+        and line.intersects(label.leader)[0] == QLineF.IntersectionType.BoundedIntersection
+    ):
+        return True
     path = QPainterPath(line.p1())
     path.lineTo(line.p2())
-    return path.intersects(box)
+    return path.intersects(label.box)

@@ -18,7 +18,7 @@ from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.binding import bound
 from bayes_gui.widgets.choices import Choice, Picker
-from bayes_gui.widgets.controls import enable, label, menu_button, styled
+from bayes_gui.widgets.controls import button, enable, label, menu_button, styled
 from bayes_gui.widgets.layout import boxed, column, row
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
@@ -50,6 +50,7 @@ EXTRAS = {
     "probe": "Bayes' rule at the probe",
 }
 ROOM_FOR_ONE_ROW = 46  # of controls, in ems
+ROOM_FOR_FIT = 58  # ems, beside the choices of a line on the plane
 NO_FIT = "Nothing to show until a class is fitted."
 NO_CURVES = "Add points, draw a curve, or type a distribution in the Data card."
 KIND_TIP = "A projection integrates across the line. A slice shows the plane's own values on it."
@@ -94,6 +95,7 @@ class LinePanel(QWidget, FollowsPlane):
         self._fill_showing(self.menu)
         self.shows = menu_button("Show", "Stack curves, and add points or numbers.", self.menu)
         styled(self.shows, "more")
+        self.fit = button("Fit view", "Show all the curves (F).", document.fit_view, flat=True)
         self._lay_out()
         self.use_tool("Move")
         document.watch(
@@ -226,7 +228,7 @@ class LinePanel(QWidget, FollowsPlane):
 
     def _lay_out(self) -> None:
         choices = self.curve, self.kind, self.along, self.angle
-        lists = row(*choices, None, spacing=0.15)
+        lists = row(*choices, self.fit, None, spacing=0.15)
         for choice in choices[:3]:  # they take their full widths before the gap gets any
             lists.setStretchFactor(choice, choice.maximumWidth())
         actions = row(self.tools, None, self._cutting, self.shows, spacing=0.15)
@@ -273,6 +275,7 @@ class LinePanel(QWidget, FollowsPlane):
         self.kind.offer({k: text if is_wide else text.split()[0] for k, text in KINDS.items()})
         self.kind.show_value(self.settings.kind)
         self.kind.setFixedWidth(em(8.2 if is_wide else 6.5))
+        self.fit.setVisible(self.kind.isHidden() or self.width() >= em(ROOM_FOR_FIT))
 
     def _show_numbers(self, drawn: LineFrame | None) -> None:
         why_not = "" if drawn and drawn.ratios else "A threshold needs just two classes."

@@ -13,7 +13,6 @@ CELL = 0.6  # ems: the pitch of the places that are tried
 # What a name pays for each cell that it covers, in cells of distance from its point.
 ON_THIN_LINE, UNDER_CURVE, ON_AREA = 12.0, 0.1, 0.3
 TAKEN = 1e6  # a cell that may not be covered
-ACROSS_BOUNDARY = 8  # what a name pays for a leader that crosses a boundary
 MOST_PLACES = 60  # that are offered for one name
 LIFT = np.full((1, 2), np.nan)
 
@@ -48,8 +47,13 @@ class Room:
         """A line that names keep off if they can."""
         self._costs += ON_THIN_LINE * self._crossed([np.reshape(line.toTuple(), (2, 2))])
 
-    def places(self, width: float, height: float, point: QPointF, gap: float) -> Iterator[QRectF]:
-        """Free boxes of this size, the cheapest first. The best lies `gap` pixels from `point`."""
+    def places(
+        self, width: float, height: float, point: QPointF, gap: float, crossing: float
+    ) -> Iterator[QRectF]:
+        """Free boxes of this size, the cheapest first. The best lies `gap` pixels from `point`.
+
+        One that is across a boundary from the point pays `crossing`.
+        """
         cell, (x, y) = self._cell, (point - self.frame.topLeft()).toTuple()
         across, down = math.ceil(width / cell + 0.5), math.ceil(height / cell + 0.2)
         sums = np.zeros(np.add(self._costs.shape, 1))  # a summed-area table
@@ -61,7 +65,7 @@ class Room:
         dx, dy = abs(xs - x), abs(ys - y)[:, None]
         gaps = np.sqrt((dx - width / 2).clip(0) ** 2 + (dy - height / 2).clip(0) ** 2)
         is_beyond = self._boundaries.searchsorted(xs) != self._boundaries.searchsorted(x)
-        costs = covered + (abs(gaps - gap) + (dx + dy) / 20) / cell + ACROSS_BOUNDARY * is_beyond
+        costs = covered + (abs(gaps - gap) + (dx + dy) / 20) / cell + crossing * is_beyond
         free = np.flatnonzero(covered < TAKEN / 2)
         if len(free) > MOST_PLACES:
             free = free[costs.flat[free].argpartition(MOST_PLACES)[:MOST_PLACES]]

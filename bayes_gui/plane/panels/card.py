@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bayes_gui.plane.panels.card_rule import stated_rule
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
@@ -28,6 +29,7 @@ MOST_PARAMETERS = 50  # listed for one class; a mixture of 20 components has 41
 TITLE_WIDTH, NAME_WIDTH, SCROLL_BAR = 8, 8.5, 2  # ems
 ROOM_FOR_COLUMNS = 36  # ems; with less, each value goes under its name
 IN_SUMMARY = "parameters", "boundary"  # which the Model card already shows
+DECISION = Cell("Decision", bold=True, left=True)  # a narrow card leaves it to the Decision card
 COPY_TIP = "Put the boundary's equation on the clipboard, as text."
 NO_EQUATION = "Only a line or a conic between two classes has an equation."
 
@@ -41,6 +43,7 @@ class Contents(NamedTuple):
     formula: Typeset
     groups: list[tuple[Cell, list[Fact]]]  # the model's facts, then each class's, under a title
     boundary: str  # to copy
+    rule: Typeset = Typeset()  # unless the largest discriminant decides
 
 
 NOTHING = Contents(Typeset(), [], "")
@@ -51,9 +54,13 @@ class ParametersPanel(QWidget):
         super().__init__()
         self._contents = NOTHING
         self.formula = Formula("Discriminant")
+        self.rule = Formula("Decision rule")
+        self.rule.hide()
         self.copy = button("Copy equation", COPY_TIP, self.copy_equation, flat=True)
         self.table = Readout("Model card", (0,), row_height=1.55, most_rows=999)
-        self.setLayout(body := column(self.formula, self.copy, self.table, None, spacing=0))
+        self.setLayout(
+            body := column(self.formula, self.rule, self.copy, self.table, None, spacing=0)
+        )
         body.setAlignment(self.copy, Qt.AlignmentFlag.AlignLeft)
 
     def copy_equation(self) -> None:
@@ -65,6 +72,8 @@ class ParametersPanel(QWidget):
     def show_result(self, contents: Contents | None) -> None:
         before, self._contents = self._contents, contents or NOTHING
         self.formula.show_typeset(self._contents.formula)
+        self.rule.show_typeset(self._contents.rule)
+        self.rule.setVisible(bool(self._contents.rule.whole))
         if bool(self._contents.boundary) != self.copy.isEnabled():
             enable(self.copy, COPY_TIP, unless="" if self._contents.boundary else NO_EQUATION)
         self._show_facts()
@@ -87,7 +96,7 @@ class ParametersPanel(QWidget):
 
     def _stacked(self) -> list[list[Cell]]:
         room, cells = self.width() - 2 * MARGIN, []
-        for title, facts in self._contents.groups:
+        for title, facts in (group for group in self._contents.groups if group[0] is not DECISION):
             cells += [title._replace(bold=True)] if title.marker else []
             for name, value in (fact for fact in facts if fact.name not in IN_SUMMARY):
                 cells.append(heading(name, left=True))
@@ -134,13 +143,17 @@ def _broken(term: str, room: float) -> list[str]:
 
 
 def _contents(analysis: Analysis) -> Contents:
-    card = model_card(analysis)
-    groups = [(Cell("Model", bold=True, left=True), _model_facts(card))]
+    card, rule = model_card(analysis), stated_rule(analysis)
+    groups = [
+        (DECISION, list(starmap(Fact, rule.facts))),
+        (Cell("Model", bold=True, left=True), _model_facts(card)),
+    ]
     for each in card.classes:
         facts = list(starmap(Fact, _class_facts(each).items()))
         groups.append((class_cell(analysis.scene.classes[each.label]), facts))
     boundary = "\n".join(f"{edge.equation}\n{edge.sides}" for edge in card.edges)
-    return Contents(typeset_to_fit(card.formula), groups, boundary)
+    deciding = typeset_to_fit(rule.formula) if rule.formula else Typeset()
+    return Contents(typeset_to_fit(card.formula), groups, boundary, deciding)
 
 
 def _model_facts(card: ModelCard) -> list[Fact]:

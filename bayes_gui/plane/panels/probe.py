@@ -4,19 +4,20 @@ import math
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.overlay import Overlay
 from bayes_gui.plane.painting import PlanePainter
 from bayes_gui.plane.panels.probe_values import ProbeValues
-from bayes_gui.plane.panels.probe_working import MOST_ACROSS, ProbeTables, probe_tables
+from bayes_gui.plane.panels.probe_working import MOST_ACROSS, BayesTable, ProbeTables, probe_tables
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.drawing import pen, stroke
 from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import SMALL_TYPE, em
 from bayes_gui.widgets.controls import label, live_menu, menu_button, menu_text, styled
-from bayes_gui.widgets.layout import Card, column
+from bayes_gui.widgets.layout import Card, boxed, column
 from bayes_gui.widgets.menus import entry, one_of
 from bayes_gui.widgets.number_field import NumberField
 from bayes_gui.widgets.readout import MARGIN, Readout, heading, wrapped
@@ -39,6 +40,7 @@ class ProbePanel(Card, Overlay):
         self.document = document
         self._near: Nearness | None = None
         self._rows = 0, 0
+        self._working = BayesTable([], (), [])
         self._shape: object = None  # what the tables' heights were held for
         self.options = live_menu("Pro&be", self, self._fill_options)
         more = menu_button("More", "Mark a feature unobserved, or change the table.", self.options)
@@ -58,7 +60,8 @@ class ProbePanel(Card, Overlay):
         self._rule = styled(QFrame(), "rule")
         self._rule.setFixedHeight(1)
         tables = column(self.factors, self.bayes, self.notes, spacing=0)
-        self.add(self.values)
+        self.value_box = boxed(column(self.values))
+        self.add(self.value_box)
         self.add(tables, self._rule, self.risks, self.verdict, self.filled_in, None, spacing=0.3)
         for axis, field in enumerate(self.place):
             field.entered.connect(partial(self._move, axis))
@@ -80,7 +83,8 @@ class ProbePanel(Card, Overlay):
         self.factors.widths = (
             FACTOR_WIDTHS if len(self.document.scene.classes) > MOST_ACROSS else result.bayes.widths
         )
-        self.factors.show_cells(list(result.bayes.factors))
+        self._working = result.bayes
+        self._show_factors()
         self.factors.setVisible(bool(result.bayes.factors))
         self.bayes.widths = result.bayes.widths
         self.bayes.show_cells(result.bayes.cells)
@@ -96,6 +100,9 @@ class ProbePanel(Card, Overlay):
         self.filled_in.setText(result.filled_in)
         self.filled_in.setVisible(bool(result.filled_in))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_factors()
+
     def paint_over(self, paint: PlanePainter) -> None:
         scene, to_pixels = self.document.scene, paint.viewport.to_pixels
         inks = dict(enumerate(each.colour for each in scene.classes))
@@ -110,11 +117,23 @@ class ProbePanel(Card, Overlay):
             ends[:, axis] = 0, paint.viewport[4 + axis]
             stroke(paint.painter, ends, pen("ink", em(1.2) / 10, 0.7, (1, 2)))
 
+    @property
+    def _room(self) -> int:
+        """For a line of text, in pixels."""
+        inside = self.contentsRect().marginsRemoved(self.body.contentsMargins())
+        return max(inside.width() - 2 * MARGIN, em(16))
+
+    def _show_factors(self) -> None:
+        """With their whole labels, if all of those have room."""
+        rows, widths = self._working.factors, self.factors.widths
+        numbers = em(widths[-1]) * len(self.document.scene.classes)
+        room = em(widths[0]) - 2 * MARGIN if widths[0] else self._room - numbers
+        fits = all(TextStyle(SMALL_TYPE).width(row[0].text) <= room for row in rows)
+        self.factors.show_cells(list(rows if fits else self._working.brief_factors))
+
     def _lines(self, notes: list[str]) -> list[str]:
         """A note that has no room is broken near its middle."""
-        width = TextStyle(SMALL_TYPE).width
-        inside = self.contentsRect().marginsRemoved(self.body.contentsMargins())
-        room = max(inside.width() - 2 * MARGIN, em(16))
+        width, room = TextStyle(SMALL_TYPE).width, self._room
         rooms = (room if width(note) <= room else 0.65 * width(note) for note in notes)
         return [
             line

@@ -38,6 +38,7 @@ class BayesTable(NamedTuple):
     widths: tuple[float, ...]
     notes: list[str]  # the step from the table to the posterior, and what its headings mean
     factors: Sequence[list[Cell]] = ()  # of each likelihood, under naive Bayes
+    brief_factors: Sequence[list[Cell]] = ()  # the same with shorter labels
 
 
 class ProbeTables(NamedTuple):
@@ -116,12 +117,25 @@ def _table(
     columns = [*steps.columns, [number_heading("posterior"), *posterior]]
     top = [Cell(""), *(Cell(c.name, c.colour, 0.92, True, c.name) for c in classes)]
     above = [top, *steps.factors] if steps.factors else []
+    brief = _briefly(above, factors)
     if len(classes) <= MOST_ACROSS:
         lines = [[title._replace(left=True), *numbers] for title, *numbers in columns]
         widths = 0, 4.9 if len(classes) > 2 or above else 6.4
-        return BayesTable(lines if above else [top, *lines], widths, steps.notes, above)
+        return BayesTable(lines if above else [top, *lines], widths, steps.notes, above, brief)
     rows = zip([Cell(""), *map(class_cell, classes)], *columns, strict=True)
-    return BayesTable(list(map(list, rows)), steps.widths, steps.notes, above)
+    return BayesTable(list(map(list, rows)), steps.widths, steps.notes, above, brief)
+
+
+def _briefly(rows: list[Column], factors: tuple[FeatureFactor, ...]) -> list[Column]:
+    """Each factor under its value alone, or if two values read alike under its feature's name."""
+    used = [each for each in factors if each.values]
+    labels = [each.word or each.name for each in used]
+    if len(set(labels)) < len(labels):
+        labels = [each.name for each in used]
+    return rows[:1] + [
+        [first._replace(text="× " * bool(index) + text), *rest]
+        for index, (text, (first, *rest)) in enumerate(zip(labels, rows[1:], strict=False))
+    ]
 
 
 def _risks(probe: Probe, rule: Rule, actions: tuple[str, ...]) -> tuple[list[list[Cell]], int]:

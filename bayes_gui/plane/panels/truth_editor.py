@@ -156,10 +156,10 @@ class TruthEditor(QWidget):
             if field.hasFocus():  # Enter was pressed, and not Tab
                 raise
             return scene
-        scene = truth_edits.set_truth(scene, self._label, changed)
+        edited = truth_edits.set_truth(scene, self._label, changed)
         self._waiting = {cell: v for cell, v in self._waiting.items() if cell not in numbers}
         self._waiting_in = changed
-        return scene if field.is_scrubbed else typed_problem.in_view(scene, self._label, truth)
+        return edited if field.is_scrubbed else typed_problem.in_view(edited, self._label, scene)
 
     def _build(self, lines: list[tuple[str, dict[Path, float]]]) -> None:
         """Arrays stand side by side, each with its name or symbol. A vector is a column."""

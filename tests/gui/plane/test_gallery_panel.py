@@ -102,3 +102,19 @@ def test_tiles_are_sorted_by_rank_but_not_under_the_pointer_or_in_a_gesture(driv
     assert as_read() == before and not is_sorted()
     document.end()
     assert is_sorted()
+
+
+def test_a_first_showing_and_new_data_are_sorted_even_under_the_pointer(drive):
+    driver = drive(first_scene())
+    gallery, orders = driver.space.gallery, []
+    driver.space.stage.open("gallery")
+    for scene in None, drawn(*clouds(3, 2, 30, spread=0.7)):
+        driver.move(tile := gallery.buttons[KNN], tile.rect().center())
+        if scene:
+            driver.document.load("Open", scene)
+        driver.settle()
+        assert tile.parentWidget().underMouse()
+        orders.append(sorted(gallery.buttons.values(), key=lambda each: (each.y(), each.x())))
+        ranks = [each.rank or 99 for each in orders[-1]]
+        assert ranks == sorted(ranks) and ranks[0] == 1
+    assert orders[0] != orders[1]

@@ -1,7 +1,6 @@
 """The plot has its share of the screen, and nothing is cut short on the smallest screens."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 from clipping import clipped, overlapping
@@ -18,15 +17,6 @@ from engine import load
 from engine.lessons.lesson import Lesson, Step
 from engine.lessons.library import shipped_lessons
 from engine.scene.ready_scenes import first_scene
-
-
-def present(driver, *size):
-    window = driver.window
-    window.screen = lambda: SimpleNamespace(size=lambda: QSize(*size))
-    window.appearance.is_presenting = True
-    window.restyle()
-    window.resize(*size)
-    driver.settle()
 
 
 def share(widget):
@@ -69,7 +59,7 @@ def test_the_plane_has_two_fifths_of_the_first_screen_and_four_when_expanded(dri
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
 def test_a_presented_step_has_a_large_plot_and_large_type(drive, size):
-    present(driver := drive(), *size)
+    (driver := drive()).present(*size)
     text = "Scale each curve by its prior, and name the class whose curve is higher. " * 2
     step = Step(fish(), text=text, question="Which way does it move?", panels=("priors",))
     driver.window.files.take(Lesson("Lesson", (step,)))
@@ -88,7 +78,7 @@ def test_every_view_is_legible_with_long_names(drive, count, colours):
     driver = drive(with_long_names(count), size=(1280, 720))
     driver.window.appearance.choose_theme(colours)
     assert faults_in_each_view(driver) == set()
-    present(driver, 1024, 768)
+    driver.present(1024, 768)
     assert faults_in_each_view(driver) == set()
 
 
@@ -118,7 +108,7 @@ def test_every_view_of_the_other_workspaces_is_legible(drive, kind):
     driver = drive(size=(1280, 720))
     driver.window.bring(kind)
     assert faults_in_each_view(driver) == set()
-    present(driver, 1024, 768)
+    driver.present(1024, 768)
     assert faults_in_each_view(driver) == set()
 
 
@@ -135,7 +125,7 @@ def test_a_theme_moves_no_text(drive):
 
 
 def test_the_first_scene_fits_a_wide_projector(drive):
-    present(driver := drive(first_scene()), 1366, 768)
+    (driver := drive(first_scene())).present(1366, 768)
     assert driver.space.roc.isVisible() and list(clipped(driver.window)) == []
 
 
@@ -175,7 +165,7 @@ def test_scores_keep_their_type_with_set_priors_and_a_loss_and_the_risk_is_bold(
 
 
 def test_a_presented_answer_takes_the_place_of_the_text(drive):
-    present(driver := drive(), 1024, 768)
+    (driver := drive()).present(1024, 768)
     driver.window.files.take(Lesson("Lesson", (Step(fish(), text="T", question="Q", answer="A"),)))
     bar = driver.window.shell.lesson_bar
     for is_revealed in True, False:
@@ -198,7 +188,7 @@ def faults_of_step(driver, size):
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
 def test_every_step_fits_a_projector_and_a_lone_view_has_45_percent_of_it(drive, size):
     """Only each step's first frame is waited for: the later ones move nothing."""
-    present(driver := drive(), *size)
+    (driver := drive()).present(*size)
     window, session, found = driver.window, driver.window.session, []
     for path in shipped_lessons():
         window.files.take(lesson := load(path))
