@@ -54,7 +54,9 @@ class ModelPanel(Card):
         self.summary = described(label(muted=True), "Summary of the fit", tip)
         self.summary.setFixedHeight(self.summary.sizeHint().height())
         self.summary.setMinimumWidth(1)
-        self.features = described(label(muted=True, shrinks=True), "Fitted features", FEATURES_TIP)
+        self.features = described(
+            label(muted=True, wrap=True, shrinks=True), "Fitted features", FEATURES_TIP
+        )
         self._form = column()
         self._is_standardised = False  # as the last frame's fit found, for the automatic setting
         self.workings = button("Show how it works", WORKINGS_TIP, self.workings_asked.emit)

@@ -22,12 +22,19 @@ from engine.core.rounding import Factor, from_log, trimmed, written
 from engine.core.wording import fixed
 from engine.decision.probe import Probe
 from engine.decision.rule import Rule
-from engine.decision.working import MOST_LOG_EVIDENCE, multiplied, products, risk_terms
+from engine.decision.working import (
+    MOST_LOG_EVIDENCE,
+    counted_products,
+    multiplied,
+    products,
+    risk_terms,
+)
 from engine.scene.scene import SceneClass
 
 PRODUCT_WIDTHS, LOG_WIDTHS = (0, 4.3, 3.2, 4, 4.2), (0, 4.3, 4.1, 3.4, 4.2)  # ems
 RISK_LETTERS = 21  # on one line of the card
 MOST_ACROSS = 3  # so many classes have a column each; more have a row each
+MOST_COUNTED = 999  # points; with more, a prior as a fraction would not fit its column
 SOFTMAX = "posterior = exp g ÷ the sum of exp g"
 
 Column = list[Cell]
@@ -107,7 +114,8 @@ def _table(
     elif near and near.distances is not None and near.straight is not None:
         steps = _distances(probe, near.distances, near.straight)
     else:
-        steps = _likelihoods(probe, prior, has_density)
+        has_counts = any(each.word for each in factors)
+        steps = _likelihoods(probe, prior, has_density, sizes.tolist() if has_counts else None)
         steps = _with_factors(steps, probe, factors) if factors else steps
     if probe.log_evidence == -math.inf:
         steps.notes[0] = f"No class could be here, so posterior = {prior}"
@@ -156,11 +164,21 @@ def _are_equal(first: Floats, second: Floats) -> bool:
     return bool((abs(first - second) <= 1e-9 * second).all())
 
 
-def _likelihoods(probe: Probe, prior: str, has_density: bool) -> Derivation:
+def _likelihoods(
+    probe: Probe, prior: str, has_density: bool, sizes: list[int] | None
+) -> Derivation:
+    """The classes' `sizes` are given where factors are counts, so that priors can be counts too."""
     logs = probe.log_likelihoods
     if not has_density and np.isfinite(logs.max()):
         logs = logs - logs.max()
-    table = products(list(map(from_log, logs)), probe.exact_priors, probe.rounded_posterior)
+    numbers = list(map(from_log, logs)), probe.exact_priors, probe.rounded_posterior
+    if sizes:
+        is_counted = _are_equal(probe.priors, np.divide(sizes, sum(sizes)))
+        table = counted_products(
+            *numbers, sizes if is_counted and sum(sizes) <= MOST_COUNTED else ()
+        )
+    else:
+        table = products(*numbers)
     first, product = ("likelihood", "joint") if has_density else ("ratio", "weight")
     columns = [
         _column(first, table.likelihoods),

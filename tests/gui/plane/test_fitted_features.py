@@ -128,3 +128,13 @@ def test_the_factors_shown_multiply_to_the_likelihood_shown(seed):
         unit = Fraction(10) ** (int(power or 0) - len(digits.partition(".")[2]))
         assert len(factors) == 4
         assert abs(math.prod(map(Fraction, factors)) - Fraction(likelihood)) < unit
+
+
+def test_under_counts_every_likelihood_is_a_decimal_and_counted_priors_are_fractions():
+    scene = boats().but(model="naive-bayes,smoothing=0").viewed(probe=(1, 1))
+    likelihoods, priors, joints, _ = texts(probe_tables(Analysis(scene)).bayes.cells)
+    assert likelihoods[1:] == ["0.0625", "0.6667"]  # 1/4 × 1/4, and 2/3 × 3/3
+    assert priors[1:] == ["4/7", "3/7"]
+    assert list(map(float, joints[1:])) == pytest.approx([1 / 28, 2 / 7], abs=5e-4)
+    chosen = probe_tables(Analysis(scene.but(priors=(1, 3)))).bayes
+    assert texts(chosen.cells)[1][1:] == ["0.25", "0.75"]

@@ -40,8 +40,9 @@ def test_a_rare_class_has_markers_on_top_of_the_crowd(drive, count):
 
 def test_no_name_number_or_remark_is_cut(drive):
     driver = drive(set_features(crowd(90), range(3)))
-    view = driver.space.plane
+    view, features = driver.space.plane, driver.space.model.features
     assert view.y_axis.width() - em(0.55) - TICKS.width("50000") > em(1.4)
+    assert features.height() >= features.heightForWidth(features.width()) > em(2)
     remarks = view.margins.remarks
     assert remarks.height() > len(remarks.lines(remarks.width())) * em() > em()
 
