@@ -19,7 +19,10 @@ COLLECT_AFTER_MS = 3000
 
 
 class LiveView(Protocol):
-    """A widget that shows something which the engine computes."""
+    """A widget that shows something which the engine computes.
+
+    One whose last phase takes seconds sets `comes_last`, and the others then do not wait for it.
+    """
 
     def job(self, phase: Phase) -> Job | None:
         """What to compute for this view on the worker, if anything at this phase."""
@@ -43,6 +46,7 @@ class Pipeline(QObject):
         self.is_settled = False
         self._views: list[LiveView] = []
         self._latest: Request | None = None
+        self._put_off: dict[LiveView, Job] = {}  # until the latest request has been shown
         self._alone: LiveView | None = None
         self._is_behind = True  # whether some view still waits for a live frame
         self._arrivals: SimpleQueue[Frame] = SimpleQueue()
@@ -97,8 +101,13 @@ class Pipeline(QObject):
         self._is_behind |= phase is Phase.LIVE and not self._alone
         views = [self._alone] if self._alone else self._views
         wanted = ((view, view.job(phase)) for view in views if view.isVisible())
-        self._latest = Request(self.document.scene, phase, {v: job for v, job in wanted if job})
-        self.is_settled = False
+        jobs = {view: job for view, job in wanted if job}
+        last = [v for v in jobs if phase is Phase.EXTRA and getattr(v, "comes_last", False)]
+        self._put_off = {view: jobs.pop(view) for view in last}
+        self._request(phase, jobs)
+
+    def _request(self, phase: Phase, jobs: dict[LiveView, Job]) -> None:
+        self._latest, self.is_settled = Request(self.document.scene, phase, jobs), False
         self._worker.submit(self._latest)
 
     def _deliver(self, frame: Frame) -> None:
@@ -133,6 +142,9 @@ class Pipeline(QObject):
                 self._settling.start()
             elif not self.is_settled:
                 self._submit(Phase.EXTRA)
+            elif self._put_off and not frame.error:
+                jobs, self._put_off = self._put_off, {}
+                self._request(Phase.EXTRA, jobs)
         self.shown.emit(frame)
         if isinstance(frame.error, InputError):
             self.document.refused.emit(str(frame.error))

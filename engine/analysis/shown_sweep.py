@@ -6,13 +6,14 @@ from msgspec.structs import asdict, replace
 
 from engine.analysis.sources import Source
 from engine.analysis.sweep import Sweep, sweep_steps
-from engine.analysis.sweep_scenes import PRIOR, with_value
+from engine.analysis.sweep_scenes import FEATURES, PRIOR, with_value
 from engine.analysis.sweep_variables import Variable, variables
 from engine.core.memo import Memo
 from engine.core.points import Role
 from engine.core.progress import Progress
 from engine.models.gaussian import GaussianModel
 from engine.scene.scene import Scene, View
+from engine.scene.useless_features import useless_count
 
 
 def shown_variable(scene: Scene) -> Variable:
@@ -27,13 +28,15 @@ def held_out_source(scene: Scene) -> Source:
 
 
 def shown_steps(scene: Scene, memo: Memo, progress: Progress) -> Iterator[Sweep]:
-    view = scene.view.sweep
+    """A plot cannot show the error of a rough integral, but would show that of a few draws."""
+    view, name = scene.view.sweep, shown_variable(scene).name
     return sweep_steps(
         scene,
-        shown_variable(scene).name,
+        name,
         sources=("training", held_out_source(scene), "test", "true"),
         bands=view.bands,
         excess=view.excess,
+        precise=name == FEATURES or useless_count(scene.points) > 0,
         memo=memo,
         progress=progress,
     )

@@ -208,6 +208,18 @@ def sweep_steps(
         yield replace(result, done=(step + 1) / total)
 
 
+def precise_at(sweep: Sweep, scene: Scene, place: int, memo: Memo, progress: Progress) -> Sweep:
+    """A sweep of this scene, with the true scores and the floor at one value made precise."""
+    if "true" not in sweep.own[place]:
+        return sweep
+    name, values = sweep.variable.name, sweep.values
+    among = values * (name in scene.model.__struct_fields__)
+    trial = Trial(starting_point(scene, name, values[0]), name, values[place], among)
+    key = "sweep", name, precise_scores, (), place  # as in `sweep_steps`, whose work may serve
+    found = memo(key, precise_scores, trial, memo=memo.child("sweep"), progress=progress)
+    return _entered(sweep, found, place)
+
+
 def _passes(
     scene: Scene, sources: tuple[Source, ...], repeats: int, excess: bool, precise: bool
 ) -> list[tuple[Callable[..., Found], tuple[Any, ...]]]:

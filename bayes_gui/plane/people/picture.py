@@ -93,27 +93,31 @@ class PeoplePicture(QWidget):
     def _paint_measures(
         self, painter: QPainter, measures: tuple[Measure, ...], scale: float, top: int, line: int
     ) -> None:
-        """Name, share and counts. As there is room: what is counted, and the unrounded share."""
+        """Name, exact share and counts, and if there is room what is counted."""
         plain, large, gap = TextStyle(scale), TextStyle(1.2 * scale, True), em(0.8 * scale)
         shares = large.width("100.0%") + gap
-        for_names = self.width() - shares - gap - plain.width("1,000 of 1,000")
+        for_names = self.width() - shares - gap - plain.width("≈ 1,000 of 1,000")
         names = [each.name for each in measures]
         if max(map(plain.width, names)) > for_names:
             names = [_initials(name) for name in names]
         right = max(map(plain.width, names)) + shares
-        room, exact = self.width() - right - gap, plain.width("unrounded 100.0%") + gap
-        longest = max(plain.width(f"000 of the 000 {each.meaning}") for each in measures)
-        is_worded = longest <= room
-        has_exact = exact + (longest if is_worded else plain.width("1,000 of 1,000")) <= room
-        for index, (name, (_, share, meaning)) in enumerate(zip(names, measures, strict=True)):
+        longest = max(plain.width(f"≈ 000 of the 000 {each.meaning}") for each in measures)
+        is_worded = right + gap + longest <= self.width()
+        for index, (name, measure) in enumerate(zip(names, measures, strict=True)):
             middle = top + (index + 0.5) * line
             plain.write(painter, name, "ink", 0, middle)
-            large.write(painter, _percent(share.value), "ink", right, middle, "right")
-            among = f"the {share.among:,} {meaning}" if is_worded else f"{share.among:,}"
-            plain.write(painter, f"{share.people:,} of {among}", "ink", right + gap, middle)
-            if has_exact and _percent(share.exact) != _percent(share.value):
-                text = f"unrounded {_percent(share.exact)}"
-                plain.write(painter, text, "muted", self.width() - 1, middle, "right")
+            large.write(painter, _percent(measure.share.exact), "ink", right, middle, "right")
+            plain.write(painter, _counts(measure, is_worded), "ink", right + gap, middle)
+
+
+def _counts(measure: Measure, is_worded: bool) -> str:
+    """The share in whole people, which may only come near it."""
+    share = measure.share
+    if not share.among:
+        return "nobody" if share.exact is None else "too rare to count"
+    sign = "=" if _percent(share.value) == _percent(share.exact) else "≈"
+    among = f"the {share.among:,} {measure.meaning}" if is_worded else f"{share.among:,}"
+    return f"{sign} {share.people:,} of {among}"
 
 
 def _sum(group: Group, is_named: bool) -> Run:
@@ -134,5 +138,8 @@ def _percent(value: float | None) -> str:
 
 def _spoken(census: Census) -> str:
     sums = ("".join(text for text, *_ in _sum(group, True)) for group in census.groups)
-    shares = (f"{name}: {share.people} of {share.among}" for name, share, _ in census.measures)
+    shares = (
+        f"{each.name}: {_percent(each.share.exact)} {_counts(each, False)}"
+        for each in census.measures
+    )
     return ". ".join([census.basis, *sums, *shares])

@@ -89,7 +89,7 @@ def _census(scene: Scene, people: People, source: Source) -> Census:
 
     basis = "the true distributions" if source == "true" else f"the {source} points"
     return Census(
-        f"At the rates on {basis}",
+        f"At the rates on {basis}, in whole people",
         group("Everyone", table.sum(axis=0).tolist()),
         tuple(group(titles[k], table[k].tolist()) for k in order),
         _measures(scene, people),

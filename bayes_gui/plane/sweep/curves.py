@@ -61,7 +61,7 @@ def axis_ends(curves: list[Curve]) -> tuple[float, float]:
     return step * math.floor(low / step), step * max(1, math.ceil(high / step))
 
 
-def reading(sweep: Sweep, curves: list[Curve], index: int, present: Value) -> str:
+def reading(sweep: Sweep, view: SweepView, index: int, present: Value, is_precise: bool) -> str:
     """The curves' heights at one of the swept values, and the split of the excess there."""
     value, measure = sweep.values[index], measure_of(sweep)
     text = risk_text if sweep.has_risk else percent
@@ -70,9 +70,10 @@ def reading(sweep: Sweep, curves: list[Curve], index: int, present: Value) -> st
         at += " (the best tried)" if present is None else " (the nearest tried)"
     if why_not := sweep.problems[index]:
         return f"{at}: {why_not}."
+    rough = None if is_precise else TITLES["true"].lower()
     heights = [
-        f"{each.name} {text(each.heights[index])}"
-        for each in curves
+        f"{each.name} {'≈ ' * (each.name == rough)}{text(each.heights[index])}"
+        for each in curves_of(sweep, view)
         if not each.dashes and np.isfinite(each.heights[index])
     ]
     words = f"{at}: {', '.join(heights)}." if heights else ""

@@ -12,6 +12,7 @@ from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.sweep.curves import about_bands, curves_of, reading
 from bayes_gui.plane.sweep.marker import FIXED, Marker
 from bayes_gui.plane.sweep.plot import SweepPlot
+from bayes_gui.plane.sweep.scale import Scale
 from bayes_gui.plane.sweep.strip import ModelStrip
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style.theme import em
@@ -22,8 +23,8 @@ from bayes_gui.widgets.menus import entry
 from bayes_gui.widgets.wrapping_row import WrappingRow
 from engine.analysis.analysis import Analysis
 from engine.analysis.shown_sweep import shown_steps, shown_variable, sweep_inputs
-from engine.analysis.sweep import Sweep
-from engine.analysis.sweep_scenes import POINTS, PRIOR, value_in
+from engine.analysis.sweep import Sweep, precise_at
+from engine.analysis.sweep_scenes import POINTS, PRIOR, Value, value_in
 from engine.analysis.sweep_variables import variables, why_no_sweep
 from engine.core.errors import InputError
 from engine.core.memo import same
@@ -45,9 +46,11 @@ class Found(NamedTuple):
     inputs: object
     sweep: Sweep | None
     why_not: str = ""
+    precise: tuple[int, Sweep] | None = None  # an index, and the sweep made precise there
 
 
 class SweepPanel(QWidget):
+    comes_last = True
     _grown = Signal(object)  # on the worker: what has been found so far
 
     def __init__(self, document: PlaneDocument) -> None:
@@ -78,9 +81,11 @@ class SweepPanel(QWidget):
     def job(self, phase: Phase) -> Job | None:
         if phase is Phase.LIVE:
             self._show_scene()
-        if phase is not Phase.EXTRA or self.plot.is_dragging:
+        if phase is not Phase.EXTRA:
             return None
-        return partial(self._fill, scene=self.marker.origin)
+        origin = self.marker.origin
+        marked = value_in(self.document.scene, shown_variable(origin).name)
+        return partial(self._fill, scene=origin, marked=marked)
 
     def show_result(self, found: Found | None) -> None:
         self.found = found or Found(None, None, "the model cannot be fitted")
@@ -121,11 +126,14 @@ class SweepPanel(QWidget):
         has_room = self.height() >= em(STRIP_FROM) and not self._is_figure
         self.strip.setVisible(has_room and self._is_on("models"))
 
-    def _fill(self, analysis: Analysis, scene: Scene) -> Found:
+    def _fill(self, analysis: Analysis, scene: Scene, marked: Value) -> Found:
         found = Found(sweep_inputs(scene), None)
         try:
             for sweep in shown_steps(scene, analysis.memo, analysis.progress):
                 self._grown.emit(found := found._replace(sweep=sweep))
+            if (index := _quoted_index(sweep, marked)) is not None:
+                precise = precise_at(sweep, scene, index, analysis.memo, analysis.progress)
+                found = found._replace(precise=(index, precise))
         except InputError as error:
             return Found(found.inputs, None, str(error))
         return found
@@ -163,10 +171,11 @@ class SweepPanel(QWidget):
     def _caption(self) -> str:
         if not (sweep := self.plot.sweep):
             return ""
-        index = self.plot.index
-        if index is None and sweep.best is not None:
-            index = sweep.values.index(sweep.best)
-        words = "" if index is None else reading(sweep, self.plot.curves, index, self.plot.value)
+        if (index := _quoted_index(sweep, self.plot.value)) is None:
+            return about_bands(sweep)
+        place, precise = self.found.precise or (None, sweep)
+        quoted, view = precise if place == index else sweep, self.document.scene.view.sweep
+        words = reading(quoted, view, index, self.plot.value, place == index)
         return f"{words} {about_bands(sweep)}".strip()
 
     def _why_no_best(self, is_fresh: bool) -> str:
@@ -177,3 +186,9 @@ class SweepPanel(QWidget):
         if not sweep.variable.is_settable:
             return FIXED[sweep.variable.name]
         return "" if sweep.best is not None else "Not every value has a held-out score yet."
+
+
+def _quoted_index(sweep: Sweep, marked: Value) -> int | None:
+    """Of the value nearest to the marker, or of the best for an automatic setting."""
+    index = Scale.of(sweep).index_of(marked)
+    return sweep.values.index(sweep.best) if index is None and sweep.best is not None else index

@@ -53,7 +53,7 @@ class SweepPlot(XYPlot):
         """The height of the axis waits for a gesture to end, and for the curves to be whole."""
         before, variable = self.sweep, sweep.variable
         self.prompt, self.sweep, self.curves = None, sweep, curves
-        self.along = Scale(sweep.values, is_log=variable.scale == "log")
+        self.along = Scale.of(sweep)
         is_alike = before and (before.variable, before.has_risk) == (variable, sweep.has_risk)
         is_whole = bool(sweep.own[-1] or sweep.problems[-1])
         if not is_alike or ((self._is_unscaled or is_whole) and not self.document.gesture):
@@ -72,12 +72,6 @@ class SweepPlot(XYPlot):
         if (value, is_stale) != (self.value, self.is_stale):
             self.value, self.is_stale = value, is_stale
             self.viewport().update()
-
-    @property
-    def index(self) -> int | None:
-        """Of the swept value that is nearest to the marker. None for an automatic setting."""
-        place = self.along.place_of(self.value)
-        return None if place is None else self.along.nearest(place)
 
     def paint_content(self, painter: QPainter) -> None:
         painter.save()

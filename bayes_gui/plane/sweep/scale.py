@@ -7,6 +7,7 @@ import numpy as np
 
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.plot import TICKS, Axis
+from engine.analysis.sweep import Sweep
 from engine.core.arrays import Floats
 from engine.core.wording import number
 
@@ -26,6 +27,10 @@ class Scale:
         self._ends = stretched.min(), stretched.max()
         self.places = np.interp(stretched, self._ends, (0, 1))
 
+    @classmethod
+    def of(cls, sweep: Sweep) -> "Scale":
+        return cls(sweep.values, is_log=sweep.variable.scale == "log")
+
     def place_of(self, value: Any) -> float | None:
         """None for a value that the axis does not have, such as "auto". Others stop at its ends."""
         if value in self.values:
@@ -36,6 +41,11 @@ class Scale:
 
     def nearest(self, place: float) -> int:
         return int(abs(self.places - place).argmin())
+
+    def index_of(self, value: Any) -> int | None:
+        """Of the nearest swept value. None for one that the axis does not have."""
+        place = self.place_of(value)
+        return None if place is None else self.nearest(place)
 
     def next_value(self, value: Any, way: int) -> Any:
         """The nearest swept value to the right (way 1) or the left (-1), or else the last."""

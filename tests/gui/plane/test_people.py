@@ -25,8 +25,10 @@ def test_the_people_follow_the_prior_the_loss_and_their_controls(drive, monkeypa
         driver.settle()
         return panel.picture.accessibleDescription()
 
-    assert "the true distributions. Say B: 165 = 8 B + 157 A. Say A: 835" in said()  # Φ(±1)
-    assert "Positive predictive value: 8 of 165" in said()
+    assert (
+        "the true distributions, in whole people. Say B: 165 = 8 B + 157 A. Say A: 835" in said()
+    )  # Φ(±1)
+    assert "Positive predictive value: 5.1% ≈ 8 of 165" in said()
     monkeypatch.setattr(picture, "stamp", lambda _, places, *rest: stamped.append(places))
     panel.picture.grab()
     assert [len(run) for run in stamped] == [8, 157, 2, 833]
@@ -39,13 +41,26 @@ def test_the_people_follow_the_prior_the_loss_and_their_controls(drive, monkeypa
     driver.click(panel.grouping.buttons["class"])
     assert "Really B: 10 = 8 called B + 2 called A" in said()
     driver.choose(panel.positive, "A")
-    assert "Sensitivity: 833 of 990" in said()
+    assert "Sensitivity: 84.1% = 833 of 990" in said()
     driver.document.edit("Edit", lambda _: fish(reject=0.2))
     assert "Reject: 334 = 167 B + 167 A" in said()  # 500 (Φ(1 + ln 2) − Φ(1 − ln 2))
     driver.document.edit("Edit", lambda _: fish(priors=[0.8, 0.2]))
-    assert "Sensitivity: 124 of 200" in said()  # Φ(1 − ln 2)
+    assert "Sensitivity: 62.1% ≈ 124 of 200" in said()  # Φ(1 − ln 2)
     driver.document.edit("Edit", edits.set_loss, 0, 1, 4.0)
-    assert "Sensitivity: 168 of 200" in said()  # Φ(1)
+    assert "Sensitivity: 84.1% ≈ 168 of 200" in said()  # Φ(1)
+
+
+@pytest.mark.parametrize("size", [(330, 300), (1200, 600)])
+def test_the_exact_share_is_painted_beside_its_counts_at_any_size(qapp, monkeypatch, size):
+    scene, written = fish(priors=[0.997, 0.003]).but(rule=Threshold(0.0)), []
+    monkeypatch.setattr(picture.TextStyle, "write", lambda _, __, text, *at: written.append(text))
+    view = picture.PeoplePicture()
+    view.resize(*size)
+    view.show_census(count_people(Analysis(scene), True).census)
+    view.grab()
+    share, counts = written[written.index("Sensitivity") + 1 :][:2]
+    assert share == f"{norm.cdf(1):.1%}" and counts.startswith("≈ 3 of")
+    assert "100.0%" not in written[:-3]
 
 
 def test_the_dot_drags_the_threshold_along_the_precision_curve(drive):
@@ -91,7 +106,7 @@ def test_the_census_names_its_scores_and_adds_up_both_ways(scene, basis):
     for grouping in "decision", "class":
         view = PeopleView(group_by=grouping)
         census = count_people(Analysis(scene().viewed(people=view)), False).census
-        assert census.basis.endswith(basis)
+        assert basis in census.basis
         totals = Counter()
         for group in census.groups:
             totals.update({term.name: term.people for term in group.terms})

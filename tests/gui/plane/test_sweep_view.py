@@ -13,9 +13,14 @@ from bayes_gui.exports.making import exported, finished
 from bayes_gui.exports.request import ExportRequest
 from bayes_gui.plane.sweep.names import name_places
 from bayes_gui.plane.sweep.scale import Scale
+from bayes_gui.state.worker import Phase
 from engine import Analysis
 from engine.analysis import sweep_scores
 from engine.analysis.sweep_scenes import value_in
+from engine.core.memo import Memo
+from engine.core.wording import percent
+from engine.files.report import report
+from engine.files.report_sweep import varied_reports
 from engine.lessons.facts import PLANE
 
 
@@ -99,7 +104,8 @@ def test_the_marker_sets_the_value_over_curves_that_stay_still(drive, fits):
     assert (driver.scene.model.k, len(history.past)) == (values[-3], 2)
     driver.click(panel.best)
     driver.settle()
-    assert errors[values.index(driver.scene.model.k)] == min(errors) and not fits
+    assert errors[values.index(driver.scene.model.k)] == min(errors)
+    assert len(fits) <= len(values)  # only the precise true errors where the marker has rested
 
     panel.switches["test"].trigger()
     assert "test" in [each.name for each in plot.curves]
@@ -107,6 +113,29 @@ def test_the_marker_sets_the_value_over_curves_that_stay_still(drive, fits):
     assert not panel.best.isEnabled()
     driver.settle()
     assert plot.sweep.variable.name != "k" and not plot.is_stale
+
+
+def test_the_others_come_first_and_only_the_quoted_true_error_is_precise(drive, fits, monkeypatch):
+    monkeypatch.setattr("engine.analysis.integration.COARSE_NODES", 60)  # so that the digits differ
+    driver = drive(scene := small(bands=False, excess=False), (1280, 720))
+    panel, plot, frames = driver.space.sweep, driver.space.sweep.plot, []
+    driver.space.pipeline.shown.connect(frames.append)
+    driver.space.stage.open("sweep")
+    driver.settle()
+    others, last = (frame.request for frame in frames[-2:])
+    assert others.phase is Phase.EXTRA and others.jobs and panel not in others.jobs
+    assert list(last.jobs) == [panel]
+    assert len(fits) == len(plot.sweep.values) + 1
+
+    reports = varied_reports(scene, "k", report, Memo())
+    exact = [percent(each["true"]["error"]) for each in reports]
+    assert exact != list(map(percent, plot.sweep.curve("true")))
+    for index, text in enumerate(exact):
+        driver.click(plot.viewport(), at(plot, index))
+        driver.settle()
+        assert f"true {text}" in panel.caption.text()
+    panel.show_result(panel.found._replace(precise=None))
+    assert "true ≈" in panel.caption.text()
 
 
 def test_dragging_the_points_down_and_back_loses_none(drive, fits):
@@ -119,7 +148,7 @@ def test_dragging_the_points_down_and_back_loses_none(drive, fits):
     assert value_in(driver.scene, "points") == plot.sweep.values[0] < 24
     driver.click(plot.viewport(), at(plot, -1))
     driver.settle()
-    assert value_in(driver.scene, "points") == 60 and not fits and not panel.best.isEnabled()
+    assert value_in(driver.scene, "points") == 60 and len(fits) <= 2 and not panel.best.isEnabled()
     assert np.isin(moved[:, 0], driver.scene.points.values[:, 0]).all()
 
     driver.document.load("Open", without_truths(scene))
@@ -137,7 +166,7 @@ def test_the_gif_moves_the_marker_over_one_sweep(qapp, fits):
     once = len(fits)
     request = ExportRequest(scene, size=(400, 500), motion="sweep", frames=3)
     assert Image.open(io.BytesIO(finished(exported(request, ".gif")))).n_frames == 4
-    assert len(fits) == 2 * once
+    assert 2 * once <= len(fits) <= 2 * once + 3  # and a precise true error for each frame
 
 
 def test_a_lesson_quotes_the_best_value_and_the_split(fits):
