@@ -22,6 +22,7 @@ from engine.models.standardising import winsorised
 THINNEST = 0.01**2  # of each feature's variance: the floor that remains however many the points
 SCARCITY = 6  # (this × features / points)² is the floor, as a part of the class's deviation
 WIDEST_FLOOR = 0.5  # and the most that it can be
+FEW = 6  # points to a component, below which the floor grows rounder
 OUTLIER_SHARE = 1e-6  # of an outlier's variance: the part kept, for invertible covariances
 NO_SPREAD = 1e-280  # a fraction of a smaller variance could underflow
 
@@ -48,13 +49,17 @@ class Scaling(NamedTuple):
 
         The likelihood rewards a component that shrinks onto a few points which happen to lie in a
         plane. The fewer the points for each feature, the higher the floor that prevents it.
+        A handful of points may lie near a line by chance, so their floor has less of the class's
+        correlation: across thin components, a posterior would swing as one point moves.
         An indicator column adds its own least variance.
         """
         count, dimensions = points.shape
         thin = min((SCARCITY * dimensions / count) ** 2, WIDEST_FLOOR) if size > 1 else 0
         origin, scatter = mean_and_scatter(winsorised(points) / units)
         floor = thin**2 + THINNEST
-        least = thin**2 * shaped(scatter / count, shape) + THINNEST * np.eye(dimensions)
+        covariance, roundness = scatter / count, max(1 - count / (FEW * size), 0)
+        covariance += roundness * (np.diag(covariance.diagonal()) - covariance)
+        least = thin**2 * shaped(covariance, shape) + THINNEST * np.eye(dimensions)
         if indicators:
             least += shaped(np.diag(np.where(indicators, INDICATOR_VARIANCE / units**2, 0)), shape)
         variances, axes = np.linalg.eigh(least / floor)

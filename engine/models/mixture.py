@@ -25,6 +25,7 @@ from engine.models.standardising import StandardiseSetting, standard_units
 MOST_COMPONENTS = 20
 MOST_STEPS = 200
 PATIENCE = 2  # the search by BIC ends when this many sizes in a row fail to beat the best
+CHOICE = 0  # in a start's row, in place of a size
 
 ComponentCount = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
 
@@ -56,7 +57,8 @@ class ClassFit(NamedTuple):
 class MixtureModel(Model, frozen=True, tag="mixture"):
     """A row of the fit's `start` is one component: class, mixture's size, weight, mean, covariance.
 
-    It holds every size that BIC tried, so that all of them go on from where they were.
+    It holds every size that BIC tried, so that all of them go on from where they were. A
+    further row then holds the class, CHOICE, the size that was chosen and the number of points.
     """
 
     title: ClassVar[str] = "Gaussian mixture"
@@ -159,7 +161,7 @@ def _fit_class(
         return model.free_parameters(size, dimensions) * np.log(count) - 2 * log_likelihood
 
     fits: dict[int, ClassFit] = {}
-    remarks = []
+    remarks, choice = [], []
     if model.components:
         best = most
         fits[best] = run(best, pause_at, progress)
@@ -171,11 +173,23 @@ def _fit_class(
             best = min(fits, key=bic)
             if size == best + PATIENCE:
                 break
+        preferred, best = best, _held_size(start, count, most) or best
+        if best not in fits:
+            fits[best] = run(best, None, part_of(progress, most, most))
+        padding = [0] * (len(fits[best].start[0]) - 3)
+        choice.append(as_vector(np.array([CHOICE, best, count, *padding], float)))
         if pause_at is not None:  # watch the winner alone, from its beginning
             fits[best] = run(best, pause_at, part_of(progress, most, most))
-        remarks.append(f"{counted(best, 'component')}, chosen by BIC")
-    starts = tuple(row for each in fits.values() for row in each.start)
+        since = "" if best == preferred else f" before the points moved; it now prefers {preferred}"
+        remarks.append(f"{counted(best, 'component')}, chosen by BIC{since}")
+    starts = (*(row for each in fits.values() for row in each.start), *choice)
     return fits[best]._replace(start=starts, remarks=remarks + fits[best].remarks)
+
+
+def _held_size(start: Matrix, count: int, most: int) -> int | None:
+    """The size that BIC chose, if the points have only moved since: another would be a jump."""
+    heads = [row[:3] for row in start]
+    return next((size for size in range(1, most + 1) if (CHOICE, size, count) in heads), None)
 
 
 def _distinct(points: Floats, enough: int) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from fits import counted_posterior, fitted
+from msgspec.structs import replace
 from scenes import clouds
 
 from engine.core.memo import Memo
@@ -39,6 +40,8 @@ def largest_jump(settings, seed, count, whole_class=False):
     [
         ("mixture", 4, 30, False),  # a component takes the point from another
         ("mixture", 13, 30, False),
+        ("mixture", 5, 6, False),  # the few points of a class lie near a line
+        ("mixture", 9, 6, False),
         ("mixture", 2, 12, True),  # the class leaves its components behind
         ("mixture", 5, 30, True),
         ("neural", 0, 6, False),  # the point goes deep into the other class
@@ -65,3 +68,16 @@ def test_a_network_learns_in_full_the_points_that_are_added():
         fit = fitted(parse_model("neural"), values[:count], labels[:count], start=start)
         start = fit.start
     assert counted_posterior(fit, labels, values)[range(4), labels].min() > 0.95
+
+
+def test_bic_keeps_its_choice_while_points_move_and_chooses_again_for_a_new_one():
+    values, model = np.random.default_rng(0).normal(size=(60, 2)), parse_model("mixture")
+    model, labels = replace(model, components=None), [0] * 60
+    before = fitted(model, values, labels)
+    values[:30] += 10
+    moved = fitted(model, values, labels, start=before.start)
+    assert len(before.densities[0].weights) == len(moved.densities[0].weights) == 1
+    assert "before the points moved; it now prefers 2" in moved.notes[0]
+    for start, count in (moved.start, 59), (None, 60):
+        fit = fitted(model, values[:count], labels[:count], start=start)
+        assert len(fit.densities[0].weights) == 2
