@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bayes_gui.state.document import Document, Gesture
-from bayes_gui.state.work import same_work
+from bayes_gui.state.work import same_work, seen_as
 from bayes_gui.widgets.stage import Selection
 from engine.analysis.analysis import Analysis
 from engine.core.arrays import Integers, as_vector
@@ -120,7 +120,7 @@ class PlaneDocument(Document[Scene]):
     def in_present_view(self, scene: Scene) -> Scene:
         then, now = scene.view.line, self.scene.view.line
         line = replace(now, threshold=then.threshold) if then.direction == now.direction else now
-        return replace(scene, view=replace(self.scene.view, line=line))
+        return seen_as(scene, self.scene).viewed(line=line)
 
     def take(self, scene: Scene) -> None:
         rows, before = len(scene.points), len(self.scene.points)
@@ -145,6 +145,9 @@ class PlaneDocument(Document[Scene]):
         if len(before) == len(after) and not same(before, after):
             self._warmed = self.gesture
             return replace(scene, start=None)  # the fit on screen has learnt what is now held out
+        if scene.seed != self.scene.seed and scene.points is not self.scene.points:
+            self._warmed = self.gesture
+            return replace(scene, start=None)  # a new sample is not the old one, moved
         if self.gesture is self._warmed or not (shown := self.shown):
             return scene
         if scene.points is self.scene.points:

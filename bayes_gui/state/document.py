@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.state.history import History
-from bayes_gui.state.work import Work, same_work
+from bayes_gui.state.work import Work, same_work, seen_as
 from engine.core.errors import InputError
 from engine.core.memo import same
 from engine.core.saved import Saved
@@ -86,7 +85,7 @@ class Document(QObject, Generic[State]):
 
     def in_present_view(self, scene: State) -> State:
         """A scene that undo brings back, seen as the present one is."""
-        return replace(scene, view=self.scene.view)
+        return seen_as(scene, self.scene)
 
     def take(self, scene: State) -> None:
         """Become another scene. A subclass first drops any selection that it makes void."""

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from msgspec.structs import replace
 
 from engine.core.saved import Saved
+from engine.scene.scene import Scene
 
 State = TypeVar("State", bound=Saved)
 
@@ -37,5 +38,13 @@ class Work(Generic[State]):
 
 
 def same_work(first: Saved, second: Saved) -> bool:
-    """Whether the two differ in their views at most."""
-    return first is second or replace(first, view=second.view) == second
+    """Whether the two differ at most in how they are looked at."""
+    return first is second or seen_as(first, second) == second
+
+
+def seen_as(scene: State, other: State) -> State:
+    """The scene with the other's view. It keeps the prior of Bayesian learning, which is work."""
+    view = other.view
+    if isinstance(scene, Scene) and isinstance(other, Scene):
+        view = replace(view, learning=other.view.learning.with_prior_of(scene.view.learning))
+    return replace(scene, view=view)

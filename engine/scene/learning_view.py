@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from engine.core.record import Coordinate, Record
 
@@ -11,6 +12,8 @@ LEAST_SD, MOST_SD, MOST_CORRELATION, MOST_COUNT = 1e-30, 1e30, 0.99, 1e9
 Whole = Annotated[int, Meta(ge=0, le=2**53)]
 Deviation = Annotated[float, Meta(ge=LEAST_SD, le=MOST_SD)]
 PseudoCount = Annotated[float, Meta(ge=0, le=MOST_COUNT)]
+
+PRIOR_KEYS = "prior_mean", "prior_sd", "prior_correlation", "known_sd", "beta"
 
 
 class LearningView(Record, frozen=True):
@@ -27,3 +30,6 @@ class LearningView(Record, frozen=True):
     feature: Whole | None = None  # whose value is counted in the class; None counts the class
     value: Whole = 0  # that feature's word or bin
     beta: tuple[PseudoCount, PseudoCount] | None = None  # None follows the smoothing
+
+    def with_prior_of(self, other: "LearningView") -> "LearningView":
+        return replace(self, **{key: getattr(other, key) for key in PRIOR_KEYS})

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.plane.document import PlaneDocument
 from bayes_gui.plane.learning.plot import LearningPlot
-from bayes_gui.plane.learning.prior_fields import Learning, PriorFields
+from bayes_gui.plane.learning.prior_fields import CHANGE, Learning, PriorFields
 from bayes_gui.state.worker import Job, Phase
 from bayes_gui.style import theme
 from bayes_gui.style.theme import em
@@ -29,6 +29,7 @@ from engine.learning.settings import is_of_mean, numeric_sides, with_learning
 from engine.scene.scene import Scene
 
 POINT_MS, SINGLY = 350, 20  # after so many points, several arrive at once
+NUDGE = f"{CHANGE} by keys"
 KINDS = {"mean": "Mean", "proportion": "Proportion"}
 TIPS = {
     "mean": "Learn a class’s mean, from a Gaussian prior.",
@@ -51,11 +52,14 @@ class LearningPanel(QWidget):
         super().__init__(accessibleName="Bayesian learning")
         self.document, self.plot = document, LearningPlot()
         self.learnt: Learning | None = None
-        self.plot.dragged.connect(lambda settings: self.change(**settings))
+        self.plot.drag_began.connect(lambda: document.begin(CHANGE))
+        self.plot.dragged.connect(lambda settings: document.edit(CHANGE, with_learning, **settings))
+        self.plot.drag_ended.connect(document.end)
+        self.plot.nudged.connect(lambda settings: document.amend(NUDGE, with_learning, **settings))
         self.remark = label(muted=True, wrap=True, shrinks=True)
         self.sheet = boxed(sheet := column(self.plot, self.remark))
         sheet.setStretchFactor(self.plot, 1)
-        self.prior = PriorFields(document, self.change)
+        self.prior = PriorFields(document)
         body = column(self._choices(), self.prior, self.sheet, self._transport())
         body.setStretchFactor(self.sheet, 1)
         body.setContentsMargins(em(0.6), em(0.3), em(0.6), em(0.2))
@@ -67,6 +71,7 @@ class LearningPanel(QWidget):
         document.replaced.connect(lambda: self._timer.play(False))
 
     def change(self, **settings: object) -> None:
+        """Choose what is shown, which unlike the prior is no step of undo."""
         try:
             scene = with_learning(self.document.scene, **settings)
         except InputError as error:

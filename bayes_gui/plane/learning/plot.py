@@ -23,6 +23,8 @@ GRIP = 1.2  # ems from a handle within which a press takes it
 
 class LearningPlot(XYPlot):
     dragged = Signal(object)  # to these settings of `view.learning`
+    drag_began, drag_ended = Signal(), Signal()
+    nudged = Signal(object)  # by a key, to these settings
 
     def __init__(self) -> None:
         super().__init__("Prior and posterior", left=3.8)
@@ -62,6 +64,7 @@ class LearningPlot(XYPlot):
             handle = self._handle_at(event) or self.picture.handles[0]
             self._drag = handle, self.plane.to_plane(self.position(event))
             self.hold_axes(True)
+            self.drag_began.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
@@ -74,8 +77,9 @@ class LearningPlot(XYPlot):
             self.viewport().setCursor(shape)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if self._drag and event.button() == Qt.MouseButton.LeftButton:
             self._drag = None
+            self.drag_ended.emit()
             self.hold_axes(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -93,7 +97,7 @@ class LearningPlot(XYPlot):
             handle = widths[side]
             arm = handle.place[side] - centre.place[side]
             step = np.sign(arm) * np.maximum(step, -abs(arm) / 2)  # never past the centre
-        self.dragged.emit(handle.settings_at(handle.place + step))
+        self.nudged.emit(handle.settings_at(handle.place + step))
 
     def _handle_at(self, event: QMouseEvent) -> Handle | None:
         if not self.picture:

@@ -1,7 +1,6 @@
 """The numbers of the prior, to be typed."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -18,11 +17,12 @@ from engine.core.wording import number, parse_number
 from engine.learning.mean import MeanLearning
 from engine.learning.mean_picture import deviations
 from engine.learning.proportion import ProportionLearning
-from engine.learning.settings import AUTOMATIC_PRIOR, with_entries
+from engine.learning.settings import AUTOMATIC_PRIOR, with_entries, with_learning
 from engine.scene.learning_view import LEAST_SD, MOST_CORRELATION, MOST_COUNT, MOST_SD
 
 Learning = MeanLearning | ProportionLearning
 
+CHANGE = "Change the prior"
 SD_RANGE, CORRELATIONS = (LEAST_SD, MOST_SD), (-MOST_CORRELATION, MOST_CORRELATION)
 AXES = "", " along y"
 GROUPS = {  # by their keys of `view.learning`: the caption, the meaning, the range, the fields
@@ -35,9 +35,9 @@ GROUPS = {  # by their keys of `view.learning`: the caption, the meaning, the ra
 
 
 class PriorFields(QWidget):
-    def __init__(self, document: PlaneDocument, change: Callable[..., None]) -> None:
+    def __init__(self, document: PlaneDocument) -> None:
         super().__init__()
-        self._document, self._change = document, change
+        self._document = document
         self._learnt: Learning | None = None
         self.fields: dict[str, list[NumberField]] = {}
         self._groups: dict[str, QWidget] = {}
@@ -47,6 +47,8 @@ class PriorFields(QWidget):
             for index, field in enumerate(self.fields[key]):
                 field.setFixedWidth(em(3.9))
                 field.entered.connect(partial(self._enter, key, index))
+                field.scrub_began.connect(lambda: document.begin(CHANGE))
+                field.scrub_ended.connect(document.end)
             self._groups[key] = boxed(row(label(caption, muted=True), *self.fields[key]))
         self.fields["prior_correlation"][0].step = 0.01
         tip = "Go back to the automatic prior. For a word or a bin, that is the smoothing."
@@ -76,6 +78,9 @@ class PriorFields(QWidget):
             for index, field in enumerate(fields):
                 field.setVisible(index < len(shown))
                 field.show_value(shown[index] if index < len(shown) else None)
+
+    def _change(self, **settings: object) -> None:
+        self._document.edit(CHANGE, with_learning, **settings)
 
     def _reset(self) -> None:
         is_of_mean = isinstance(self._learnt, MeanLearning)

@@ -68,7 +68,27 @@ def test_the_prior_is_dragged_typed_and_nudged_and_the_points_arrive(drive):
     driver.until(lambda: panel.play.text() == "Play")
     driver.settle()
     assert (panel.learnt.n, panel.learnt.prior.a) == (panel.learnt.total, 1)
-    assert not driver.document.history.past
+    assert len(driver.document.history.past) == 8  # two drags, four numbers, the keys and Reset
+
+
+def test_a_prior_is_work_and_the_points_seen_are_not(drive):
+    driver = drive(READY["Fish"](), (1280, 720))
+    document, panel, plot = driver.document, driver.space.learning, driver.space.learning.plot
+    driver.command("Model", "From prior to posterior")
+    driver.settle()
+    assert not document.is_modified
+    automatic, centre = panel.learnt.prior, plot.picture.handles[0].place
+    driver.drag(plot.viewport(), *(pixel_of(plot, np.add(centre, by)) for by in (0, 0.3, 0.6)))
+    driver.click(panel.step_button)
+    driver.settle()
+    dragged = panel.learnt.prior
+    assert dragged != automatic and document.is_modified and len(document.history.past) == 1
+    driver.keys("Ctrl+Z")
+    driver.settle()
+    assert (panel.learnt.prior, panel.learnt.n, document.is_modified) == (automatic, 1, False)
+    document.redo()
+    driver.settle()
+    assert panel.learnt.prior == dragged and document.is_modified
 
 
 def test_the_arrival_exports_as_a_gif(qapp, tmp_path):

@@ -25,9 +25,7 @@ def test_the_people_follow_the_prior_the_loss_and_their_controls(drive, monkeypa
         driver.settle()
         return panel.picture.accessibleDescription()
 
-    assert (
-        "the true distributions, in whole people. Say B: 165 = 8 B + 157 A. Say A: 835" in said()
-    )  # Φ(±1)
+    assert "distributions, in whole people. Say B: 165 = 8 B + 157 A. Say A: 835" in said()  # Φ(±1)
     assert "Positive predictive value: 5.1% ≈ 8 of 165" in said()
     monkeypatch.setattr(picture, "stamp", lambda _, places, *rest: stamped.append(places))
     panel.picture.grab()
