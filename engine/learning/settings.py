@@ -17,7 +17,7 @@ AUTOMATIC_PRIOR: dict[str, dict[str, object]] = {
 }
 
 
-def with_learning(scene: Scene, **settings: object) -> Scene:
+def with_learning(scene: Scene, /, **settings: object) -> Scene:
     """The scene with some keys of `view.learning` changed, and checked."""
     changed = {name: as_in_a_file(value) for name, value in settings.items()}
     try:
