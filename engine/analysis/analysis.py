@@ -198,6 +198,12 @@ class Analysis:
         return self.learner.log_likelihoods(self.learnt, self.fit, self._checked(points))
 
     def _checked(self, given: ArrayLike) -> Floats:
+        headings = set(map(str, getattr(given, "columns", ())))
+        if headings and not headings.isdisjoint(self.feature_names):  # a DataFrame, read by name
+            from engine.tables.in_memory import points_by_name  # the start needs no table reader
+
+            names = self.feature_names[: 1 if self.is_one_dimensional else None]
+            given = points_by_name(given, names, self.categories)
         points = as_points(given, self.categories)
         if self.scene.layout == "line" and points.shape[1:] == (1,):
             points = points.repeat(2, axis=1)

@@ -66,7 +66,11 @@ def coordinate(value: Any, words: Words) -> float:
 
 def as_points(rows: ArrayLike, categories: Categories) -> Floats:
     """Rows of numbers, codes and words as an array. The caller checks its shape."""
-    if (numbers := np.asarray(rows)).dtype.kind in "fiu":
+    try:
+        numbers = np.asarray(rows)
+    except ValueError:
+        raise InputError("the points differ in length") from None
+    if numbers.dtype.kind in "fiu":
         return numbers.astype(float, copy=False)
     cells = np.array(rows, object)
     points = np.full(cells.shape, np.nan)

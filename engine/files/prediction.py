@@ -12,6 +12,7 @@ from engine.analysis.analysis import Analysis
 from engine.core.arrays import Floats, Integers, Mask
 from engine.core.errors import InputError, about_file
 from engine.core.progress import Progress, unwatched
+from engine.core.reprs import summary
 from engine.core.wording import counted
 from engine.files.opening import matched_rows
 from engine.files.table_preview import cell_text
@@ -38,6 +39,9 @@ class Predictions:
     decided: Integers  # (n,), indices into `scene.actions`
     tied: Mask  # (n,)
     notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return summary(self, "summary", "features")
 
     def __len__(self) -> int:
         return len(self.decided)

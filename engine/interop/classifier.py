@@ -16,11 +16,11 @@ from engine.core.arrays import Floats
 from engine.core.errors import InputError
 from engine.core.saved import as_in_a_file
 from engine.files.opening import parse_priors
-from engine.interop.scenes import scene_from
+from engine.interop.scenes import labelled_scene
 from engine.models import Model
 from engine.models.settings import checked_model
 from engine.models.text import parse_model
-from engine.tables.in_memory import as_array, classes_of, columns_of, features_of, has_names
+from engine.tables.in_memory import as_array, classes_of, features_of, has_names
 
 SETTING = "model__"
 
@@ -47,12 +47,14 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.loss = loss
 
     def fit(self, X: Any, y: Any) -> Self:
-        table = self._checked(X, reset=True)
+        features = features_of(self._checked(X, reset=True))
         with _as_input_error():
-            y = column_or_1d(y, warn=True)
-            classes = np.array(classes_of(y)[0], y.dtype)
-            check_classification_targets(classes.repeat(2))  # it warns of labels that never recur
-        scene = scene_from(table, y)
+            y = y if _is_plain(y, 1) else column_or_1d(y, warn=True)
+            found, labels = classes_of(y)
+            classes = np.array(found, y.dtype)
+            if y.dtype.kind not in "biuU":
+                check_classification_targets(classes.repeat(2))  # it warns if no label recurs
+        scene = labelled_scene(features, found, labels)
         loss = () if self.loss is None else self.loss
         scene = scene.but(model=self.model, priors=self._weights(classes, scene.names), loss=loss)
         if scene.model.plane_only and scene.measured > 2:
@@ -95,7 +97,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Any, reset: bool) -> Any:
         """X, held to scikit-learn's rules on shapes and on the names of columns."""
         with _as_input_error():
-            if not has_names(X):
+            if not (_is_plain(X, 2) or has_names(X)):
                 X = as_array(X, "X")
                 has_words = X.dtype.kind == "O" and any(isinstance(cell, str) for cell in X.flat)
                 dtype = float if X.dtype.kind == "O" and not has_words else None
@@ -104,8 +106,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _points(self, X: Any) -> Floats:
         check_is_fitted(self, "analysis_")
-        columns = columns_of(self._checked(X, reset=False))
-        return features_of(columns, self.scene_.points.categories)[0]
+        return features_of(self._checked(X, reset=False), self.scene_.points.categories).values
 
     def _weights(self, classes: NDArray[Any], names: tuple[str, ...]) -> object:
         """The priors as a scene takes them."""
@@ -120,6 +121,12 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if unnamed := [label for label in labels if label not in weights]:
             raise InputError(f"priors: there is none for {unnamed[0]!r}; name every class")
         return [weights[label] for label in labels]
+
+
+def _is_plain(given: Any, dimensions: int) -> bool:
+    """Whether scikit-learn's checks would pass it unchanged. They take longer than a small fit."""
+    is_array = type(given) is np.ndarray and given.dtype.kind in "fiu"
+    return is_array and given.ndim == dimensions and given.size > 0
 
 
 def _with_settings(given: Any, settings: dict[str, object]) -> Model:

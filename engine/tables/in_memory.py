@@ -1,8 +1,8 @@
 """Features and labels from arrays, lists and DataFrames, read without importing pandas."""
 
 from collections.abc import Mapping, Sequence
-from numbers import Real
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,15 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 Columns = dict[str, Any]  # by name: an array or a pandas Series
 
 
+class Features(NamedTuple):
+    names: tuple[str, ...]
+    values: Floats  # (n, d), with NaN for a gap and a code for a word
+    categories: Categories
+
+
 def has_names(table: Any) -> bool:
-    return isinstance(table, Mapping) or hasattr(table, "columns")
+    is_sparse = hasattr(table, "toarray")  # one kind of which is a dict
+    return (isinstance(table, Mapping) and not is_sparse) or hasattr(table, "columns")
 
 
 def as_array(given: Any, what: str) -> NDArray[Any]:
@@ -40,13 +47,13 @@ def as_array(given: Any, what: str) -> NDArray[Any]:
 def columns_of(table: Any) -> Columns:
     """The columns of a DataFrame, of a dict or of rows. A flat list is one column."""
     if has_names(table):
-        keys = list(table if isinstance(table, Mapping) else table.columns)
-        names = [str(key) for key in keys]
-        if len(set(names)) < len(names):
+        columns = (
+            table.items() if hasattr(table, "items") else ((k, table[k]) for k in table.columns)
+        )
+        pairs = [(str(key), as_column(each, f"column {quoted(str(key))}")) for key, each in columns]
+        if len(set(names := [name for name, _ in pairs])) < len(names):
             raise InputError(f"two columns of X are named {quoted(max(names, key=names.count))}")
-        return {
-            n: as_column(table[k], f"column {quoted(n)}") for n, k in zip(names, keys, strict=True)
-        }
+        return dict(pairs)
     if hasattr(table, "factorize"):  # a Series
         return {str(getattr(table, "name", None) or "x"): table}
     rows = as_array(table, "X")
@@ -57,37 +64,45 @@ def columns_of(table: Any) -> Columns:
     if rows.ndim == 1:
         return {"x": rows}
     limits.check_table_size(*rows.shape)
-    return {f"x{k}".translate(SUBSCRIPTS): column for k, column in enumerate(rows.T, 1)}
+    return dict(zip(_numbered(rows.shape[1]), rows.T, strict=True))
 
 
 def as_column(given: Any, what: str) -> Any:
+    if hasattr(given, "factorize"):
+        return given
     if hasattr(given, "columns") and len(given.columns) == 1:
-        given = given[given.columns[0]]
-    column = given if hasattr(given, "factorize") else as_array(given, what)
-    if column.shape[1:] == (1,):
-        column = column[:, 0]
-    if column.ndim != 1:
+        return given[given.columns[0]]
+    column = as_array(given, what)
+    if column.shape[1:] not in ((), (1,)) or not column.ndim:
         raise InputError(f"{what} needs one value for each point, but its shape is {column.shape}")
-    return column
+    return column.ravel()
 
 
-def features_of(columns: Columns, known: Categories | None = None) -> tuple[Floats, Categories]:
-    """The values (n, d), with NaN for a gap, and each feature's words.
+def column_named(columns: Columns, name: str) -> Any:
+    if name not in columns:
+        names = ", ".join(map(quoted, list(columns)[:12])) + ", …" * (len(columns) > 12)
+        raise InputError(f"X has no column {quoted(name)}; it has {names}")
+    return columns[name]
 
-    Later rows are read by the `known` words, and any other word is then a gap.
-    """
-    lengths = sorted({len(column) for column in columns.values()})
-    if len(lengths) != 1:
-        differ = f"the columns of X differ in length: {', '.join(map(str, lengths))}"
-        raise InputError(differ if lengths else "X has no features")
-    limits.check_table_size(lengths[0], len(columns))
-    values, categories = np.empty((lengths[0], len(columns)), order="F"), []
-    for k, (name, column) in enumerate(columns.items()):
-        values[:, k], words = _feature(name, column, None if known is None else known[k])
-        categories.append(words)
-    _refuse_huge(values, list(columns))
-    values.flags.writeable = False  # so that a scene can share them
-    return values, tuple(categories)
+
+def features_of(table: Any, known: Categories | None = None) -> Features:
+    """A table's features. Later rows are read by the `known` words, and any other is a gap."""
+    is_matrix = type(table) is np.ndarray and table.ndim == 2 and table.dtype.kind in NUMERIC
+    if is_matrix and table.size and not any(known or ()):  # far quicker than by columns
+        limits.check_table_size(*table.shape)
+        width = table.shape[1]
+        features = Features(_numbered(width), np.array(table, float), ((),) * width)
+    else:
+        features = _by_columns(columns_of(table), known)
+    _refuse_huge(features.values, features.names)
+    features.values.flags.writeable = False  # so that a scene can share them
+    return features
+
+
+def points_by_name(table: Any, names: Sequence[str], known: Categories) -> Floats:
+    """These features of a DataFrame or a dict, whatever its order and its other columns."""
+    columns = columns_of(table)
+    return features_of({name: column_named(columns, name) for name in names}, known).values
 
 
 def classes_of(labels: Any) -> tuple[list[Any], Integers]:
@@ -112,10 +127,28 @@ def word_for(value: Any) -> str:
     return write_number(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
+@lru_cache(8)
+def _numbered(width: int) -> tuple[str, ...]:
+    return tuple(f"x{k + 1}".translate(SUBSCRIPTS) for k in range(width))
+
+
+def _by_columns(columns: Columns, known: Categories | None) -> Features:
+    lengths = sorted({len(column) for column in columns.values()})
+    if len(lengths) != 1:
+        differ = f"the columns of X differ in length: {', '.join(map(str, lengths))}"
+        raise InputError(differ if lengths else "X has no features")
+    limits.check_table_size(lengths[0], len(columns))
+    values, categories = np.empty((lengths[0], len(columns)), order="F"), []
+    for k, (name, column) in enumerate(columns.items()):
+        values[:, k], words = _feature(name, column, None if known is None else known[k])
+        categories.append(words)
+    return Features(tuple(columns), values, tuple(categories))
+
+
 def _feature(name: str, column: Any, known: Words | None) -> tuple[Any, Words]:
     what = f"column {quoted(name)}"
     if column.dtype.kind in NUMERIC and not known:
-        return (column if isinstance(column, np.ndarray) else np.asarray(column, float)), ()
+        return (column if isinstance(column, np.ndarray) else column.to_numpy(float)), ()
     if column.dtype.kind in "cmM":
         raise InputError(f"{what} holds {column.dtype} values; convert them to real numbers")
     distinct, codes = _distinct(column, what)
@@ -126,7 +159,7 @@ def _feature(name: str, column: Any, known: Words | None) -> tuple[Any, Words]:
         limits.refuse_past(limits.CATEGORIES, len(words), f"different words in {what}")
         return np.array([*(coordinate(word, words) for word in spelt), np.nan])[codes], words
     for each in distinct:
-        if not isinstance(each, Real | np.bool_) and not _is_number(each):
+        if not (_is_number(each) or isinstance(each, bool | np.bool_)):
             raise InputError(f"{quoted(str(each))} in {what} is not a number")
     return np.array([*distinct, np.nan], float)[codes], ()
 
@@ -141,6 +174,9 @@ def _distinct(column: Any, what: str) -> tuple[list[Any], Integers]:
             cells = column.tolist()
             found = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
             codes = np.fromiter(map(found.__getitem__, cells), int, len(cells))
+        elif _holds_small_counts(column):  # they need no sorting
+            is_found = np.bincount(column) > 0
+            codes, found = (is_found.cumsum() - 1)[column], is_found.nonzero()[0].tolist()
         else:
             found = np.unique(column)
             codes, found = found.searchsorted(column), found.tolist()
@@ -153,6 +189,10 @@ def _distinct(column: Any, what: str) -> tuple[list[Any], Integers]:
     places = np.full(len(found) + 1, GAP)
     places[kept] = range(len(kept))
     return [found[code] for code in kept], places[codes]
+
+
+def _holds_small_counts(column: Any) -> bool:
+    return column.dtype.kind == "i" and 0 <= column.min(initial=0) <= column.max(initial=0) < 1000
 
 
 def _sort_key(value: Any) -> tuple[bool, Any]:

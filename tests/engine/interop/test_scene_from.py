@@ -63,6 +63,19 @@ def test_a_frame_keeps_its_names_categories_and_gaps_through_a_file(tmp_path):
     np.testing.assert_equal(scene.points.values[2:4], [[NAN, 6, 2, 0, 0], [1, NAN, 0, 1, 1]])
 
 
+def test_an_analysis_finds_a_frames_columns_by_name():
+    frame = fish()
+    scene = scene_from(frame, "kind").but(model="naive-bayes")
+    analysis, shuffled = Analysis(scene), frame[frame.columns[::-1]]
+    assert analysis.posterior(shuffled) == pytest.approx(analysis.posterior(scene.points.values))
+    line = Analysis(scene_from(frame[["length"]], frame.kind))
+    assert line.posterior(shuffled[:2]) == pytest.approx(line.posterior([[1], [5]]))
+    with pytest.raises(InputError, match="no column 'size'"):
+        analysis.decide(frame.drop(columns="size"))
+    with pytest.raises(InputError, match="the points differ in length"):
+        line.decide([[1], [2, 3]])
+
+
 def test_lists_and_dicts_may_hold_words_and_gaps():
     rows = [["b", 1], ["a", None], ["?", 2.5], [NAN, pd.NA]]
     columns = dict(zip("pq", zip(*rows, strict=True), strict=True))
@@ -109,7 +122,7 @@ def test_the_scene_does_not_follow_later_changes_to_the_arrays():
         ([1, 2], ["a", None], "y has no label in row 1"),
         ([1, 2], [0, np.inf], "infinite"),
         (X, X[:, 0], "60 different values.*continuous"),
-        (fish(), "species", "no column 'species' to take as y; it has 'colour', 'kind'"),
+        (fish(), "species", "no column 'species'; it has 'colour', 'kind'"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), [0], "two columns of X are named 'a'"),
         (pd.DataFrame({"day": pd.to_datetime(["2020-01-01"])}), [0], "'day' holds datetime"),
         (sparse.eye_array(2), [0, 1], "toarray"),
