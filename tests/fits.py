@@ -46,6 +46,11 @@ LEARNERS = [
     "logistic,estimate=bayes",
     "logistic,estimate=bayes,degree=3,penalty=1",
     "neural",
+    "tree",
+    "forest,trees=8",
+    "svm",
+    "svm,kernel=linear",
+    "perceptron",
 ]
 EVERY_MODEL = [*LEARNERS, "parzen,bandwidth=0.3", "line", "truth"]
 

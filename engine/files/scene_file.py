@@ -23,6 +23,7 @@ from engine.core.wording import counted
 from engine.files.stored_points import StoredPoints, base64_pieces, restored, stored
 from engine.files.workspaces import SCENE_KINDS
 from engine.lessons.lesson import MOST_STEPS, Lesson
+from engine.models.gaussian import GaussianModel
 from engine.scene.projection import PROJECTIONS, measured_points
 from engine.scene.sampling import draws
 from engine.scene.scene import AffineMap, Layout, Scene
@@ -149,6 +150,8 @@ def _pieces(scene: Saved) -> Iterator[bytes]:
 def _fields(saved: Saved) -> dict[str, Any]:
     fields = {"kind": saved.kind, **asdict(saved)}
     if isinstance(saved, Scene):
+        if not saved.model.can_be_saved:
+            fields |= {"model": GaussianModel(), "estimator": saved.model.name}
         points = fields.pop("points")
         if saved.dimensions == 1:  # the jitter is no data, and is made again on opening
             points, fields["axes"] = measured_points(saved), saved.axes[:1]

@@ -12,6 +12,9 @@ from engine.models.naive_bayes import NaiveBayesModel
 from engine.models.nearest_mean import NearestMeanModel
 from engine.models.neural import NeuralModel
 from engine.models.parzen import ParzenModel
+from engine.models.perceptron import PerceptronModel
+from engine.models.svm import SvmModel
+from engine.models.trees import ForestModel, TreeModel
 from engine.models.truth import TruthModel
 
 AnyModel = (  # in the order of the menu
@@ -23,6 +26,10 @@ AnyModel = (  # in the order of the menu
     | NearestMeanModel
     | LogisticModel
     | NeuralModel
+    | TreeModel
+    | ForestModel
+    | SvmModel
+    | PerceptronModel
     | LineModel
     | TruthModel
 )  # fmt: skip

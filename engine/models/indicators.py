@@ -21,6 +21,7 @@ from engine.core.points import rows_by_pattern
 from engine.core.progress import Progress, unwatched
 from engine.models.missing import restricted
 from engine.models.model import Features, Fit, Model, Training
+from engine.models.own_score import OwnScore
 
 PER_COLUMN = re.compile(r"weights|mean( \d+)?|bandwidth|standardised by")
 
@@ -120,6 +121,10 @@ class IndicatorFit(Fit):
     def has_density(self) -> bool:
         return self.inner.has_density
 
+    @property
+    def size_in_words(self) -> str:
+        return self.inner.size_in_words
+
     def log_likelihoods(self, points: Floats) -> Floats:
         result = self.without_evidence(len(points))
         for rows, keep in self._by_known_features(points):
@@ -141,6 +146,10 @@ class IndicatorFit(Fit):
         up, rows = np.unique(self.codings[1].snapped(ys), return_inverse=True)
         field = self.log_likelihoods(nodes(across, up)).reshape(-1, len(up), len(across))
         return lambda band: field.take(rows[band], axis=1).take(columns, axis=2)
+
+    def own_score(self) -> OwnScore | None:
+        score = self.inner.own_score()
+        return score and score.after(lambda points: coded(self.codings, points))
 
     def numeric(self, points: Floats) -> tuple[Fit, Floats]:
         return self.inner, coded(self.codings, points)

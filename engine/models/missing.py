@@ -10,6 +10,7 @@ from engine.core.memo import Memo
 from engine.core.progress import Progress, unwatched
 from engine.models.model import Features as Features
 from engine.models.model import Fit, Model, Training
+from engine.models.own_score import OwnScore
 
 
 def restricted(learnt: Fit, keep: Features, model: Model, training: Training) -> Fit:
@@ -42,6 +43,10 @@ class PartialFit(Fit):
         if self.seen:
             return self.seen.evaluate(points[:, list(self.keep)], progress)
         return self.log_likelihoods(points)
+
+    def own_score(self) -> OwnScore | None:
+        score = self.seen.own_score() if self.seen else None
+        return score and score.after(lambda points: points[:, list(self.keep)])
 
     def drawn(self, seed: tuple[int, ...]) -> Fit:
         return replace(self, seen=self.seen and self.seen.drawn(seed))

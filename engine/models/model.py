@@ -16,11 +16,13 @@ from engine.core.memo import Memo, StageInputs
 from engine.core.points import Sample
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.core.record import Record
+from engine.core.wording import counted
 from engine.densities import Density, Gaussian, Mixture
 from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.densities.kernel_sum import KernelSum
 from engine.models.count_tables import CountTable
 from engine.models.nearness import Nearness
+from engine.models.own_score import OwnScore
 from engine.models.workings import HiddenLayer, WeightPath
 
 Features = tuple[int, ...]
@@ -82,6 +84,12 @@ class Fit:
         """Whether the likelihoods are densities or probabilities of x, and not just ratios."""
         return False
 
+    @property
+    def size_in_words(self) -> str:
+        """How much was learnt, such as "11 parameters"."""
+        count = self.parameter_count
+        return "Stores its points" if count is None else counted(count, "parameter")
+
     def log_likelihoods(self, points: Floats) -> Floats:
         """ln p(x | class) for points (n, d), as (classes, n), and -inf for an absent class.
 
@@ -123,6 +131,10 @@ class Fit:
 
     def nearness(self, point: Floats) -> Nearness | None:
         """The neighbours or means that decide a point (2,), if the model goes by distance."""
+        return None
+
+    def own_score(self) -> OwnScore | None:
+        """The score and any support vectors, if the posterior is a sigmoid of a score."""
         return None
 
     def numeric(self, points: Floats) -> tuple["Fit", Floats]:
@@ -250,13 +262,15 @@ class Model(Record, frozen=True, tag_field="kind"):
     """A model's settings. The panel, the scene file and `--model` all follow from the fields.
 
     Annotate each with `Meta(title=, description=)`, which become its label and its tooltip. In
-    `extra`, "labels" maps a choice to its caption, and "rare" folds the setting away.
+    `extra`, "labels" maps a choice to its caption, "rare" folds the setting away, and "hidden"
+    gives it no control.
     """
 
     title: ClassVar[str]
     learns: ClassVar[Learnt] = "densities"  # its group in the menus
     has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False
+    can_be_saved: ClassVar[bool] = True  # else it is a user's code, and a file holds only its name
     skips_gaps: ClassVar[bool] = False  # it learns from the rest of a row with a missing value
     is_naive: ClassVar[bool] = False  # its likelihood is a product, with a factor for each feature
     counts_categories: ClassVar[bool] = False  # else it is given them as indicator columns

@@ -14,6 +14,7 @@ from engine.densities.fast.gaussian_batch import GaussianBatch
 from engine.densities.kernel_sum import KernelSum
 from engine.models import DensityFit, Fit
 from engine.models.fast.kernel_slice import MOST_FACTORS, kernel_slice
+from engine.models.own_score import OwnScore
 
 BATCH_CELLS = 250_000
 
@@ -64,6 +65,10 @@ class SlicedFit(Fit):
 
     def quadrics(self) -> Floats | None:
         return self.for_every_class(self._batch.quadrics(), 0) if self._batch else None
+
+    def own_score(self) -> OwnScore | None:
+        score = self.whole.own_score()
+        return score and score.after(self.embedding.points)
 
     def drawn(self, seed: tuple[int, ...]) -> Fit:
         return replace(self, whole=self.whole.drawn(seed))

@@ -148,7 +148,9 @@ def set_unobserved(scene: Scene, axis: int, unobserved: bool) -> Scene:
 
 
 def set_model(scene: Scene, model: AnyModel) -> Scene:
-    return scene if model == scene.model else replace(scene, model=model, start=None, pause_at=None)
+    if model == scene.model:
+        return scene
+    return replace(scene, model=model, start=None, pause_at=None, estimator=None)
 
 
 def set_prior(

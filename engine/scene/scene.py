@@ -21,6 +21,7 @@ from engine.decision.criteria import AnyCriterion, MinimumRisk
 from engine.densities import Truth, first_marginal
 from engine.models import AnyModel, Model
 from engine.models.gaussian import GaussianModel
+from engine.models.own_estimator import OwnEstimatorModel
 from engine.models.text import parse_model
 from engine.scene.anatomy_view import AnatomyView
 from engine.scene.fitting_view import FittingView
@@ -132,6 +133,7 @@ class Scene(Saved, frozen=True):
     from_table: bool = False  # if so, its features may be in unlike units
     maps: tuple[AffineMap, ...] = ()  # in the order in which they were applied
     label: str | None = None  # the table's column that gave the classes
+    estimator: str | None = None  # the name of a user's own, which a file could not hold
 
     def __post_init__(self) -> None:
         self._check_classes()
@@ -158,18 +160,24 @@ class Scene(Saved, frozen=True):
         if self.start and not all(map(math.isfinite, chain(*self.start))):
             raise InputError("start must hold finite numbers")
         if not isinstance(self.model, Model):
-            raise InputError("model must be a model, such as parse_model(“knn”) gives")
+            force_setattr(self, "model", OwnEstimatorModel.of(self.model))
         if any(column >= self.measured for each in self.maps for column in each.columns):
             raise InputError("a map's columns must be features of the table")
         self._check_priors()
         self._check_loss()
 
     def but(self, **fields: object) -> Self:
-        """A changed copy. A model may be given as its text, such as "knn,k=3"."""
+        """A changed copy. A model may be given as its text, such as "knn,k=3", or as a
+        scikit-learn classifier.
+        """
         if isinstance(text := fields.get("model"), str):
             fields["model"] = parse_model(text)
         if "model" in fields:  # an earlier model's steps mean nothing to this one
-            fields = {"start": None, "pause_at": None} | fields
+            fields = {"start": None, "pause_at": None, "estimator": None} | fields
+        model = fields.get("model")
+        if isinstance(model, OwnEstimatorModel) or hasattr(model, "get_params"):
+            del fields["model"]  # it has no form in a file, by which the other fields are checked
+            return replace(super().but(**fields), model=model)
         return super().but(**fields)
 
     @property
