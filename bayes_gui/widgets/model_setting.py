@@ -27,7 +27,8 @@ def settings_of(kind: type[AnyModel], document: Document[Any], edit: SetModel) -
     """A control for each field of a model."""
     record = inspect.type_info(kind)
     assert isinstance(record, inspect.StructType)
-    return [Setting(document, field, edit) for field in record.fields]
+    shown = (f for f in record.fields if not (getattr(f.type, "extra", None) or {}).get("hidden"))
+    return [Setting(document, field, edit) for field in shown]
 
 
 class Setting(QWidget):

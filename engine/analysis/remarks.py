@@ -21,6 +21,11 @@ def remarks_on(analysis: "Analysis") -> tuple[str, ...]:
     counts = analysis.sample(Role.TRAINING).counts
     left_out = np.flatnonzero(~present & (scene.model.reads_truth | (counts == 0)))
     notes = [f"{scene.names[label]}: no {lacking}, left out" for label in left_out]
+    if scene.estimator and scene.model.can_be_saved:
+        notes.append(
+            f"saved with the estimator {scene.estimator}, which no file can hold, "
+            f"so the model is now {scene.model.name}"
+        )
     if gaps := gap_remark(analysis):
         notes.append(gaps)
     if present.any() and not isinstance(scene.priors, str) and not present @ scene.priors:

@@ -67,7 +67,7 @@ def report(
         "features": names,
         "not_fitted": _not_fitted(analysis),
         "unobserved": [name for k, name in enumerate(names) if k not in analysis.observed],
-        "model": scene.model,
+        "model": scene.model.as_reported,
         "classes": scene.names,
         "counts": analysis.sample(Role.TRAINING).counts,
         "priors": analysis.priors,

@@ -305,6 +305,11 @@ class Model(Record, frozen=True, tag_field="kind"):
         return r"g_i(x) = \ln p(x \mid \omega_i) + \ln P(\omega_i)"
 
     @property
+    def as_reported(self) -> object:
+        """Its kind and settings, in a form that JSON can hold."""
+        return self
+
+    @property
     def shows_workings(self) -> bool:
         """Whether its steps or its parts can be drawn."""
         return bool(self.objective_name) or self.has_means or self.is_naive or self.has_kernels

@@ -50,6 +50,10 @@ class OwnEstimatorModel(EstimatorModel, frozen=True, tag="estimator"):
     def formula(self) -> str:
         return r"g_i(x) = \ln q(\omega_i \mid x)" + PRIOR_TERM
 
+    @property
+    def as_reported(self) -> object:
+        return {"kind": self.kind, "name": self.name, "corrected": self.corrected}
+
     def unfitted(self, inputs: Floats) -> Estimator:
         from sklearn.base import clone
 

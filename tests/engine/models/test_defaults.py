@@ -12,14 +12,17 @@ from fits import checkerboard
 from msgspec.structs import replace
 from sklearn.base import BaseEstimator, clone
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, NearestCentroid
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from engine import Analysis
 from engine.files.opening import open_file
@@ -55,6 +58,10 @@ PEERS = {
     "nearest-mean": NearestCentroid(priors="empirical"),
     "logistic": LogisticRegression(),
     "neural": MLPClassifier((16,), "tanh", solver="lbfgs", alpha=0.01, random_state=0),
+    "tree": DecisionTreeClassifier(random_state=0),
+    "forest": RandomForestClassifier(random_state=0),
+    "svm": SVC(),
+    "perceptron": Perceptron(),
 }
 
 

@@ -86,6 +86,7 @@ def plane_changes(scene):
         "start": [((0.5,),)],
         "pause_at": [1],
         "label": ["kind"],
+        "estimator": ["SVC"],
         "maps": [(AffineMap((0,), ("w",), ((2.0,),), (0.0,)),)],
         "view.bounds": [((-1.0, 2.0), (-1.0, 2.0))],
         "view.probe": [(0.3, 1.1)],
