@@ -17,7 +17,7 @@ from engine.models.standardising import NO_SPREAD, StandardiseSetting, standard_
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "Gaussian (RBF)"}
 MOST_POINTS = 20_000  # a fit cannot be cancelled, and its time grows as their square
 MOST_STEPS = 200_000
-ORDINARY_SPREAD = 0.1, 10  # outside this range, an ordinary C would act as a tiny or a huge one
+TOLERANCE = 1e-5  # scikit-learn's own leaves the third digit of a posterior to chance
 
 
 class SvmModel(EstimatorModel, frozen=True, tag="svm"):
@@ -78,7 +78,7 @@ class SvmModel(EstimatorModel, frozen=True, tag="svm"):
         variance = winsorised(inputs).var(axis=0).sum()
         gamma = self.gamma or (1 / variance if variance > NO_SPREAD else 1.0)
         settings = {"degree": self.degree, "gamma": gamma, "coef0": 1, "max_iter": MOST_STEPS}
-        return SVC(C=self.c, kernel=self.kernel, **settings)
+        return SVC(C=self.c, kernel=self.kernel, tol=TOLERANCE, **settings)
 
     def described(self, fit: EstimatorFit, training: Training) -> EstimatorFit:
         svm, is_linear = fit.estimator, self.kernel == "linear"
@@ -96,14 +96,11 @@ class SvmModel(EstimatorModel, frozen=True, tag="svm"):
         )
 
     def _units(self, training: Training) -> Floats | None:
-        """Features in like units that are very large or small share one, which keeps angles."""
-        units, values = (
-            standard_units(self.standardise, training, robust=True),
-            training.sample.values,
-        )
-        if units is not None or self.standardise is False or not len(values):
+        """Automatically, features in like units share one: angles stay, and C means the same."""
+        values = training.sample.values
+        units = standard_units(self.standardise, training, robust=True)
+        is_scale_free = self.kernel != "linear" and self.gamma is None
+        if units is not None or self.standardise is False or is_scale_free or not len(values):
             return units
-        spread, (low, high) = winsorised(values).std(axis=0).max(), ORDINARY_SPREAD
-        return (
-            None if spread < NO_SPREAD or low < spread < high else np.full(values.shape[1], spread)
-        )
+        spread = winsorised(values).std(axis=0).max()
+        return np.full(values.shape[1], spread) if spread > NO_SPREAD else None

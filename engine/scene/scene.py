@@ -175,7 +175,7 @@ class Scene(Saved, frozen=True):
         if "model" in fields:  # an earlier model's steps mean nothing to this one
             fields = {"start": None, "pause_at": None, "estimator": None} | fields
         model = fields.get("model")
-        if isinstance(model, OwnEstimatorModel) or hasattr(model, "get_params"):
+        if hasattr(model, "get_params") or (isinstance(model, Model) and not model.can_be_saved):
             del fields["model"]  # it has no form in a file, by which the other fields are checked
             return replace(super().but(**fields), model=model)
         return super().but(**fields)

@@ -66,7 +66,7 @@ def test_every_model_is_reported_in_both_forms(file_of, kind):
     blind = "A" if kind == "line" else "B"  # it needs both features, so the priors tie
     assert [probe["action"] for probe in numbers["at"]] == ["A", "B", blind]
     is_refitted = any("refitted" in note for note in numbers["notes"])
-    assert is_refitted == (kind in ("knn", "nearest-mean", "logistic", "neural"))
+    assert is_refitted == (not MODELS[kind].has_density and kind != "line")
     assert any("needs both features" in note for note in numbers["notes"]) == (kind == "line")
     assert list(numbers["parameters"]["classes"]) == ["A", "B"]
     # The model is printed in a form that the option takes.
@@ -174,7 +174,7 @@ def test_the_digits_report_their_reading_and_cross_validation(file_of):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (("--model", "forest"), "forest"),
+        (("--model", "jungle"), "jungle"),
         (("--model", "knn,k=0"), "k"),
         (("--model", "knn,depth=2"), "depth"),
         (("--priors", "1,2"), "3 classes"),

@@ -202,10 +202,14 @@ def test_the_points_of_a_class_with_no_prior_cut_no_corner_off_the_outline():
     assert roc.outline.tolist() == [[0, 0], [0, 1], [1, 1]]
 
 
-# Two bins or ten cannot part twelve clusters.
+# Two bins or ten cannot part twelve clusters, nor can one line part a middle one from the rest.
 @pytest.mark.parametrize(
     "settings",
-    [each for each in LEARNERS if "binary" not in each and "histogram" not in each],
+    [
+        each
+        for each in LEARNERS
+        if not any(w in each for w in ("binary", "histogram", "perceptron"))
+    ],
 )
 def test_twelve_clusters_in_a_row_are_told_apart(settings):
     blob = np.random.default_rng(46).normal(0, 0.1, (30, 2))

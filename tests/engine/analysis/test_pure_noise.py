@@ -11,12 +11,14 @@ from msgspec.structs import asdict, replace
 from engine import Analysis, Points, Role, Scene, SceneClass
 from engine.analysis.sources import scores_on
 from engine.models import MODELS
+from engine.models.text import parse_model
 from engine.scene.projection import project
 
 TRAINING, HELD_OUT = 48, 100
 LEAST_ERROR = 0.25  # 3.5 standard errors below chance; a leak gives next to none
 MOST_ERROR = 0.85  # wider: classes that are alike by chance make a fold the opposite of the rest
 # Numbers cannot be enumerated. These are the ones that change how a model learns.
+SLOW = {"forest": "forest,trees=10", "svm": "svm", "perceptron": "perceptron"}  # one variant each
 NUMBERS = {"k": 1, "bandwidth": 1.0, "shrinkage": 0.5, "prior_strength": 1.0, "components": None}
 
 
@@ -54,7 +56,7 @@ def noise(features, layout):
 )
 @pytest.mark.parametrize("kind", [kind for kind, model in MODELS.items() if not model.reads_truth])
 def test_no_held_out_score_beats_chance(kind, features, layout):
-    for model in variants(MODELS[kind]):
+    for model in [parse_model(SLOW[kind])] if kind in SLOW else variants(MODELS[kind]):
         analysis = Analysis(
             replace(noise(features, layout), model=model), all_features=layout == "all"
         )

@@ -29,7 +29,7 @@ def test_text_lists_and_arrays_become_the_scene_s_own_values():
 @pytest.mark.parametrize(
     "fields",
     [
-        {"model": "svm"},
+        {"model": "jungle"},
         {"model": 3},
         {"model": None},
         {"rule": "minimax"},
