@@ -49,7 +49,7 @@ LEARNERS = [
     "tree",
     "forest,trees=8",
     "svm",
-    "svm,kernel=linear",
+    "svm,kernel=linear,c=10",
     "perceptron",
 ]
 EVERY_MODEL = [*LEARNERS, "parzen,bandwidth=0.3", "line", "truth"]

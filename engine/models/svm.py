@@ -17,7 +17,6 @@ from engine.models.standardising import NO_SPREAD, StandardiseSetting, standard_
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "Gaussian (RBF)"}
 MOST_POINTS = 20_000  # a fit cannot be cancelled, and its time grows as their square
 MOST_STEPS = 200_000
-TOLERANCE = 1e-5  # scikit-learn's own leaves the third digit of a posterior to chance
 
 
 class SvmModel(EstimatorModel, frozen=True, tag="svm"):
@@ -78,7 +77,7 @@ class SvmModel(EstimatorModel, frozen=True, tag="svm"):
         variance = winsorised(inputs).var(axis=0).sum()
         gamma = self.gamma or (1 / variance if variance > NO_SPREAD else 1.0)
         settings = {"degree": self.degree, "gamma": gamma, "coef0": 1, "max_iter": MOST_STEPS}
-        return SVC(C=self.c, kernel=self.kernel, tol=TOLERANCE, **settings)
+        return SVC(C=self.c, kernel=self.kernel, **settings)
 
     def described(self, fit: EstimatorFit, training: Training) -> EstimatorFit:
         svm, is_linear = fit.estimator, self.kernel == "linear"
