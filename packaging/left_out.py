@@ -23,6 +23,13 @@ UNUSED = """
     sklearn.mixture sklearn.neural_network
 """.split()  # noqa: SIM905
 
+# Jupyter's kernel with all that it brings, which only the tests run.
+UNUSED += """
+    appnope asttokens comm debugpy executing ipykernel ipykernel_launcher ipython_pygments_lexers
+    jedi jupyter jupyter_client jupyter_core matplotlib_inline nest_asyncio2 parso pexpect
+    platformdirs prompt_toolkit ptyprocess pure_eval stack_data tornado traitlets wcwidth zmq
+""".split()  # noqa: SIM905
+
 # Libraries import these whether or not they are used. With pyqtgraph's would come all of Qt's
 # OpenGL and a slower start, and with the others tens of megabytes.
 STOOD_IN_FOR = """
