@@ -90,6 +90,7 @@ def edited(scene: Saved) -> Saved:
         return window
 
     run_window(make)
+    windows[0].hide()  # if it was abandoned, it must lose the focus before its widgets are deleted
     return windows[0].returned.scene
 
 

@@ -29,7 +29,7 @@ def host():
     app = QApplication.instance()
     return gc.isenabled(), signal.getsignal(signal.SIGINT), sys.excepthook, app, app.styleSheet()
 
-app = QApplication.instance() or QApplication([])
+app = QApplication([])  # as %gui qt makes one
 signal.signal(signal.SIGINT, signal.default_int_handler)
 before, scene = host(), READY["Fish"]()
 left = show(scene)
@@ -52,30 +52,30 @@ def test_it_returns_the_edit_and_an_interruption_loses_nothing(tmp_path):
         def xdotool(*words):
             subprocess.run(["xdotool", *words], env=environment, check=True)
 
-        def delete_the_points():
+        def delete_the_training_points():
             wait_for_picture(host, display)
             xdotool("search", "--name", "From Python", "windowfocus", "--sync")
             xdotool("key", "ctrl+a", "Delete")
 
-        command = [sys.executable, "-m", "IPython", "--gui=qt", script]
+        command = [sys.executable, "-m", "IPython", script]
         how = {"env": environment, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, **how) as host:
             try:
-                delete_the_points()
+                delete_the_training_points()
                 xdotool("key", "ctrl+q")
                 wait_for(lambda: not is_in_colour(display))
                 wait_for(lambda: list(tmp_path.rglob("returned/*.bayes")))
                 wait_for(lambda: not list(tmp_path.rglob("work.bayes")))
-                delete_the_points()
+                delete_the_training_points()
                 wait_for(lambda: list(tmp_path.rglob("work.bayes")))
                 host.send_signal(signal.SIGINT)
                 printed = host.communicate(timeout=60)[0]
             finally:
                 host.kill()
-    assert f"points {len(READY['Fish']().points)} 0 False\ninterrupted True" in printed
+    assert "points 800 600 False\ninterrupted True" in printed
     for pattern in "returned/*.bayes", "recovery/*/work.bayes":
         (copy,) = tmp_path.rglob(pattern)
-        assert len(load_scene(copy).points) == 0
+        assert len(load_scene(copy).points) == 600  # the test points
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
