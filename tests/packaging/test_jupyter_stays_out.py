@@ -8,7 +8,15 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 # Other libraries bring these as well.
-COMMON = {"colorama", "packaging", "pygments", "python-dateutil", "six", "typing-extensions"}
+COMMON = {
+    "colorama",
+    "packaging",
+    "pygments",
+    "python-dateutil",
+    "six",
+    "typing-extensions",
+    "tzdata",
+}
 
 
 def needed_by(name):
