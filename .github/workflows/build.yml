@@ -64,7 +64,7 @@ jobs:
         env:
           BAYES_EXPLORER_DIST: dist
         run: |
-          python -m pytest -m packaging
+          python -m pytest -m "exhaustive or packaging"
           dist/onefile/bayes-explorer self-test
 
       - uses: actions/upload-artifact@v4

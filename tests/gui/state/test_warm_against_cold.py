@@ -28,6 +28,8 @@ from engine.scene import edits
 from engine.scene.projection import PROJECTIONS
 from engine.scene.scene import AffineMap
 
+pytestmark = pytest.mark.exhaustive
+
 
 def sampled(classes, **fields):
     truths = normal((0, 0)), normal((2, 1), [[2, 0.5], [0.5, 1]]), normal((0, 3))

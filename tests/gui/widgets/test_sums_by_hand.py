@@ -18,6 +18,8 @@ from engine.digits.scene import DigitsScene
 from engine.models import MODELS
 from engine.scene.edits import set_threshold
 
+pytestmark = pytest.mark.exhaustive
+
 NUMBER = r"(?:≈ 0|[−+-]?(?:∞|\d+(?:\.\d+)?(?:e-?\d+)?(?:/\d+)?))"
 VARIANTS = [
     {"kind": "knn", "k": 15, "weights": "distance"},

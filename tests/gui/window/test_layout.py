@@ -18,6 +18,8 @@ from engine.lessons.lesson import Lesson, Step
 from engine.lessons.library import shipped_lessons
 from engine.scene.ready_scenes import first_scene
 
+pytestmark = pytest.mark.exhaustive
+
 
 def share(widget):
     window = widget.window()

@@ -20,6 +20,8 @@ from engine.lessons.library import shipped_lessons
 from engine.lessons.markup import Quote, pieces
 from resources import FOLDER
 
+pytestmark = pytest.mark.exhaustive
+
 PATHS = {int(path.name[:2]): path for path in shipped_lessons()}
 MOST_LETTERS = 260, 170, 170  # of the text, the question and the answer, to fit a small projector
 
