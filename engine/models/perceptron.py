@@ -9,7 +9,6 @@ from engine.core.arrays import Floats
 from engine.models.estimator import PRIOR_TERM, Estimator, EstimatorFit, EstimatorModel
 from engine.models.model import Training
 from engine.models.softmax import Standardiser
-from engine.models.standardising import winsorised
 
 
 class PerceptronModel(EstimatorModel, frozen=True, tag="perceptron"):
@@ -33,7 +32,7 @@ class PerceptronModel(EstimatorModel, frozen=True, tag="perceptron"):
         return r"g_i(x) = \ln q_i(w^\top x + b)" + PRIOR_TERM
 
     def standardiser(self, training: Training) -> Standardiser:
-        return Standardiser.of(winsorised(training.sample.values))
+        return Standardiser.of(training.sample.values)
 
     def unfitted(self, inputs: Floats) -> Estimator:
         """scikit-learn's `Perceptron`, in the general form that can also average."""
