@@ -19,7 +19,7 @@ def summary(owner: object, *attributes: str, **others: object) -> str:
 def brief(value: object) -> str:
     """A value with its numbers rounded, and with only the first items of a long collection."""
     if isinstance(value, np.ndarray | np.generic):
-        value = (value[: MOST_ITEMS + 1] if value.ndim else value).tolist()
+        value = np.asarray(value)[: MOST_ITEMS + 1].tolist() if value.ndim else value.item()
     if isinstance(value, float):
         return f"{value + 0.0:.{DIGITS}g}"
     if isinstance(value, Mapping):

@@ -16,6 +16,7 @@ from engine.core.errors import InputError
 from engine.core.palette import COLOURS, MARKERS, Marker
 from engine.core.points import Points
 from engine.core.record import Coordinate, Index, Record
+from engine.core.reprs import summary
 from engine.core.saved import Saved
 from engine.decision.criteria import AnyCriterion, MinimumRisk
 from engine.densities import Truth, first_marginal
@@ -165,6 +166,21 @@ class Scene(Saved, frozen=True):
             raise InputError("a map's columns must be features of the table")
         self._check_priors()
         self._check_loss()
+
+    def __repr__(self) -> str:
+        return summary(
+            self,
+            classes=self.names,
+            features=[
+                self.points.features[k] for k in self.fitted[: 1 if self.dimensions == 1 else None]
+            ],
+            points=len(self.points),
+            model=self.model,
+            priors=self.priors,
+            loss=None if self.loss == as_matrix(1 - np.eye(len(self.classes))) else self.loss,
+            reject=self.reject,
+            rule=None if self.rule == MinimumRisk() else self.rule,
+        )
 
     def but(self, **fields: object) -> Self:
         """A changed copy. A model may be given as its text, such as "knn,k=3", or as a

@@ -65,3 +65,11 @@ def test_each_is_one_short_line(make):
     assert text.startswith(f"{type(value).__name__}(")
     assert len(text) < 400
     assert not any(part in text for part in ("\n", "array(", "np.", " at 0x"))
+
+
+def test_a_scene_and_its_analysis_show_what_is_fitted():
+    scene = engine.scene_from({"length": [0, 1, 8, 9]}, [*"aabb"]).but(model="knn,k=3")
+    assert repr(Analysis(scene)) == (
+        "Analysis(scene=Scene(classes=['a', 'b'], features=['length'], points=4, "
+        "model=KnnModel(k=3), priors='counted'))"
+    )
