@@ -141,9 +141,9 @@ def test_every_model_that_learns_has_a_peer():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", TABLES)
 @pytest.mark.parametrize("kind", PEERS)
-def test_the_defaults_err_no_more_than_a_standardised_pipeline(kind, name, opened):
-    if (kind, name) in SHORTFALLS:
-        pytest.xfail(SHORTFALLS[kind, name])
+def test_the_defaults_err_no_more_than_a_standardised_pipeline(kind, name, opened, request):
+    if reason := SHORTFALLS.get((kind, name)):
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     excess = [excess_error(kind, *opened(name, seed)) for seed in range(SEEDS)]
     assert np.mean(excess) < 0.01
     assert max(excess) < (0.1 if name == "checkerboard" else 0.05)  # it has many local optima
