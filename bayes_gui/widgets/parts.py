@@ -1,6 +1,6 @@
 """How a workspace declares its views and controls: one `Part` each, in the body of its class."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,13 +58,16 @@ class Part(cached_property[Widget]):
         tab: Tab | None = None,
         live: bool | Callable[[Any], Sequence[LiveView]] = False,
         veiled: bool = False,
+        lazy: bool = False,
     ) -> None:
         """`make` takes the workspace. Lessons call the part `name`, by default its attribute's.
 
         `tab` puts it on the stage. `live` says that the pipeline feeds the widget, or lists the
         children that it feeds. A `veiled` part is covered while a class guesses the answer.
+        A `lazy` part, which must have a tab, is not built until it is shown or asked for.
         """
-        super().__init__(make)
+        super().__init__(self._build_late if lazy else make)
+        self._make, self.lazy = make, lazy
         self.figures, self.name, self.tab = figures, name, tab
         self._live, self.veiled = live, veiled
 
@@ -74,3 +77,30 @@ class Part(cached_property[Widget]):
 
     def live_views(self, widget: Any) -> Sequence[LiveView]:
         return self._live(widget) if callable(self._live) else [widget] if self._live else []
+
+    def is_built(self, space: QWidget) -> bool:
+        return self.attrname in vars(space)
+
+    def _build_late(self, space: Any) -> Widget:
+        widget = vars(space)[self.attrname] = self._make(space)  # `install` reads the attribute
+        space.install(self)
+        return widget
+
+
+class PartsByName(Mapping[str, QWidget]):
+    """A workspace's widgets. To look up a lazy one builds it."""
+
+    def __init__(self, space: QWidget, parts: Sequence[Part[Any]]) -> None:
+        self._space, self._parts = space, {part.name: part for part in parts}
+
+    def __getitem__(self, name: str) -> QWidget:
+        return self._parts[name].__get__(self._space)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def built(self) -> dict[str, QWidget]:
+        return {n: self[n] for n, part in self._parts.items() if part.is_built(self._space)}

@@ -1,6 +1,6 @@
 """The middle of the window: one view, or two behind a divider, under a row of tabs."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -37,9 +37,16 @@ class Selection(NamedTuple):
 class Page(QWidget):
     """A view under a row for its controls."""
 
-    def __init__(self, view: QWidget, tab: Tab, controls: QWidget | None) -> None:
+    def __init__(self, tab: Tab, build: Callable[[], QWidget]) -> None:
+        """`build` gives the view. If it has to make the view first, it calls `hold`."""
         super().__init__()
-        self.view, self.tab = view, tab
+        self.tab, self.build = tab, build
+
+    @property
+    def view(self) -> QWidget:
+        return self.build()
+
+    def hold(self, view: QWidget, controls: QWidget | None) -> None:
         self.head = row(controls, spacing=0.6)
         self.head.setStretch(0, 1)
         self.above = row()  # for what has no room beside the controls
@@ -141,6 +148,7 @@ class Stage(Card):
     def show_alone(self, name: str | None) -> None:
         """Show no tabs, and a view with its split. With "" show none, and with None go back."""
         self._alone = name
+        self._build_wanted()
         own_row = self.pages[name].head if name and len(self._wanted()) == 1 else None
         (self._foot if own_row is None else own_row).addWidget(self.leave, 0, RIGHT)
         self.leave.setVisible(name is not None)
@@ -181,7 +189,12 @@ class Stage(Card):
             return chosen
         return (self._alone,) if self._alone else ()
 
+    def _build_wanted(self) -> None:
+        for name in filter(None, (self.first, self.second, self._alone)):
+            self.pages[name].build()
+
     def _show(self) -> None:
+        self._build_wanted()
         before, self.shown = self.shown, self._wanted()
         focus = self.focusWidget()
         for name in set(before) - set(self.shown):

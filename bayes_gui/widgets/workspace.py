@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QLayout, QMenu, QScro
 
 from bayes_gui.state.document import Document
 from bayes_gui.state.on_screen import OnScreen
-from bayes_gui.state.pipeline import Pipeline
+from bayes_gui.state.pipeline import LiveView, Pipeline
 from bayes_gui.style.theme import em
 from bayes_gui.widgets.controls import tooltip
 from bayes_gui.widgets.copying import PaintedTables, text_of
@@ -19,7 +19,7 @@ from bayes_gui.widgets.file_access import FileAccess
 from bayes_gui.widgets.followers import Cover
 from bayes_gui.widgets.layout import Card, boxed, is_explicitly_hidden, row
 from bayes_gui.widgets.menus import Menus, entry
-from bayes_gui.widgets.parts import Figure, Part
+from bayes_gui.widgets.parts import Figure, Part, PartsByName
 from bayes_gui.widgets.stage import Page, Stage
 from engine.core.memo import Memo
 from engine.core.progress import Progress
@@ -60,6 +60,7 @@ class Workspace(QWidget, Generic[Shown]):
         self.pipeline.shown.connect(self.stage.progress.hide)
         self._put_away: list[QWidget] = []
         self._covers: list[Cover] = []
+        self._is_veiled = False
         document.refused.connect(lambda text: self.notice.say_error(text))
         document.remarked.connect(lambda text: self.notice.say_remark(text))
         document.changed.connect(lambda: self.notice.hide())
@@ -68,7 +69,8 @@ class Workspace(QWidget, Generic[Shown]):
     @classmethod
     def registry(cls) -> list[Part[Any]]:
         """The parts that the class declares, in order. The first is the main view."""
-        return [each for each in vars(cls).values() if isinstance(each, Part)]
+        members = (each for base in reversed(cls.__mro__) for each in vars(base).values())
+        return [each for each in members if isinstance(each, Part)]
 
     @classmethod
     def figures(cls) -> dict[str, Figure]:
@@ -86,17 +88,29 @@ class Workspace(QWidget, Generic[Shown]):
 
     def build_parts(self) -> None:
         registry = self.registry()
-        self.parts: dict[str, QWidget] = {part.name: part.__get__(self) for part in registry}
-        self.live_views = [v for part in registry for v in part.live_views(self.parts[part.name])]
-        self.pipeline.add(*self.live_views)
-        pages = {
-            part.name: Page(
-                self.parts[part.name], tab, tab.controls(self) if tab.controls else None
-            )
-            for part in registry
-            if (tab := part.tab)
-        }
-        self.stage.fill(pages)
+        self.parts = PartsByName(self, registry)
+        self.live_views: list[LiveView] = []
+        self._pages = {p.name: Page(p.tab, partial(p.__get__, self)) for p in registry if p.tab}
+        for part in registry:
+            if not part.lazy:
+                self.install(part)
+        self.stage.fill(self._pages)
+
+    def build_lazy_parts(self) -> None:
+        for page in self.stage.pages.values():
+            page.build()
+
+    def install(self, part: Part[Any]) -> None:
+        """Give a part's widget its frames, its page and, while answers are hidden, its cover."""
+        widget = self.parts[part.name]
+        self.live_views += (views := part.live_views(widget))
+        self.pipeline.add(*views)
+        if tab := part.tab:
+            self._pages[part.name].hold(widget, tab.controls(self) if tab.controls else None)
+        if part.veiled and self._is_veiled:
+            self._covers.append(Cover(widget))
+        if part.lazy:  # `set_columns` does so for the others
+            _pass_on_right_clicks(self._pages[part.name])
 
     @staticmethod
     def analyse(scene: Any, memo: Memo, progress: Progress) -> Any:
@@ -158,6 +172,7 @@ class Workspace(QWidget, Generic[Shown]):
 
     def prepare_export(self) -> None:
         """Become the unseen workspace from which an export takes its views."""
+        self.build_lazy_parts()
         self.pipeline.stop()
         self.document.changed.disconnect(self.pipeline.refresh)
 
@@ -183,7 +198,7 @@ class Workspace(QWidget, Generic[Shown]):
 
     def part_at(self, widget: QWidget | None) -> str:
         """The name of the view or card that holds a widget; failing that, the stage's first."""
-        for name, part in self.parts.items():
+        for name, part in self.parts.built().items():
             is_whole = name in self.stage.pages or isinstance(part, Card)
             if is_whole and widget and part.isAncestorOf(widget):
                 return name
@@ -252,7 +267,9 @@ class Workspace(QWidget, Generic[Shown]):
         for cover in self._covers:
             cover.hide()
             cover.deleteLater()
-        self._covers = [Cover(self.parts[p.name]) for p in self.registry() if p.veiled and hidden]
+        self._is_veiled = hidden
+        veiled = (p for p in self.registry() if p.veiled and hidden and p.is_built(self))
+        self._covers = [Cover(self.parts[part.name]) for part in veiled]
 
     def fill_menus(self, menus: Menus) -> None:
         raise NotImplementedError
@@ -286,8 +303,13 @@ class Workspace(QWidget, Generic[Shown]):
     def set_columns(self, *columns: QWidget | QLayout) -> None:
         self.setLayout(body := row(*columns, spacing=GAP))
         body.setContentsMargins(*[em(GAP)] * 4)
-        for plot in self.findChildren(QGraphicsView):  # which would swallow a right click
-            plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        _pass_on_right_clicks(self)
+
+
+def _pass_on_right_clicks(widget: QWidget) -> None:
+    """The plots within it would swallow them."""
+    for plot in widget.findChildren(QGraphicsView):
+        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
 
 class SideColumn(QScrollArea):
