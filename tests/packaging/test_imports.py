@@ -69,7 +69,7 @@ def test_scikit_learn_reads_and_fits_without_what_the_executable_lacks():
     assert subprocess.check_output(command, cwd=ROOT, text=True).split() == ["1.0"] * 5
 
 
-def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
+def test_the_window_starts_without_what_only_lessons_tables_exports_and_hidden_views_need():
     code = (
         "import sys; from bayes_gui.window import app, main_window; app.application(); "
         "main_window.MainWindow().stop(); print(*sys.modules)"
@@ -78,6 +78,7 @@ def test_the_window_starts_without_what_only_lessons_tables_and_exports_need():
     assert "bayes_gui.plane.view" in loaded
     assert not {"scipy", "sklearn"} & set(loaded)
     assert not {"engine.tables", "engine.lessons.facts", "bayes_gui.exports.making"} & set(loaded)
+    assert not {"bayes_gui.plane.sweep", "engine.learning", "engine.anatomy"} & set(loaded)
 
 
 def test_pyqtgraph_is_always_imported_the_quick_way():

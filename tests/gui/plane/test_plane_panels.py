@@ -159,7 +159,7 @@ def test_a_hidden_panel_computes_nothing_and_a_settled_window_rests(drive):
 def test_every_control_has_a_name_and_a_tooltip(drive):
     driver = drive()
     for kind in "plane", "digits", "network":
-        driver.window.bring(kind)
+        driver.window.bring(kind).build_lazy_parts()
         driver.settle()
     kinds = QAbstractButton | QAbstractSlider | QComboBox | QLineEdit
     controls = [w for w in driver.window.shell.findChildren(QWidget) if isinstance(w, kinds)]
