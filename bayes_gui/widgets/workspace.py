@@ -90,7 +90,9 @@ class Workspace(QWidget, Generic[Shown]):
         registry = self.registry()
         self.parts = PartsByName(self, registry)
         self.live_views: list[LiveView] = []
-        self._pages = {p.name: Page(p.tab, partial(p.__get__, self)) for p in registry if p.tab}
+        self._pages = {
+            p.name: Page(p.tab, partial(self.parts.__getitem__, p.name)) for p in registry if p.tab
+        }
         for part in registry:
             if not part.lazy:
                 self.install(part)
