@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from msgspec.structs import asdict
@@ -115,7 +115,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return parse_priors(priors, names) if "=" in priors else priors
         if not hasattr(priors, "keys"):
             return priors
-        weights = dict(priors)  # a dict or a Series
+        weights = dict(cast(Mapping[Any, float], priors))  # or a Series
         if unknown := [label for label in weights if label not in labels]:
             raise InputError(f"priors: {unknown[0]!r} is not a label of y; there are {labels}")
         if unnamed := [label for label in labels if label not in weights]:
