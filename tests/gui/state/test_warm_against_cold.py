@@ -270,6 +270,7 @@ def test_every_view_is_the_same_warm_and_cold(case, drive, only_plain_stages, mo
     make, changes = CASES[case]
     driver = drive(make(), (1000, 480))
     space, document, first, memo = driver.space, driver.document, driver.scene, Memo()
+    space.build_lazy_parts()
     document.changed.disconnect(space.pipeline.refresh)
     space.pipeline.refresh_soon = lambda: None
     for page in space.stage.pages.values():
