@@ -63,6 +63,7 @@ def place_names(layers: Layers, sizes: Sizes) -> ClassNames:
     if picture:
         taken |= cells.crossed_by([picture.viewport.to_plane(picture.boundary)])
         taken |= cells.crossed_by(layers.rivals.values())
+        taken |= cells.crossed_by([layers.own.zero, layers.own.margins] if layers.own else [])
         regions = picture.actions_at(viewport, cells.xs, cells.ys)
     for place, counts in layers.piles:  # a character of their counts is about a cell wide
         length = 2 + sum(len(f"×{count} ") for _, count in counts)

@@ -15,6 +15,7 @@ from engine.core.points import Points, Role
 from engine.densities import Outline
 from engine.models import DensityFit
 from engine.plane.inputs import PlaneInputs
+from engine.plane.own_lines import OwnLines, own_lines
 from engine.plane.picture import Picture, draw_boundary, draw_plane
 from engine.plane.point_raster import Pile, dots, is_rare, piles
 from engine.plane.settled import draw_settled
@@ -27,6 +28,7 @@ from engine.scene.scene import Scene
 MOST_MARKERS = 4000  # with more points in view, each is a dot
 MOST_AMONG_DOTS = 1000  # points of rare classes, which keep their markers
 MOST_RINGS = 1500  # more would hide the points
+CROWDED = "zoom in to see the support vectors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Layers:
     raster: NDArray[np.int32] | None  # an image with a dot for each point
     notes: tuple[str, ...]
     piles: tuple[Pile, ...] = ()
+    own: OwnLines | None = None
+    support: Integers | None = None  # rows to ring as support vectors
 
 
 def prepare_layers(
@@ -58,6 +62,9 @@ def prepare_layers(
     marked, raster = memo("marks", _marks, *marks)
     draft = round(scene.model.draft_step * ratio)
     inputs = PlaneInputs.of(analysis), viewport, paper(), draft, is_figure
+    own = memo.rough_or_fine("own lines", _own_lines, settled, inputs[0], viewport, draft)
+    support = _support(analysis, own, marked) if raster is None else None
+    is_crowded = own is not None and own.support is not None and support is None
     return Layers(
         scene,
         viewport,
@@ -72,8 +79,10 @@ def prepare_layers(
         _mistaken(analysis, marked) if raster is None else None,
         marked,
         raster,
-        tuple(filter(None, (slice_remark(scene), *analysis.notes))),
+        tuple(filter(None, (slice_remark(scene), *analysis.notes, CROWDED * is_crowded))),
         memo("piles", piles, scene.points, scene.axes, marked) if raster is None else (),
+        own,
+        support,
     )
 
 
@@ -90,6 +99,22 @@ def _picture(
     if is_figure:  # one image, which no viewer has to smooth
         return draw_plane(plane, viewport, 1, paper)
     return draw_settled(plane, viewport, paper)
+
+
+def _own_lines(
+    settled: bool, plane: PlaneInputs, viewport: Viewport, draft: int
+) -> OwnLines | None:
+    step = draft // 2 if settled else 2 * draft
+    return own_lines(
+        plane.fit, viewport if settled else viewport.anchored(step), step, plane.progress
+    )
+
+
+def _support(analysis: Analysis, own: OwnLines | None, marked: Integers) -> Integers | None:
+    if not own or own.support is None:
+        return None
+    rows = np.intersect1d(analysis.rows(Role.TRAINING)[own.support], marked)
+    return rows if len(rows) <= MOST_RINGS else None
 
 
 def is_shown(points: Points, test_points: bool) -> Mask:

@@ -15,8 +15,11 @@ from bayes_gui.plane.painting import (
     boundary_pen,
     contour_pen,
     hatch_pen,
+    margin_pen,
     marker_radius,
     other_rule_pen,
+    support_ring,
+    zero_line_pen,
 )
 from bayes_gui.style.drawing import pen, smooth_painter, stamp
 from bayes_gui.style.lettering import TextStyle
@@ -24,6 +27,7 @@ from bayes_gui.style.markers import class_sprite, sprite
 from bayes_gui.style.theme import cached, colour, em, paper
 from bayes_gui.widgets.controls import set_opaque, tooltip
 from engine.core.points import Role
+from engine.decision.criteria import MinimumRisk
 from engine.plane.picture import CONTOUR_LEVELS
 from engine.plane.shading import Scale
 from engine.scene.scene import Scene, SceneClass
@@ -71,9 +75,12 @@ def legend_entries(layers: Layers, *, is_figure: bool = False, anywhere: bool = 
     ]
     if picture:
         tints = zip(scene.further_actions, scene.action_colours[len(scene.classes) :], strict=True)
+        is_least_risk = layers.own and scene.rule == MinimumRisk()
+        rule_name = f"{scene.model.name}, minimum risk" if is_least_risk else scene.model.name
         marks = [
-            ("rule", scene.model.name, anywhere or len(picture.boundary)),
+            ("rule", rule_name, anywhere or len(picture.boundary)),
             *((k, OTHER_RULES[k], anywhere or len(line)) for k, line in layers.rivals.items()),
+            *_own_marks(layers, anywhere),
             ("rejected", "Reject", scene.reject is not None),
             *((Line(tint, em(0.8), paper().tint), name, True) for name, tint in tints),
             ("contour", f"Top posterior {', '.join(map(str, CONTOUR_LEVELS))}", view.contours),
@@ -84,6 +91,17 @@ def legend_entries(layers: Layers, *, is_figure: bool = False, anywhere: bool = 
             ends = "−0.000 to 0.000" if anywhere else f"{scale.low} to {scale.high}"
             marks.insert(1, (scale, f"{scale.title}, {ends}", True))
     return tuple(Entry(swatch, text) for swatch, text, is_there in marks if is_there)
+
+
+def _own_marks(layers: Layers, anywhere: bool) -> list[tuple[Swatch, str, object]]:
+    if not (own := layers.own):
+        return []
+    is_svm, has_rings = own.support is not None, layers.support is not None and len(layers.support)
+    return [
+        ("zero", "Zero line" if own.is_zero else "Equal top scores", anywhere or len(own.zero)),
+        ("margin", "Margins", is_svm and (anywhere or np.isfinite(own.margins).any())),
+        ("support", "Support vectors", is_svm and (anywhere or has_rings)),
+    ]
 
 
 class Legend(QWidget):
@@ -152,6 +170,7 @@ def _swatch_width(swatch: Swatch) -> int:
 def _paint_swatch(painter: QPainter, swatch: Swatch, box: QRectF, ratio: float) -> None:
     middle = np.array([box.center().toTuple()])
     lines = {"rule": boundary_pen(), "contour": contour_pen()}
+    lines |= {"zero": zero_line_pen(), "margin": margin_pen()}
     lines |= {name: other_rule_pen(name) for name in OTHER_RULES}
     if isinstance(swatch, Scale):
         gradient = QLinearGradient(box.topLeft(), box.topRight())
@@ -164,6 +183,8 @@ def _paint_swatch(painter: QPainter, swatch: Swatch, box: QRectF, ratio: float) 
         each = swatch if isinstance(swatch, SceneClass) else SceneClass("", "muted")
         marker = class_sprite(each, marker_radius(), ratio, hollow=each is not swatch)
         stamp(painter, middle, marker, ratio)
+    elif swatch == "support":
+        stamp(painter, middle, support_ring(ratio), ratio)
     elif swatch == "ring":
         stamp(painter, middle, sprite("circle", "", "muted", em(0.5), ratio, 1.1), ratio)
     elif isinstance(swatch, Line) or swatch in lines:

@@ -40,6 +40,14 @@ def other_rule_pen(name: str) -> QPen:
     )
 
 
+def zero_line_pen() -> QPen:
+    return pen("warning", em(1.8) / 10, dashes=(5, 1.5))
+
+
+def margin_pen() -> QPen:
+    return pen("warning", em(1.3) / 10, dashes=(1.5, 2))
+
+
 def contour_pen() -> QPen:
     return pen("ink", 1, 0.45)
 
@@ -55,6 +63,11 @@ def marker_radius() -> float:
 def ring(ink: str, ratio: float) -> Sprite:
     """Round a mistake. It has its point's colour, since a crowd of black ones hides the classes."""
     return sprite("circle", "", ink, 1.85 * marker_radius(), ratio, 1.1)
+
+
+def support_ring(ratio: float) -> Sprite:
+    """Round a support vector, and outside any ring of a mistake."""
+    return sprite("circle", "", "warning", 2.4 * marker_radius(), ratio, 1.2)
 
 
 class PlanePainter:
@@ -111,14 +124,21 @@ class PlanePainter:
     def boundaries(self, layers: Layers) -> None:
         for name, curves in layers.rivals.items():
             stroke(self.painter, self.viewport.to_pixels(curves), other_rule_pen(name))
+        if own := layers.own:
+            stroke(self.painter, self.viewport.to_pixels(own.margins), margin_pen())
+            stroke(self.painter, self.viewport.to_pixels(own.zero), zero_line_pen())
         if layers.picture:
             boundary = self._from(layers.picture.viewport, layers.picture.boundary)
             stroke(self.painter, boundary, boundary_pen())
 
     def points(self, scene: Scene, layers: Layers | None, selection: Integers) -> None:
-        if layers and layers.mistaken is not None:
-            has_same_rows = scene.points.labels is layers.scene.points.labels
-            self._rings(scene if has_same_rows else layers.scene, layers.mistaken)
+        if layers:
+            ringed = scene if scene.points.labels is layers.scene.points.labels else layers.scene
+            if layers.support is not None:
+                places = self._places(ringed, layers.support)
+                stamp(self.painter, places, support_ring(self.ratio), self.ratio)
+            if layers.mistaken is not None:
+                self._rings(ringed, layers.mistaken)
         selection = selection[:: len(selection) // MOST_MARKERS + 1]
         halo = sprite("circle", "card", "accent", 2.1 * marker_radius(), self.ratio, 2)
         stamp(self.painter, self._places(scene, selection), halo, self.ratio)

@@ -211,7 +211,9 @@ class PlaneView(Plot):
     @property
     def visible_layers(self) -> Layers | None:
         if self.layers and self.is_veiled:
-            return replace(self.layers, picture=None, rivals={}, mistaken=None)
+            return replace(
+                self.layers, picture=None, rivals={}, mistaken=None, own=None, support=None
+            )
         return self.layers
 
     @property

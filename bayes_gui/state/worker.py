@@ -12,6 +12,7 @@ from engine.core.errors import Cancelled
 from engine.core.memo import Memo
 from engine.core.progress import Progress
 from engine.core.saved import Saved
+from engine.core.waiting import cancellable
 
 PATIENCE = 0.25  # seconds; a live frame that has run longer gives way, and shows its progress
 
@@ -100,10 +101,13 @@ class Worker:
                 report_at = now + 0.05
                 self._report_progress(fraction)
 
-        frame = Frame(request)
-        try:
+        def compute(progress: Progress) -> None:
             frame.analysis = self._analyse(request.scene, self._memo, progress)
             frame.results = {view: job(frame.analysis) for view, job in request.jobs.items()}
+
+        frame = Frame(request)
+        try:
+            cancellable(compute, progress)
         except Cancelled:
             raise
         except Exception as error:  # raised again on the GUI thread; this one must live on

@@ -12,6 +12,7 @@ from bayes_gui.widgets.controls import button, described, label, styled
 from bayes_gui.widgets.layout import row
 from engine.core.errors import Cancelled, InputError
 from engine.core.progress import Progress
+from engine.core.waiting import cancellable
 
 POLL_MS = 15
 PATIENT_POLLS = 20  # quicker work shows no bar
@@ -61,7 +62,7 @@ class Task(QObject):
         self.cancel()
         self.title, self.meter, self._polls = title, _Meter(), 0
         pool = ThreadPoolExecutor(1, "task")
-        self._running = pool.submit(work, self.meter.tell), finish
+        self._running = pool.submit(cancellable, work, self.meter.tell), finish
         pool.shutdown(wait=False)
         self._timer.start()
 
