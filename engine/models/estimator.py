@@ -16,7 +16,7 @@ from engine.core.grid import Bands, pointwise
 from engine.core.points import Sample
 from engine.core.progress import Progress, in_batches, part_of, unwatched
 from engine.core.wording import counted
-from engine.models.estimator_calls import calling
+from engine.models.estimator_calls import calling, slow_call
 from engine.models.model import PosteriorModel, Training
 from engine.models.own_score import OwnScore, Sides
 from engine.models.scoring import ScoringFit
@@ -50,8 +50,8 @@ class EstimatorModel(PosteriorModel, frozen=True):
         self, estimator: Estimator, inputs: Floats, labels: Integers, progress: Progress
     ) -> None:
         progress(0)
-        with calling(self.name, "be fitted"):
-            estimator.fit(inputs.copy(), labels.copy())  # it may write on them
+        copies = inputs.copy(), labels.copy()  # it may write on them
+        slow_call(self.name, "be fitted", lambda: estimator.fit(*copies))
 
     def described(self, fit: "EstimatorFit", training: Training) -> "EstimatorFit":
         """The fit with its size, and whatever else only this model knows how to read."""
@@ -81,8 +81,8 @@ class EstimatorModel(PosteriorModel, frozen=True):
 
     def _seeded(self, inputs: Floats, seed: int) -> Estimator:
         """A new estimator, in which every `random_state` that was left open is the seed."""
+        estimator = slow_call(self.name, "be set up", lambda: self.unfitted(inputs))  # the import
         with calling(self.name, "be set up"):
-            estimator = self.unfitted(inputs)
             for key, value in estimator.get_params().items():
                 if key.rpartition("__")[2] == "random_state" and value is None:
                     estimator.set_params(**{key: seed % 2**32})
@@ -158,23 +158,28 @@ class EstimatorFit(ScoringFit):
         """Its scores as (sides, n). One that only names a class scores 1 for that, and else -1."""
         if not len(inputs):
             return np.empty((len(self.sides), 0))
-        with calling(self.name, "classify"):
+
+        def scored(some: Floats) -> Floats:
             if hasattr(estimator, "decision_function"):
-                scores = _by_row(estimator.decision_function(inputs), len(self.sides), len(inputs))
+                scores = _by_row(estimator.decision_function(some), len(self.sides), len(some))
             else:
-                named = estimator.predict(inputs)
+                named = estimator.predict(some)
                 scores = np.array([np.where(named == label, 1.0, -1) for label, _ in self.sides])
             if not np.isfinite(scores).all():
                 raise ValueError("its scores are not all finite")
-        return scores
+            return scores
+
+        # In batches, so that a cancelled call soon runs out.
+        return in_batches(
+            lambda some: slow_call(self.name, "classify", lambda: scored(some)), inputs, unwatched
+        )
 
     def own_score(self) -> OwnScore | None:
         if not self.sigmoids or not hasattr(self.estimator, "decision_function"):
             return None
 
         def at(points: Floats) -> Floats:
-            inputs = self.inputs(points)
-            return in_batches(lambda some: self.scores_of(self.estimator, some), inputs, unwatched)
+            return self.scores_of(self.estimator, self.inputs(points))
 
         last = _last_step(self.estimator)
         return OwnScore(at, self.sides, last.support_ if _has_pairwise_scores(last) else None)
@@ -206,7 +211,7 @@ class EstimatorFit(ScoringFit):
         return learnt @ self.standardiser.matrix
 
     def _log_probabilities(self, inputs: Floats) -> Floats:
-        with calling(self.name, "classify"):
+        def asked() -> Floats:
             if hasattr(self.estimator, "predict_log_proba"):  # which may not round to 0 and 1
                 logs = self.estimator.predict_log_proba(inputs)
             else:
@@ -214,7 +219,9 @@ class EstimatorFit(ScoringFit):
             logs = _by_row(logs, len(self.log_proportions), len(inputs))
             if not (logs < np.inf).all():
                 raise ValueError("its probabilities are not all numbers from 0 to 1")
-        return logs
+            return logs
+
+        return slow_call(self.name, "classify", asked)
 
 
 def _by_row(answers: ArrayLike, each: int, count: int) -> Floats:

@@ -2,12 +2,16 @@
 
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 import numpy as np
 
 from engine.core.errors import InputError
+from engine.core.waiting import waited_for
+
+Result = TypeVar("Result")
 
 LONGEST_CAUSE = 300  # letters
 
@@ -44,3 +48,8 @@ def calling(name: str, task: str) -> Iterator[None]:
         cause = " ".join(str(error).split()) or type(error).__name__
         cause = cause if len(cause) <= LONGEST_CAUSE else f"{cause[:LONGEST_CAUSE]}…"
         raise InputError(f"{name} could not {task}: {cause}") from error
+
+
+def slow_call(name: str, task: str, call: Callable[[], Result]) -> Result:
+    """`call()` under `calling`, where it may take so long that the user will want to cancel it."""
+    return waited_for(calling(name, task)(call))

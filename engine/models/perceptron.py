@@ -7,12 +7,13 @@ from msgspec import Meta
 
 from engine.core.arrays import Floats
 from engine.models.estimator import PRIOR_TERM, Estimator, EstimatorFit, EstimatorModel
-from engine.models.model import Training
+from engine.models.model import Learnt, Training
 from engine.models.softmax import Standardiser
 
 
 class PerceptronModel(EstimatorModel, frozen=True, tag="perceptron"):
     title: ClassVar[str] = "Perceptron"
+    learns: ClassVar[Learnt] = "the boundary"
 
     passes: Annotated[
         int,

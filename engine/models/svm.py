@@ -10,7 +10,7 @@ from engine.core import limits
 from engine.core.arrays import Floats
 from engine.core.wording import counted
 from engine.models.estimator import PRIOR_TERM, Estimator, EstimatorFit, EstimatorModel
-from engine.models.model import Training
+from engine.models.model import Learnt, Training
 from engine.models.softmax import Standardiser
 from engine.models.standardising import NO_SPREAD, StandardiseSetting, standard_units, winsorised
 
@@ -21,6 +21,7 @@ MOST_STEPS = 200_000
 
 class SvmModel(EstimatorModel, frozen=True, tag="svm"):
     title: ClassVar[str] = "Support vector machine"
+    learns: ClassVar[Learnt] = "the boundary"
 
     kernel: Annotated[
         Literal["linear", "poly", "rbf"],

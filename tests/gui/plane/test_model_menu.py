@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-HEADINGS = ["Learns densities", "Learns the posterior", "Learns nothing"]
+HEADINGS = ["Learns densities", "Learns the posterior", "Learns the boundary", "Learns nothing"]
 
 
 def heading_over(captions, caption):
@@ -19,6 +19,7 @@ def test_the_menus_group_the_models_under_headings_that_cannot_be_chosen(drive):
         assert [each for each in captions if each in HEADINGS] == HEADINGS
         assert heading_over(captions, "Naive Bayes") == "Learns densities"
         assert heading_over(captions, "Logistic regression") == "Learns the posterior"
+        assert heading_over(captions, "Perceptron") == "Learns the boundary"
         assert heading_over(captions, "Your own line") == "Learns nothing"
     assert not any(each.isEnabled() for each in menu.actions() if each.text() in HEADINGS)
     assert menu.sizeHint().height() < 720
