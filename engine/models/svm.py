@@ -15,7 +15,7 @@ from engine.models.softmax import Standardiser
 from engine.models.standardising import NO_SPREAD, StandardiseSetting, standard_units, winsorised
 
 KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "Gaussian (RBF)"}
-MOST_POINTS = 20_000  # a fit cannot be cancelled, and its time grows as their square
+MOST_POINTS = 20_000  # a fit's time grows as their square
 MOST_STEPS = 200_000
 
 

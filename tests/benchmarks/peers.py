@@ -8,15 +8,19 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.inspection import DecisionBoundaryDisplay
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.metrics import RocCurveDisplay
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, NearestCentroid
 from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 matplotlib.use("Agg")
 warnings.filterwarnings("ignore", category=ConvergenceWarning)
@@ -42,6 +46,10 @@ class PerClass(ClassifierMixin, BaseEstimator):
         return self.classes_[self.predict_proba(points).argmax(axis=1)]
 
 
+AVERAGED_PERCEPTRON = SGDClassifier(
+    "perceptron", penalty=None, learning_rate="constant", eta0=1, max_iter=50, tol=None, average=True
+)
+
 # Each kind's settings here, and the peer with the same ones. A line set by hand is held against
 # the nearest thing, logistic regression; so are the true distributions against QDA.
 PEERS = {
@@ -53,6 +61,10 @@ PEERS = {
     "nearest-mean": ("nearest-mean", NearestCentroid()),
     "logistic": ("logistic", LogisticRegression(C=100)),
     "neural": ("neural", MLPClassifier((16,), "tanh", alpha=0.01, max_iter=300, random_state=0)),
+    "tree": ("tree", DecisionTreeClassifier(min_samples_leaf=5, random_state=0)),
+    "forest": ("forest", RandomForestClassifier(random_state=0)),
+    "svm": ("svm", CalibratedClassifierCV(SVC(), ensemble=False)),
+    "perceptron": ("perceptron", CalibratedClassifierCV(AVERAGED_PERCEPTRON, ensemble=False)),
     "line": ("line", LogisticRegression(C=100)),
     "truth": ("truth", QuadraticDiscriminantAnalysis()),
 }

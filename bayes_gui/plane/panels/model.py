@@ -16,7 +16,7 @@ from bayes_gui.widgets.model_setting import Setting, settings_of
 from engine.analysis.analysis import Analysis
 from engine.card import boundary_name
 from engine.core.categories import Categories
-from engine.core.wording import counted, fixed
+from engine.core.wording import fixed
 from engine.models import MODELS, AnyModel
 from engine.plane.gallery import named_models
 from engine.plane.handles import line_through
@@ -156,6 +156,4 @@ def _summary(analysis: Analysis) -> str:
     fit, shape = analysis.learnt, boundary_name(analysis)
     if analysis.scene.model.line and fit.objective:
         return f"Log-likelihood {fixed(-fit.objective[-1], 2)}"
-    count = fit.parameter_count
-    size = "Stores its points" if count is None else counted(count, "parameter")
-    return f"{size} · {shape}" if shape else size
+    return f"{fit.size_in_words} · {shape}" if shape else fit.size_in_words
