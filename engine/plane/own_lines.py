@@ -49,6 +49,8 @@ def own_lines(fit: Fit, viewport: Viewport, step: int, progress: Progress) -> Ow
     for lead in () if score.support is None else leads:
         margins += [between_regions(np.array([lead, np.ones_like(lead)])), PEN_UP]
     is_zero = score.sides[0][1] is not None
+    if is_zero:  # where no class wins all of its pairs is a region too
+        leads = np.vstack([leads, np.zeros_like(leads[0])])
     return OwnLines(between_regions(leads), is_zero, np.concatenate(margins), score.support)
 
 
