@@ -184,7 +184,7 @@ def _paint_swatch(painter: QPainter, swatch: Swatch, box: QRectF, ratio: float) 
         marker = class_sprite(each, marker_radius(), ratio, hollow=each is not swatch)
         stamp(painter, middle, marker, ratio)
     elif swatch == "support":
-        stamp(painter, middle, support_ring(ratio), ratio)
+        stamp(painter, middle, support_ring(em(0.5), ratio), ratio)
     elif swatch == "ring":
         stamp(painter, middle, sprite("circle", "", "muted", em(0.5), ratio, 1.1), ratio)
     elif isinstance(swatch, Line) or swatch in lines:

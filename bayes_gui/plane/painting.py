@@ -65,9 +65,8 @@ def ring(ink: str, ratio: float) -> Sprite:
     return sprite("circle", "", ink, 1.85 * marker_radius(), ratio, 1.1)
 
 
-def support_ring(ratio: float) -> Sprite:
-    """Round a support vector, and outside any ring of a mistake."""
-    return sprite("circle", "", "warning", 2.4 * marker_radius(), ratio, 1.2)
+def support_ring(radius: float, ratio: float) -> Sprite:
+    return sprite("circle", "", "warning", radius, ratio, 1.2)
 
 
 class PlanePainter:
@@ -135,8 +134,8 @@ class PlanePainter:
         if layers:
             ringed = scene if scene.points.labels is layers.scene.points.labels else layers.scene
             if layers.support is not None:
-                places = self._places(ringed, layers.support)
-                stamp(self.painter, places, support_ring(self.ratio), self.ratio)
+                mark = support_ring(2.4 * marker_radius(), self.ratio)  # outside a mistake's ring
+                stamp(self.painter, self._places(ringed, layers.support), mark, self.ratio)
             if layers.mistaken is not None:
                 self._rings(ringed, layers.mistaken)
         selection = selection[:: len(selection) // MOST_MARKERS + 1]

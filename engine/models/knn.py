@@ -38,6 +38,7 @@ def knn_posterior(x: Floats, points: Floats, labels: Integers, k: int) -> Floats
 
 class KnnModel(PosteriorModel, frozen=True, tag="knn"):
     title: ClassVar[str] = "Nearest neighbours"
+    abbreviation: ClassVar[str] = "kNN"
     scored_by_leave_one_out: ClassVar[bool] = True
     draft_step: ClassVar[int] = 8
 

@@ -267,6 +267,7 @@ class Model(Record, frozen=True, tag_field="kind"):
     """
 
     title: ClassVar[str]
+    abbreviation: ClassVar[str] = ""  # for where a long title has no room
     learns: ClassVar[Learnt] = "densities"  # its group in the menus
     has_density: ClassVar[bool] = True
     reads_truth: ClassVar[bool] = False

@@ -21,6 +21,7 @@ MOST_STEPS = 200_000
 
 class SvmModel(EstimatorModel, frozen=True, tag="svm"):
     title: ClassVar[str] = "Support vector machine"
+    abbreviation: ClassVar[str] = "SVM"
     learns: ClassVar[Learnt] = "the boundary"
 
     kernel: Annotated[

@@ -47,7 +47,13 @@ class PerClass(ClassifierMixin, BaseEstimator):
 
 
 AVERAGED_PERCEPTRON = SGDClassifier(
-    "perceptron", penalty=None, learning_rate="constant", eta0=1, max_iter=50, tol=None, average=True
+    "perceptron",
+    penalty=None,
+    learning_rate="constant",
+    eta0=1,
+    max_iter=50,
+    tol=None,
+    average=True,
 )
 
 # Each kind's settings here, and the peer with the same ones. A line set by hand is held against

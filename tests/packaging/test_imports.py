@@ -61,12 +61,18 @@ for model in (
     linear_model.LogisticRegression(),
 ):
     print(model.fit(X.toarray(), y).score(X.toarray(), y))
+from engine import Analysis, scene_from
+for model in "tree", "forest", "svm", "svm,kernel=linear", "perceptron":
+    scene = scene_from([[k + 20 * (k // 10), k % 2] for k in range(30)], [k // 10 for k in range(30)])
+    print(1 - Analysis(scene.but(model=model)).scores().error > 0.6)
 """
 
 
 def test_scikit_learn_reads_and_fits_without_what_the_executable_lacks():
     command = [sys.executable, "-c", WITHOUT_WHAT_IS_LEFT_OUT]
-    assert subprocess.check_output(command, cwd=ROOT, text=True).split() == ["1.0"] * 5
+    assert (
+        subprocess.check_output(command, cwd=ROOT, text=True).split() == ["1.0"] * 5 + ["True"] * 5
+    )
 
 
 def test_the_window_starts_without_what_only_lessons_tables_exports_and_hidden_views_need():
@@ -79,6 +85,29 @@ def test_the_window_starts_without_what_only_lessons_tables_exports_and_hidden_v
     assert not {"scipy", "sklearn"} & set(loaded)
     assert not {"engine.tables", "engine.lessons.facts", "bayes_gui.exports.making"} & set(loaded)
     assert not {"bayes_gui.plane.sweep", "engine.learning", "engine.anatomy"} & set(loaded)
+
+
+CHOOSING_A_PERCEPTRON = """
+import sys, threading
+from bayes_gui.window import app, main_window
+from driver import Driver
+class Watcher:
+    def find_spec(name, *_):
+        if name == "sklearn":
+            print("imported by", threading.current_thread().name)
+sys.meta_path.insert(0, Watcher)
+app.application()
+driver = Driver(main_window.MainWindow())
+print("first picture")
+driver.command("Model", "Perceptron")
+driver.close()
+"""
+
+
+def test_scikit_learn_is_imported_off_the_window_s_thread_when_a_model_first_needs_it():
+    command = [sys.executable, "-c", f"import sys; sys.path.append('tests'){CHOOSING_A_PERCEPTRON}"]
+    said = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
+    assert said == ["first picture", "imported by library call"]
 
 
 def test_pyqtgraph_is_always_imported_the_quick_way():

@@ -44,6 +44,8 @@ from resources import FOLDER
 Check = tuple[str, Callable[[], object]]
 
 PATIENCE = 120  # seconds
+# With more classes, or another kernel, these reach further parts of scikit-learn.
+ESTIMATORS = "tree", "forest", "svm", "svm,kernel=linear", "svm,kernel=poly", "perceptron"
 SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".gif": b"GIF8"}
 
 
@@ -59,6 +61,8 @@ class Checks:
         yield "fonts, icons, data sets and licences", self._resources
         for kind in MODELS:
             yield f"model {kind}", partial(self._model, kind)
+        for text in ESTIMATORS:
+            yield f"model {text} on three classes", partial(_on_iris, text)
         for name in get_args(Colouring):
             yield f"colouring {name}", partial(self._show, self._scene.viewed(colouring=name))
         for name in get_args(RocTab):
@@ -166,6 +170,12 @@ class Checks:
         heartbeat.start()
         while not is_done() and time.monotonic() < deadline:
             self._app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def _on_iris(model: str) -> None:
+    scene = open_file(DATASETS["Iris"]).scene.but(model=model)
+    scores = Analysis(scene, all_features=True).scores()
+    _expect(scores is not None and scores.error < 0.2, "most flowers to be named rightly")
 
 
 def _import_all() -> None:

@@ -52,7 +52,9 @@ class GalleryPanel(QWidget):
         )
         source = boxed(row(label("Score on", muted=True), self.source))
         self.controls = boxed(WrappingRow(source, self.hold_out, self.draw_sample))
-        self.buttons = {name: TileButton(name) for name in named_models()}
+        self.buttons = {
+            name: TileButton(name, model.abbreviation) for name, model in named_models().items()
+        }
         for name, each in self.buttons.items():
             each.clicked.connect(lambda _=False, name=name: self.pick(name))
         self._posed_ratio = 0.0

@@ -28,8 +28,9 @@ TEXT_LINE, EDGE = 1.4, 0.4  # in ems
 
 
 class TileButton(QAbstractButton):
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, abbreviation: str = "") -> None:
         super().__init__()
+        self._abbreviation = abbreviation
         described(self, title, f"Use this model: {title}.")
         self.setText(title)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -102,8 +103,10 @@ class TileButton(QAbstractButton):
     def _paint_text(self, painter: QPainter, frame: QRect) -> None:
         """The name, and under it the score with its detail."""
         (score, detail), ink = self.lines, "ink" if self.isEnabled() else "faint"
+        has_room = TextStyle(0.92 * SHRINKING[1], bold=True).width(self.text()) <= frame.width()
+        title = self.text() if has_room else self._abbreviation or self.text()
         lines = (
-            [(self.text(), 0.92, ink, True)],
+            [(title, 0.92, ink, True)],
             [(score and f"{score} ", 1.1, ink, True), (detail, 0.88, "muted", False)],
         )
         for index, pieces in enumerate(lines):
