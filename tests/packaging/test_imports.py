@@ -62,8 +62,8 @@ for model in (
 ):
     print(model.fit(X.toarray(), y).score(X.toarray(), y))
 from engine import Analysis, scene_from
+scene = scene_from([[k + 20 * (k // 10), k % 2] for k in range(30)], [k // 10 for k in range(30)])
 for model in "tree", "forest", "svm", "svm,kernel=linear", "perceptron":
-    scene = scene_from([[k + 20 * (k // 10), k % 2] for k in range(30)], [k // 10 for k in range(30)])
     print(1 - Analysis(scene.but(model=model)).scores().error > 0.6)
 """
 
