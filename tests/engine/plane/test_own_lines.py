@@ -26,7 +26,9 @@ def vertices(curves):
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 @pytest.mark.parametrize("classes", [2, 3])
 def test_an_svm_s_lines_lie_where_a_pair_s_score_is_0_and_1(kernel, classes):
-    scene = drawn(*clouds(0, classes, 30)).but(model=f"svm,kernel={kernel},gamma=0.3")
+    scene = drawn(*clouds(0, classes, 30)).but(
+        model=f"svm,kernel={kernel},gamma=0.3,standardise=false"
+    )
     peer = SVC(kernel=kernel, gamma=0.3, decision_function_shape="ovo")
     peer.fit(np.array(scene.points.values), scene.points.labels)
     lines, pairs = lines_of(scene), len(list(combinations(range(classes), 2)))

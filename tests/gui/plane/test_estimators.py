@@ -16,7 +16,7 @@ def legend(driver):
 
 
 def test_an_svm_has_margins_and_ringed_support_vectors_and_a_perceptron_only_its_line(drive):
-    driver = drive(SCENE.but(model="svm,kernel=linear"))
+    driver = drive(SCENE.but(model="svm,kernel=linear,standardise=false"))
     peer = SVC(kernel="linear").fit(np.array(SCENE.points.values), SCENE.points.labels)
     assert set(driver.space.plane.layers.support) == set(peer.support_)
     assert {"Zero line", "Margins", "Support vectors"} < set(legend(driver))
