@@ -34,7 +34,8 @@ def test_an_svm_s_lines_lie_where_a_pair_s_score_is_0_and_1(kernel, classes):
     lines, pairs = lines_of(scene), len(list(combinations(range(classes), 2)))
     for curves, level in (lines.zero, 0), (lines.margins, 1):
         scores = peer.decision_function(vertices(curves)).reshape(-1, pairs)
-        assert np.percentile(abs(abs(scores) - level).min(axis=1), 80) < 0.02
+        errors = abs(abs(scores) - level).min(axis=1)
+        assert np.median(errors) < 0.02 and errors.max() < 0.2  # a corner is cut within its cell
     if classes == 2:
         assert set(peer.decision_function(vertices(lines.margins)).round()) == {-1, 1}
     assert set(lines.support) == set(peer.support_)
