@@ -1,5 +1,6 @@
 """Categorical features. Each value is a word, held as its code: its place among the words."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ Categories = tuple[Words, ...]
 UNKNOWN = "?"
 
 
-def nearest_codes(values: Floats, words: Words) -> Floats:
+def nearest_codes(values: Floats, words: Sized) -> Floats:
     """The code nearest to each coordinate on a categorical axis. A gap stays NaN."""
     return np.floor(values + 0.5).clip(0, len(words) - 1)
 

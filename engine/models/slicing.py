@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.core.arrays import Floats, Integers
+from engine.core.categories import nearest_codes
 from engine.core.grid import Bands
 from engine.core.progress import Progress, in_batches, unwatched
 from engine.densities import Density, Gaussian
@@ -30,7 +31,7 @@ class Embedding(NamedTuple):
         """(n, d), for places (n, 2). A category takes its nearest value."""
         points = (self.slopes.T @ places.T + self.origin[:, None]).T
         for k in np.flatnonzero(self.levels):
-            points[:, k] = np.floor(points[:, k] + 0.5).clip(0, self.levels[k] - 1)
+            points[:, k] = nearest_codes(points[:, k], range(self.levels[k]))
         return points
 
     def only(self, keep: tuple[int, ...]) -> "Embedding":

@@ -53,7 +53,10 @@ class SceneClass(Record, frozen=True):
 
 
 class View(Record, frozen=True):
-    """How the scene is looked at. None of it changes a score, or is a step of undo."""
+    """How the scene is looked at. None of it changes a score.
+
+    Only the prior of Bayesian learning is a step of undo.
+    """
 
     bounds: Bounds | None = None  # the least part of the plane to show; None fits the data
     equal_axes: bool = True
