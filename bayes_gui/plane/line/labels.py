@@ -12,7 +12,7 @@ from bayes_gui.style.lettering import TextStyle
 from bayes_gui.style.theme import em
 from engine.line.shapes import Tag
 
-WIDE = 70  # ems: in a narrower pane, the name of an error takes two lines if it can
+WIDE, TALL = 70, 10  # ems: in a narrower and taller pane, an error's name prefers two lines
 ROOMY = 16  # ems: in a pane this tall, classes are named in larger type
 AREA_GAP, CURVE_GAP = 2.0, 0.5  # ems, from a name to its point
 # What a name pays to lie across a boundary. An error's name says which side it is on.
@@ -76,7 +76,7 @@ def _wordings(tag: Tag, style: TextStyle, frame: QRectF) -> list[tuple[str, ...]
     """The ways to set a name, as its lines, the best first."""
     whole = (tag.text,)
     broken = tuple(tag.text.replace(" called ", " called\n", tag.is_area).splitlines())
-    is_tall = frame.height() > em(ROOMY) and frame.width() < em(WIDE)
+    is_tall = frame.height() > em(TALL) and frame.width() < em(WIDE)
     ways = [broken, whole] if is_tall else [whole, broken]
     if not tag.is_area:
         ways.append((style.cut(tag.text, em(SHORT)),))
