@@ -148,7 +148,12 @@ class MainWindow(QMainWindow):
         self.appearance.show_window()
         if not QSettings().contains("greeted"):
             QSettings().setValue("greeted", True)
-            QTimer.singleShot(400, self, lambda: self.workspace.notice.say_remark(FIRST_HINT))
+            QTimer.singleShot(400, self, self.greet)
+
+    def greet(self) -> None:
+        """Give a first hint, unless it would hide what was said of a file just opened."""
+        if self.workspace.notice.isHidden():
+            self.workspace.notice.say_remark(FIRST_HINT)
 
     def stop(self) -> None:
         """End the workers."""

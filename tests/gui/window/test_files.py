@@ -172,3 +172,12 @@ def test_work_in_another_workspace_is_offered_its_own_name(edited, monkeypatch):
     answering(Button.Save)
     assert not edited.window.close()
     assert [Path(each).name for each in suggested] == ["fish"]
+
+
+def test_the_first_hint_hides_nothing_that_was_said_of_a_file(drive, tmp_path):
+    driver = drive()
+    driver.window.greet()
+    assert "F1" in driver.space.notice.text()
+    driver.open(tmp_path / "absent.csv")
+    driver.window.greet()
+    assert "absent.csv" in driver.space.notice.text()
