@@ -96,9 +96,8 @@ def _model(menu: QMenu, space: "PlaneWorkspace") -> None:
 
     models = (model() for model in MODELS.values())
     for heading, titles in by_what_is_learnt(models, lambda each: (each.kind, each.title)).items():
-        menu.addAction(heading).setEnabled(False)
-        one_of(menu, titles, space.model.choose, lambda: document.scene.model.kind)
-        menu.addSeparator()
+        one_of(menu.addMenu(heading), titles, space.model.choose, lambda: document.scene.model.kind)
+    menu.addSeparator()
     entry(menu, "Para&meters and equation", space.arrangement.show_parameters)
     workings = entry(menu, "Show &how it works", space.show_workings)
     document.watch(lambda scene: scene.model.shows_workings, workings.setEnabled)

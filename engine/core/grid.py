@@ -27,7 +27,7 @@ def pointwise(function: Callable[[Floats], Floats], xs: Floats, ys: Floats) -> B
 
     def band(rows: slice) -> Floats:
         values = function(nodes(xs, ys[rows]))
-        return values.reshape(*values.shape[:-1], -1, len(xs))
+        return values.reshape(*values.shape[:-1], len(ys[rows]), len(xs))
 
     return band
 
@@ -43,6 +43,7 @@ def stacked(fields: Sequence[Floats]) -> Floats:
 def product(by_row: Floats, by_column: Floats) -> Bands:
     """The field (..., len(ys), r) @ (r, len(xs)), in float32 where that is accurate enough."""
     in_rows, in_columns = np.abs(by_row), np.abs(by_column).max(axis=1)
-    if (in_rows @ in_columns).max() < FLOAT32_REACH and in_columns.max() < 1e30 > in_rows.max():
+    largest = max(in_rows.max(initial=0), in_columns.max())  # no class may be present
+    if (in_rows @ in_columns).max(initial=0) < FLOAT32_REACH and largest < 1e30:
         by_row, by_column = by_row.astype(np.float32), by_column.astype(np.float32)
     return lambda rows: by_row[..., rows, :] @ by_column

@@ -99,7 +99,7 @@ sys.meta_path.insert(0, Watcher)
 app.application()
 driver = Driver(main_window.MainWindow())
 print("first picture")
-driver.command("Model", "Perceptron")
+driver.command("Model", "Learns the boundary", "Perceptron")
 driver.close()
 """
 

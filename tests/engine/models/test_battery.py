@@ -155,6 +155,12 @@ def test_an_empty_class_keeps_its_place_and_a_lone_point_is_a_class(settings):
     assert [each.name for each in model_card(analysis).classes] == ["A", "B"]
 
 
+@every_learner
+def test_the_grid_of_a_model_with_no_points_has_no_class(settings):
+    fit, axis = Analysis(scene_of(settings, [], [])).fit, np.linspace(-1, 1, 60)
+    assert np.isneginf(fit.on_grid(axis, axis)(slice(None))).all()
+
+
 @every_model
 def test_saving_and_opening_gives_the_same_numbers(settings, tmp_path):
     scene = scene_of(settings, *THREE, priors=[1, 2, 3], loss=LOSS, reject=0.4)
