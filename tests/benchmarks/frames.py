@@ -33,6 +33,7 @@ from engine.plane.inputs import PlaneInputs
 from engine.plane.settled import draw_settled
 from engine.scene.truth_edits import adopt_fit
 
+OUR_MODELS = [kind for kind in PEERS if kind not in ("tree", "forest", "svm", "perceptron")]
 ROUNDS = 7  # the app and the peer take turns, since a machine's speed drifts
 PEER_PIXELS = 60_000  # a slow peer is timed on so many, spread evenly, and scaled to all
 
@@ -101,7 +102,7 @@ def measure(kind, seed, count):
 def main():
     reuse_freed_memory()  # as the app does
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", default=list(PEERS), metavar="KIND")
+    parser.add_argument("kinds", nargs="*", default=OUR_MODELS, metavar="KIND")
     parser.add_argument("--json", action="store_true", help="end with the ratios as one JSON line")
     parser.add_argument("--seed", type=int, default=1, help="of the scene")
     parser.add_argument("--points", type=int, default=200, help="in each class")
